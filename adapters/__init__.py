@@ -1,0 +1,1 @@
+"""Group chat platforms behind one interface. Internal: see docs/architecture.md."""
