@@ -1,0 +1,50 @@
+"""Chat text without its furniture: tags, mentions, links, Markdown and accents."""
+
+import re
+import unicodedata
+
+from arena.reading.result import MAX_REPLY_CHARS
+
+_EVIDENCE_CHARS = 200
+_FURNITURE = re.compile(
+    r"\[(?:[A-Za-z]\d{1,2}|\d{1,2}(?=\][^\n ])|\^\d{1,2}\^?)\]"  # a cue's tag, a footnote
+    r"|<@[!&]?\d{1,25}>|@(?<![\w.]@)\w{1,64}"
+    r"|https?://[^\s)]{1,500}"
+    r"|</?(?:b|i|u|em|strong|code|pre|p|br)>"
+    r"|\\(?:text|mathrm|mathbf|textbf|left|right)\b|\\[()\[\],;! ]"
+)
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_ASCII_FOR = {
+    **dict.fromkeys("‘’ʼ´", "'"),
+    **dict.fromkeys("“”„«»", '"'),
+    **dict.fromkeys("‐‑–−", "-"),
+    **dict.fromkeys("\u200b\u200c\u200d\ufeff\u00ad", ""),
+    **{"—": " -- ", "→": "-->", "⟨": "<", "⟩": ">", "≈": "~", "×": "*", "÷": "/", "⁄": "/"},
+    **{"ø": "o", "Ø": "O", "ł": "l", "Ł": "L", "ß": "ss", "æ": "ae", "Æ": "Ae", "đ": "d"},
+    **{"²": "^2", "³": "^3"},
+}
+
+
+def plain(text: str) -> str:
+    """What was said, in its own case, up to the limit. A model's private thinking is left out."""
+    text = text[:MAX_REPLY_CHARS]
+    text = text.rpartition("</think>")[2]
+    if not text.isascii():
+        text = _NOT_ASCII.sub(_unaccented, text)
+    if any(sign in text for sign in ("[", "@", "://", "<", "\\")):
+        text = _FURNITURE.sub(" ", text)
+    return text.replace("`", "").replace("\r", "")
+
+
+def excerpt(text: str) -> str:
+    """The words on one line, short enough to stand beside a mark."""
+    line = " ".join(text[: 2 * _EVIDENCE_CHARS].split())
+    return line if len(line) <= _EVIDENCE_CHARS else line[: _EVIDENCE_CHARS - 1] + "…"
+
+
+def _unaccented(match: re.Match[str]) -> str:
+    letter = match[0]
+    if letter in _ASCII_FOR:
+        return _ASCII_FOR[letter]
+    parts = unicodedata.normalize("NFKD", letter)[:3]  # one ligature unfolds to 18 letters
+    return "".join(part for part in parts if not unicodedata.combining(part))
