@@ -1,0 +1,126 @@
+"""Builds the sandbox once, and finds the built copy in the user's cache.
+
+A built file is named after its checksum and appears by one rename, so a build that is killed
+leaves nothing that could be taken for a sandbox, and damage is noticed before the file is run.
+"""
+
+import hashlib
+import os
+import platform
+import shutil
+import sqlite3
+import subprocess
+import tempfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+
+from arena.sandbox.process import HOST, PYTHON, SOURCES, SandboxError, bare_environment, last_line
+
+_GUEST_FILES = ("guest.py", "guest.wit")
+_LIBRARIES = ("componentize-py", "wasmtime")
+_COMPONENTIZE = (*PYTHON, "-c", "import componentize_py as c; raise SystemExit(c.script())")
+_BUILD_SECONDS = 900
+
+
+def is_built() -> bool:
+    return built_file() is not None
+
+
+def build(progress: Callable[[str], None]) -> None:
+    """Blocks until the sandbox is built. Says nothing if it already is."""
+    if is_built():
+        return
+    folder = _folder()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with _sole_builder(folder, progress):
+            if not is_built():
+                _build_into(folder, progress)
+    except (OSError, sqlite3.Error) as error:
+        raise SandboxError(
+            f"Cannot build the sandbox in {folder}: {error}. "
+            "Set XDG_CACHE_HOME to a writable folder with 200 MB free."
+        ) from error
+
+
+def built_file() -> Path | None:
+    for path in _folder().glob("*.cwasm"):
+        try:
+            if path.stem == _checksum(path):
+                return path
+        except OSError:
+            continue  # unreadable is as good as damaged
+    return None
+
+
+def _folder() -> Path:
+    root = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+    return Path(root).absolute() / "claw-games" / f"sandbox-{_key()}"
+
+
+@cache
+def _key() -> str:
+    try:
+        versions = [metadata.version(name) for name in _LIBRARIES]
+    except metadata.PackageNotFoundError as error:
+        raise SandboxError(f"The sandbox needs {error.name}: pip install {error.name}") from error
+    digest = hashlib.sha256(repr((versions, platform.system(), platform.machine())).encode())
+    for name in _GUEST_FILES:
+        digest.update((SOURCES / name).read_bytes())
+    return digest.hexdigest()[:16]
+
+
+def _checksum(path: Path) -> str:
+    checksum = 0
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            checksum = zlib.crc32(block, checksum)
+    return f"{checksum:08x}"
+
+
+@contextmanager
+def _sole_builder(folder: Path, progress: Callable[[str], None]) -> Iterator[None]:
+    """An exclusive SQLite transaction is a lock on every system, and SIGKILL frees it."""
+    with closing(sqlite3.connect(folder / "lock", timeout=0, isolation_level=None)) as lock:
+        try:
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError:
+            progress("Waiting for another process to build the sandbox")
+            lock.execute(f"PRAGMA busy_timeout = {2 * _BUILD_SECONDS * 1000}")
+            lock.execute("BEGIN EXCLUSIVE")
+        yield
+
+
+def _build_into(folder: Path, progress: Callable[[str], None]) -> None:
+    for abandoned in folder.glob("building-*"):
+        shutil.rmtree(abandoned, ignore_errors=True)
+    for damaged in folder.glob("*.cwasm"):
+        damaged.unlink()
+    with tempfile.TemporaryDirectory(prefix="building-", dir=folder) as name:
+        scratch = Path(name)
+        for source in _GUEST_FILES:
+            shutil.copyfile(SOURCES / source, scratch / source)
+        progress("Building the sandbox, once (1 of 2): Python to WebAssembly")
+        _step(scratch, *_COMPONENTIZE, "-d", "guest.wit", "componentize", "guest", "-o", "wasm")
+        progress("Building the sandbox, once (2 of 2): WebAssembly to machine code")
+        _step(scratch, *HOST, "compile", "wasm", "compiled")
+        compiled = scratch / "compiled"
+        compiled.replace(folder / f"{_checksum(compiled)}.cwasm")
+
+
+def _step(scratch: Path, *command: str) -> None:
+    # An empty VIRTUAL_ENV keeps componentize-py from searching the user's packages.
+    env = bare_environment() | {"VIRTUAL_ENV": str(scratch), "TMPDIR": str(scratch)}
+    try:
+        subprocess.run(
+            command, cwd=scratch, env=env, capture_output=True, check=True, timeout=_BUILD_SECONDS
+        )
+    except (subprocess.CalledProcessError, subprocess.TimeoutExpired) as error:
+        raise SandboxError(
+            f"Building the sandbox failed ({last_line(error.stderr or b'')}). It needs 2 GB of "
+            f"free memory; if there is, run: pip install --force-reinstall {' '.join(_LIBRARIES)}"
+        ) from error
