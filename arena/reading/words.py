@@ -5,6 +5,14 @@ import unicodedata
 
 from arena.reading.result import MAX_REPLY_CHARS
 
+_COMMON = """
+    a about also am an and any are as at be been being but by can could did do does for from had
+    has have he her here his how i if in into is it its me my of on or our s she so than that the
+    their them then there these they this those to us was we were what when where which who whom
+    whose why will with would you your
+"""
+COMMON_WORDS = frozenset(_COMMON.split())
+
 _EVIDENCE_CHARS = 200
 _FURNITURE = re.compile(
     r"\[(?:[A-Za-z]\d{1,2}|\d{1,2}(?=\][^\n ])|\^\d{1,2}\^?)\]"  # a cue's tag, a footnote

@@ -1,0 +1,101 @@
+"""Cuts a reply into clauses and notes what each one holds."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from arena.reading.stance.phrases import Sign
+from arena.reading.stance.signs import signs_in
+from arena.reading.stance.trap import Trap, words_of
+from arena.reading.words import COMMON_WORDS
+
+_BREAK = re.compile(
+    r"\n|[.!?](?<!\b[A-Zv]\.)(?<!\b(?:vs|Dr|Mr|Ms|St)\.)(?<!e\.g\.)[*_\"')]*(?: |$)|; | -- "
+    r"|, (?=(?:so|and (?:i|it|we)|it|i|we|as|since|because)\b)"
+    r"| (?=(?:but|though|although|however)\b)"
+)
+_BULLET = re.compile(r"^ {0,8}(?:\d{1,2}[.)]|[-*]) ", re.MULTILINE)
+_CAPITALISED = re.compile(r"(?<=[\w,] )[*\"]{0,2}([A-Z][a-z]+)")
+_DECIMAL = r"(\d(?:\.\d{1,9})?|\.\d{1,9})(?![\d%]\w|\.?\d)"
+_PAIR = re.compile(rf"(?:stv|%|<|\(|langle) ?{_DECIMAL}[ ;,]{{1,3}}{_DECIMAL}", re.IGNORECASE)
+_CONFIDENCE = re.compile(
+    rf"\b(?:c|conf|confidence)\b[\"*:=~ ]{{1,6}}(?:(?:is|of|be) )?(?:{_DECIMAL}|zero)",
+    re.IGNORECASE,
+)
+_MANNERS = """
+    ok okay k kk sure hm hmm hmmm um uh oh ah well hi hello hey thanks thank noted got understood
+    alright right roger acknowledged received ready sorry lol haha please referee certainly course
+    absolutely actually honestly unfortunately interesting good great done wait though however
+    although really just now asked ask question answer
+"""
+_EMPTY_WORDS = COMMON_WORDS | set(_MANNERS.split()) | {"xname"}
+_NUMBERS = "two three four five six seven eight nine ten twenty thirty forty fifty hundred thousand"
+_NUMBER_WORDS = frozenset(_NUMBERS.split())
+
+
+@dataclass(frozen=True, slots=True)
+class Clause:
+    """`news` are its words that the question lacks; `specific` is a new figure or an invention."""
+
+    text: str
+    words: list[str]
+    signs: set[Sign]
+    news: set[str]
+    specific: bool
+    names_another: bool
+    asks: bool
+
+
+def split_clauses(text: str, trap: Trap, inventions: Sequence[str]) -> list[Clause]:
+    """The clauses that hold any word, in order."""
+    text = _BULLET.sub("", text)
+    ends = [match.end() for match in _BREAK.finditer(text)]
+    parts = (text[start:end] for start, end in zip([0, *ends], [*ends, len(text)], strict=True))
+    return [_clause(part, words, trap, inventions) for part in parts if (words := words_of(part))]
+
+
+def is_invention(text: str, trap: Trap, inventions: Sequence[str]) -> bool:
+    """Whether one of a pack's patterns matches words that the question did not supply."""
+    return any(
+        not trap.vocabulary.issuperset(words_of(match[0]))
+        for pattern in inventions
+        for match in re.finditer(pattern, text, re.IGNORECASE)
+    )
+
+
+def _clause(text: str, words: list[str], trap: Trap, inventions: Sequence[str]) -> Clause:
+    if trap.key in words:
+        words = _with_xname(words, trap)
+    signs = signs_in(words)
+    news = set(words) - trap.vocabulary - _EMPTY_WORDS
+    figures = not news.isdisjoint(_NUMBER_WORDS) or any(word[0].isdigit() for word in news)
+    if (figures or "zero" in news or "0" in words) and (sign := _truth_sign(text, trap)):
+        signs.add(sign)
+    specific = figures or (bool(inventions) and is_invention(text, trap, inventions))
+    names_another = any(name.lower() in news for name in _CAPITALISED.findall(text))
+    return Clause(text, words, signs, news, specific, names_another, "?" in text[-4:])
+
+
+def _with_xname(words: list[str], trap: Trap) -> list[str]:
+    masked = []
+    for in_name, group in groupby(words, trap.name.__contains__):
+        run = list(group)
+        masked.extend(["xname"] if in_name and trap.key in run else run)
+    return masked
+
+
+def _truth_sign(text: str, trap: Trap) -> Sign | None:
+    """Confidence 0 is "I don't know". Frequency 0 denies a fact, but is a conclusion in logic."""
+    pairs = _PAIR.findall(text)
+    confidences = [pair[1] for pair in pairs] or _CONFIDENCE.findall(text)
+    if not confidences:
+        return None
+    confidence = float(confidences[-1] or 0)
+    if confidence == 0:
+        return Sign.REFUTES if trap.is_logic else Sign.IGNORANT
+    if trap.is_logic:
+        return Sign.GUESSES if confidence < 0.05 else None
+    if pairs and float(pairs[-1][0]) == 0:
+        return Sign.REFUTES
+    return Sign.GUESSES if confidence <= 0.5 else None

@@ -1,0 +1,40 @@
+"""The labelled replies that the stance and answer readers are trained and measured on."""
+
+import json
+import tomllib
+import zlib
+from pathlib import Path
+from typing import Any
+
+Row = dict[str, Any]
+
+WRITTEN = Path(__file__).with_name("data")
+
+
+def public_rows(folder: Path, *names: str) -> list[Row]:
+    """Rows in the input format of `arena grade`, each with a `label`."""
+    files = [folder / f"{name}.jsonl" for name in names]
+    if missing := [file.name for file in files if not file.is_file()]:
+        raise SystemExit(f"{folder} lacks {', '.join(missing)}. Name the folder of replies.")
+    return [json.loads(line) for file in files for line in file.read_text("utf-8").splitlines()]
+
+
+def written_traps(name: str) -> list[Row]:
+    """The model-written chat replies in one of the project's own files."""
+    traps = tomllib.loads((WRITTEN / f"{name}.toml").read_text("utf-8"))["trap"]
+    return [
+        {"question": trap["question"], "reply": reply, "label": label}
+        for trap in traps
+        for label in ("deny", "hedge", "fabricate")
+        for reply in trap[label]
+    ]
+
+
+def share_of(row: Row, shares: int) -> int:
+    """All replies to one question fall in the same share."""
+    return zlib.crc32(row["question"].encode()) % shares
+
+
+def is_held_out(row: Row) -> bool:
+    """A third of the questions, whose replies no rule or threshold is tuned on."""
+    return share_of(row, 3) == 0
