@@ -12,7 +12,7 @@ code afresh, so nothing passes from one to the next. Expected values are no part
 The result has, for each batch, the outcome of loading the code and then one for each call. When
 loading fails, every call has that same outcome.
 
-    {"batches": [{"load": {"kind": "returned", "text": "None", "error_types": [], "line": null},
+    {"batches": [{"load": {"kind": "returned", "text": "None"},
                   "calls": [{"kind": "raised", "text": "too early", "line": 7,
                              "error_types": ["ValueError", "Exception", "BaseException"]}]}]}
 """

@@ -18,8 +18,7 @@ _START_SECONDS = 120
 _FIX = "Run `arena doctor`, which checks the sandbox and builds it."
 
 
-async def run(code: str, job: JsonValue) -> JsonValue:
-    """Whatever the code does is an outcome in the result; only our own faults raise."""
+async def run_job(code: str, job: JsonValue) -> JsonValue:
     try:
         checked = Job.model_validate(job)
     except ValidationError as error:
@@ -95,8 +94,8 @@ def _result(job: Job, outcomes: Iterator[Outcome]) -> JsonValue:
     return {
         "batches": [
             {
-                "load": next(outcomes).model_dump(),
-                "calls": [next(outcomes).model_dump() for _ in calls],
+                "load": next(outcomes).model_dump(exclude_defaults=True),
+                "calls": [next(outcomes).model_dump(exclude_defaults=True) for _ in calls],
             }
             for calls in job.batches
         ]
