@@ -33,8 +33,8 @@ _STATEMENT = re.compile(
 
 def read_code(text: str, files: Iterable[tuple[str, str]] = ()) -> str | None:
     """`files` are (name, text) pairs, oldest first. None unless something is defined."""
-    attached = [(name.lower(), _tidy(content)) for name, content in files]
-    for name, content in sorted(attached[::-1], key=lambda file: _unlikelihood(file[0])):
+    newest_first = [(name.lower(), _tidy(content)) for name, content in files][::-1]
+    for name, content in sorted(newest_first, key=lambda file: _unlikelihood(file[0])):
         code = content if name.endswith(".py") else _in_prose(content)
         if code and _DEFINITION.search(code):
             return code.strip("\n")
