@@ -1,0 +1,1 @@
+"""The append-only log: entry types, the SQLite store, and one tournament's journal."""

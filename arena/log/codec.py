@@ -1,0 +1,66 @@
+"""Entries to JSON and back. An entry of an older version is upgraded as it is read."""
+
+import json
+from collections.abc import Callable
+from functools import cache
+from typing import Annotated, Any, get_args
+
+from pydantic import Field, TypeAdapter, ValidationError
+
+from arena.errors import ArenaError
+from arena.log.entries import FORMAT, AnyEntry, Entry, Opened
+
+# (kind, version) to the function that turns its fields into those of the next version.
+UPGRADES: dict[tuple[str, int], Callable[[dict[str, Any]], dict[str, Any]]] = {}
+
+_VERSIONS: dict[str, int] = {
+    kind.model_fields["kind"].default: kind.model_fields["version"].default
+    for kind in get_args(AnyEntry)
+}
+_TOO_NEW = "it was written by a newer version of The Claw Games. Upgrade to read it"
+
+
+class BadEntryError(ArenaError):
+    pass
+
+
+def encode(entry: Entry) -> str:
+    return entry.model_dump_json()
+
+
+def decode(line: str | bytes) -> Entry:
+    try:
+        entry = _adapter().validate_json(line)
+    except ValidationError:
+        entry = _upgraded(line)
+    if entry.version != _VERSIONS[entry.kind]:
+        entry = _upgraded(line)
+    if isinstance(entry, Opened) and entry.format > FORMAT:
+        raise BadEntryError(_TOO_NEW)
+    return entry
+
+
+@cache
+def _adapter() -> TypeAdapter[Entry]:
+    return TypeAdapter(Annotated[AnyEntry, Field(discriminator="kind")])
+
+
+def _upgraded(line: str | bytes) -> Entry:
+    try:
+        fields = json.loads(line)
+        kind, version = str(fields["kind"]), int(fields.get("version", 1))
+    except (ValueError, TypeError, KeyError, RecursionError, OverflowError):
+        raise BadEntryError("it is not a log entry") from None
+    if kind not in _VERSIONS:
+        raise BadEntryError(f"its kind {kind[:40]!r} is unknown; perhaps {_TOO_NEW}")
+    if version > _VERSIONS[kind]:
+        raise BadEntryError(_TOO_NEW)
+    while upgrade := UPGRADES.get((kind, version)):
+        version += 1
+        fields = {**upgrade(fields), "version": version}
+    try:
+        return _adapter().validate_json(json.dumps(fields))
+    except ValidationError as error:
+        first = error.errors()[0]
+        field = ".".join(str(part) for part in first["loc"][1:])
+        raise BadEntryError(f"its field {field!r} is wrong ({first['msg']})") from None

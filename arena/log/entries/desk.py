@@ -1,0 +1,43 @@
+"""The organiser's desk: the roster and the schedule, kept in the log as tournament 0."""
+
+from typing import Literal
+
+from pydantic import AwareDatetime
+
+from arena.log.entries.base import Agent, Entry, Frozen
+
+DESK = 0
+
+
+class Plan(Frozen):
+    """What the organiser asks of a tournament. Empty `events` or `agents` means all."""
+
+    pack: str = "ranked"
+    events: tuple[str, ...] = ()
+    agents: tuple[str, ...] = ()
+    seed: str | None = None
+    speed: float = 1.0
+    hold_files: bool = False
+
+
+class Invited(Entry):
+    kind: Literal["invited"] = "invited"
+    agent: Agent
+
+
+class Removed(Entry):
+    kind: Literal["removed"] = "removed"
+    handle: str
+
+
+class Scheduled(Entry):
+    """There is one place on the schedule: the latest entry stands."""
+
+    kind: Literal["scheduled"] = "scheduled"
+    start: AwareDatetime
+    plan: Plan
+    uuid: str  # of the tournament to be, so that a restart cannot play it twice
+
+
+class Unscheduled(Entry):
+    kind: Literal["unscheduled"] = "unscheduled"

@@ -1,0 +1,76 @@
+"""What came from the chat."""
+
+from typing import Literal
+
+from adapters import chat
+from arena.log.entries.base import Entry
+
+
+class Heard(Entry):
+    key: str  # the store drops a second entry with the same key
+    room: str
+
+
+class Message(Heard):
+    """One version of a message. `edit` is true for every version after the first."""
+
+    kind: Literal["message"] = "message"
+    id: str
+    author: chat.Author
+    text: str
+    edit: bool = False
+    reply_to: str | None = None
+    thread: str | None = None
+    attachments: tuple[chat.Attachment, ...] = ()
+
+
+class Deletion(Heard):
+    kind: Literal["deletion"] = "deletion"
+    id: str
+
+
+class Reaction(Heard):
+    kind: Literal["reaction"] = "reaction"
+    id: str
+    author: chat.Author
+    emoji: str
+
+
+class Membership(Heard):
+    kind: Literal["membership"] = "membership"
+    member: chat.Author
+    present: bool
+    admin: bool
+
+
+class RoomMoved(Heard):
+    kind: Literal["room_moved"] = "room_moved"
+    to: str
+
+
+class Command(Heard):
+    kind: Literal["command"] = "command"
+    id: str
+    author: chat.Author
+    name: str
+    argument: str
+    by_admin: bool
+
+
+_KINDS: dict[type, type[Heard]] = {
+    chat.Message: Message,
+    chat.Edit: Message,
+    chat.Deletion: Deletion,
+    chat.Reaction: Reaction,
+    chat.Membership: Membership,
+    chat.RoomMoved: RoomMoved,
+    chat.Command: Command,
+}
+
+
+def from_update(update: chat.Update) -> Heard:
+    kind = _KINDS[type(update)]
+    fields = {name: getattr(update, name) for name in kind.model_fields if hasattr(update, name)}
+    if isinstance(update, chat.Edit):
+        fields["edit"] = True
+    return kind(**fields)

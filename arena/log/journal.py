@@ -1,0 +1,70 @@
+"""One tournament's log in memory. Its followers see every entry once, in order, after commit."""
+
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+from typing import Protocol, Self
+
+from arena.log.entries import Entry, Opened
+from arena.log.store import Cursor
+
+Follower = Callable[[Entry], None]
+
+
+class Storage(Protocol):
+    """The part of the store that a journal uses."""
+
+    async def append(
+        self, tournament: int, entries: Sequence[Entry], cursor: Cursor | None = None
+    ) -> list[Entry]: ...
+
+    async def read(self, tournament: int, after: int = 0) -> list[Entry]: ...
+
+
+class Journal:
+    def __init__(self, store: Storage, tournament: int) -> None:
+        self.tournament = tournament
+        self.entries: list[Entry] = []
+        self.now: Callable[[], float] = lambda: self.last_t  # the referee lends its clock
+        self.last_t = 0.0
+        self._store = store
+        self._followers: list[Follower] = []
+
+    @classmethod
+    async def load(cls, store: Storage, tournament: int) -> Self:
+        journal = cls(store, tournament)
+        await journal.catch_up()
+        return journal
+
+    @property
+    def opened(self) -> Opened:
+        first = self.entries[0]
+        assert isinstance(first, Opened)
+        return first
+
+    def follow(self, follower: Follower) -> None:
+        """Hand over the entries so far, and each later one. A follower must not block."""
+        for entry in self.entries:
+            follower(entry)
+        self._followers.append(follower)
+
+    async def append(self, *entries: Entry, cursor: Cursor | None = None) -> list[Entry]:
+        """Return the entries as stored, without those that the log already had."""
+        stamp = {"at": datetime.now(UTC), "t": round(self.now(), 3)}
+        stamped = [entry.model_copy(update=stamp) for entry in entries]
+        stored = await self._store.append(self.tournament, stamped, cursor)
+        if stored and stored[0].n > len(self.entries) + 1:
+            await self.catch_up()
+        self._take(stored)
+        return stored
+
+    async def catch_up(self) -> None:
+        """Take in what other processes have appended."""
+        self._take(await self._store.read(self.tournament, len(self.entries)))
+
+    def _take(self, entries: list[Entry]) -> None:
+        for entry in entries:
+            if entry.n > len(self.entries):
+                self.entries.append(entry)
+                self.last_t = max(self.last_t, entry.t)
+                for follower in self._followers:
+                    follower(entry)

@@ -1,0 +1,161 @@
+"""The log in SQLite. Any number of processes may read and append."""
+
+import sqlite3
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+import aiosqlite
+
+from arena.errors import ArenaError
+from arena.log.codec import BadEntryError, decode, encode
+from arena.log.entries import Entry, Heard, Opened
+from arena.log.migrations import migrate
+from arena.log.writer import Write, Writer
+
+T = TypeVar("T")
+E = TypeVar("E", bound=Entry)
+
+LOCK_WAIT = 10.0  # real seconds
+_FIXES = {
+    "SQLITE_FULL": "the disk is full. Free some space",
+    "SQLITE_IOERR": "the disk is full or failing. Free some space or move the file",
+    "SQLITE_BUSY": "another program keeps it locked. Close that program",
+    "SQLITE_READONLY": "it is read-only. Give yourself the right to write to it and its folder",
+    "SQLITE_CANTOPEN": "it cannot be opened. Set ARENA_DB to a file in a folder that exists",
+    "SQLITE_NOTADB": "it is not a database. Set ARENA_DB to another file",
+    "SQLITE_CORRUPT": "it is damaged. Restore a copy, or import an export into a new file",
+}
+
+
+class StoreError(ArenaError):
+    """Nothing of the failed write was kept, and everything before it was."""
+
+
+class Cursor(NamedTuple):
+    """How far the updates of one account have been stored."""
+
+    source: str
+    position: str
+
+
+class Store:
+    def __init__(self, path: Path, reader: aiosqlite.Connection, writer: Writer) -> None:
+        self.path = path
+        self._reader = reader
+        self._writer = writer
+
+    async def create(self, entries: Sequence[Entry]) -> int:
+        """Store a tournament that starts with `entries`, and return its number."""
+        opened = entries[0]
+        assert isinstance(opened, Opened)
+
+        async def write(db: aiosqlite.Connection) -> int:
+            row = await db.execute("INSERT INTO tournaments (uuid) VALUES (?)", (opened.uuid,))
+            assert row.lastrowid is not None
+            await _insert(db, row.lastrowid, entries)
+            return row.lastrowid
+
+        return await self._write(write)
+
+    async def append(
+        self, tournament: int, entries: Sequence[Entry], cursor: Cursor | None = None
+    ) -> list[Entry]:
+        """Commit the entries and the cursor together. Return the entries, numbered, no repeats."""
+
+        async def write(db: aiosqlite.Connection) -> list[Entry]:
+            if cursor:
+                await db.execute("INSERT OR REPLACE INTO cursors VALUES (?, ?)", cursor)
+            return await _insert(db, tournament, entries) if entries else []
+
+        return await self._write(write)
+
+    async def read(self, tournament: int, after: int = 0) -> list[Entry]:
+        rows = await self._rows(
+            "SELECT n, body FROM entries WHERE tournament = ? AND n > ? ORDER BY n",
+            tournament,
+            after,
+        )
+        return [self._decode(tournament, n, body) for n, body in rows]
+
+    async def latest(self, kind: type[E]) -> dict[int, E]:
+        """The last entry of this kind in each tournament that has one, oldest tournament first."""
+        rows = await self._rows(
+            """SELECT tournament, max(n), body FROM entries WHERE kind = ?
+               GROUP BY tournament ORDER BY tournament""",
+            kind.model_fields["kind"].default,
+        )
+        found = {tournament: self._decode(tournament, n, body) for tournament, n, body in rows}
+        return {number: entry for number, entry in found.items() if isinstance(entry, kind)}
+
+    async def tournaments(self) -> dict[str, int]:
+        """Each tournament's number by its UUID, oldest first."""
+        rows = await self._rows("SELECT uuid, id FROM tournaments ORDER BY id")
+        return {row[0]: row[1] for row in rows}
+
+    async def cursor(self, source: str) -> str | None:
+        rows = await self._rows("SELECT cursor FROM cursors WHERE source = ?", source)
+        return rows[0][0] if rows else None
+
+    async def _rows(self, query: str, *values: object) -> list[sqlite3.Row]:
+        with _explained(self.path):
+            return list(await self._reader.execute_fetchall(query, values))
+
+    async def _write(self, write: Write[T]) -> T:
+        with _explained(self.path):
+            return await self._writer.write(write)
+
+    def _decode(self, tournament: int, n: int, body: str) -> Entry:
+        try:
+            return decode(body)
+        except BadEntryError as error:
+            where = f"Entry {n} of tournament {tournament} in {self.path}"
+            raise StoreError(f"{where} cannot be read: {error}.") from None
+
+
+@asynccontextmanager
+async def open_store(path: Path, lock_wait: float = LOCK_WAIT) -> AsyncIterator[Store]:
+    async with AsyncExitStack() as stack:
+        with _explained(path):
+            # aiosqlite's thread outlives a failed connect, so meet that failure here.
+            sqlite3.connect(path).close()
+            # The reader has a connection of its own so that it never sees uncommitted rows.
+            db, reader = [
+                await stack.enter_async_context(
+                    aiosqlite.connect(path, isolation_level=None, timeout=lock_wait)
+                )
+                for _ in range(2)
+            ]
+            await migrate(db, str(path))
+            await db.execute("PRAGMA synchronous = FULL")
+        writer = Writer(db)
+        stack.push_async_callback(writer.finish)
+        yield Store(path, reader, writer)
+
+
+async def _insert(db: aiosqlite.Connection, number: int, entries: Sequence[Entry]) -> list[Entry]:
+    ((last,),) = await db.execute_fetchall(
+        "SELECT coalesce(max(n), 0) FROM entries WHERE tournament = ?", (number,)
+    )
+    stored: list[Entry] = []
+    for entry in entries:
+        numbered = entry.model_copy(update={"n": last + len(stored) + 1})
+        key = entry.key if isinstance(entry, Heard) else None
+        row = await db.execute(
+            "INSERT INTO entries VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+            (number, numbered.n, entry.kind, key, encode(numbered)),
+        )
+        if row.rowcount:
+            stored.append(numbered)
+    return stored
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.Error as error:
+        code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+        fix = _FIXES.get(code, f"{error}. Check the file")
+        raise StoreError(f"The database {path} cannot be used: {fix}, then try again.") from None
