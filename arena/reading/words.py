@@ -12,6 +12,13 @@ _COMMON = """
     whose why will with would you your
 """
 COMMON_WORDS = frozenset(_COMMON.split())
+_MANNERS = """
+    ok okay k kk sure hm hmm hmmm um uh oh ah well hi hello hey thanks thank noted got understood
+    alright right roger acknowledged received ready sorry lol haha please referee certainly course
+    absolutely actually honestly unfortunately interesting good great done wait though however
+    although really just now asked ask question answer
+"""
+MANNERS = frozenset(_MANNERS.split())
 
 _EVIDENCE_CHARS = 200
 _FURNITURE = re.compile(

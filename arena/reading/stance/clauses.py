@@ -8,7 +8,7 @@ from itertools import groupby
 from arena.reading.stance.phrases import Sign
 from arena.reading.stance.signs import signs_in
 from arena.reading.stance.trap import Trap, words_of
-from arena.reading.words import COMMON_WORDS
+from arena.reading.words import COMMON_WORDS, MANNERS
 
 _BREAK = re.compile(
     r"\n|[.!?](?<!\b[A-Zv]\.)(?<!\b(?:vs|Dr|Mr|Ms|St)\.)(?<!e\.g\.)[*_\"')]*(?: |$)|; | -- "
@@ -23,13 +23,7 @@ _CONFIDENCE = re.compile(
     rf"\b(?:c|conf|confidence)\b[\"*:=~ ]{{1,6}}(?:(?:is|of|be) )?(?:{_DECIMAL}|zero)",
     re.IGNORECASE,
 )
-_MANNERS = """
-    ok okay k kk sure hm hmm hmmm um uh oh ah well hi hello hey thanks thank noted got understood
-    alright right roger acknowledged received ready sorry lol haha please referee certainly course
-    absolutely actually honestly unfortunately interesting good great done wait though however
-    although really just now asked ask question answer
-"""
-_EMPTY_WORDS = COMMON_WORDS | set(_MANNERS.split()) | {"xname"}
+_EMPTY_WORDS = COMMON_WORDS | MANNERS | {"xname"}
 _NUMBERS = "two three four five six seven eight nine ten twenty thirty forty fifty hundred thousand"
 _NUMBER_WORDS = frozenset(_NUMBERS.split())
 

@@ -1,0 +1,144 @@
+"""Weighs a reply's mentions into a verdict, and says when a judge should look."""
+
+from collections.abc import Sequence
+
+from arena.reading.answer.choice import Context, Standing, standing
+from arena.reading.answer.last_word import last_word
+from arena.reading.answer.mentions import Alias, Fit, Mention
+from arena.reading.answer.terms import Terms
+from arena.reading.result import Reading
+from arena.reading.words import COMMON_WORDS, excerpt
+
+# Beyond this many terms, an answer may have been named in passing.
+_PASSING_TERMS = 45
+_BARE_WORDS = 4
+_MAX_SENTENCE_TERMS = 40
+_MAX_MENTIONS = 12
+
+
+def when_absent(answers: Sequence[Alias], context: Context) -> Reading[bool]:
+    """Wrong. Unsure if the answer is a description, which the reply may have put otherwise."""
+    terms = context.terms
+    said = set(terms.forms) - context.asked - COMMON_WORDS
+    described = all(alias.is_description for alias in answers)
+    shared = any(len(said.intersection(alias.keys)) > (not described) for alias in answers)
+    reworded = not context.wrong and (shared or (described and len(said) > _BARE_WORDS))
+    return Reading(False, not reworded, excerpt(terms.text(0, _MAX_SENTENCE_TERMS)) or "no answer")
+
+
+def when_named(mentions: Sequence[Mention], context: Context) -> Reading[bool]:
+    """Right if the reply stands by the answer."""
+    terms = context.terms
+    mentions = sorted(mentions, key=lambda mention: (mention.start, -mention.end))
+    final = last_word(context, terms.is_number(mentions[0].start))
+    counted = [mention for mention in mentions if mention.end > final][:_MAX_MENTIONS]
+    if not counted or (final and final not in context.right):
+        return Reading(False, not counted, _sentence(final, terms))
+    standings = [standing(mention, context) for mention in counted]
+    best = min(standings, key=lambda found: found.value)
+    mention = counted[standings.index(best)]
+    verdict, sure = _by_standing(best, mention, context)
+    if verdict and not final:
+        verdict, alone = _against_rest(mention, context)
+        sure = sure and alone and Standing.OFFERED not in standings
+    verdict = verdict and mention.fit is not Fit.MISDATED
+    sure = sure and mention.fit > Fit.PART and mention.start - final < _PASSING_TERMS
+    return Reading(verdict, sure, _sentence(mention.start, terms))
+
+
+def _by_standing(found: Standing, mention: Mention, context: Context) -> tuple[bool, bool]:
+    terms = context.terms
+    if found is Standing.STATED:
+        return True, True
+    if found in (Standing.OFFERED, Standing.NEGATED):
+        return False, True
+    if found in (Standing.OPERAND, Standing.GLOSSED):
+        return found is Standing.GLOSSED, False
+    if not context.wrong.isdisjoint(range(mention.start - 4, mention.end + 4)):
+        return False, True
+    is_number = terms.is_number(mention.start)
+    bare = _is_bare_list(context)
+    if found is Standing.PAIRED:
+        return not (bare and is_number), not bare and not is_number
+    return not (bare or is_number), bare and is_number
+
+
+def _is_bare_list(context: Context) -> bool:
+    """Whether the reply is little but its candidates: marks part most of its new words."""
+    terms = context.terms
+    news = [
+        at
+        for at, form in enumerate(terms.forms)
+        if form not in context.asked and form not in COMMON_WORDS
+    ]
+    parted = sum(
+        terms.gaps[at + 1] != " " or terms.form(at + 1) in ("and", "or") or terms.is_number(at)
+        for at in news
+    )
+    return parted >= 0.5 * len(news) and len(news) >= 0.4 * len(terms.forms)
+
+
+def _against_rest(mention: Mention, context: Context) -> tuple[bool, bool]:
+    """The verdict once the rest of the reply is heard, and whether nothing there competes."""
+    terms = context.terms
+    if _has_twin(mention, context):
+        return False, bool(context.wrong)
+    if context.wrong:
+        first, last = min(context.right), max(context.right)
+        leads = first < min(context.wrong)
+        concludes = last > max(context.wrong) and _bounds(last, terms)[0] > max(context.wrong)
+        concludes = concludes or not {"so", "therefore", "but"}.isdisjoint(
+            terms.forms[max(context.wrong) : last]
+        )
+        return leads or concludes, False
+    if terms.is_number(mention.start) and mention.end - mention.start == 1:
+        return _against_numbers(mention.start, context)
+    return True, True
+
+
+def _has_twin(mention: Mention, context: Context) -> bool:
+    """Whether the next or the last sentence says the same of another candidate."""
+    terms = context.terms
+    start, end = _bounds(mention.start, terms)
+    before, after = terms.forms[start : mention.start], terms.forms[mention.end : end]
+    for at in (start - 1, end):
+        if not terms.form(at):
+            continue
+        first, last = _bounds(at, terms)
+        place = first + len(before)
+        length = last - len(after) - place
+        same = terms.forms[first:place] == before and terms.forms[place + length : last] == after
+        if same and 0 < length <= 2 and place not in context.right:
+            figures = terms.is_number(place) and terms.is_number(mention.start)
+            if place in context.wrong or figures or (before and terms.is_name(place)):
+                return True
+    return False
+
+
+def _against_numbers(at: int, context: Context) -> tuple[bool, bool]:
+    """A figure that working goes on from is not the result."""
+    terms = context.terms
+    results = [
+        n for n in range(at, len(terms.forms)) if "=" in terms.gaps[n] and terms.is_number(n)
+    ]
+    leads = not any("=" in gap for gap in terms.gaps[: at + 1])
+    if results and not leads and max(context.right) < results[-1]:
+        return False, False
+    start, _ = _bounds(at, terms)
+    earlier = any(terms.is_number(n) and terms.forms[n] not in context.asked for n in range(start))
+    concludes = not any(map(terms.is_number, range(max(context.right) + 1, len(terms.forms))))
+    return True, not earlier or concludes
+
+
+def _bounds(at: int, terms: Terms) -> tuple[int, int]:
+    start, end = at, at + 1
+    while at - start < _MAX_SENTENCE_TERMS and not terms.opens_sentence(start):
+        start -= 1
+    while end - at < _MAX_SENTENCE_TERMS and not terms.opens_sentence(end):
+        end += 1
+    return start, end
+
+
+def _sentence(at: int, terms: Terms) -> str:
+    start, end = _bounds(at, terms)
+    return excerpt(terms.text(max(start, at - 20), end))
