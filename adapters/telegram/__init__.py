@@ -1,0 +1,5 @@
+"""Telegram behind the chat interface."""
+
+from adapters.telegram.chat import TelegramChat
+
+__all__ = ["TelegramChat"]

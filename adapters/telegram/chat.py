@@ -1,0 +1,151 @@
+"""The chat interface on Telegram's Bot API. A room is a group's id, or GROUP/TOPIC in a forum."""
+
+from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime
+
+import telegram
+
+from adapters.chat import (
+    Author,
+    Batch,
+    Command,
+    Limits,
+    RefusedError,
+    RoomInfo,
+    RoomMovedError,
+    UnavailableError,
+    Update,
+)
+from adapters.telegram.api import Api
+from adapters.telegram.cursor import cursor_after, offset_of
+from adapters.telegram.members import is_present, look_up, problems_of, user_author
+from adapters.telegram.updates import KINDS, Translator
+
+_HOLD_SECONDS = 5
+_PAGE = 100
+_NO_PREVIEW = telegram.LinkPreviewOptions(is_disabled=True)
+
+
+class TelegramChat:
+    platform = "telegram"
+    limits = Limits(max_chars=4096, gap=4.0)  # a group takes 20 messages a minute from a bot
+
+    def __init__(self, token: str, api_url: str | None = None) -> None:
+        self._api = Api(token, api_url)
+        self._bot = self._api.bot
+        self._translator: Translator | None = None
+
+    async def open(self) -> Author:
+        await self._api.transport.initialize()
+        with self._api.explained():
+            me = user_author(await self._bot.get_me())
+        self._translator = Translator(self._api, me)
+        return me
+
+    async def close(self) -> None:
+        await self._api.transport.shutdown()
+
+    async def pull(self, cursor: str | None, rooms: Collection[str], *, wait: bool) -> Batch:
+        if self._translator is None:
+            raise RefusedError("The chat is not open. Call open() first.")
+        me = int(self._translator.me.id)
+        heard: dict[str, Update] = {}
+        while True:
+            with self._api.explained():
+                page = await self._bot.get_updates(
+                    offset_of(me, cursor), _PAGE, _HOLD_SECONDS if wait else 0, KINDS
+                )
+            for raw in page:
+                try:
+                    updates = await self._translator.translate(raw, rooms)
+                except UnavailableError:
+                    if not heard:
+                        raise
+                    break  # the cursor stops short, so the rest comes again
+                heard |= {update.key: update for update in updates}
+                cursor = cursor_after(me, raw.update_id)
+            # A page with nothing to report must not look as if the caller had caught up.
+            if heard or not page:
+                return Batch(tuple(heard.values()), cursor or "")
+
+    async def send(
+        self,
+        room: str,
+        text: str,
+        *,
+        nonce: str,
+        mentions: Sequence[Author] = (),
+        reply_to: str | None = None,
+        in_doubt_since: datetime | None = None,
+    ) -> str:
+        """Telegram has neither nonces nor history, so a second attempt may make a second copy."""
+        chat, topic = _address(room)
+        reply = None
+        if reply_to and reply_to.isdecimal():
+            reply = telegram.ReplyParameters(int(reply_to), allow_sending_without_reply=True)
+        with self._api.explained(room, posting=True):
+            message = await self._bot.send_message(
+                chat,
+                text,
+                message_thread_id=topic,
+                reply_parameters=reply,
+                link_preview_options=_NO_PREVIEW,
+                disable_notification=not mentions,
+            )
+            return str(message.id)
+
+    async def send_file(self, room: str, name: str, content: bytes, *, nonce: str) -> str:
+        chat, topic = _address(room)
+        with self._api.explained(room, posting=True):
+            message = await self._bot.send_document(
+                chat, content, filename=name, message_thread_id=topic, disable_notification=True
+            )
+            return str(message.id)
+
+    async def edit(self, room: str, message: str, text: str) -> None:
+        if not message.isdecimal():
+            raise RefusedError(f"{message!r} is not a message's id. Use what send() returned.")
+        with self._api.explained(room):
+            try:
+                await self._bot.edit_message_text(
+                    text, _address(room)[0], int(message), link_preview_options=_NO_PREVIEW
+                )
+            except telegram.error.BadRequest as error:
+                if "not modified" not in error.message:
+                    raise
+
+    async def room(self, room: str) -> RoomInfo:
+        chat, topic = _address(room)
+        try:
+            with self._api.explained(room):
+                group = await self._bot.get_chat(chat)
+                me = await self._bot.get_me()  # afresh, as its privacy mode may have changed
+                member = await self._bot.get_chat_member(group.id, me.id)
+                if not is_present(member):
+                    raise telegram.error.Forbidden("bot is not a member")
+        except RoomMovedError as moved:
+            return await self.room(moved.to)
+        if group.type not in (group.GROUP, group.SUPERGROUP):
+            raise RefusedError(f"Chat {room} is not a group. Make a group and add the bot to it.")
+        found = f"{group.id}/{topic}" if topic else str(group.id)
+        return RoomInfo(found, group.title or "", problems_of(me, member, group))
+
+    async def find(self, handle: str, room: str) -> Author | None:
+        return await look_up(self._api, handle, _address(room)[0])
+
+    async def offer_commands(self, commands: Mapping[str, str], room: str) -> None:
+        scope = telegram.BotCommandScopeChat(_address(room)[0])
+        with self._api.explained(room):
+            await self._bot.set_my_commands(list(commands.items()), scope)
+
+    async def answer(self, command: Command, text: str) -> None:
+        """The answer goes where the command was given, so everyone there can read it."""
+        await self.send(command.room, text, nonce=command.id, reply_to=command.id)
+
+    def invite_link(self, bot: Author) -> str:
+        return f"https://t.me/{bot.handle.removeprefix('@')}?startgroup=arena&admin=manage_chat"
+
+
+def _address(room: str) -> tuple[str, int | None]:
+    chat, _, topic = room.strip().partition("/")
+    return (chat, int(topic)) if topic.isdecimal() else (room.strip(), None)

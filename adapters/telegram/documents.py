@@ -1,0 +1,46 @@
+"""Attached files, fetched as they are heard."""
+
+import codecs
+from collections import Counter
+
+import telegram
+
+from adapters.chat import MAX_ATTACHMENT_BYTES, Attachment, RefusedError, UnavailableError
+from adapters.telegram.api import Api
+
+_ATTEMPTS = 8  # a file that never comes must not hold up the updates behind it for ever
+
+
+class Documents:
+    def __init__(self, api: Api) -> None:
+        self._api = api
+        self._failures: Counter[str] = Counter()
+
+    async def attachment(self, document: telegram.Document) -> Attachment:
+        name, size = document.file_name or "file", document.file_size or 0
+        content = await self._download(document) if size <= MAX_ATTACHMENT_BYTES else None
+        if content is None:
+            return Attachment(name, size, None)
+        return Attachment(name, len(content), _decoded(content))
+
+    async def _download(self, document: telegram.Document) -> bytes | None:
+        try:
+            with self._api.explained():
+                file = await self._api.bot.get_file(document.file_id)
+                return await self._api.transport.retrieve(file.file_path or "")
+        except RefusedError:
+            return None
+        except UnavailableError:
+            self._failures[document.file_unique_id] += 1
+            if self._failures[document.file_unique_id] < _ATTEMPTS:
+                raise
+            return None
+
+
+def _decoded(content: bytes) -> str | None:
+    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = content.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError:
+        return None
+    return None if "\0" in text or len(content) > MAX_ATTACHMENT_BYTES else text
