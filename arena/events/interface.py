@@ -1,0 +1,104 @@
+"""What an event provides."""
+
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar, Generic, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+from arena.events.script import Room
+from arena.log.entries import Agent, Frozen, Mark
+from arena.transcript import Transcript
+
+
+class Section(BaseModel):
+    """Base of all that a pack's author types. A validator's ValueError should name the fix."""
+
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        allow_inf_nan=False,
+        str_strip_whitespace=True,
+        coerce_numbers_to_str=True,
+        defer_build=True,
+    )
+
+
+@dataclass
+class Dealer:
+    """All the chance and history that a deal may use."""
+
+    seed: int
+    event: str
+    agents: Sequence[Agent]
+    own_questions: bool  # each agent gets questions of its own, of the same shape
+    used: frozenset[str] = frozenset()  # bank material that earlier tournaments spent
+    spent: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def random(self, *labels: object) -> random.Random:
+        """A stream of its own for each purpose, so that one draw never shifts another."""
+        return random.Random("/".join(map(str, (self.seed, self.event, *labels))))
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """An agent's result in one event, before it is scaled from `out_of` to 100."""
+
+    parts: Mapping[str, float]
+    out_of: float  # what the whole event is worth, less whatever is unscored
+    facts: Mapping[str, float] = field(default_factory=dict)  # shown beside the points
+
+
+S = TypeVar("S", bound=Section)
+D = TypeVar("D", bound=Frozen)
+
+
+class Event(ABC, Generic[S, D]):
+    name: ClassVar[str]
+    title: ClassVar[str]
+    section_type: type[S]
+    deal_type: type[D]
+    scorer: ClassVar[int] = 1  # raise it when the same transcript would get other marks
+    independent_items: ClassVar[bool] = True  # if not, one lost cue unscores the whole event
+    needs_runner: ClassVar[bool] = False
+
+    @abstractmethod
+    def deal(self, section: S, dealer: Dealer) -> D:
+        """Everything that play and marking need, keys included, for each agent."""
+
+    @abstractmethod
+    def length(self, deal: D) -> float:
+        """Seconds that the event takes in one room if every window runs to its deadline."""
+
+    @abstractmethod
+    async def play(self, room: Room, deal: D) -> None: ...
+
+    @abstractmethod
+    def marks(self, deal: D, transcript: Transcript, agent: str) -> Iterable[Mark]:
+        """Marks for the items that have ended. Pure; called again after every step.
+
+        In the end every agent has marks for the same items and parts. The caller fills in
+        their event, agent and scorer.
+        """
+
+    @abstractmethod
+    def tally(self, deal: D, marks: Sequence[Mark]) -> Tally:
+        """Add up one agent's marks so far. Verdicts are already in their values."""
+
+    @abstractmethod
+    def describe(self, deal: D, agent: str) -> Iterable[str]:
+        """The agent's items and their keys, a paragraph each, for the pack's author."""
+
+
+def summed(marks: Sequence[Mark], parts: Iterable[str], worth: float) -> Tally:
+    """The tally of an event whose marks simply add up."""
+    totals = dict.fromkeys(parts, 0.0)
+    for mark in marks:
+        if mark.value is None:
+            worth -= mark.out_of
+        else:
+            totals[mark.part] += mark.value
+    return Tally(totals, worth)

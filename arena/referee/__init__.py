@@ -1,0 +1,1 @@
+"""Plays scripts in a chat: the clock, send queues, windows, guards, and replay after a crash."""

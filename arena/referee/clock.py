@@ -1,0 +1,58 @@
+"""Tournament time: monotonic, multiplied by the speed, and stopped while anything holds it."""
+
+import asyncio
+
+from arena.referee.timer import Timer
+
+_CLOSE_ENOUGH = 0.0005  # real seconds
+_LONGEST_SLEEP = 30.0  # real seconds; bounds the harm of a wall clock that is set back
+
+
+class Clock:
+    def __init__(self, timer: Timer, speed: float, start: float = 0.0) -> None:
+        self.timer = timer
+        self.speed = speed
+        self._t = start
+        self._since = timer.now()
+        self._holds: set[str] = set()
+        self._sleepers: set[asyncio.Event] = set()
+
+    def now(self) -> float:
+        if self._holds:
+            return self._t
+        return self._t + (self.timer.now() - self._since) * self.speed
+
+    def hold(self, why: str) -> None:
+        self._t = self.now()
+        self._holds.add(why)
+
+    def release(self, why: str) -> None:
+        if why in self._holds:
+            self._holds.remove(why)
+            self._since = self.timer.now()
+            for sleeper in self._sleepers:
+                sleeper.set()
+
+    def reached(self, t: float) -> bool:
+        """Nothing falls due while the clock is held."""
+        return not self._holds and (t - self.now()) / self.speed <= _CLOSE_ENOUGH
+
+    async def sleep_until(self, t: float) -> None:
+        while not self.reached(t):
+            await self.doze(t, asyncio.Event())
+
+    async def doze(self, t: float, wake: asyncio.Event) -> None:
+        """Return at `t` at the latest, or when `wake` is set. The caller looks again."""
+        left = _LONGEST_SLEEP if self._holds else (t - self.now()) / self.speed
+        cancel = self.timer.call_later(min(left, _LONGEST_SLEEP), wake.set)
+        self._sleepers.add(wake)
+        try:
+            await wake.wait()
+        finally:
+            self._sleepers.discard(wake)
+            cancel()
+        wake.clear()
+
+
+async def real_sleep(timer: Timer, seconds: float) -> None:
+    await Clock(timer, 1.0).sleep_until(seconds)

@@ -1,0 +1,162 @@
+"""A room's send queue: paced, first come first served, and cues before anything else."""
+
+import asyncio
+import hashlib
+import re
+from collections import deque
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from datetime import datetime
+
+from adapters.chat import (
+    Author,
+    ChatError,
+    InDoubtError,
+    RefusedError,
+    RoomMovedError,
+    UnavailableError,
+)
+from arena.errors import ArenaError
+from arena.log.entries import Cue, Delivery, RoomMoved
+from arena.referee.clock import real_sleep
+from arena.referee.table import Table
+
+MIN_GAP = 4.0  # gateways merge or drop messages that come closer together
+ATTEMPTS = 12
+REFUSALS = 3
+LONGEST_RETRY = 30.0
+
+
+class RoomLostError(ArenaError):
+    """Play stops rather than lose item after item."""
+
+
+class Outbox:
+    def __init__(self, table: Table, room: str) -> None:
+        self._table = table
+        self._room = room
+        self._gap = max(MIN_GAP, table.chat.limits.gap)
+        self._queues: tuple[deque[asyncio.Event], ...] = (deque(), deque())
+        self._busy = False
+        self._lost_last = False
+
+    async def post(self, cue: Cue) -> tuple[Cue, Delivery]:
+        """Log and send a new cue, or see a logged one through. Return both as logged."""
+        table = self._table
+        if cue.n in table.ledger.settled:
+            return cue, table.ledger.settled[cue.n]
+        async with self._turn(urgent=bool(cue.event)):
+            if cue.n:
+                await self._log(cue, "in_doubt", reason="The referee stopped while sending it.")
+                return cue, await self._deliver(cue, cue.at)
+            (logged,) = await table.journal.append(cue)
+            assert isinstance(logged, Cue)
+            return logged, await self._deliver(logged, None)
+
+    async def post_file(self, name: str, content: bytes) -> None:
+        """Files are made from the log, so they are not kept in it."""
+        table = self._table
+        async with self._turn(urgent=False):
+            for attempts_left in reversed(range(REFUSALS)):
+                room, nonce = table.ledger.current_id(self._room), self._nonce(name)
+                try:
+                    await table.chat.send_file(room, name, content, nonce=nonce)
+                    break
+                except UnavailableError as error:
+                    if not attempts_left:
+                        raise
+                    await real_sleep(table.clock.timer, error.retry_after or 1.0)
+            table.ledger.last_post[self._room] = table.clock.now()
+
+    @asynccontextmanager
+    async def _turn(self, urgent: bool) -> AsyncIterator[None]:
+        """The next in line is chosen when the slot comes, so a cue overtakes all that is not."""
+        clock, wake = self._table.clock, asyncio.Event()
+        queue = self._queues[0 if urgent else 1]
+        queue.append(wake)
+        try:
+            while True:
+                slot = self._table.ledger.last_post.get(self._room, -self._gap) + self._gap
+                if self._busy or self._next() is not wake:
+                    await wake.wait()
+                    wake.clear()
+                elif clock.reached(slot):
+                    break
+                else:
+                    await clock.doze(slot, wake)
+        except BaseException:
+            queue.remove(wake)
+            self._call_next()
+            raise
+        queue.remove(wake)
+        self._busy = True
+        try:
+            yield
+        finally:
+            self._busy = False
+            self._call_next()
+
+    def _next(self) -> asyncio.Event | None:
+        return next((queue[0] for queue in self._queues if queue), None)
+
+    def _call_next(self) -> None:
+        if waiting := self._next():
+            waiting.set()
+
+    async def _deliver(self, cue: Cue, in_doubt_since: datetime | None) -> Delivery:
+        table, failures = self._table, 0
+        while True:
+            await table.clock.sleep_until(0)
+            room = table.ledger.current_id(self._room)
+            try:
+                message = await table.chat.send(
+                    room,
+                    cue.text,
+                    nonce=self._nonce(cue.event, cue.scope, cue.step, cue.piece),
+                    mentions=self._mentions(cue),
+                    in_doubt_since=in_doubt_since,
+                )
+            except ChatError as error:
+                if isinstance(error, UnavailableError) and error.retry_after is not None:
+                    await real_sleep(table.clock.timer, error.retry_after)
+                    continue
+                failures += 1
+                if isinstance(error, RoomMovedError):
+                    moved = RoomMoved(key=f"moved/{room}", room=room, to=error.to)
+                    await table.journal.append(moved)
+                elif isinstance(error, InDoubtError):
+                    in_doubt_since = cue.at
+                    await self._log(cue, "in_doubt", reason=str(error))
+                if failures >= (REFUSALS if isinstance(error, RefusedError) else ATTEMPTS):
+                    return await self._give_up(cue, error)
+                await table.clock.sleep_until(table.clock.now() + min(2**failures, LONGEST_RETRY))
+            else:
+                self._lost_last = False
+                return await self._log(cue, "posted", room=room, message=message)
+
+    async def _give_up(self, cue: Cue, error: ChatError) -> Delivery:
+        if cue.event and self._lost_last:
+            raise RoomLostError(f"The referee cannot post in {self._room}. {error}")
+        self._lost_last = bool(cue.event)
+        return await self._log(cue, "failed", reason=str(error))
+
+    async def _log(self, cue: Cue, outcome: str, **details: str) -> Delivery:
+        delivery = Delivery.model_validate({"cue": cue.n, "outcome": outcome, **details})
+        (logged,) = await self._table.journal.append(delivery)
+        assert isinstance(logged, Delivery)
+        return logged
+
+    def _nonce(self, *step: object) -> str:
+        name = "/".join(map(str, (self._table.journal.opened.uuid, self._room, *step)))
+        return hashlib.sha256(name.encode()).hexdigest()[:24]
+
+    def _mentions(self, cue: Cue) -> list[Author]:
+        """Only a cue's addressees are notified, never someone whom a quoted text names."""
+        if not cue.event:
+            return []
+        return [
+            Author(agent.id, agent.handle, agent.name, is_bot=True)
+            for agent in self._table.transcript.agents.values()
+            if agent.room == self._room and agent.id and cue.scope in ("", agent.handle)
+            if re.search(rf"{re.escape(agent.handle)}(?!\w)", cue.text)
+        ]

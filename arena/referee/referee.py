@@ -1,0 +1,139 @@
+"""Plays one event in every room at once, and writes its marks as they fall due."""
+
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from adapters.chat import Chat
+from arena.events.interface import Event
+from arena.events.marking import changed, mark_agent
+from arena.events.script import Room
+from arena.log.entries import Agent, Began, Closed, Cue, Ended, Frozen, Paused, Resumed, Unscored
+from arena.log.journal import Journal
+from arena.referee.outbox import Outbox
+from arena.referee.rooms import LiveRoom
+from arena.referee.steps import MismatchError, Steps
+from arena.referee.table import Runner, RunnerError, Table
+from arena.referee.timer import Timer
+from arena.referee.together import together
+from arena.referee.wording import split
+
+
+class _EventLostError(Exception):
+    pass
+
+
+class Referee:
+    def __init__(self, journal: Journal, chat: Chat, timer: Timer, runner: Runner | None) -> None:
+        self.table = Table(journal, chat, timer, runner)
+        self._outboxes: dict[str, Outbox] = {}
+        if "organiser" in self.table.ledger.paused:
+            self.table.clock.hold("organiser")
+
+    async def play(self, event: Event[Any, Any], deal: Frozen, agents: Sequence[Agent]) -> None:
+        table, name = self.table, event.name
+        own_questions = table.journal.opened.own_questions
+
+        async def mark(handles: Iterable[str]) -> None:
+            marks = [
+                mark
+                for handle in handles
+                for mark in mark_agent(event, deal, table.transcript, handle, own_questions)
+            ]
+            if news := changed(marks, table.ledger.marks):
+                await table.journal.append(*news)
+
+        async def lose(item: str, reason: str) -> None:
+            if not event.independent_items:
+                raise _EventLostError(reason)
+            if item:
+                await self._unscore(name, item, reason)
+
+        if name in table.ledger.ended:
+            return
+        try:
+            if event.needs_runner and table.runner is None:
+                raise RunnerError("The sandbox is not available.")
+            await self._play_rooms(name, lambda room: event.play(room, deal), agents, mark, lose)
+            await mark(agent.handle for agent in agents)
+        except (RunnerError, _EventLostError) as error:
+            await self._unscore(name, "", str(error))
+        except MismatchError as error:
+            await self._unscore(name, "", f"Its script no longer matches the log, at {error}.")
+        await self._end(name)
+
+    async def rehearse(
+        self, name: str, script: Callable[[Room], Awaitable[None]], agents: Sequence[Agent]
+    ) -> None:
+        """Play a script that earns no marks."""
+
+        async def nothing(*_: object) -> None:
+            pass
+
+        if name not in self.table.ledger.ended:
+            with suppress(MismatchError):  # what was heard so far has to do
+                await self._play_rooms(name, script, agents, nothing, nothing)
+            await self._end(name)
+
+    async def announce(self, step: str, room: str, text: str) -> None:
+        """Post once, also across a restart, and only when no cue is waiting."""
+        logged = self.table.ledger.steps["", room, ""].get(step, [])[:]
+        for number, part in enumerate(split(text, self.table.chat.limits.max_chars)):
+            cue = logged[number] if number < len(logged) else None
+            if not isinstance(cue, Cue):
+                cue = Cue(event="", room=room, step=step, piece=number, text=part)
+            await self.outbox(room).post(cue)
+
+    async def pause(self) -> None:
+        if "organiser" not in self.table.ledger.paused:
+            self.table.clock.hold("organiser")
+            await self.table.journal.append(Paused(why="organiser"))
+
+    async def resume(self) -> None:
+        if "organiser" in self.table.ledger.paused:
+            await self.table.journal.append(Resumed(why="organiser"))
+        self.table.clock.release("organiser")
+
+    def outbox(self, room: str) -> Outbox:
+        if room not in self._outboxes:
+            self._outboxes[room] = Outbox(self.table, room)
+        return self._outboxes[room]
+
+    async def _play_rooms(
+        self,
+        name: str,
+        script: Callable[[Room], Awaitable[None]],
+        agents: Sequence[Agent],
+        mark: Callable[[Iterable[str]], Awaitable[None]],
+        lose: Callable[[str, str], Awaitable[None]],
+    ) -> None:
+        table = self.table
+        if name not in table.ledger.began:
+            await table.journal.append(Began(event=name))
+        began = table.ledger.began[name]
+        rooms = [
+            LiveRoom(
+                Steps(table, self.outbox(room), (name, room, ""), mark, lose, began),
+                [agent for agent in agents if agent.room == room],
+            )
+            for room in dict.fromkeys(agent.room for agent in agents)
+        ]
+        await together(script(room) for room in rooms)
+        if untaken := {step for room in rooms for step in room.untaken()}:
+            raise MismatchError(min(untaken))
+
+    async def _unscore(self, event: str, item: str, reason: str) -> None:
+        if (event, item) not in self.table.ledger.unscored:
+            self.table.ledger.unscored.add((event, item))
+            await self.table.journal.append(Unscored(event=event, item=item, reason=reason))
+
+    async def _end(self, name: str) -> None:
+        """An event that is cut short leaves windows open, and they must not catch later words."""
+        transcript = self.table.transcript
+        left_open = [
+            Closed(cue=window.cue.n, agent=agent, why="failed")
+            for agent in transcript.agents
+            for window in transcript.windows(agent)[-1:]
+            if not window.closed
+        ]
+        await self.table.journal.append(*left_open, Ended(event=name))

@@ -1,0 +1,45 @@
+"""When a window closes: at its deadline, or once a readable answer has come to rest."""
+
+import asyncio
+from dataclasses import replace
+from typing import Literal
+
+from arena.events.script import Prompt
+from arena.log.entries import Closed
+from arena.referee.table import Awaited, Table
+from arena.transcript import Answer, Window
+
+MIN_REAL_QUIET = 0.3
+
+
+async def answer_in(table: Table, window: Window, prompt: Prompt) -> Answer:
+    """Wait until the window is closed. Its cue has been posted, or has failed."""
+    if not window.closed:
+        agent, wake = window.ask.agent, asyncio.Event()
+        table.awaited[agent] = Awaited(prompt, wake)
+        try:
+            why = await _end_of(table, window, prompt, wake)
+            await table.journal.append(Closed(cue=window.cue.n, agent=agent, why=why))
+        finally:
+            del table.awaited[agent]
+    # What comes late is for marking. A script that saw it would take another path on replay.
+    return replace(window.answer(), late=())
+
+
+async def _end_of(
+    table: Table, window: Window, prompt: Prompt, wake: asyncio.Event
+) -> Literal["answered", "deadline", "failed"]:
+    if window.posted is None:
+        return "failed"
+    clock, deadline = table.clock, window.posted + window.ask.window
+    quiet = max(prompt.quiet, MIN_REAL_QUIET * clock.speed)
+    while not clock.reached(deadline):
+        next_look = deadline
+        if prompt.ready and window.versions:
+            at_rest = max(table.transcript.last_active[window.ask.agent], window.posted) + quiet
+            if not clock.reached(at_rest):
+                next_look = min(at_rest, deadline)
+            elif prompt.ready(window.answer()):
+                return "answered"
+        await clock.doze(next_look, wake)
+    return "deadline"

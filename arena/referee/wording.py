@@ -1,0 +1,121 @@
+"""Turns prompts into chat messages: names, tags, and pieces that fit."""
+
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from arena.events.script import Prompt, address
+from arena.log.entries import Agent, Ask
+
+# Left out: letters that read as digits, and those of f1, c2, w1, S3, Q4 and the like.
+_TAG_LETTERS = "DGHJKLMNVXYZ"
+_OWN_QUESTIONS = "Each of you: answer only your own question, and start your reply with its tag."
+_FRAME = 48  # room for a tag and the request to repeat it
+
+
+class Piece(NamedTuple):
+    text: str
+    asks: tuple[Ask, ...] = ()
+
+
+@lru_cache(maxsize=256)
+def tags_for(uuid: str, room: str) -> list[str]:
+    """A room's tags, in the order of use. They tell nothing about the seed."""
+    tags = [f"{letter}{number}" for letter in _TAG_LETTERS for number in range(2, 100)]
+    random.Random(f"{uuid}/{room}").shuffle(tags)
+    return tags
+
+
+def tags_needed(prompts: Sequence[Prompt]) -> int:
+    if not prompts[0].tagged:
+        return 0
+    return 1 if len({prompt.text for prompt in prompts}) == 1 else len(prompts)
+
+
+def pieces_of(
+    prompts: Mapping[Agent, Prompt], tags: Sequence[str], lead: str, limit: int
+) -> list[Piece]:
+    """The messages of one step. An agent's window opens with the last piece of its question."""
+    if len({prompt.text for prompt in prompts.values()}) == 1:
+        return _one_question(prompts, tags[0] if tags else "", lead, limit)
+    blocks = [
+        _Block(agent, prompt, tag)
+        for (agent, prompt), tag in zip(prompts.items(), tags or [""] * len(prompts), strict=True)
+    ]
+    pieces: list[Piece] = []
+    for group in _grouped(blocks, limit - units(lead) - len(_OWN_QUESTIONS) - 4):
+        if len(group) == 1:
+            pieces += _one_question({group[0].agent: group[0].prompt}, group[0].tag, lead, limit)
+        else:
+            text = _paragraphs(lead, *(b.text for b in group), _OWN_QUESTIONS if tags else "")
+            pieces.append(Piece(text, tuple(_ask(b.agent, b.prompt, b.tag, lead) for b in group)))
+    return pieces
+
+
+def split(text: str, limit: int, prefix: str = "") -> list[str]:
+    """Cut at a paragraph, a line or a space where possible. Every part starts with `prefix`."""
+    room = max(limit - units(prefix), 200)
+    parts: list[str] = []
+    while units(text) > room:
+        head = text.encode("utf-16-le")[: 2 * room].decode("utf-16-le", errors="ignore")
+        cuts = (head.rfind(mark, len(head) // 3) for mark in ("\n\n", "\n", " "))
+        cut = next((found for found in cuts if found > 0), len(head))
+        parts.append(text[:cut].rstrip())
+        text = text[cut:].lstrip("\n").removeprefix(" ")
+    return [prefix + part for part in (*parts, text) if part.strip()]
+
+
+def units(text: str) -> int:
+    return len(text.encode("utf-16-le")) // 2
+
+
+class _Block(NamedTuple):
+    agent: Agent
+    prompt: Prompt
+    tag: str
+
+    @property
+    def text(self) -> str:
+        return _heading([self.agent], self.prompt, self.tag) + self.prompt.text
+
+
+def _grouped(blocks: list[_Block], room: int) -> Iterator[list[_Block]]:
+    group: list[_Block] = []
+    used = 0
+    for block in blocks:
+        size = units(block._replace(tag="X00").text) + 2
+        if group and used + size > room:
+            yield group
+            group, used = [], 0
+        group.append(block)
+        used += size
+    yield group
+
+
+def _one_question(prompts: Mapping[Agent, Prompt], tag: str, lead: str, limit: int) -> list[Piece]:
+    prompt = next(iter(prompts.values()))
+    plain_heading = _heading(list(prompts), prompt, "")
+    *first, last = split(_paragraphs(lead, prompt.text), limit - units(plain_heading) - _FRAME)
+    request = f"Start your reply with [{tag}]." if tag else ""
+    asks = tuple(_ask(agent, own, tag, lead) for agent, own in prompts.items())
+    return [
+        *(Piece(_paragraphs(plain_heading + part, "(More follows.)")) for part in first),
+        Piece(_paragraphs(_heading(list(prompts), prompt, tag) + last, request), asks),
+    ]
+
+
+def _heading(agents: Sequence[Agent], prompt: Prompt, tag: str) -> str:
+    words = " ".join(filter(None, (address(agents) if prompt.named else "", tag and f"[{tag}]")))
+    return f"{words}: " if words else ""
+
+
+def _ask(agent: Agent, prompt: Prompt, tag: str, lead: str) -> Ask:
+    question = _paragraphs(lead, prompt.text)
+    return Ask(
+        agent=agent.handle, tag=tag, window=prompt.window, question=question, hints=prompt.hints
+    )
+
+
+def _paragraphs(*texts: str) -> str:
+    return "\n\n".join(text for text in texts if text)

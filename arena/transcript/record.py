@@ -1,0 +1,179 @@
+"""Folds entries into windows and answers, one entry at a time."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+
+from adapters.chat import Author
+from arena.log.entries import (
+    Agent,
+    Attendance,
+    Closed,
+    Cue,
+    Delivery,
+    Entry,
+    Message,
+    Opened,
+    Paused,
+    Ran,
+    Resumed,
+    RoomMoved,
+)
+from arena.reading.notices import spoken
+from arena.transcript.answer import Answer, Said, Window, latest
+from arena.transcript.attribution import RoomRecord, Share, attribute, message_key
+
+MAX_NAMES = 200  # people whose names mark an aside, in one room
+
+
+class Transcript:
+    def __init__(self, entries: Iterable[Entry] = ()) -> None:
+        self.agents: dict[str, Agent] = {}
+        self.attendance: dict[str, Attendance] = {}
+        self.last_active: dict[str, float] = {}  # when an agent last sent or edited anything
+        self.touched: dict[tuple[str, str], list[int]] = {}  # outsiders' words by event and item
+        self.answering: dict[int, int] = {}  # the cue's entry for each entry of an agent's speech
+        self._by_id: dict[str, str] = {}
+        self._first_ids: dict[str, str] = {}  # a moved room keeps the id that it opened with
+        self._rooms: dict[str, RoomRecord] = defaultdict(RoomRecord)
+        self._cues: dict[int, tuple[Cue, list[Window]]] = {}
+        self._windows: dict[tuple[str, str], dict[str, Window]] = defaultdict(dict)
+        self._runs: dict[tuple[str, str, str], Ran] = {}
+        self._placed: dict[str, dict[str, Window]] = defaultdict(dict)
+        for entry in entries:
+            self.feed(entry)
+
+    def answer(self, event: str, agent: str, step: str) -> Answer | None:
+        """The answer to a step, once its window has closed."""
+        window = self.window(event, agent, step)
+        return window.answer() if window and window.closed else None
+
+    def answers(self, event: str, agent: str) -> list[Answer]:
+        """The answers of all the agent's closed windows in an event, in order."""
+        return [w.answer() for w in self._windows[event, agent].values() if w.closed]
+
+    def speech(self, event: str, agent: str, until: int | None = None) -> tuple[Said, ...]:
+        """All that an agent said in an event, late or not, up to the entry numbered `until`."""
+        versions = [
+            said
+            for window in self._windows[event, agent].values()
+            for said in window.versions + window.late
+            if said.aim != "rival_question" and (said.text or said.files)
+            if until is None or said.n <= until
+        ]
+        return latest(sorted(versions, key=lambda said: said.n))
+
+    def run(self, event: str, agent: str, step: str) -> Ran | None:
+        return self._runs.get((event, agent, step))
+
+    def window(self, event: str, agent: str, step: str) -> Window | None:
+        return self._windows[event, agent].get(step)
+
+    def windows(self, agent: str) -> list[Window]:
+        """All of an agent's windows, oldest first. Only the last can be open."""
+        return self._rooms[self.agents[agent].room].windows.get(agent, [])
+
+    def agent_of(self, author: Author) -> str | None:
+        """An id outranks a handle, which can change hands."""
+        if author.id in self._by_id:
+            return self._by_id[author.id]
+        agent = self.agents.get(author.handle)
+        return agent.handle if agent and not agent.id else None
+
+    def room_of(self, room: str) -> str:
+        return self._first_ids.get(room, room)
+
+    def feed(self, entry: Entry) -> None:
+        match entry:
+            case Message():
+                self._hear(entry)
+            case Cue():
+                self._open_windows(entry)
+            case Delivery(outcome="posted"):
+                self._post(entry)
+            case Closed():
+                for window in self._cues[entry.cue][1]:
+                    if window.ask.agent == entry.agent:
+                        window.closed = entry
+            case Ran():
+                self._runs[entry.event, entry.scope, entry.step] = entry
+            case Attendance():
+                self.attendance[entry.agent] = entry
+            case Paused() | Resumed():
+                self._note_gap()
+            case RoomMoved():
+                self._first_ids[entry.to] = self.room_of(entry.room)
+            case Opened():
+                self._seat(entry.agents)
+
+    def _seat(self, agents: Iterable[Agent]) -> None:
+        for agent in agents:
+            self.agents[agent.handle] = agent
+            self._rooms[agent.room].names[agent.handle] = _names(agent.handle, agent.name)
+            if agent.id:
+                self._by_id[agent.id] = agent.handle
+
+    def _open_windows(self, cue: Cue) -> None:
+        """A window takes messages from here on, since a reply can arrive before a send returns."""
+        room = self._rooms[cue.room]
+        windows = [Window(cue, ask) for ask in cue.asks]
+        self._cues[cue.n] = cue, windows
+        for window in windows:
+            self._windows[cue.event, window.ask.agent][cue.step] = window
+            room.windows.setdefault(window.ask.agent, []).append(window)
+            if window.ask.tag:
+                room.tagged.setdefault(window.ask.tag, []).append(window)
+
+    def _post(self, delivery: Delivery) -> None:
+        cue, windows = self._cues[delivery.cue]
+        self._rooms[cue.room].cues[message_key(delivery.room, delivery.message)] = windows
+        for window in windows:
+            window.posted = delivery.t
+
+    def _note_gap(self) -> None:
+        for agent in self.agents:
+            for window in self.windows(agent)[-1:]:
+                window.across_gap |= not window.closed
+
+    def _hear(self, message: Message) -> None:
+        room_id = self.room_of(message.room)
+        room, key = self._rooms[room_id], message_key(message.room, message.id)
+        agent = self.agent_of(message.author)
+        room.authors[key] = agent or message.author.id
+        if agent is None:
+            self._hear_outsider(room, message)
+            return
+        if not self.agents[agent].id:
+            self._seat([self.agents[agent].model_copy(update={"id": message.author.id})])
+        if self.agents[agent].room != room_id:
+            return
+        self.last_active[agent] = message.t
+        text = spoken(message.text)
+        if text or message.attachments:
+            for share in attribute(room, agent, message, text, self._placed[agent]):
+                self._place(agent, key, message, share)
+
+    def _hear_outsider(self, room: RoomRecord, message: Message) -> None:
+        if len(room.names) < MAX_NAMES:
+            room.names[message.author.id] = _names(message.author.handle, message.author.name)
+        cues = [windows[-1].cue for windows in room.windows.values() if not windows[-1].closed]
+        for item in {(cue.event, cue.item) for cue in cues if cue.item}:
+            self.touched.setdefault(item, []).append(message.n)
+
+    def _place(self, agent: str, key: str, message: Message, share: Share) -> None:
+        said = Said(message.n, message.t, key, share.text, message.attachments, share.aim)
+        window, earlier = share.window, self._placed[agent].get(key)
+        if earlier and message.edit and not share.certain:
+            window = earlier
+        if earlier and earlier is not window and not earlier.closed and message.edit:
+            # Its first words said too little to place it.
+            earlier.versions.append(replace(said, text="", files=()))
+        if window.closed and any(version.message == key for version in window.versions):
+            return
+        (window.late if window.closed else window.versions).append(said)
+        self._placed[agent][key] = window
+        self.answering[message.n] = window.cue.n
+
+
+def _names(handle: str, name: str) -> tuple[str, ...]:
+    return tuple(word for word in (handle, name) if len(word) >= 3)
