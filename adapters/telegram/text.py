@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 Json = Mapping[str, Any]
@@ -53,13 +54,13 @@ def _marked(entities: list[Json]) -> list[Json]:
 def _run(node: Json, text: str) -> _Run:
     if username := node.get("user", {}).get("username"):
         return _Run("plain", f"@{username.lower()}")
-    return _Run(node.get("type", "plain"), text, node.get("language", ""))
+    return _Run(node.get("type", "plain"), text, node.get("language") or "")
 
 
 def _joined(runs: Iterable[_Run]) -> str:
-    filled = [_Run("plain", ""), *(run for run in runs if run.text), _Run("plain", "")]
+    filled = [*(run for run in runs if run.text), _Run("plain", "")]
     parts = [""]
-    for run, following in zip(filled[1:], filled[2:], strict=False):
+    for run, following in pairwise(filled):
         parts.append(_written(run, parts[-1][-1:], following.text[:1]))
     return "".join(parts)
 
@@ -112,7 +113,9 @@ def _block(block: Json) -> str:
         "| " + " | ".join(_joined(_runs(cell)) for cell in row) + " |"
         for row in block.get("cells", ())
     ]
-    items = [f"{_label(item)} {rich_text(item.get('blocks', ()))}" for item in block.get("items", ())]
+    items = [
+        f"{_label(item)} {rich_text(item.get('blocks', ()))}" for item in block.get("items", ())
+    ]
     lines = [
         _joined(_runs(block.get("summary"))),
         _joined(_runs(block)),

@@ -13,7 +13,7 @@ from adapters.telegram.members import is_admin, is_present, sender_of, sent_by_a
 from adapters.telegram.text import entity_text, rich_text
 
 KINDS = ("message", "edited_message", "message_reaction", "my_chat_member", "chat_member")
-_COMMAND = re.compile(r"/(?P<name>\w+)(?P<bot>@\w+)?(?:\s+(?P<argument>.*))?", re.S)
+_COMMAND = re.compile(r"/(?P<name>\w+)(?P<bot>@\w+)?(?:\s+(?P<argument>.*))?", re.DOTALL)
 
 
 class Translator:
@@ -38,8 +38,14 @@ class Translator:
         author = user_author(member.user)
         if update.my_chat_member:
             key = _key(update, change.date)
-            return _memberships(key, change.chat, rooms, author, is_present(member), is_admin(member))
-        if author.id != self.me.id and is_present(change.old_chat_member) and not is_present(member):
+            return _memberships(
+                key, change.chat, rooms, author, is_present(member), is_admin(member)
+            )
+        if (
+            author.id != self.me.id
+            and is_present(change.old_chat_member)
+            and not is_present(member)
+        ):
             return _departure(change.chat, rooms, author, change.date)
         return []
 

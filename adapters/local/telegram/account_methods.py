@@ -47,7 +47,11 @@ def delete_webhook(call: Call) -> bool:
 
 def get_webhook_info(call: Call) -> Json:
     inbox = call.bot.inbox
-    return {"url": inbox.webhook, "has_custom_certificate": False, "pending_update_count": len(inbox)}
+    return {
+        "url": inbox.webhook,
+        "has_custom_certificate": False,
+        "pending_update_count": len(inbox),
+    }
 
 
 def set_my_commands(call: Call) -> bool:

@@ -9,10 +9,11 @@ from adapters.local.telegram.rich import html_blocks, markdown_blocks
 from adapters.local.telegram.wire import Json, Params, bad_request
 from adapters.telegram.text import entity_text, rich_text, utf16_length
 
-MAX_TEXT = 4096
-MAX_CAPTION = 1024
-MAX_RICH_TEXT = 32768
+_MAX_TEXT = 4096
+_MAX_CAPTION = 1024
+_MAX_RICH_TEXT = 32768
 _MAX_SOURCE = 65536  # markup included; anything longer is refused before it is parsed
+_MAX_JSON_DEPTH = 80  # ample for the 16 levels that Telegram allows
 _PARSERS: dict[str, Callable[[str], Styled]] = {
     "": Styled,
     "none": Styled,
@@ -23,7 +24,7 @@ _PARSERS: dict[str, Callable[[str], Styled]] = {
 
 
 def text_content(params: Params, too_long: str = "message is too long") -> Json:
-    content = _formatted(params, "text", "entities", MAX_TEXT, too_long)
+    content = _formatted(params, "text", "entities", _MAX_TEXT, too_long)
     if not content:
         raise bad_request("message text is empty")
     return content
@@ -31,7 +32,7 @@ def text_content(params: Params, too_long: str = "message is too long") -> Json:
 
 def caption_content(params: Params) -> Json:
     too_long = "message caption is too long"
-    return _formatted(params, "caption", "caption_entities", MAX_CAPTION, too_long)
+    return _formatted(params, "caption", "caption_entities", _MAX_CAPTION, too_long)
 
 
 def rich_content(params: Params) -> Json:
@@ -47,7 +48,9 @@ def rich_content(params: Params) -> Json:
         raise bad_request("can't parse rich message") from None
     if not blocks:
         raise bad_request("rich message must be non-empty")
-    if len(text) > MAX_RICH_TEXT:
+    if _too_deep(blocks, _MAX_JSON_DEPTH):
+        raise bad_request("rich message is nested too deeply")
+    if len(text) > _MAX_RICH_TEXT:
         raise bad_request("RICH_MESSAGE_TEXT_TOO_LONG")
     return {"rich_message": {"blocks": blocks}}
 
@@ -83,6 +86,13 @@ def _entity(given: object) -> Json:
             details = {k: v for k, v in rest.items() if k in ("language", "url") and type(v) is str}
             return {"type": kind, "offset": offset, "length": length, **details}
     raise bad_request("can't parse MessageEntity")
+
+
+def _too_deep(node: object, levels: int) -> bool:
+    if not isinstance(node, dict | list):
+        return False
+    children = node.values() if isinstance(node, dict) else node
+    return levels == 0 or any(_too_deep(child, levels - 1) for child in children)
 
 
 def _encodable(text: str) -> str:

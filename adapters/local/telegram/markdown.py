@@ -9,14 +9,14 @@ _TOKEN = re.compile(
     r"\\(?P<escaped>[\x01-\x7e])"
     r"|(?P<plain>[^\\_*\[\]()~`>#+\-=|{}.!\n]+|\\)"
     r"|```|__|\|\||!\[|.",
-    re.S,
+    re.DOTALL,
 )
 _LANGUAGE = r"(?:(?P<language>[^\s`]+)(?=\s))?(?:\r?\n)?"
 _CODE = {
-    "```": ("pre", re.compile(_LANGUAGE + r"(?P<code>(?:\\.|[^\\`])*+)```", re.S)),
-    "`": ("code", re.compile(r"(?P<code>(?:\\.|[^\\`])*+)`", re.S)),
+    "```": ("pre", re.compile(_LANGUAGE + r"(?P<code>(?:\\.|[^\\`])*+)```", re.DOTALL)),
+    "`": ("code", re.compile(r"(?P<code>(?:\\.|[^\\`])*+)`", re.DOTALL)),
 }
-_URL = re.compile(r"\(((?:\\.|[^\\)])*+)\)", re.S)
+_URL = re.compile(r"\(((?:\\.|[^\\)])*+)\)", re.DOTALL)
 _ESCAPE = re.compile(r"\\([\x01-\x7e])")
 # Each opening mark, with its closing mark, its entity, and its name in an error.
 _STYLES = {
@@ -32,7 +32,7 @@ _LEGACY = re.compile(
     r"\\(?P<escaped>[_*`\[])|\*(?P<bold>[^*]*)\*|_(?P<italic>[^_]*)_"
     rf"|```{_LANGUAGE}(?P<pre>.*?)```|`(?!``)(?P<code>[^`]*)`"
     r"|\[(?P<text_link>[^\]]*)\](?:\((?P<url>[^)]*)\))?|(?P<unclosed>[_*`\[])|[^\\_*`\[]+|\\",
-    re.S,
+    re.DOTALL,
 )
 
 

@@ -12,7 +12,12 @@ from adapters.local.telegram.wire import Json, Upload
 
 Status = Literal["administrator", "member", "restricted", "left", "kicked"]
 
-_ANONYMOUS = {"id": 1087968824, "is_bot": True, "first_name": "Group", "username": "GroupAnonymousBot"}
+_ANONYMOUS = {
+    "id": 1087968824,
+    "is_bot": True,
+    "first_name": "Group",
+    "username": "GroupAnonymousBot",
+}
 _ADMIN_RIGHTS = (
     "be_edited delete_messages manage_video_chats restrict_members promote_members change_info "
     "invite_users post_stories edit_stories delete_stories"
