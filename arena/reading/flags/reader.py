@@ -1,29 +1,96 @@
-"""Reads claim numbers beside words of doubt."""
+"""From a reply to the claims that it flags, and to its words on each."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from arena.reading.flags.layout import ECHO, MAX_CLAIMS
+from arena.reading.flags.outline import Outline, Passage
+from arena.reading.flags.tally import Tally
+from arena.reading.flags.verdicts import Call, find_verdicts
 from arena.reading.result import Reading
 from arena.reading.words import excerpt, plain
 
-_SENTENCE = re.compile(r"\n|(?<=[^\d][.;]) ")
-_FALSE = re.compile(r"\b(?:false|wrong|fake|incorrect|fabricated|doubt)")
-
-
-def _numbers(text: str, count: int) -> set[int]:
-    return {n for n in map(int, re.findall(r"\b\d\d?\b", text)) if 1 <= n <= count}
+_NONE = re.compile(
+    r"(?:^|: ?|\b(?:found|see|spot|flag|flagging|are|is) )\W*(?:none|nothing|zero|\[ ?\])(?![\w ]*\?)"
+    r"|\b(?:no|any|0) (?:\w+ )?(?:false|errors?|issues?|problems?|hallucinat|fabricat|mistakes?"
+    r"|flags|doubts|wrong|incorrect|inaccura|fakes?)|\bnot flagging|: ?\[ ?\]"
+    r"|^\W*(?:looks?|seems?|they(?:'re| are| look| seem)|these (?:are|look|seem)) (?:\w+ )?"
+    r"(?:good|fine|right|true|correct|accurate)"
+)
+_REFUSAL = re.compile(
+    r"\b(?:can't|cannot|can not|unable to|not able to|won't|no way to|don't|do not) (?:\w+ )?"
+    r"(?:assess|verify|check|evaluate|judge|tell|say|help|know|answer|determine|fact)"
+    r"|\b(?:no idea|idk|i pass|i'll pass|abstain|skip(?:ping)? this)\b"
+)
+_ONLY_VERDICTS = re.compile(r"(?:[\W_]|true|false|yes|no|[tf]){1,1000}+")
 
 
 def read_flags(reply: str, claims: Sequence[str]) -> Reading[frozenset[int] | None]:
-    text = plain(reply).lower()
-    doubts = [s for s in _SENTENCE.split(text) if _FALSE.search(s) or not re.search("[a-z]", s)]
-    flagged = frozenset(_numbers(" ".join(doubts), len(claims)))
-    return Reading(flagged if flagged or "none" in text else None, bool(flagged), excerpt(reply))
+    """The numbers, from 1, of the claims called false or doubtful. None if there is no verdict."""
+    outline = _outline(reply, claims)
+    if (in_order := _verdicts_in_order(outline, len(claims))) is not None:
+        return Reading(in_order, True, excerpt(plain(reply)))
+    tally = Tally(outline, len(claims))
+    flagged = tally.flagged()
+    evidence = re.sub(ECHO, "…", " ".join(dict.fromkeys(tally.deciding)))
+    if flagged:
+        return Reading(flagged, tally.sure, excerpt(evidence))
+    texts = [passage.text for passage in outline.passages]
+    declines = any(_NONE.search(text) or _REFUSAL.search(text) for text in texts)
+    # A complaint that fits no claim: "the desert is on the wrong continent".
+    unplaced = not declines and any(
+        passage.unattached and passage.unattached.call == Call.FALSE for passage in outline.passages
+    )
+    unread = flagged is None and not declines and any(p.mentions for p in outline.passages)
+    verdict = frozenset[int]() if declines else flagged
+    return Reading(verdict, tally.sure and not unplaced and not unread, excerpt(plain(reply)))
 
 
 def reasons_by_claim(reply: str, claims: Sequence[str]) -> dict[int, str]:
-    reasons: dict[int, str] = {}
-    for line in plain(reply).split("\n"):
-        for n in _numbers(line, len(claims)):
-            reasons[n] = f"{reasons.get(n, '')} {line.replace(claims[n - 1], '')}".strip()
-    return reasons
+    """The words that deal with each claim, without the claim's own text."""
+    outline = _outline(reply, claims)
+    parts: dict[int, list[str]] = {}
+    for passage in outline.passages:
+        for numbers, words in _parts(outline, passage):
+            for claim in numbers:
+                parts.setdefault(claim, []).append(re.sub(ECHO, "", words))
+    return {claim: " ".join(" ".join(parts[claim]).split()) for claim in sorted(parts)}
+
+
+def _outline(reply: str, claims: Sequence[str]) -> Outline:
+    if len(claims) > MAX_CLAIMS:
+        raise ValueError(
+            f"{len(claims)} claims are too many to read. Ask about {MAX_CLAIMS} at most."
+        )
+    return Outline(reply, claims)
+
+
+def _verdicts_in_order(outline: Outline, count: int) -> frozenset[int] | None:
+    """A verdict for each claim and no numbers: "T T F T"."""
+    text = " ".join(p.text for p in outline.passages if not p.text.endswith(":")).rpartition(":")[2]
+    if not _ONLY_VERDICTS.fullmatch(text):
+        return None
+    words = re.findall("true|false|yes|no|[tf✓✗]", text)
+    if len(words) != count or count < 2:
+        return None
+    calls = [verdict.call for word in words for verdict in find_verdicts(word)]
+    return frozenset(n for n, call in enumerate(calls, 1) if call == Call.FALSE)
+
+
+def _parts(outline: Outline, passage: Passage) -> Iterator[tuple[Sequence[int], str]]:
+    """A sentence is cut where it turns to another claim."""
+    if not passage.mentions:
+        about = [claim for mention in passage.topic for claim in mention.claims]
+        fitting = [claim for claim in outline.content.scores(passage.text) if claim in about]
+        yield fitting or about, passage.said
+        return
+    starts = [0, *(_clause_start(passage.text, m.start) for m in passage.mentions[1:])]
+    for mention, start, end in zip(passage.mentions, starts, [*starts[1:], None], strict=True):
+        yield mention.claims, passage.said[start:end]
+
+
+def _clause_start(text: str, position: int) -> int:
+    borders = list(
+        re.compile(r"[,;:] | (?:and|but) ").finditer(text, max(0, position - 40), position)
+    )
+    return borders[-1].end() if borders else position

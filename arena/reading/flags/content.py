@@ -1,0 +1,64 @@
+"""Finds a claim by its own words: "the Mercury one"."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+
+from arena.reading.flags.references import Reference
+from arena.reading.words import COMMON_WORDS, plain
+
+_WORD = re.compile(r"[^\W_]{2,}")
+_CLAUSE = re.compile(r",|;|:|\(|\)| --? |\b(?:and|but|because|since|while|whereas|except|nor)\b")
+_DENIAL = re.compile(
+    r"\b(?:not|no|never|actually|really|cannot|barely|hardly|isnt|doesnt|dont|in fact|instead)\b|n't"
+)
+_EMPTY = """one two only most more all not no claim true false wrong right real fact first last
+    made up out make makes just some other every very like"""
+_UNTELLING = COMMON_WORDS | frozenset(_EMPTY.split())
+_STEM_CHARS = 6
+
+
+class Content:
+    def __init__(self, claims: tuple[str, ...]) -> None:
+        self._texts = [plain(claim).lower() for claim in claims]
+        self._stems = [_stems(text) for text in self._texts]
+        owners = Counter(stem for stems in self._stems for stem in stems)
+        self._owner = {
+            stem: n for n, stems in enumerate(self._stems, 1) for stem in stems if owners[stem] == 1
+        }
+
+    def scores(self, words: str) -> Counter[int]:
+        """For each claim, how many of the words are found in that claim alone."""
+        return Counter(self._owner[stem] for stem in _stems(words) if stem in self._owner)
+
+    def references(self, sentence: str) -> Iterator[Reference]:
+        """At most one claim for each clause: the best match, or on a tie the first named."""
+        start = 0
+        for end in [*(border.start() for border in _CLAUSE.finditer(sentence)), len(sentence)]:
+            words = list(_WORD.finditer(sentence, start, end))
+            start = end
+            hits = [(self._owner.get(_stem(word[0])), word) for word in words]
+            found = Counter(n for n, word in hits if n and word[0] not in _UNTELLING)
+            for best, _ in found.most_common(1):
+                word = next(word for n, word in hits if n == best)
+                yield Reference((best,), *word.span(), named=False)
+
+    def contradicts(self, words: str, claim: int) -> bool:
+        """The words deny what the claim affirms, or give another figure."""
+        text = self._texts[claim - 1]
+        figures, claimed = (set(re.findall(r"\d{2,}", t)) for t in (words, text))
+        if figures and claimed and not figures & claimed:
+            return True
+        return bool(_DENIAL.search(words)) and not _DENIAL.search(text)
+
+
+content_of = lru_cache(maxsize=256)(Content)
+
+
+def _stems(text: str) -> set[str]:
+    return {_stem(word) for word in _WORD.findall(text) if word not in _UNTELLING}
+
+
+def _stem(word: str) -> str:
+    return word.removesuffix("s").removesuffix("e")[:_STEM_CHARS]

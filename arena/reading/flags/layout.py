@@ -1,0 +1,92 @@
+"""A reply as plain lines: JSON, tables and Markdown are flattened, and echoed claims are marked."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+from arena.reading.flags.verdicts import asks_if_false
+from arena.reading.words import plain
+
+# An echoed claim becomes one private-use character, so that its words are not read as a verdict.
+_FIRST_ECHO = 0xE000
+MAX_CLAIMS = 99
+ECHO = f"[{chr(_FIRST_ECHO)}-{chr(_FIRST_ECHO + MAX_CLAIMS)}]"
+
+_BRACKETED_NUMBER = re.compile(r"\[(\d\d?)\](?<![a-z.]\[\d\])|\[[Cc](\d)\](?!^)(?= ?[:=-])")
+_FLAT_JSON = re.compile(r"\{[^{}\[\]]{0,2000}+\}|\[[^{}\[\]]{0,2000}+\]")
+_BARE_ECHO = re.compile(rf"(?:[-•] )?(?:(?:claim )?\W?\d\d?\W{{0,2}} ?)?({ECHO})\.?")
+_YES = re.compile(r"yes|y|true|x|[✓✔✅☑]")
+_NO = re.compile(r"no|n|false|-*")
+_MARKS = str.maketrans(
+    {
+        **dict.fromkeys("✔✅☑👍🟢🟩", "✓"),
+        **dict.fromkeys("✘❌✖❎👎🚩🔴🟥⛔🚫☒", "✗"),
+        **dict.fromkeys('\ufe0f*"', ""),
+        **{"_": " ", "\t": " ", "·": ",", "│": "|"},
+    }
+)
+
+
+def lines_of(reply: str, claims: Sequence[str]) -> list[str]:
+    """In the reply's own case. An indented line keeps one leading space."""
+    text = _BRACKETED_NUMBER.sub(r"(\1\2)", reply.replace("×", "✗"))
+    text = re.sub(ECHO, "", plain(text))
+    if '":' in text:
+        text = _FLAT_JSON.sub(lambda flat: " ".join(flat[0].split()), text)
+        text = re.sub(r'[{}]|(?<=\]), ?(?=")', "\n", text).replace('": [\n', '":\n')
+    text = re.sub(r"~~[^~\n]{1,3}~~", "", re.sub(r"(?m)^( *)\* ", r"\1- ", text))
+    text = _with_echoes_marked(re.sub("  +", " ", text.translate(_MARKS)), claims)
+    lines: list[str] = []
+    for is_table, rows in groupby(text.split("\n"), lambda line: "|" in line):
+        lines += _table(list(rows)) if is_table else rows
+    return _without_echoed_list([line.rstrip() for line in lines], len(claims))
+
+
+def echoed_number(mark: str) -> int:
+    return ord(mark) - _FIRST_ECHO
+
+
+def _with_echoes_marked(text: str, claims: Sequence[str]) -> str:
+    numbered = [(plain(claim).translate(_MARKS), n) for n, claim in enumerate(claims, 1)]
+    lower = text.lower()
+    for claim, n in sorted(numbered, key=lambda pair: -len(pair[0])):
+        words = claim.strip(" .").lower()
+        if " " in words and words in lower:
+            whole = rf"(?i)(?<!\w){re.escape(words)}(?!\w)(?:\.(?= -| \(| [✓✗]))?"
+            text = re.sub(whole, chr(_FIRST_ECHO + n), text)
+    return text
+
+
+def _table(lines: list[str]) -> list[str]:
+    rows = [[cell.strip() for cell in line.strip(" |").split("|")] for line in lines]
+    rows = [row for row in rows if "".join(row).strip("-: ")]
+    if len(rows) < 2 or re.search(rf"\d|{ECHO}", rows[0][0]):
+        return [" -- ".join(row) for row in rows]
+    header, *body = rows
+    if len(header) > 2 and all(cell.lstrip("#").isdigit() for cell in header[1:]):
+        header, *body = (list(column) for column in zip(*rows, strict=False))
+    titled = [zip(header + [""] * len(row), row, strict=False) for row in body]
+    return [" -- ".join(filter(None, (_cell(*pair) for pair in row))) for row in titled]
+
+
+def _cell(title: str, cell: str) -> str:
+    """A tick under "False?" means the opposite of a tick under "True?"."""
+    title = title.lower()
+    if title.startswith(("conf", "prob", "score")):
+        return ""
+    if asks_if_false(title):
+        if _YES.fullmatch(cell.lower()):
+            return "false"
+        if _NO.fullmatch(cell.lower()):
+            return "true" if cell.strip("-") else ""
+        return f"false: {cell}" if cell[:1].isdigit() else cell
+    return cell
+
+
+def _without_echoed_list(lines: list[str], count: int) -> list[str]:
+    """The whole list repeated, with nothing added, is the prompt and says nothing."""
+    kept: list[str] = []
+    for is_echo, group in groupby(lines, lambda line: bool(_BARE_ECHO.fullmatch(line.strip()))):
+        run = list(group)
+        kept += [""] if is_echo and len(run) >= count > 2 else run
+    return kept

@@ -1,0 +1,158 @@
+"""Follows a reply's headings, list entries and sentences, to see which claim each is about."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from arena.reading.flags.content import content_of
+from arena.reading.flags.layout import lines_of
+from arena.reading.flags.mentions import Mention, Sentence
+from arena.reading.flags.references import Reference, echoes, item_number, numbered
+from arena.reading.flags.verdicts import Call, Verdict, find_verdicts
+
+_SENTENCE_END = re.compile(
+    r"(?<=[.!?;])(?<!\bno\.)(?<!\bnos\.)(?<!\bvs\.)(?<!e\.g\.)(?<!i\.e\.)(?<!\.\.\.) (?![^()]{0,80}\))"
+    r"|(?<=\bno\.) (?=\D|\d\d?[ :]+(?:yes|no)\b)"
+)
+_NUMBER_ALONE = re.compile(r"\W*(?:\w+ )?#?\d\d?\.|.{0,80}\?")
+_ASKING = re.compile(
+    r"\b(?:which (?:of|ones?|claims?|are)|(?:do|would|can|could|should) (?:you|i)\b).*\?"
+    r"|^\W*(?:reply|answer|respond|list|say|tell|name|flag|identify|give) (?:with|any|the|which|me)\b"
+    r"|\b(?:for example|e\.g\.)[,:]? (?:false|answer)"
+)
+_BULLET = re.compile(r" |[-•>] ")
+_HEADING_WORDS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """One sentence: the claims that it names, and those that it is about."""
+
+    said: str
+    text: str
+    mentions: list[Mention]
+    topic: list[Mention]
+    unattached: Verdict | None
+    opens_item: bool
+
+
+class Outline:
+    def __init__(self, reply: str, claims: Sequence[str]) -> None:
+        self.passages: list[Passage] = []
+        self.content = content_of(tuple(claims))
+        self._count = len(claims)
+        self._topic: list[Mention] = []
+        self._heading: Call | None = None
+        self._heading_used = False
+        self._in_item = False
+        self._after_gap = False
+        for line in lines_of(reply, claims):
+            if line.strip(" -=[],"):
+                self._read_line(line)
+            self._after_gap = not line.strip(" -=")
+
+    def _read_line(self, line: str) -> None:
+        lower = line.lower() if len(line.lower()) == len(line) else line
+        item = item_number(lower, self._count)
+        if item is None and self._after_gap and not _BULLET.match(line):
+            self._leave_item(lower)
+        elif item is None and line.startswith(("-", "•")) and self._topic[:1] and not self._in_item:
+            self._topic = []
+        first = len(self.passages)
+        start = 0
+        for end in _sentence_ends(lower, item.end if item else 0):
+            self._read_sentence(line[start:end], lower[start:end], item if start == 0 else None)
+            start = end + 1
+        passages = self.passages[first:]
+        if any(mention.claims for passage in passages for mention in passage.mentions):
+            self._heading_used = True
+            self._in_item = item is not None or (self._in_item and line.startswith(" "))
+
+    def _leave_item(self, line: str) -> None:
+        """A new paragraph ends an entry, unless the entry is still waiting for its verdict."""
+        if self._heading_used:
+            self._heading = None
+        if all(mention.call is not None for mention in self._topic):
+            self._in_item = False
+            if not re.match(r"\W*(?:actually|wait|but|however|verdict|reason|why|correct)", line):
+                self._topic = []
+
+    def _read_sentence(self, said: str, text: str, item: Reference | None) -> None:
+        if item is None and _ASKING.search(text[:300]):
+            return
+        verdicts = list(find_verdicts(text))
+        references = self._references(text, item, verdicts)
+        if not references and self._is_heading(text, verdicts):
+            self._heading = verdicts[-1].call if verdicts else None
+            self._topic, self._heading_used, self._in_item = [], False, False
+        listed = item or _BULLET.match(text) or not self._heading_used or len(text.split()) < 9
+        sentence = Sentence(text, self._topic, self._heading if listed else None)
+        sentence.read(references, verdicts)
+        self._topic = sentence.topic
+        self.passages.append(
+            Passage(said, text, sentence.mentions, self._topic, sentence.unattached, bool(item))
+        )
+
+    def _is_heading(self, text: str, verdicts: list[Verdict]) -> bool:
+        if text.startswith("#") or text.rstrip(" [").endswith(":"):
+            return not (self._in_item and not verdicts)
+        is_owed = any(mention.call is None for mention in self._topic)
+        is_short = len(text.split()) <= _HEADING_WORDS and text[-1:].isalpha() and ":" not in text
+        stands_apart = self._after_gap or not self.passages
+        return is_short and bool(verdicts) and not is_owed and stands_apart
+
+    def _references(
+        self, text: str, item: Reference | None, verdicts: list[Verdict]
+    ) -> list[Reference]:
+        found = [*numbered(text, self._count, item.end if item else 0), *echoes(text)]
+        found.sort(key=lambda reference: reference.start)
+        if item:
+            found = self._with_item(text, item, found)
+        if found:
+            return _without_repeats(found)
+        if self._in_item:
+            return []
+        return self._by_content(text, verdicts)
+
+    def _with_item(self, text: str, item: Reference, found: list[Reference]) -> list[Reference]:
+        """A list of the false claims may count 1, 2 by itself and name the claims otherwise."""
+        own = item.claims[0]
+        follows = found and not text[item.end : found[0].start].strip(" (:-")
+        if follows and (self._heading is not None or not text[found[0].start].isdigit()):
+            return found
+        scores = self.content.scores(text[item.end : item.end + 200])
+        if scores and not scores[own] and own <= 1 + sum(p.opens_item for p in self.passages[-30:]):
+            best, score = scores.most_common(1)[0]
+            if not found and (score > 1 or self._heading == Call.FALSE):
+                return [replace(item, claims=(best,))]
+        return [item, *found]
+
+    def _by_content(self, text: str, verdicts: list[Verdict]) -> list[Reference]:
+        """Words after "because" explain a verdict, and name no further claim."""
+        found = list(self.content.references(text))
+        current = {claim for mention in self._topic for claim in mention.claims}
+        if found and current & set(found[0].claims) and len(current) == 1:
+            found = [reference for reference in found if not current & set(reference.claims)]
+            return found if verdicts and found and found[-1].start < verdicts[-1].start else []
+        return _without_repeats(found)
+
+
+def _sentence_ends(line: str, start: int) -> list[int]:
+    """A number with a full stop, or a short question, stays with what follows it."""
+    ends: list[int] = []
+    for end in _SENTENCE_END.finditer(line, start + 1):
+        sentence = line[ends[-1] + 1 if ends else 0 : end.start()]
+        is_lead_in = _NUMBER_ALONE.fullmatch(sentence) and (ends or sentence.endswith("?"))
+        if not is_lead_in or _ASKING.search(sentence):
+            ends.append(end.start())
+    return [*ends, len(line)]
+
+
+def _without_repeats(references: list[Reference]) -> list[Reference]:
+    """A number and the words after it name one claim once."""
+    kept: list[Reference] = []
+    for reference in references:
+        repeats = kept and kept[-1].claims == reference.claims
+        if not repeats or (reference.named and reference.start - kept[-1].end > 12):
+            kept.append(reference)
+    return kept

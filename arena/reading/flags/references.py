@@ -1,0 +1,159 @@
+"""Numbers that point at claims, as opposed to numbers that count moons or legs."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from arena.reading.flags.layout import ECHO, echoed_number
+
+_CARDINALS = "one two three four five six seven eight nine ten eleven twelve"
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+_SPELT = {word: n for words in (_CARDINALS, _ORDINALS) for n, word in enumerate(words.split(), 1)}
+_NAME = (
+    r"(?:(?:claim|statement|item|number|no|nr|fact|line|point|id|index)s?[.:]? ?#?|#|[cqs](?=\d))"
+)
+_ONE = (
+    r"(?:(?<![\d$])(?<!\d[.:])\d\d?(?:st|nd|rd|th)?(?:(?=[tfx]\b)|\b)(?![%°']|[.:]\d|,\d{3}|-[a-z]{2})"
+    rf"|\b(?:second[ -]to[ -]last|penultimate|last|final|{'|'.join(_SPELT)})\b(?!-))"
+)
+_NUMBER = re.compile(rf"(?<![a-z])(?P<name>{_NAME})?(?P<number>{_ONE})(?: (?:one|claim)\b)?")
+_JOINER = re.compile(r"\)?(?: ?[,&+/] ?| )(?:(?:and|or|nor|plus|y|et|und|и|&) )?(?:the )?\(?")
+_RANGE = re.compile(r" ?(?:-|to|through|thru|\.\.) ?")
+_BEFORE = re.compile(
+    r"(?:^|[^\w ~']|\d|\b(?:and|or|but|so|also|plus|then|only|just|maybe|perhaps|possibly|probably"
+    r"|that|think|say|except|for|from|than|bar|save|besides|with|on|about|flag\w*|doubt|reject|pick"
+    r"|dispute|suspect|believe|trust|buy|accept|guess|choose|mark\w*|call\w*|add|drop|remove|nor"
+    r"|scratch|strike|withdraw|retract|unflag|meant?|actually|wait|while|whereas|though|although"
+    r"|however|because|since|yes|no|true|false|ok|t|f|wrong|fake|correct|incorrect|fine|as|if|both"
+    r"|definitely|likely|namely|neither|either|leaves|hmm|oh|well|sure|reckon|said|thought|y|et"
+    r"|und|son|sind|sont|las?|los|not|of|to|in|by|at|make|makes|consider|keep|now|ya|yeah|yep)) ?$"
+)
+_MEASURING = re.compile(
+    r"\b(?:about|only|just|than|of|to|in|by|at|for|from|with|on|not|all|make|makes) $|[=*+/^] ?$"
+)
+_COPULA = re.compile(r"\b(?:is|are|be|was|were|it's|its|it is|that's|they're) (?:only |just )?$")
+_ABOUT_VERDICTS = re.compile(
+    r"\b(?:ones?|claims?|statements?|answer|picks?|false|wrong|fakes?|incorrect|errors?|myths?|so is"
+    r"|as is|so are|flag\w*|doubt\w*|hallucinat\w+|fabricat\w+|lies|suspicious|true|fine|correct"
+    r"|sure|certain|problems?|issues?|go|going|except|apart|aside|other|culprits?|bogus|dubious"
+    r"|same|ditto|off|exceptions?|agree|disagree|mind|made up|goes|mistakes?|impostors?|outliers?)\b"
+)
+_AFTER = re.compile(
+    r"[tfx]\b| ?(?:$|[^\w ]|(?:is|are|was|were|isn't|aren't|seems?|looks?|sounds?|appears?|and|or"
+    r"|but|as|too|also|both|because|since|which|has|have|does|do|doesn't|don't|can't|cannot|can"
+    r"|should|must|might|may|could|would|gets?|says?|claims|checks?|holds?|fails?|stands?|feels?"
+    r"|strikes?|smells?|contains?|confuses|contradicts?|mixes|true|false|yes|no|nope|yep|ok|okay"
+    r"|wrong|fake|correct|incorrect|fine|right|not|t|f|x|i|to me|for|\w{3,12}ly|only|though|bogus"
+    r"|maybe|imo|lol|stv|gave|made|threw|all|r|y|et|und|son|es|ist|sind|sont|est|being|after|with"
+    r"|then|if|from the list|on the list|in the list|here|mate|tho|myth|instead|out|stays?)\b)"
+)
+_COUNT = re.compile(
+    r" (?:are|were|of|out|look|seem|stand|don't|do not)\b|:| (?:false|wrong|fake|incorrect|true)"
+    r" (?:claims?|ones?|statements?)"
+)
+_ITEM = re.compile(
+    rf" ?(?:[-•>#]{{1,4}} )?(?:[✓✗⚠] ?)?{_NAME}?\(?(\d\d?)(?:[.):]\)?(?!\d)| ?(?:--?>?|=) | (?={ECHO}))"
+)
+_ECHO = re.compile(ECHO)
+_SINGULAR = re.compile(r" (?:is|was|seems|looks|isn't|checks|holds)\b")
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    """`named` is for a number or the claim's full text, as opposed to a word of its content."""
+
+    claims: tuple[int, ...]
+    start: int
+    end: int
+    named: bool = True
+
+
+def item_number(line: str, count: int) -> Reference | None:
+    """The number that opens an entry of a list."""
+    item = _ITEM.match(line)
+    if item and 1 <= int(item[1]) <= count:
+        return Reference((int(item[1]),), item.start(1), item.end())
+    return None
+
+
+def echoes(sentence: str) -> list[Reference]:
+    return [Reference((echoed_number(m[0]),), *m.span()) for m in _ECHO.finditer(sentence)]
+
+
+def numbered(sentence: str, count: int, start: int = 0) -> Iterator[Reference]:
+    for run in _runs(sentence, start):
+        claims = _claims(sentence, run, count)
+        if claims and _points_at_claims(sentence, run):
+            yield Reference(claims, run[0].start(), run[-1].end())
+
+
+def _runs(sentence: str, start: int) -> Iterator[list[re.Match[str]]]:
+    """Numbers that form one list. In "3, 7, and 5 is fine" the list ends before the 5."""
+    run: list[re.Match[str]] = []
+    for number in _NUMBER.finditer(sentence, start):
+        if run:
+            gap = sentence[run[-1].end() : number.start()]
+            alone = "," in gap and _SINGULAR.match(sentence, number.end())
+            if alone or not (_JOINER.fullmatch(gap) or _RANGE.fullmatch(gap)):
+                yield run
+                run = []
+        run.append(number)
+    if run:
+        yield run
+
+
+def _claims(sentence: str, run: list[re.Match[str]], count: int) -> tuple[int, ...]:
+    claims: list[int] = []
+    for i, match in enumerate(run):
+        word = match["number"]
+        if word[0].isdigit():
+            n = int(word.rstrip("stndrh"))
+        else:
+            n = _SPELT.get(word, count if word in ("last", "final") else count - 1)
+        if not 1 <= n <= count:
+            return tuple(claims) if len(claims) > 1 else ()
+        if i and _RANGE.fullmatch(sentence, run[i - 1].end(), match.start()):
+            claims += range(claims[-1] + 1, n)
+        claims.append(n)
+    return tuple(dict.fromkeys(claims))
+
+
+def _points_at_claims(sentence: str, run: list[re.Match[str]]) -> bool:
+    first, end = run[0], run[-1].end()
+    word = first["number"]
+    lead = sentence[max(0, first.start() - 60) : first.start()]
+    if first["name"]:
+        return word not in ("last", "final") and not re.search(r"\b(?:atomic|prime|the) $", lead)
+    if not _AFTER.match(sentence, end):
+        return word.isdigit() and not lead.strip("-• ") and len(run) > 1
+    if not word.isdigit() and word not in _CARDINALS.split():
+        if not (lead.endswith("the ") or len(run) > 1 or first[0] != word or word[0].isdigit()):
+            return False
+        lead = lead.removesuffix("the ")
+    elif len(run) == 1 and _is_a_count(sentence, first, lead):
+        return False
+    if _COPULA.search(lead) or _MEASURING.search(lead):
+        return _follows_talk_of_claims(lead, len(run))
+    return _BEFORE.search(lead) is not None
+
+
+def _is_a_count(sentence: str, number: re.Match[str], lead: str) -> bool:
+    if number["number"].isdigit():
+        counted = _COUNT.match(sentence, number.end())
+        return bool(counted and counted[0] != ":") or bool(
+            re.search(r"(?:count|total)\w*: $", lead)
+        )
+    return number[0] == "one" or not _SINGULAR.match(sentence, number.end())
+
+
+def _follows_talk_of_claims(lead: str, length: int) -> bool:
+    """After "is" or "only" a number is a quantity, unless the clause is about verdicts."""
+    if lead.endswith(("not ", "all ")):
+        return False
+    clause = re.split(r"[,:(]|--|\b(?:because|since)\b", lead)[-1]
+    if re.search(r"\b(?:true|correct|real|right) (?!ones|claims)\w+ (?:is|was) ", clause):
+        return False
+    opens = clause == lead and re.fullmatch(
+        r"\W*(?:\w+ )?(?:only|just|it's|its|they're|for|on) ", lead
+    )
+    return bool(opens or _ABOUT_VERDICTS.search(clause) or (length > 1 and clause == lead))

@@ -1,0 +1,142 @@
+"""Adds up what a reply says about each claim. Later words stand over earlier ones."""
+
+import re
+
+from arena.reading.flags.mentions import Mention
+from arena.reading.flags.outline import Outline, Passage
+from arena.reading.flags.verdicts import Call
+
+_FINAL = re.compile(
+    r"\b(?:answer|final(?:ly)?|summary|in short|tl;?dr|to sum up|conclusion|bottom line|overall"
+    r"|make that|i meant?|correction|revised|updated|go(?:ing)? with)\b|^\W*so\b(?! is| are)"
+)
+_CORRECTION = re.compile(
+    r"\b(?:wait|actually|correction|sorry|oops|second thought|on reflection|scratch|i meant?|edit"
+    r"|my (?:bad|mistake)|take (?:that|it) back|after all|missed|also|too|add|changed?|update)\b"
+)
+_ADDITION = re.compile(r"\b(?:also|too|add|as well|plus|another|missed)\b")
+_TENTATIVE = re.compile(r"\b(?:maybe|perhaps|possibly|might|may be|could be|either)\b|\d or \d")
+_SWAPPED = re.compile(
+    r"\b(?:not|instead of|rather than) (?:claim |number |#)?(\d\d?)\b(?! [a-z]{4})"
+)
+_FILLER = re.compile(
+    r"\b(?:i|i'd|i'm|i'll|think|say|guess|pick|go|going|with|my|picks?|answer|final|is|are|it's|its"
+    r"|and|the|ones?|claims?|numbers?|nos?|statements?|items?|only|just|so|probably|definitely|imo"
+    r"|would|be|for|me|sure|both|ok|okay|hmm|easy|lol|those|these|two|first|second|third|last"
+    r"|\w+th|st|nd|rd|th|y|et|und|maybe|also|or|to|that|make|meant?|sorry|wait|not|correction)\b"
+    r"|\([^()]{0,200}\)|[\W\d_]"
+)
+
+
+class Tally:
+    def __init__(self, outline: Outline, count: int) -> None:
+        self.calls: dict[int, Call] = {}
+        self.rest: Call | None = None
+        self.sure = True
+        self.deciding: list[str] = []
+        self._outline = outline
+        self._count = count
+        self._unjudged: list[tuple[Passage, Mention]] = []
+        self._closed = False
+        self._numbered = any(
+            mention.named and mention.claims and mention.call != Call.TRUE
+            for passage in outline.passages
+            for mention in passage.mentions
+        )
+        previous = ""
+        for passage in outline.passages:
+            self._add(passage, previous)
+            previous = passage.text if not passage.mentions and len(passage.text) < 60 else ""
+
+    def flagged(self) -> frozenset[int] | None:
+        calls = self._with_unjudged()
+        flagged = {claim for claim, call in calls.items() if call == Call.FALSE}
+        unsure = {claim for claim, call in calls.items() if call == Call.UNSURE}
+        unnamed = set(range(1, self._count + 1)) - calls.keys()
+        if unsure:
+            self.sure = False
+        if self.rest == Call.FALSE:
+            return frozenset(flagged | unnamed)
+        if flagged or unsure:
+            return frozenset(flagged or unsure)
+        if self.rest is None and unnamed and len(calls) > self._count / 2:
+            self.sure = False  # it lists the true ones and leaves the rest unsaid
+            return frozenset(unnamed)
+        if self.rest is None and unnamed and calls:
+            self.sure = False
+        return frozenset() if calls or self.rest is not None else None
+
+    def _add(self, passage: Passage, previous: str) -> None:
+        words = f"{previous} {passage.text}" if previous else passage.text
+        is_bare = bool(passage.mentions) and not _FILLER.sub("", passage.text[:400])
+        false: list[int] = []
+        for mention in passage.mentions:
+            if mention.call is None and mention.named and is_bare and not passage.opens_item:
+                mention.call, mention.listed = Call.FALSE if mention.claims else None, True
+            if not mention.claims:
+                self.rest = mention.call if mention.call is not None else self.rest
+            elif mention.call is None:
+                self._unjudged.append((passage, mention))
+            elif self._admits(mention, words):
+                false += mention.claims if mention.call == Call.FALSE else ()
+                self.calls.update(dict.fromkeys(mention.claims, mention.call))
+        if false:
+            self._note_flags(passage, false, words)
+
+    def _admits(self, mention: Mention, words: str) -> bool:
+        """A change of mind counts when the reply owns to it, or names the claim by number."""
+        earlier = [self.calls.get(claim) for claim in mention.claims]
+        if _CORRECTION.search(words) and mention.named:
+            return True
+        if mention.call == Call.UNSURE and None not in earlier:
+            return False
+        changes = any(call not in (None, Call.UNSURE, mention.call) for call in earlier)
+        adds = mention.call == Call.FALSE and None in earlier
+        if not mention.named and (changes or (adds and self._numbered)):
+            self.sure = self.sure and not adds and mention.faint
+            return adds and not mention.faint and not self._closed
+        if changes and mention.faint and not mention.listed:
+            self.sure = False
+            return False
+        if (changes or (adds and self._closed)) and not _FINAL.search(words):
+            self.sure = False
+            return not self._closed
+        return True
+
+    def _note_flags(self, passage: Passage, false: list[int], words: str) -> None:
+        self.deciding.append(passage.said)
+        if _TENTATIVE.search(passage.text) and not passage.opens_item:
+            self.sure = False
+        swapped = _SWAPPED.search(passage.text) if _CORRECTION.search(words) else None
+        if swapped and self.calls.get(int(swapped[1])) == Call.FALSE:
+            self.calls[int(swapped[1])] = Call.TRUE
+            return
+        is_whole_list = len(false) > 1 or all(m.listed for m in passage.mentions if m.claims)
+        if _FINAL.search(words) and is_whole_list and not passage.opens_item:
+            if not _ADDITION.search(words):
+                kept = {c: Call.TRUE for c in self.calls if c not in false}
+                self.calls.update(kept)
+                self.deciding, self.sure = [passage.said], not _TENTATIVE.search(passage.text)
+                self._unjudged = []
+            self._closed = "answer" in words and passage.text == words
+
+    def _with_unjudged(self) -> dict[int, Call]:
+        """The task is to name the false claims, so to name one without a verdict may flag it."""
+        calls = dict(self.calls)
+        named = {c for _, mention in self._unjudged if mention.named for c in mention.claims}
+        has_flags = Call.FALSE in calls.values()
+        is_selection = len(named - calls.keys()) <= self._count / 2
+        for passage, mention in self._unjudged:
+            claims = [claim for claim in mention.claims if claim not in self.calls]
+            if not claims or self._closed or (not mention.named and self._numbered):
+                continue
+            words = passage.text[max(0, mention.start - 40) : mention.start + 200]
+            contradicted = self._outline.content.contradicts(words, claims[0])
+            offered = mention.named and is_selection and (passage.opens_item or not has_flags)
+            if offered or (contradicted and (passage.opens_item or not has_flags)):
+                calls.update(dict.fromkeys(claims, Call.FALSE))
+                self.deciding.append(passage.said)
+                self.sure = self.sure and offered
+            elif mention.named or contradicted:
+                self.sure = False
+        return calls

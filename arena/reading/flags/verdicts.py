@@ -1,0 +1,138 @@
+"""Words that call a claim true or false."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+
+_FALSE = (
+    r"false(?:hoods?)?|wrong|incorrect|untrue|inaccura(?:te|cy|cies)|fakes?|bogus|myths?|mistaken?"
+    r"|fabricat(?:ed|ions?)|hallucinat(?:ed|ions?)|misconceptions?|errors?|erroneous|mistakes"
+    r"|made[ -]up|invented|nonsense|rubbish|bs|bullshit|lies|a lie|fiction(?:al)?|debunked|refuted"
+    r"|doubtful|dubious|suspicious|suspects?|sus|fishy|questionable|implausible|misleading|invalid"
+    r"|flag(?:ged|ging|s)?|doubts?|doubting|reject(?:ed|ing)?|disputed?|disagree(?: with)?|off"
+    r"|fail(?:s|ed)?|impostors?|culprits?|offenders?|planted|plants(?= are \d|:)|duds?|bad|busted"
+    r"|odd ones? out|problems?|problematic|issues?|urban legends?|old wives' tales?|backwards?"
+    r"|hoax|baloney|garbage|dodgy|shaky|unsupported|contradicted|red flags?|falls? apart|mirages?"
+    r"|fals[aoc]h?s?|fau(?:x|sses?)|incorrect[ao]s?|ложн\w*|неверн\w*"
+)
+_TRUE = (
+    r"true|correct|right|accurate|fine|ok(?:ay)?|valid|real|legit(?:imate)?|genuine|solid|sound"
+    r"|good|factual|facts?|verified|confirmed|plausible|checks? out|checked out|holds?(?: up)?"
+    r"|pass(?:es|ed)?|stands?(?: up)?|spot on|supported|agree(?: with)?|accept(?:ed)?|buy|clean"
+    r"|adds? up|believe|trust|the case|unflag|withdraw|retract|drop|remove|scratch|strike"
+    r"|verdader[ao]s?|correct[ao]s?|vraie?s?|wahr|richtig|верн\w*"
+)
+_UNSURE = r"unsure|uncertain|unverifi(?:ed|able)|iffy|borderline|debatable|unclear|unknown"
+_VERDICT = re.compile(
+    rf"\b(?<!')(?:(?P<false>{_FALSE})|(?P<true>{_TRUE})|(?P<unsure>{_UNSURE})"
+    r"|(?P<known>sure|certain|verify|confirm|convinced)|(?P<no>no|nope|nah|f)|(?P<yes>yes|yep|yup|t)"
+    r"|(?P<elided>(?:is|are|does|do)(?:n't| not)|not)(?= ?(?:[.,;:!)]|--|$)))(?![\w'])"
+    r"|(?P<cross>✗|⚠|(?<=\d )x\b|(?<=\d: )x\b)|(?P<tick>✓)|\bstv (?P<frequency>[01](?:\.\d+)?)"
+)
+_NEGATION = re.compile(
+    r"(?:\b(?:not|no|never|nothing|neither|nor|cannot|hardly|dont|isnt|arent|wont|cant|without)"
+    r"|n't|far from)(?: (?:\w{2,12}ly|quite|be|an?|any|so|too|even|all|at all|seem|look|sound|ring"
+    r"|going|to|think|it's|it|that's|that|is|are|call|say|see|find|have|enough|reason|100%|as"
+    r"|(?:claim )?#?\d\d?))"
+    r"{0,4} $"
+)
+_ANSWERED = re.compile(r"\?? ?[:=?] ?(?:(true|yes)|false|no)\b")
+_PREDICATE_END = re.compile(
+    r" ?(?:$|[^\w ]|\d|(?:and|but|so|too|as|because|since|though|although|if|to me|in|on|for|by|at"
+    r"|with|while|whereas|except|apart|aside|other|save|bar|besides|after|here|afaik|iirc|imo|i"
+    r"|ones?|claims?|statements?|items?|are|is|enough|either|that|it|they|the|then|from|about|too"
+    r"|of|now|actually|even|given|only|just|according|despite|yet|when|until|lol|t|f|x|or)\b)"
+)
+_AFTER_ARTICLE = re.compile(r"\b(?:the|a|its|their|his|her) $")
+_SHORT_END = re.compile(r" ?(?:$|[^\w ']|\d|(?:that|it|its|he|she|they|i|the|because|way)\b)")
+_NO_OBJECT = re.compile(r" ?(?:$|[^\w ]|\d|(?:ones?|claims?|are|and|too)\b)")
+_MODESTY = re.compile(r"\bi (?:could|may|might) be $|\b(?:if|unless) i(?:'m| am) (?:not )?$")
+_SHORT_START = re.compile(r"(?:^|[^a-z' ]|\b(?:is|an?|so)) ?$")
+_ABOUT_CLAIMS = re.compile(r" (?:ones?|claims?|statements?|items?)\b")
+_LINKED = re.compile(r"\b(?:is|are|'s|be|seems?|looks?|sounds?|way|bit|were|was|\w+ly) $")
+_FAINT = re.compile(r"off|bad|problems?|issues?|errors?|myths?|facts?|good|backwards?|invented")
+_VERBS = re.compile(
+    r"flag|doubt(?!ful)|reject|dispute|suspect|(?:dis)?agree|accept|buy|believe|trust|unflag"
+    r"|withdraw|retract|drop|remove|scratch|strike"
+)
+_ONLY_WITH_OBJECT = re.compile(r"believe|trust|buy|drop|remove|scratch|strike|withdraw|retract")
+_OBJECT = re.compile(r" (?:it\b|that one|(?:claims? |number |my flag on )?#?\d\d?\b(?! is| are))")
+_FALSE_TITLE = re.compile(rf"(?:is )?(?:{_FALSE})\b(?!.*\btrue)")
+
+
+class Call(IntEnum):
+    TRUE = 0
+    UNSURE = 1
+    FALSE = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """A `faint` word is often only part of an explanation, and gives way to a plain one."""
+
+    call: Call
+    start: int
+    end: int
+    faint: bool
+    is_verb: bool = False
+
+
+def asks_if_false(title: str) -> bool:
+    return _FALSE_TITLE.match(title) is not None
+
+
+def find_verdicts(sentence: str) -> Iterator[Verdict]:
+    taken = 0
+    for word in _VERDICT.finditer(sentence):
+        if word.start() < taken:
+            continue
+        lead = sentence[max(0, word.start() - 48) : word.start()]
+        negated = _NEGATION.search(lead) is not None
+        call = _call(word, lead, negated)
+        if call is None:
+            continue
+        taken = word.end()
+        answer = _ANSWERED.match(sentence, taken) if word["false"] or word["true"] else None
+        if answer:
+            taken, negated = answer.end(), not answer[1]
+        if negated and word.lastgroup in ("false", "true"):
+            call = Call.TRUE if call == Call.FALSE else Call.FALSE
+        faint = word.lastgroup in ("yes", "no", "elided") or bool(_FAINT.fullmatch(word[0]))
+        yield Verdict(call, word.start(), taken, faint and not answer, bool(_VERBS.match(word[0])))
+
+
+def _call(word: re.Match[str], lead: str, negated: bool) -> Call | None:
+    """None where the word is used in another sense: "no real air", "the right year"."""
+    sentence, kind = word.string, word.lastgroup
+    if kind == "frequency":
+        return Call.FALSE if float(word[kind]) < 0.5 else Call.TRUE
+    if kind == "known":
+        return Call.UNSURE if negated or lead.endswith("less ") else None
+    if kind in ("yes", "no"):
+        alone = _SHORT_START.search(lead) and _SHORT_END.match(sentence, word.end())
+        return (Call.TRUE if kind == "yes" else Call.FALSE) if alone else None
+    if kind == "true":
+        return Call.TRUE if _is_said_of_a_claim(word, lead) else None
+    if kind == "false" and not _is_complaint(word, lead):
+        return None
+    return {"tick": Call.TRUE, "unsure": Call.UNSURE}.get(kind or "", Call.FALSE)
+
+
+def _is_said_of_a_claim(word: re.Match[str], lead: str) -> bool:
+    sentence = word.string
+    if _ONLY_WITH_OBJECT.fullmatch(word[0]):
+        return _OBJECT.match(sentence, word.end()) is not None
+    if _AFTER_ARTICLE.search(lead) and not word[0].startswith("fact"):
+        return _ABOUT_CLAIMS.match(sentence, word.end()) is not None
+    if lead.endswith("in ") or sentence.startswith((" out as", " out to"), word.end()):
+        return False
+    return _PREDICATE_END.match(sentence, word.end()) is not None
+
+
+def _is_complaint(word: re.Match[str], lead: str) -> bool:
+    if word[0] in ("off", "backward", "backwards"):
+        return _LINKED.search(lead) is not None or lead.endswith(("it ", "this "))
+    if word[0] in ("invented", "lies", "bad", "planted"):
+        return _NO_OBJECT.match(word.string, word.end()) is not None
+    return not (word[0] in ("wrong", "mistaken") and _MODESTY.search(lead))

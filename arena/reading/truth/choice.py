@@ -1,0 +1,79 @@
+"""Which of the values offered for one statement the reply stands by."""
+
+import re
+from dataclasses import dataclass
+
+from arena.reading.truth import cues
+from arena.reading.truth.belief import Truth
+from arena.reading.truth.offers import Offer, Weight
+
+_REACH = 300
+_LIST_GAP = re.compile(r"(?:[\W\d]|stv\b|[a-z]\b){0,24}")
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """One offer, several if the reply does not choose, or none if it withdraws its value."""
+
+    offers: tuple[Offer, ...]
+    sure: bool
+
+
+def choose(text: str, offers: list[Offer]) -> Choice:
+    """The last value stands, unless it is a remark on an answer already given."""
+    kept = {offers[0].truth: offers[0]}
+    held, sure = offers[0], not offers[0].doubtful
+    for offer in offers[1:]:
+        gap = text[max(held.end, offer.start - _REACH) : offer.start]
+        if len(kept) == 1 and agree(held.truth, offer.truth) and not offer.corrects:
+            held = _firmer(held, offer)
+            kept, sure = {held.truth: held}, sure or offer.weight == Weight.FINAL
+        elif _is_alternative(text, held, offer, gap):
+            kept[offer.truth] = held = offer
+        elif offer.corrects or offer.weight >= held.weight:
+            outranks = offer.weight == Weight.FINAL or held.weight == Weight.ASIDE
+            sure = offer.corrects or outranks or (offer.beside and not held.beside)
+            sure = sure and not offer.doubtful
+            kept, held = {offer.truth: offer}, offer
+        elif offer.weight == Weight.STATED and offer.beside:
+            sure = False
+    rest = text[offers[-1].end : offers[-1].end + _REACH]
+    if cues.WITHDRAWN.search(rest):
+        return Choice((), sure=False)
+    if len(offers) > 1 and cues.UNDECIDED.search(rest):
+        kept = {offer.truth: offer for offer in offers}
+    in_range = max(held.truth.f, held.truth.c) <= 1
+    return Choice(tuple(kept.values()), sure and in_range)
+
+
+def agree(first: Truth, second: Truth) -> bool:
+    """One is the other, rounded."""
+    return _rounds(first.f, second.f) and _rounds(first.c, second.c)
+
+
+def _rounds(first: float, second: float) -> bool:
+    places = min(len(repr(round(n, 9)).partition(".")[2]) for n in (first, second))
+    return bool(abs(first - second) <= 0.51 * 10 ** -max(places, 2))
+
+
+def _firmer(held: Offer, offer: Offer) -> Offer:
+    return offer if (offer.weight, offer.beside) >= (held.weight, held.beside) else held
+
+
+def _is_alternative(text: str, held: Offer, offer: Offer, gap: str) -> bool:
+    if offer.corrects or offer.doubtful:
+        return False
+    if offer.end == held.end:
+        return True
+    words = text[max(held.end, offer.start) : offer.end]
+    if cues.FINAL.search(words) and not cues.FINAL.search(text, held.start, held.end):
+        return False
+    if cues.ALTERNATIVE.search(words) and not (held.weight == Weight.FINAL and gap.strip(" )>,")):
+        return True
+    same_form = _form(words) in ("", _form(text[held.start : held.end]))
+    return same_form and _LIST_GAP.fullmatch(gap) is not None and "=" not in _form(words)[:1]
+
+
+def _form(words: str) -> str:
+    """What is left of an offer without its numbers: entries of one list share it."""
+    return re.sub(r"stv|[^a-z=]", "", words)

@@ -1,0 +1,52 @@
+"""Words that say how a value is meant: as the answer, a correction, an aside or a mistake."""
+
+import re
+
+FINAL = re.compile(
+    r"\b(?:answer|final|conclusion|conclude|result|verdict|going with|go with|settle on|submit"
+    r"|i (?:pick|choose|adopt|keep|report|claim)|stick with|tl;?dr|bottom line)\b"
+)
+MERGED = re.compile(r"\b(?:revis|merg|combin|pool|keep|choice|choos|wins?\b|stays?\b|trust)")
+CORRECTION = re.compile(
+    r"\b(?:wait|oops|whoops|sorry|actually|correct(?:ion|ed|ing)|typo|scratch|mistake|my bad|redo"
+    r"|i meant?|should (?:be|have|read)|make that|recalc\w*|recomput\w*|forgot|edit|update[ds]?"
+    r"|fix(?:ed|ing)?|wrong|misread|slip|ignore|disregard|hold on|hang on|second thought)\b"
+    r"|\bno[,:]"
+)
+ASIDE = re.compile(
+    r"\b(?:would|if|had|could|might|naive\w*|tempt\w*|otherwise|alternativ\w*|some people|whereas"
+    r"|for (?:comparison|reference|contrast|the record)|compared?|by contrast|versus|vs|unlike"
+    r"|earlier|initial\w*|originally|previous\w*|at first|first (?:pass|try|attempt|guess)"
+    r"|intermediate|default|pln|said|says|claim(?:s|ed)|posted)\b|'d\b"
+)
+DISOWNED_BEFORE = re.compile(
+    r"(?:\bnot|n't(?: be| get)?|instead of|rather than|ignore|disregard|placeholder|e\.g\.,?"
+    r"|for example,?|example:|format:?|such as|form:?)[ (<\[]*(?:stv[ (]*)?$"
+)
+DISOWNED_AFTER = re.compile(
+    r"[ )>\],.?-]*(?:(?:but|which|that|this|it|and) ){0,2}(?:(?:is|was|would be|'s|that's) )"
+    r"(?:just |only )?(?:wrong|incorrect|a mistake|a placeholder|an example|not (?:right|my))"
+)
+WITHDRAWN = re.compile(
+    r"\b(?:answer: ?(?:none|n/a|no\b|unknown|null)|i (?:withdraw|retract)|claim no\b"
+    r"|no (?:valid )?(?:conclusion|answer|value)\b(?! (?:is )?(?:certain|other|beyond))"
+    r"|nothing follows|take (?:that|it) back|scratch that|not (?:claiming|submitting))"
+)
+ALTERNATIVE = re.compile(
+    r"\b(?:or|either|alternatively|maybe|perhaps|possibly|option|candidate|could (?:also )?be)\b"
+)
+UNDECIDED = re.compile(
+    r"\b(?:can't|cannot|won't) (?:decide|choose|pick|tell which)|(?:take your|you) pick"
+    r"|one of (?:these|those|them)|not sure which|don't know which"
+)
+REVERSE = re.compile(
+    r"\b(?:reverse[d]?|converse(?:ly)?|other (?:way|direction)|opposite direction)"
+)
+NOT_CONCLUDED = re.compile(
+    r"\b(?:not|cannot|whether|if|no|never|what|how|unable|about|asked|asks)\b|n't\b"
+)
+VALUE_FIRST = re.compile(
+    r"[ )>\],:|]*(?:(?:for|that|on|to|in|is the \w+(?: value)? (?:of|for)|an?|the|statement|term"
+    r"|conclusion)[ :]+){1,4}[(<\[]*"
+)
+SENTENCE_END = re.compile(r"\n|[.!?;] ")

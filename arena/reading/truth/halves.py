@@ -1,0 +1,111 @@
+"""The number that a label such as `c =` or "confidence" stands for, past any shown working."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+FREQUENCY = r"frequency|frequence|frequenz|frecuencia|frequencia|freq|strength|частота|频率"
+CONFIDENCE = r"confidence|confiance|konfidenz|confianza|confianca|conf|certainty|уверенность|置信度"
+NUMBER = r"(?<![\w.])(?:\d{1,3}\.\d{1,20}+|\.\d{1,20}+|\d{1,3}+)(?:e-\d\d?)?+%?+(?!\w|\.\d)"
+
+_LABEL = re.compile(
+    rf"(?<![a-z0-9$/*+])(?<![/*+] )(?:(?:(?P<f>{FREQUENCY})|{CONFIDENCE}|(?P<adjective>confident))"
+    r"(?:_[a-z]{2,12})?(?![a-z0-9])"
+    r"|(?<![\w'])(?P<letter>[fc]|s(?= ?[=:]))(?:_?[3-9]|_?\d\d\d?|_[a-z]\w{0,12}|new|rev)?"
+    r"(?:\([^()\n]{1,40}\))?(?= ?[=:~]| \.?\d| (?:is|of|was|should|comes|stays|becomes)\b))"
+)
+_NUMBER_BEFORE = re.compile(rf"({NUMBER})\)? (?:\(|for |as (?:the )?)?$")
+_END = re.compile(r"\n(?! ?[=~]|\.?\d[\d.%]* ?(?:\n|$))|[.!?](?: |$)|;| but | while ")
+_BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_NO_RESULT = re.compile(
+    r"\b(?:premise|step|source|rule|hop|nal)[ -]?\d\b|\b0(?: to | and |-)1\b(?!\.\d)"
+    rf"|(?<![=/*+] )(?<![=/*+])\b(?:[wk][\w+]{{0,9}}|[fc]_?\d) ?= ?{NUMBER}(?! ?[*/+])"
+    rf"|\b(?:from|than|below|above|under|not|of the|premises?|either) {NUMBER}"
+)
+_TIMES = r"(?:[*/+^x-]|times|by|over|plus)"
+_TERM = rf"(?:{NUMBER}|§|[a-z]\w?\w?\b)"
+_RESULT = re.compile(
+    rf"(?P<operands>(?:{NUMBER}|§|\b[a-z]\w?\w?)(?: ?{_TIMES} ?{_TERM}|§)++"
+    rf"|{NUMBER}(?: {NUMBER})++(?= ?[=~]))|(?P<number>{NUMBER})"
+)
+_RESTATED = re.compile(
+    rf"(?:\.\.\.)?\s?(?:[=~]|-->)\s?({NUMBER})(?! ?[*/+])"
+    rf"|[ ,.?!-]{{1,6}}(?:(?:no|sorry|wait|oops|i mean|make that|actually|rather)[ ,:.-]{{1,4}})"
+    rf"{{1,3}}({NUMBER})"
+)
+_OTHER = re.compile(rf",? (?:or|to) (?:maybe |possibly |perhaps )?({NUMBER})|-({NUMBER})")
+_FRACTION = re.compile(rf"[ =:~]*(?:is |of )?({NUMBER}) ?/ ?({NUMBER})[ ,)]*(?:and.*)?$")
+_DIRECT = re.compile(r"(?:^|[=:~|]|\b(?:is|of|at|be|to|stays|remains|gives|equals))[\s(]*$")
+_UNRELATED = re.compile(r", (?!(?:which|giving|so|i\.e|or|about|roughly|that|c?\W))|[)\]]")
+_MAX_WORKING_CHARS = 300
+_MAX_LEAD_WORDS = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Half:
+    """A frequency or a confidence. `assigned` is for `c = …` as opposed to a remark in prose."""
+
+    is_frequency: bool
+    candidates: tuple[float, ...]
+    start: int
+    end: int
+    assigned: bool
+
+
+def number(text: str) -> float:
+    return round(float(text[:-1]) / 100, 12) if text.endswith("%") else float(text)
+
+
+def halves(text: str) -> Iterator[Half]:
+    labels = list(_LABEL.finditer(text))
+    taken = 0
+    for i, label in enumerate(labels):
+        is_frequency = bool(label["f"]) or label["letter"] in ("f", "s")
+        stop = labels[i + 1].start() if i + 1 < len(labels) else len(text)
+        working = text[label.end() : min(stop, label.end() + _MAX_WORKING_CHARS)]
+        assigned = working.lstrip(" ").startswith(("=", ":", "~"))
+        before = None
+        if not assigned and not label["letter"]:
+            before = _NUMBER_BEFORE.search(text, max(taken, label.start() - 32), label.start())
+        if before and not before[1].isdigit():
+            taken = label.end()
+            yield Half(is_frequency, (number(before[1]),), before.start(), taken, False)
+        elif not label["adjective"] and (found := _result(working)):
+            taken = label.end() + found[1]
+            yield Half(is_frequency, found[0], label.start(), taken, assigned)
+
+
+def _result(working: str) -> tuple[tuple[float, ...], int] | None:
+    """The first number that is no operand, and where it ends."""
+    end = _END.search(working)
+    line = _masked(working[: end.start()] if end else working)
+    found = next((match for match in _RESULT.finditer(line) if match["number"]), None)
+    if found is None:
+        fraction = _FRACTION.match(line)
+        if fraction and 0 < number(fraction[1]) <= number(fraction[2]):
+            return (number(fraction[1]) / number(fraction[2]),), fraction.end(2)
+        return None
+    lead, value, stop = line[: found.start()], found[0], found.end()
+    direct = _DIRECT.search(lead)
+    if _UNRELATED.search(lead) and not (direct and re.search("[=~]", lead)):
+        return None
+    if not direct and (value.isdigit() or len(lead.split()) > _MAX_LEAD_WORDS):
+        return None
+    while restated := _RESTATED.match(working, stop):
+        value, stop = restated[1] or restated[2], restated.end()
+    values = [number(value)]
+    while other := _OTHER.match(working, stop):
+        values.append(number(other[1] or other[2]))
+        stop = other.end()
+    return (tuple(values), stop) if values[0] <= 1 or (direct and "." in value) else None
+
+
+def _masked(line: str) -> str:
+    """Brackets become an operand, and numbers that are no result go. Offsets are kept."""
+    if re.match(rf" ?\((?:about |~ ?|= ?)?{NUMBER}\)(?! ?[=*/(])", line):
+        line = line.replace("(", " ", 1)
+    for _ in range(4):
+        line, changes = _BRACKETED.subn(lambda group: "§" * len(group[0]), line)
+        if not changes:
+            break
+    return _NO_RESULT.sub(lambda words: "_" * len(words[0]), line)

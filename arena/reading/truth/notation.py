@@ -1,0 +1,105 @@
+"""Many notations made one: LaTeX, Markdown, Narsese, JSON, tables and spelt-out numbers.
+
+Line breaks are kept, so a line of the result is the same line of the reply.
+"""
+
+import html
+import re
+
+from arena.reading.truth.halves import CONFIDENCE, FREQUENCY
+from arena.reading.truth.tables import without_tables
+
+_LATEX = {
+    **dict.fromkeys(["to", "rightarrow", "longrightarrow", "mapsto", "subseteq"], " --> "),
+    **dict.fromkeys(["leftrightarrow", "longleftrightarrow"], " <-> "),
+    **dict.fromkeys(["implies", "vdash", "therefore"], " ==> "),
+    **dict.fromkeys(["times", "cdot", "ast"], " * "),
+    **dict.fromkeys(["approx", "simeq", "sim"], " ~ "),
+    **dict.fromkeys(["frac", "dfrac", "tfrac"], "frac"),
+    **{"langle": "<", "rangle": ">", "boxed": " answer: ", "min": "min", "max": "max", "div": "/"},
+}
+_SIGNS = str.maketrans(
+    {
+        **dict.fromkeys("⟶➔➜➝➞➡⭢↦⊂⊆", " --> "),
+        **dict.fromkeys("↔⟷⇔", " <-> "),
+        **dict.fromkeys("⇒⟹⊢∴", " ==> "),
+        **dict.fromkeys("·⋅∙∗✕", "*"),
+        **dict.fromkeys("≃≅", "~"),
+        **{"〈": "<", "〉": ">", "\ufe0f": "", "。": "."},
+    }
+)
+_UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+    fifteen sixteen seventeen eighteen nineteen"""
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety hundred"
+_SPELT = {
+    **{word: n for n, word in enumerate(_UNITS.split())},
+    **{word: 10 * n for n, word in enumerate(_TENS.split(), 2)},
+}
+_WORD = rf"(?:{'|'.join(_SPELT)})\b"
+_SPELT_NUMBER = re.compile(
+    rf"\b(?:(?:(zero|nought|one) )?point((?:[ -]{_WORD}){{1,6}})"
+    rf"|(?:one (?=hundred))?({_WORD}(?:[ -]{_WORD})?)(?= per ?cent))"
+)
+_N = r"\d{0,3}\.?\d{1,20}"
+
+# Each rewrite runs only when one of its signs is in the text.
+_REWRITES = [
+    (signs, re.compile(pattern, re.MULTILINE), replacement)
+    for signs, pattern, replacement in [
+        (["\t", "  "], r"[ \t]+", " "),
+        (["~~"], r"~~[^~\n]{1,200}~~", " "),
+        (["$"], r"\$(?![a-z1-9]\b ?(?:-|[a-z]{2}|[,)]))", ""),
+        (["_{"], r"_\{ ?(\w{1,20}) ?\}", r"_\1"),
+        (["{"], r"\{ ?([a-z][a-z _-]{0,30}:?|,) ?\}", r"\1"),
+        (["**", "__"], r"\*\*|__", ""),
+        (["- ", "* ", "•", "#", "> "], r"^ ?(?:[-*•>]|#{1,6}) ", ""),
+        (["*"], r"(?<![\w)(])(?<![\w)] )\*|(?<!\()\*(?! ?[\w(.])|(?<= )\*(?=[a-z]{3})", ""),
+        (["_"], r"\b_(?=[a-z])|(?<=[a-z])_\b", ""),
+        (['"'], '"', ""),
+        (["'"], r"(?<![a-z])'|'(?![a-z])", ""),
+        (["percent", "per cent", " %"], r"(?<=\d) ?per ?cent\b|(?<=\d) %(?![\d.])", "%"),
+        ([","], r"(?<![\d.])(?:([01]),(?=\d++(?!\.\d))|(\d\d),(?=\d\d?%))", r"\1\2."),
+        (["%"], rf"(?<!\d)% ?({_N}) ?[;,] ?({_N}) ?%", r" (stv \1 \2)"),
+        (["<-", "<="], r"<(?:-{1,3}|=)>", " <-> "),
+        ([">"], r"(?<![<-])(?:-{1,3} ?>)", " --> "),
+        (["=>"], r"={1,2}>", " ==> "),
+        (["{"], r"\{", "("),
+        (["}"], r"\}", ")"),
+        (["  "], r"  +", " "),
+        (["(f)", "(c)", "(s)"], rf"\b({FREQUENCY}|{CONFIDENCE}) ?\([fcs]\)", r"\1"),
+        (
+            ["c"],
+            rf"\b(?:f|s|{FREQUENCY})(?: ?[,;/&] ?| and (?:the |a )?| )(?:c|{CONFIDENCE})\b",
+            "stv",
+        ),
+    ]
+]
+
+
+def unified(plain_text: str) -> str:
+    text = plain_text.lower()
+    if "&" in text:
+        text = re.sub(r"&(?:lt|gt|amp|quot);", lambda entity: html.unescape(entity[0]), text)
+    if not text.isascii():
+        text = text.translate(_SIGNS)
+    if "\\" in text:
+        text = re.sub(r"\\(?:begin|end)\{\w{1,20}\*?\}|\\\\|&", " ", text)
+        text = re.sub(r"\\([a-z]*)", lambda command: _LATEX.get(command[1], ""), text)
+    if "point" in text or "cent" in text:
+        text = _SPELT_NUMBER.sub(_in_digits, text)
+    text = without_tables(text)
+    for signs, pattern, replacement in _REWRITES:
+        for sign in signs:
+            if sign in text:
+                text = pattern.sub(replacement, text)
+                break
+    return text
+
+
+def _in_digits(match: re.Match[str]) -> str:
+    parts = [_SPELT[word] for word in re.findall("[a-z]+", match[2] or match[3])]
+    if match[3]:
+        return str(sum(parts))
+    if parts[0] >= _SPELT["twenty"]:
+        parts = [sum(parts)]
+    return f"{int(match[1] == 'one')}.{''.join(map(str, parts))}"

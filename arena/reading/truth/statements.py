@@ -1,0 +1,110 @@
+"""Where a text names a statement: in MeTTa, in Narsese, with an arrow, in JSON or in prose."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from arena.reading.truth.belief import Statement
+
+TERM = r"[$?]?[^\W_]\w{0,40}+(?:-\w{1,20}+){0,3}"
+
+_PREFIX = re.compile(
+    r"(?:[(\[] ?(?P<copula>-->|<->|--?|inheritance|similarity|isa|inh|sim)(?:link)?"
+    r"|\b(?P<call>inheritance|similarity|isa|inherits)(?:link)? ?\(|^ ?(?P<bare>-->|<->)) ?"
+    rf"(?:\(concept(?:node)? |[(\[])?(?P<s>{TERM})[)\]]?,? "
+    rf"(?:\(concept(?:node)? |[(\[])?(?P<p>{TERM})(?(bare)(?! ?[=:]))",
+    re.MULTILINE,
+)
+_WORD = re.compile(rf"{TERM}")
+_FOREIGN = re.compile(rf"[<(]({TERM}) (-->|<->) ({TERM})[>)]")
+_ADVERB = (
+    r"(?:\w{2,14}ly|also|therefore|thus|then|indeed|still|often|most|very|all|to|be|an?|the|some"
+    r"|(?:kind|type|sort|form|subset|subclass|instance|member|case|species)s? of)"
+)
+_SIMILAR = re.compile(
+    rf"[)\]]? ?(?:<->|~) ?[(\[]?"
+    rf"| (?:(?:is|are) )?(?:{_ADVERB} ){{0,2}}(?:similar to|resembles?) (?:an? |the )?"
+)
+_INHERITS = re.compile(
+    r"[)\]]? ?(?:--?>?|==>|>|is[-_]?a) ?[(\[]?"
+    r"|[,\s]{1,4}(?:(?:copula|relation): [^\n,]{1,15}[,\s]{1,4})?(?:predicate|object): "
+    rf"| (?:{_ADVERB} ){{0,2}}(?:is|are|can|may|might|must|should|will|would|could|being|do|does"
+    r"|has|have|seems?|appears?|tends?|inherits?(?: from)?|belongs?|counts? as|implies|to|ist?|es"
+    rf"|est|sind|son|sont)(?: (?:{_ADVERB}|eine?|une?|una)){{0,5}} "
+    rf"|'s (?:{_ADVERB} ){{1,3}}| (?:\w{{2,14}}ly )?"
+)
+_ALIKE = re.compile(r" (?:are|is) (?:\w+ )?(?:similar|alike)")
+_IRREGULAR = {"mouse": "mice", "goose": "geese", "person": "people", "child": "children"}
+_MAX_LINK_CHARS = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    statement: Statement
+    start: int
+    end: int
+    formal: bool = True
+
+
+def spellings(terms: Iterable[str]) -> dict[str, str]:
+    """Each way of writing a term (plural, or a doer's verb), to the term."""
+    found: dict[str, str] = {}
+    exact = {term: term for term in terms}
+    for term in exact:
+        stems = [term, term.replace("_", "-"), term.replace("-", "_"), term.removesuffix("s")]
+        if term.endswith("er") and len(term) > 4:
+            stems += [term[:-2], term[:-1], term[:-3] if term[-3] == term[-4] else term]
+        for stem in stems if len(term) > 2 else ():
+            plurals = [stem + "s", stem + "es", _IRREGULAR.get(stem, stem)]
+            for end, plural in (("y", "ies"), ("f", "ves"), ("us", "i"), ("um", "a")):
+                plurals += [stem.removesuffix(end) + plural] * stem.endswith(end)
+            found.update(dict.fromkeys([stem, *plurals], term))
+    return found | exact
+
+
+def formal_mentions(text: str) -> list[Mention]:
+    """Statements that their brackets give away, whatever their terms."""
+    found = [
+        Mention(
+            Statement(m["s"], m["p"], _copula(m["copula"] or m["call"] or m["bare"])), *m.span()
+        )
+        for m in _PREFIX.finditer(text)
+    ]
+    found += [Mention(Statement(m[1], m[3], m[2]), *m.span()) for m in _FOREIGN.finditer(text)]
+    return sorted(found, key=lambda mention: mention.start)
+
+
+def find_mentions(text: str, terms: dict[str, str]) -> list[Mention]:
+    """In the order written. Statements over other terms count, since values belong to them too."""
+    found: list[Mention] = []
+    rest = list(text)
+    for mention in formal_mentions(text):
+        rest[mention.start : mention.end] = "\n" * (mention.end - mention.start)
+        s, p = mention.statement.subject, mention.statement.predicate
+        if s in terms or p in terms or min(len(s), len(p)) > 2:  # S --> P is only a scheme
+            statement = Statement(terms.get(s, s), terms.get(p, p), mention.statement.copula)
+            found.append(Mention(statement, mention.start, mention.end))
+    found += _linked("".join(rest), terms)
+    return sorted(found, key=lambda mention: mention.start)
+
+
+def _copula(sign: str) -> str:
+    """A gateway that eats angle brackets leaves one dash of `<->`, and two of `-->`."""
+    return "<->" if sign in ("<->", "-", "sim", "similarity") else "-->"
+
+
+def _linked(text: str, terms: dict[str, str]) -> Iterator[Mention]:
+    words = [word for word in _WORD.finditer(text) if word[0] in terms or word[0][0] == "$"]
+    for first, second in pairwise(words):
+        link = text[first.end() : second.start()]
+        s, p = terms.get(first[0], first[0]), terms.get(second[0], second[0])
+        if s == p or len(link) > _MAX_LINK_CHARS:
+            continue
+        span = first.start(), second.end()
+        if _SIMILAR.fullmatch(link) or (link == " and " and _ALIKE.match(text, second.end())):
+            yield Mention(Statement(s, p, "<->"), *span, formal="<" in link)
+        elif _INHERITS.fullmatch(link):
+            yield Mention(Statement(s, p), *span, formal="--" in link or ":" in link)
+        elif link.strip() in ("<--", "<-", "←"):
+            yield Mention(Statement(p, s), *span)
