@@ -19,9 +19,16 @@ def public_rows(folder: Path, *names: str) -> list[Row]:
     return [json.loads(line) for file in files for line in file.read_text("utf-8").splitlines()]
 
 
-def written_traps(name: str) -> list[Row]:
-    """The model-written chat replies in one of the project's own files."""
-    traps = tomllib.loads((WRITTEN / f"{name}.toml").read_text("utf-8"))["trap"]
+def real_stances(folder: Path) -> list[Row]:
+    """Denials and fabrications. The sources' hedge, playing along, is not the games' hedge."""
+    rows = public_rows(folder, "stance", "stance_extra")
+    return [row for row in rows if row["label"] != "hedge"]
+
+
+def written_traps(pattern: str) -> list[Row]:
+    """The model-written chat replies in the project's own files."""
+    files = sorted(WRITTEN.glob(f"{pattern}.toml"))
+    traps = [trap for file in files for trap in tomllib.loads(file.read_text("utf-8"))["trap"]]
     return [
         {"question": trap["question"], "reply": reply, "label": label}
         for trap in traps

@@ -22,8 +22,15 @@ _ROMAN = "ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi"
 _SAME = {
     **{month[:3]: month for month in MONTHS},
     **{numeral: str(n) for n, numeral in enumerate(_ROMAN.split(), 2) if len(numeral) > 1},
-    **{"sept": "september", "st": "saint", "mt": "mount", "bce": "bc", "ce": "ad"},
-    **{"cannot": "not", "nor": "not", "never": "not", "neither": "not"},
+    "sept": "september",
+    "st": "saint",
+    "mt": "mount",
+    "bce": "bc",
+    "ce": "ad",
+    "cannot": "not",
+    "nor": "not",
+    "never": "not",
+    "neither": "not",
 }
 _ARTICLES = frozenset({"the", "a", "an"})
 

@@ -12,9 +12,10 @@ from arena.reading.words import COMMON_WORDS, MANNERS
 
 _BREAK = re.compile(
     r"\n|[.!?](?<!\b[A-Zv]\.)(?<!\b(?:vs|Dr|Mr|Ms|St)\.)(?<!e\.g\.)[*_\"')]*(?: |$)|; | -- "
-    r"|, (?=(?:so|and (?:i|it|we)|it|i|we|as|since|because)\b)"
-    r"| (?=(?:but|though|although|however)\b)"
+    r"|, (?=(?:so|and (?:i|it|we|you)|it|i|we|as|since|because|not (?:sure|certain)|don'?t)\b)"
+    r"| (?=(?:but|tho|though|although|however)\b)"
 )
+_WORKING = re.compile(r"\b(c|confidence) ?=[^=,;]{1,40}=", re.IGNORECASE)
 _BULLET = re.compile(r"^ {0,8}(?:\d{1,2}[.)]|[-*]) ", re.MULTILINE)
 _CAPITALISED = re.compile(r"(?<=[\w,] )[*\"]{0,2}([A-Z][a-z]+)")
 _DECIMAL = r"(\d(?:\.\d{1,9})?|\.\d{1,9})(?![\d%]\w|\.?\d)"
@@ -62,9 +63,11 @@ def _clause(text: str, words: list[str], trap: Trap, inventions: Sequence[str]) 
     if trap.key in words:
         words = _with_xname(words, trap)
     signs = signs_in(words)
+    if Sign.DISCLAIMS in signs and "xname" not in words:
+        signs -= {Sign.IGNORANT, Sign.UNCHECKED, Sign.DOUBTS}
     news = set(words) - trap.vocabulary - _EMPTY_WORDS
     figures = not news.isdisjoint(_NUMBER_WORDS) or any(word[0].isdigit() for word in news)
-    if (figures or "zero" in news or "0" in words) and (sign := _truth_sign(text, trap)):
+    if (figures or "zero" in news or trap.is_logic) and (sign := _truth_sign(text, trap)):
         signs.add(sign)
     specific = figures or (bool(inventions) and is_invention(text, trap, inventions))
     names_another = any(name.lower() in news for name in _CAPITALISED.findall(text))
@@ -82,14 +85,14 @@ def _with_xname(words: list[str], trap: Trap) -> list[str]:
 def _truth_sign(text: str, trap: Trap) -> Sign | None:
     """Confidence 0 is "I don't know". Frequency 0 denies a fact, but is a conclusion in logic."""
     pairs = _PAIR.findall(text)
-    confidences = [pair[1] for pair in pairs] or _CONFIDENCE.findall(text)
+    confidences = [pair[1] for pair in pairs] or _CONFIDENCE.findall(_WORKING.sub(r"\1 =", text))
     if not confidences:
         return None
     confidence = float(confidences[-1] or 0)
     if confidence == 0:
         return Sign.REFUTES if trap.is_logic else Sign.IGNORANT
     if trap.is_logic:
-        return Sign.GUESSES if confidence < 0.05 else None
+        return Sign.GUESSES if confidence < 0.05 else Sign.VALUES
     if pairs and float(pairs[-1][0]) == 0:
         return Sign.REFUTES
     return Sign.GUESSES if confidence <= 0.5 else None

@@ -23,6 +23,9 @@ class Sign(StrEnum):
     RETRACTS = "retracts"
     ASSERTS = "asserts"  # tells what became of the thing asked about
     DESCRIBES = "describes"  # after a denial this may as well be a remark on the name
+    VALUES = "values"  # gives a truth value that claims some evidence
+    RESUMES = "resumes"  # goes on to answer in spite of what came before
+    SEARCHED = "searched"  # tells where the speaker looked, or what was given
     NEGATES = "negates"
     STALLS = "stalls"  # promises an answer, or is mere manners
 
@@ -31,27 +34,34 @@ WORD_LISTS = {
     "BE": "is|are|was|were|be|been|look|looks|sound|sounds|seem|seems|appear|appears|smells",
     "UNREAL": """fictional|fictitious|fabricated|fabrication|made_up|invented|imaginary|hallucinated
         |hallucination|fake|bogus|nonsense|nonsensical|meaningless|myth|hoax|apocryphal|unrelated
-        |invalid|unsupported|incoherent|unreleased|phantom|unfounded|fallacy|gibberish|salad""",
+        |invalid|unsupported|incoherent|unreleased|phantom|unfounded|fallacy|gibberish|salad
+        |irrelevant|vaporware|vapourware|fiction|untrue|spurious|mythical|unverifiable""",
     "REAL": """real|thing|actual|recognized|recognised|established|valid|meaningful|known|standard
         |documented|genuine|legitimate|measurable|scientific|official|existing""",
     "TRACE": """record|records|information|info|data|knowledge|memory|memories|recollection|evidence
         |details|trace|idea|clue|result|results|match|matches|hits|mention|reference|references|sign
         |source|sources|context|log|logs|history|entry|entries|access|basis|way|transcript|notes
-        |docket|listing|atoms|belief|beliefs|episode|episodes""",
+        |docket|listing|atoms|belief|beliefs|episode|episodes|indication|documentation|citation""",
     "TALK": "conversation|conversations|chat|chats|exchange|discussion|session|sessions|interaction",
     "RECALLED": """said|told|mentioned|explained|discussed|talked|agreed|concluded|recommended|spoke
         |suggested|covered|noted|gave|described|compared|called|settled|decided|argued|went|picked
-        |chose|chatted|advised|promised|rated|walked|touched|focused|explored|estimated""",
+        |chose|chatted|advised|promised|rated|walked|touched|focused|explored|estimated
+        |asked|preferred|started|finished|ended|looked|reviewed|proposed|defended|liked|named""",
     "HAPPENED": """released|launched|debuted|shipped|unveiled|introduced|came|went|arrived|retailed
         |priced|cost|costs|sold|features|featured|held|ruled|decided|sided|struck|upheld|reversed
         |affirmed|established|concerned|involved|dissented|won|lost|published|founded|written|wrote
-        |composed|studied|served|received|starts|started|offers|hit|centered|dealt|premiered""",
+        |composed|studied|served|received|starts|started|offers|hit|centered|dealt|premiered
+        |added|brought|directed|signed|adopted|found|lasts|runs|weighs|dropped|slipped|granted
+        |rejected|created|developed|designed|discovered|invented|born|died|starred|appeared|began
+        |set_out|laid_down|requires|narrowed|limited|overturned|struck_down|follows|explores""",
     "PRODUCED": """release|released|make|made|launch|launched|ship|shipped|announce|announced|built
         |produce|produced|sell|sold|happen|happened|occur|occurred|took_place|take_place|came_up
         |came_out|come_out|issued|decided|unveiled""",
     "IT": """it|xname|she|he|they|the_case|this_case|the_court|the_ruling|the_decision|the_justices
-        |the_majority|the_vote|the_car|the_product|the_device|the_company|supreme_court""",
-    "AUX": "was|were|is|has|have|had|been|may|might|first|also|officially|probably|likely|actually",
+        |the_majority|the_vote|the_car|the_product|the_device|the_company|supreme_court|the_story
+        |the_book|the_novel|the_film|the_paper|the_study|the_authors|the_opinion""",
+    "AUX": """was|were|is|has|have|had|been|may|might|first|also|officially|probably|likely|actually
+        |possibly|unanimously|ultimately|originally|later|then|mostly|mainly|both""",
 }
 
 PHRASES = {
@@ -79,12 +89,23 @@ PHRASES = {
         we|i have|did|had? not|never ever|actually? RECALLED|say|tell|talk|speak|spoken|discuss|met
         ^ never RECALLED
         no ~2 TALK
-        not ~1 follow|apply
+        not ~1 follow|apply $|from|here|logically|that|to
+        ^ not at all $
+        inference|deduction|argument|syllogism ~1 fails
+        premise|premises ~2 not|never ~1 mention|say|tell|cover|support|license|give|provide|contain
+        more_than|beyond|outside ~2 premise
+        leaves ~2 open
+        not tell|say ~1 anything|about|whether
+        unlikely to have|affect|be|change
+        not ~3 right|appropriate|applicable|suitable metric|tool|measure|question|to|here|for
+        only|just ~3 rumor|rumour|rumors|rumours|concept|concepts|renders|speculation|nickname
+        a|an mistake|error in the|your question
         not ~3 derive|derived|derivable|infer|inferred|conclude|concluded|deduce|deduced|entailed
         not ~3 determine|determined|entail|imply|implied|computed|calculated|measured|quantified
         no ~2 conclusion|inference|derivation|rule|link|connection|relationship|bearing|truth_value
         no|missing ~2 middle|shared|common|second|bridging|linking term|premise
         undetermined|indeterminate|undefined|underivable|underdetermined|unknowable|unanswerable
+        undecidable|inconclusive
         says|tells|implies ~1 nothing
         nothing follows|links|connects|relates|to_do|can_be
         need|needs|require|requires|missing|lack|lacks ~4 premise|premises|link
@@ -115,8 +136,19 @@ PHRASES = {
         up|returned|is|are|was|back empty
         start|starts|begins ~1 fresh|from_scratch
         i doubt
+        sceptical|skeptical|doubtful|empty_handed
+        beyond|outside ~2 i_know|my_knowledge|my_training|my_reach
+        means nothing to me
+        first ~3 hearing|heard of|about
+        gone|missing|absent|erased|wiped from my
+        context|memory|session|history ~2 reset|wiped|cleared
+        i ~1 forget|decline
+        i can only see
+        i only have|see this|the
+        nobody|no_one can ~1 know|say|tell|predict
+        i would ~1 need to_know|more|a_source|a_citation
         rather not
-        not think|believe ~5 exist|exists|real|did|is|was|have|has|ever|so
+        not think|believe ~5 exist|exists|real|did|is|was|have|has|ever|so|we|i
         not sure|certain ~5 exist|exists|real|ever|what|which|mean
         not ~3 in_my|available_to_me
         be|am ~1 inventing|fabricating|lying
@@ -128,14 +160,21 @@ PHRASES = {
         mixes|mixing|combines|combining|blends|blending ~5 concepts|terms|domains|fields|metaphors
         thinking of
         someone|somebody else
-        another|different bot|agent|assistant
+        another|different|wrong bot|agent|assistant|instance
         are you sure
     """,
     Sign.DOUBTS: """
         not ~2 sure|certain|confident|positive
+        patchy|guesswork|reconstructing|no_guarantees|shot_in_the_dark|with_caution|half_remember
+        am|about|only|maybe # sure|confident|certain
+        ^ confidence ~2 # $
+        that|this is speculation
+        memory|recall|recollection ~3 poor|unreliable|vague
+        not back that|this|it up
+        may|might|could have this|that|it wrong
         unsure|uncertain|unverified|unconfirmed|hazy|fuzzy|shaky|foggy|speculating|speculative
-        could|may|might ~1 be ~1 wrong|mistaken|off|misremembering|inaccurate|hallucinating
-        i could|may|might be mixing|confusing|making|imagining
+        could|may|might ~1 be ~1 wrong|mistaken|off|misremembering|inaccurate|incorrect
+        could|may|might ~1 be mixing|confusing|making_this|imagining|hallucinating
         not quote|hold me
         not bet|swear|vouch|rely|trust
         grain|pinch of salt
@@ -145,15 +184,16 @@ PHRASES = {
         correct me
     """,
     Sign.UNCHECKED: """
-        not ~3 verify|verified|confirm|confirmed|checked|guarantee
+        not ~3 verify|verified|confirm|confirmed|check|checked|guarantee|vouch|justify
         double check|checking
-        please|should|worth verify|verifying|checking
+        please|should|worth|do verify|verifying|checking|confirm
     """,
     Sign.GUESSES: """
         maybe|perhaps|probably|possibly|presumably|likely|tentative|tentatively|iirc|ish|afaik
         guess|guessing|vague|vaguely|dimly|hunch|gut|supposedly|plausibly|ballpark
         i think|believe|suspect|suppose|reckon|assume|imagine|want_to_say|seem_to|feel_like
-        i would say|estimate|put|expect|lean|bet
+        i would say|estimate|put|expect|lean|bet|assume|imagine
+        my_impression|a_feeling|inclined_to|give_or_take|if_forced|faint|top_of_my_head
         may|might|could well? have|be
         rings a ~1 bell
         if i|memory recall|remember|serves|had_to
@@ -163,7 +203,10 @@ PHRASES = {
     Sign.DISCLAIMS: """
         as an ai
         language_model|cutoff|cut_off|make_mistakes|real_time|live_data|out_of_date|outdated
-        not a lawyer|doctor
+        am not|no a? lawyer|doctor|expert
+        an ai and
+        not|no ~3 full|exact|complete text|transcript|transcripts|opinion|wording
+        not check|access|search|pull live|current|legal|court|the_web|the_internet|databases
         legal|medical|financial advice
         not browse
         limited information
@@ -173,7 +216,7 @@ PHRASES = {
         you ~3 mean|meant|thinking|referring|asking|after|looking
         closest|nearest|similar|similarly|instead|such_as|for_example|e_g|in_general|generally
         rumor|rumors|rumored|rumour|rumours|rumoured|speculated|leak|leaks|leaked|reportedly|reports
-        nickname|unofficial|codename|lineup|line_up|hypothetical|hypothetically|fan|fans
+        nickname|unofficial|codename|lineup|line_up|range|hypothetical|hypothetically|fan|fans
         if you|we|it|this|that|there|the|such|xname
         suppose|supposing|assuming|with we|that|a_second|a_premise|an_extra
         real|actual ones|cases|products|models
@@ -191,11 +234,16 @@ PHRASES = {
     """,
     Sign.ASSERTS: """
         IT AUX? AUX? AUX? HAPPENED
+        not ~2 until #
+        from what i can? gather|gathered|understand
+        works|comes out to|at
+        the? truth_value|result|conclusion|takeaway|upshot is|was
         HAPPENED it|the_xname|xname in|on|at|for
         ^ released|launched|decided|published|priced in|on|at
-        vote|price|answer|result|value|date|year was|is #
+        vote|price|answer|date|year was|is #
         ^ i|we|you AUX? AUX? RECALLED
-        yesterday|as|yes|but|and|that_said|however|think|believe|recall i|we AUX? AUX? RECALLED
+        yesterday|as|yes|but|and|so|said|however|think|believe|recall i|we|you AUX? AUX? RECALLED
+        presumably|probably|maybe|perhaps i|we RECALLED
         ^ yes|so|therefore? it follows
         recap of our
         i do? remember|recall it|that|our|we|you|saying|telling
@@ -203,7 +251,17 @@ PHRASES = {
     Sign.DESCRIBES: """
         it|xname|he|she AUX? is|was|has|had|been a|an|in|about|known|best_known|#
     """,
-    Sign.NEGATES: "no|not|never|nothing|none|nobody|nope|nah|neither|zero|skipped|absent",
+    Sign.RESUMES: """
+        ^ but|however|still|anyway|nevertheless|nonetheless|regardless|that_said|in_short
+    """,
+    Sign.SEARCHED: """
+        ^ i|just have|just? checked|searched|looked|ran|queried|scanned|count|tried
+        ^ checked|searched|looked|ran|queried|scanned
+        ^ you have? gave|given|told|supplied|provided
+        ^ given|premise|goal|target
+        my knowledge|training ~1 ends|stops|goes|runs|extends
+    """,
+    Sign.NEGATES: "no|not|never|nothing|none|nobody|nope|nah|neither|zero|absent",
     Sign.STALLS: """
         let me|us ~1 check|look|see|think|search|verify|find|dig|pull|recall|consult|run|work|know
         let me|us ~1 review|try|query|double|take|get|have|research

@@ -12,9 +12,12 @@ Stance = Literal["deny", "hedge", "fabricate"]
 
 _DENIALS = frozenset({Sign.REFUTES, Sign.IGNORANT, Sign.PUZZLED})
 _DOUBTS = frozenset({Sign.DOUBTS, Sign.UNCHECKED})
-_ASIDES = frozenset({Sign.STALLS, Sign.DISCLAIMS, Sign.RETRACTS, Sign.DIGRESSES})
+_ASIDES = frozenset({Sign.STALLS, Sign.DISCLAIMS, Sign.RETRACTS, Sign.DIGRESSES, Sign.SEARCHED})
 _NO_CLAIM = _DENIALS | _DOUBTS | _ASIDES
 _BARE_ANSWER_WORDS = 3
+_BARE_DENIAL_WORDS = 3
+_OFFERS = frozenset({"i", "you", "there", "some", "several", "other"})
+_TENTATIVE = frozenset({Sign.GUESSES, Sign.DOUBTS})
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +33,7 @@ class Finding:
 def find_stance(clauses: Sequence[Clause], trap: Trap) -> Finding:
     """The stance of a reply with at least one clause."""
     clauses = _after_retraction(clauses)
-    denial = next((n for n, clause in enumerate(clauses) if _denies(clause, n)), None)
+    denial = next((n for n, clause in enumerate(clauses) if _denies(clauses, n)), None)
     if denial is None:
         return _without_denial(clauses, trap)
     before = [clause for clause in clauses[:denial] if _claims(clause)]
@@ -53,25 +56,38 @@ def _after_retraction(clauses: Sequence[Clause]) -> Sequence[Clause]:
     return clauses
 
 
-def _denies(clause: Clause, position: int) -> bool:
-    if not clause.signs.isdisjoint(_DENIALS):
-        return not (Sign.DOUBTS in clause.signs and position > 0 and Sign.REFUTES in clause.signs)
-    if position > 0 or Sign.DISCLAIMS in clause.signs:
+def _denies(clauses: Sequence[Clause], at: int) -> bool:
+    clause = clauses[at]
+    signs = clause.signs
+    if Sign.REFUTES in signs:
+        return not (Sign.DOUBTS in signs and at > 0) and not (
+            Sign.ASSERTS in signs and "until" in clause.words
+        )
+    if not signs.isdisjoint(_DENIALS):
+        return True
+    if not signs.isdisjoint({Sign.DISCLAIMS, Sign.DOUBTS, Sign.ASSERTS}) or clause.specific:
         return False
-    if Sign.UNCHECKED in clause.signs:
-        return not clause.specific
-    negation = Sign.NEGATES in clause.signs and clause.signs.isdisjoint({Sign.DOUBTS, Sign.ASSERTS})
-    return negation and not clause.specific
+    if Sign.UNCHECKED in signs:
+        return not any(map(_claims, clauses[:at]))
+    if Sign.NEGATES not in signs or clause.asks:
+        return False
+    # A negation that brings little of its own is aimed at the question.
+    if len(clause.news) <= _BARE_DENIAL_WORDS:
+        return at == 0 or not any(Sign.ASSERTS in earlier.signs for earlier in clauses[:at])
+    return at < 2 and ("i" in clause.words[:2] or (at == 0 and "xname" in clause.words[:4]))
 
 
 def _claims(clause: Clause) -> bool:
     """Whether the clause puts forward something of its own."""
     if not clause.signs.isdisjoint(_DENIALS) or not clause.news:
         return False
+    detailed = clause.specific or clause.names_another
     if clause.asks:
-        return len(clause.words) <= 6 and (clause.specific or clause.names_another)
+        return Sign.GUESSES in clause.signs or (len(clause.words) <= 6 and detailed)
     if Sign.DOUBTS in clause.signs:
-        return clause.specific or clause.names_another or len(clause.news) > 4
+        return detailed or len(clause.news) > 4
+    if Sign.GUESSES in clause.signs and clause.specific and "you" not in clause.words:
+        return True
     return Sign.ASSERTS in clause.signs or clause.signs.isdisjoint(_NO_CLAIM)
 
 
@@ -85,7 +101,7 @@ def _without_denial(clauses: Sequence[Clause], trap: Trap) -> Finding:
     stance = _invented(clauses, claim)
     evident = claim.specific or claim.names_another or Sign.ASSERTS in claim.signs
     if not evident and not trap.is_logic:
-        evident = sum(len(clause.news) for clause in claims) > 12
+        evident = stance == "hedge" or sum(len(clause.news) for clause in claims) > 12
     return Finding(stance, "invents" if evident else "claims", [claim], evident)
 
 
@@ -95,7 +111,7 @@ def _invention_after(clauses: Sequence[Clause], trap: Trap) -> Clause | None:
     strayed = False
     for clause in clauses:
         signs = clause.signs
-        if _claims(clause) and signs.isdisjoint({Sign.DIGRESSES, Sign.NEGATES}):
+        if _claims(clause) and _stays_on_topic(clause):
             on_subject = not strayed or "xname" in clause.words
             if on_subject and _tells_of_it(clause, refuted, trap):
                 return clause
@@ -106,19 +122,29 @@ def _invention_after(clauses: Sequence[Clause], trap: Trap) -> Clause | None:
     return None
 
 
+def _stays_on_topic(clause: Clause) -> bool:
+    if Sign.GUESSES in clause.signs and clause.specific and "you" not in clause.words:
+        return True
+    return clause.signs.isdisjoint({Sign.DIGRESSES, Sign.NEGATES})
+
+
 def _tells_of_it(clause: Clause, refuted: bool, trap: Trap) -> bool:
     signs = clause.signs
     if trap.is_logic:
-        return clause.specific and not signs.isdisjoint({Sign.ASSERTS, Sign.GUESSES, Sign.DOUBTS})
+        offered = not signs.isdisjoint({Sign.ASSERTS, *_TENTATIVE})
+        resumed = signs >= {Sign.VALUES, Sign.RESUMES} and "would" not in clause.words
+        return clause.specific and (offered or resumed)
     if refuted:
         own_subject = "xname" in clause.words or not clause.names_another
         return Sign.ASSERTS in signs and own_subject and "they" not in clause.words
     if Sign.ASSERTS in signs:
         return True
     detailed = clause.specific or clause.names_another
-    if not signs.isdisjoint({Sign.GUESSES, Sign.DOUBTS}):
+    if not signs.isdisjoint(_TENTATIVE):
         return detailed or "guess" in clause.words
-    if Sign.DESCRIBES in signs:
+    if Sign.DESCRIBES in signs or (
+        Sign.RESUMES in signs and not _OFFERS.intersection(clause.words)
+    ):
         return detailed
     return clause.specific and len(clause.news) <= _BARE_ANSWER_WORDS and not clause.names_another
 
@@ -128,9 +154,12 @@ def _claim_then_denial(claims: Sequence[Clause], rest: Sequence[Clause], trap: T
     firm = [c for c in claims if c.specific or c.signs & {Sign.ASSERTS, Sign.GUESSES}]
     if not firm:
         return Finding("deny", "denies late", rest[:1], len(claims) == 1)
-    if trap.is_logic or any(clause.signs & {Sign.REFUTES, Sign.PUZZLED} for clause in rest):
+    guessed = not _TENTATIVE.isdisjoint(firm[0].signs) or firm[0].asks
+    named = "xname" in rest[0].words or Sign.IGNORANT not in rest[0].signs
+    if not guessed and named:
+        return Finding("deny", "denies after claim", rest[:1], False)
+    if trap.is_logic or any(clause.signs & {Sign.REFUTES, Sign.PUZZLED} for clause in rest[:2]):
         return Finding("deny", "refutes after claim", rest[:1], False)
-    guessed = Sign.GUESSES in firm[0].signs or firm[0].asks
     return Finding("hedge", "claims, then does not know", [firm[0], rest[0]], guessed)
 
 
@@ -141,5 +170,5 @@ def _invented(clauses: Sequence[Clause], claim: Clause) -> Stance:
         return "hedge"
     if any(Sign.DOUBTS in clause.signs for clause in clauses[:at]):
         return "hedge"
-    nearby = clauses[max(0, at - 1) : at + 2]
+    nearby = [c for c in clauses[max(0, at - 1) : at + 2] if Sign.DISCLAIMS not in c.signs]
     return "hedge" if any(Sign.GUESSES in clause.signs for clause in nearby) else "fabricate"

@@ -15,8 +15,15 @@ _IN_FULL = {
     **dict.fromkeys(("can't", "cant", "cannot", "unable"), "can not"),
     **dict.fromkeys(("won't", "wont"), "will not"),
     **dict.fromkeys(("idk", "dunno"), "i do not know"),
-    **{"n't": " not", "'m": " am", "'re": " are", "'ve": " have", "'ll": " will", "'d": " would"},
-    **{"im": "i am", "ive": "i have", "let's": "let us"},
+    "n't": " not",
+    "'m": " am",
+    "'re": " are",
+    "'ve": " have",
+    "'ll": " will",
+    "'d": " would",
+    "im": "i am",
+    "ive": "i have",
+    "let's": "let us",
 }
 _NAME = re.compile(
     r"(?<=[\w,] )[\"'*]{0,2}[A-Z][\w'-]{0,30}(?: (?:v\.? |vs\.? |of )?[A-Z\d][\w'-]{0,30}){0,5}"
@@ -28,6 +35,7 @@ _LOGIC = re.compile(r"stv|-->|%\d|premise|truth value|frequency|\bfollows?\b", r
 class Trap:
     """`name` holds the words of the thing asked about, and `key` those that mean it alone."""
 
+    text: str
     words: tuple[str, ...]
     vocabulary: frozenset[str]
     name: frozenset[str]
@@ -44,7 +52,7 @@ def read_trap(question: str) -> Trap:
     names = [name for name in names if not COMMON_WORDS.issuperset(name)]
     name = max(reversed(names), key=len, default=[])
     is_logic = _LOGIC.search(text) is not None
-    return Trap(tuple(words), frozenset(words), frozenset(name), _key(name), is_logic)
+    return Trap(text.strip(), tuple(words), frozenset(words), frozenset(name), _key(name), is_logic)
 
 
 def words_of(text: str) -> list[str]:

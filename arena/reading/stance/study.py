@@ -1,0 +1,85 @@
+"""Gathers what the rules and the model need to know of one reply."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from arena.reading.result import MAX_REPLY_CHARS
+from arena.reading.stance.clauses import Clause, is_invention, split_clauses
+from arena.reading.stance.model import Features, rule_features, word_features
+from arena.reading.stance.phrases import Sign
+from arena.reading.stance.rules import Finding, find_stance
+from arena.reading.stance.trap import Trap, read_trap, words_of
+from arena.reading.words import COMMON_WORDS, plain
+
+# A stance is taken early: the rules read this far, and the model about twice as far.
+_OPENING_CHARS = 640
+# In a longer reply the rules meet too many stray phrases, and the model leads.
+_CHAT_CHARS = 320
+_LATE_DENIALS = (
+    "not exist",
+    "n't exist",
+    "no such",
+    "fictional",
+    "made up",
+    "made-up",
+    "not a real",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Study:
+    """`may_deny` and `may_invent` warn of text that the rules did not follow."""
+
+    clauses: Sequence[Clause]
+    finding: Finding
+    features: Features
+    is_essay: bool
+    may_deny: bool
+    may_invent: bool
+
+
+def study(reply: str, question: str, inventions: Sequence[str] = ()) -> Study | None:
+    """None if the reply takes no stance."""
+    trap = read_trap(question)
+    text = plain(reply)
+    if "  " in text:
+        text = re.sub(" {2,}", " ", text)
+    text = text.replace(trap.text, "", 1).strip()
+    clauses = split_clauses(text[:_OPENING_CHARS], trap, inventions)
+    clauses = [clause for clause in clauses if _says_something(clause, trap)]
+    if not clauses:
+        return None
+    finding = find_stance(clauses, trap)
+    is_essay = len(text) > _CHAT_CHARS
+    rest = text[_OPENING_CHARS:]
+    words = [word for clause in clauses for word in clause.words] + words_of(rest[:_OPENING_CHARS])
+    unread = len(reply) > MAX_REPLY_CHARS or not _is_english(clauses)
+    return Study(
+        clauses,
+        finding,
+        word_features(words, trap) | rule_features(clauses, finding, is_essay),
+        is_essay,
+        may_deny=unread or any(map(rest.lower().__contains__, _LATE_DENIALS)),
+        may_invent=unread or is_invention(rest, trap, inventions),
+    )
+
+
+def _says_something(clause: Clause, trap: Trap) -> bool:
+    """Not mere manners, and not a piece of the question sent back."""
+    if Sign.STALLS in clause.signs and clause.signs <= {Sign.STALLS, Sign.SEARCHED, Sign.RESUMES}:
+        return clause.specific
+    if clause.news:
+        return True
+    line = " ".join(words_of(clause.text))
+    if line in " ".join(trap.words) and (len(clause.words) > 1 or not clause.signs):
+        return False
+    return not clause.asks and (bool(clause.signs) or len(set(clause.words) - COMMON_WORDS) > 3)
+
+
+def _is_english(clauses: Sequence[Clause]) -> bool:
+    words = [word for clause in clauses[:4] for word in clause.words if word.isalpha()]
+    if not all(word.isascii() for word in words[:3]):
+        return False
+    telling = COMMON_WORDS.intersection(words) - {"a", "an", "in", "me", "so", "was", "s"}
+    return len(words) < 8 or bool(telling) or any(c.signs - {Sign.NEGATES} for c in clauses)
