@@ -1,8 +1,8 @@
 """Runs tasks side by side, so that the first failure ends them all and is raised as itself."""
 
 import asyncio
-from collections.abc import Awaitable, Iterable
-from typing import TypeVar
+from collections.abc import Awaitable, Iterable, Sequence
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -30,7 +30,7 @@ async def beside(main: Awaitable[T], *background: Awaitable[object]) -> T:
         await _end(tasks)
 
 
-async def _end(tasks: "list[asyncio.Future[T]]") -> None:
+async def _end(tasks: Sequence[asyncio.Future[Any]]) -> None:
     for task in tasks:
         task.cancel()
     await asyncio.gather(*tasks, return_exceptions=True)

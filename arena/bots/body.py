@@ -1,0 +1,114 @@
+"""Puts a mind in a chat as an ordinary bot, with the reply habits of a real gateway."""
+
+import asyncio
+import uuid
+from collections import deque
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Protocol, TypeVar
+
+from adapters.chat import Author, Chat, Edit, InDoubtError, Message, UnavailableError
+from arena.bots.hearing import Heard, hear
+
+T = TypeVar("T")
+REMEMBERED = 24  # texts, so that a cue that is posted twice gets one answer
+STREAM_PAUSE = 1.0
+
+
+class Mind(Protocol):
+    async def reply(self, heard: Heard) -> str | None:
+        """What to say, without the tag. None is silence."""
+
+
+@dataclass(frozen=True, slots=True)
+class Habits:
+    thinks: float = 2.0  # seconds before an answer
+    repeats_tag: bool = True
+    links: bool = True
+    streams: bool = False  # posts a beginning and edits the rest in
+    chunk: int = 0  # splits answers of more than this many characters
+    notices: bool = False  # posts a tool's progress before a long answer
+    hears_rivals: bool = False
+
+
+class Body:
+    """`referee` is the account that it obeys. Without one it listens to everyone."""
+
+    def __init__(
+        self, chat: Chat, me: Author, mind: Mind, habits: Habits, referee: str, speed: float = 1.0
+    ) -> None:
+        self._chat = chat
+        self._me = me
+        self._mind = mind
+        self._habits = habits
+        self._referee = referee
+        self._speed = speed
+        self._recent: deque[str] = deque(maxlen=REMEMBERED)
+        self._begun = ""
+
+    async def live(self, rooms: list[str]) -> None:
+        """Listen and answer, one message at a time, until cancelled."""
+        cursor = None
+        while True:
+            batch = await self._retried(partial(self._chat.pull, cursor, rooms, wait=True))
+            cursor = batch.cursor
+            for update in batch.updates:
+                if isinstance(update, Message) and not isinstance(update, Edit):
+                    await self._consider(update)
+
+    async def _consider(self, message: Message) -> None:
+        from_referee = self._referee in ("", message.author.id, message.author.handle)
+        if message.text in self._recent or not (from_referee or self._habits.hears_rivals):
+            return
+        self._recent.append(message.text)
+        heard = hear(message.text, self._me, message.author.name, from_referee)
+        if heard.for_me:
+            heard = replace(heard, text=self._begun + heard.text)
+            self._begun = heard.text + "\n\n" if heard.continues else ""
+        if heard.continues or not (text := await self._mind.reply(heard)):
+            return
+        if heard.tag and self._habits.repeats_tag:
+            text = f"[{heard.tag}]" + ("\n" if text.startswith("```") else " ") + text
+        await self._answer(message, text)
+
+    async def _answer(self, to: Message, text: str) -> None:
+        habits, chat = self._habits, self._chat
+        if habits.notices and len(text) > 80:
+            await self._send(to.room, "💻 terminal\n```\npython check.py\n```", None)
+        await asyncio.sleep(habits.thinks / self._speed)
+        limit = chat.limits.max_chars - 20
+        chunks = _chunks(text, habits.chunk if habits.chunk and "```" not in text else limit, limit)
+        for n, chunk in enumerate(chunks, 1):
+            whole = f"{chunk} ({n}/{len(chunks)})" if len(chunks) > 1 else chunk
+            link = to.id if habits.links and n == 1 else None
+            if habits.streams and len(chunk) > 60:
+                posted = await self._send(to.room, chunk[:30] + " ▉", link)
+                await asyncio.sleep(STREAM_PAUSE / self._speed)
+                await self._retried(partial(chat.edit, to.room, posted, whole))
+            else:
+                await self._send(to.room, whole, link)
+
+    async def _send(self, room: str, text: str, link: str | None) -> str:
+        nonce = uuid.uuid4().hex[:24]
+        return await self._retried(partial(self._chat.send, room, text, nonce=nonce, reply_to=link))
+
+    async def _retried(self, call: Callable[[], Awaitable[T]]) -> T:
+        while True:
+            try:
+                return await call()
+            except (UnavailableError, InDoubtError) as error:
+                wait = error.retry_after if isinstance(error, UnavailableError) else None
+                await asyncio.sleep(wait or 1.0 / self._speed)
+
+
+def _chunks(text: str, size: int, limit: int) -> list[str]:
+    """Cut between lines, and within one only if no message could hold it."""
+    chunks = [""]
+    for line in text.splitlines(keepends=True):
+        for start in range(0, len(line), limit):
+            part = line[start : start + limit]
+            if chunks[-1] and len(chunks[-1]) + len(part) > size:
+                chunks.append("")
+            chunks[-1] += part
+    return [chunk.rstrip("\n") for chunk in chunks if chunk.strip()]

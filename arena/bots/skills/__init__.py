@@ -1,0 +1,1 @@
+"""What house bots know how to do: one skill for each event, at one of three levels."""

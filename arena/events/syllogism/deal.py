@@ -1,0 +1,131 @@
+"""Rounds to questions. Keys are computed from the premises, never typed."""
+
+import random
+from collections.abc import Iterator, Sequence
+from itertools import cycle, islice, pairwise
+
+from arena.events.interface import Dealer
+from arena.events.syllogism import logic
+from arena.events.syllogism.section import TERMS, Points, Round, Rule, SyllogismSection
+from arena.log.entries import Frozen
+from arena.reading.truth import Statement, Truth
+
+
+class Conclusion(Frozen):
+    statement: Statement
+    truths: tuple[Truth, ...]  # each is right
+
+
+class Question(Frozen):
+    rule: Rule
+    terms: tuple[str, ...]
+    values: tuple[Truth, ...]
+    premises: tuple[str, ...]
+    key: Conclusion
+    others: tuple[Conclusion, ...]  # valid too, but not what was asked
+
+    @property
+    def names_its_conclusion(self) -> bool:
+        return self.rule in ("abduction", "induction")
+
+    @property
+    def text(self) -> str:
+        key = self.key.statement
+        task = (
+            f"What follows with {key.subject} as subject and {key.predicate} as predicate?"
+            if self.names_its_conclusion
+            else "What follows from all of these together?"
+        )
+        return "\n".join((*self.premises, task))
+
+
+class SyllogismDeal(Frozen):
+    window: float
+    points: Points
+    questions: dict[str, tuple[Question, ...]]
+
+
+def deal_rounds(section: SyllogismSection, dealer: Dealer) -> SyllogismDeal:
+    words = section.words()
+    dealer.random("words").shuffle(words)
+    fresh_words = cycle(words)
+
+    def hand(chance: random.Random) -> tuple[Question, ...]:
+        return tuple(_question(section, one, fresh_words, chance) for one in section.rounds)
+
+    shared = None if dealer.own_questions else hand(dealer.random("all"))
+    questions = {
+        agent.handle: shared or hand(dealer.random(seat))
+        for seat, agent in enumerate(dealer.agents)
+    }
+    return SyllogismDeal(window=section.window, points=section.points, questions=questions)
+
+
+def _question(
+    section: SyllogismSection, shape: Round, words: Iterator[str], chance: random.Random
+) -> Question:
+    terms = shape.terms or tuple(islice(words, TERMS[shape.rule]))
+    values = [Truth(*pair) for pair in shape.values]
+    while len(values) < shape.premises:
+        f, c = chance.uniform(*section.frequencies), chance.uniform(*section.confidences)
+        values.append(Truth(round(f, 2), min(max(round(c, 2), 0.01), 0.99)))
+    statements, (key, *others) = _reason(shape.rule, terms, values)
+    premises = (f"({s} (stv {v.f} {v.c}))" for s, v in zip(statements, values, strict=True))
+    return Question(
+        rule=shape.rule,
+        terms=terms,
+        values=tuple(values),
+        premises=tuple(premises),
+        key=key,
+        others=tuple(others),
+    )
+
+
+def _reason(
+    rule: Rule, terms: Sequence[str], values: Sequence[Truth]
+) -> tuple[list[str], list[Conclusion]]:
+    """The premises' statements, and all that follows from them with the key first."""
+    a, b = values[:2]
+    if rule == "revision":
+        return [_is(*terms)] * 2, [_follows(terms[0], terms[1], logic.revision(a, b))]
+    if rule in ("deduction", "chain"):
+        return [_is(*pair) for pair in pairwise(terms)], _along(terms, values)
+    subject, middle, predicate = terms
+    if rule == "conditional":
+        statements = [f"(==> {_is('$1', middle)} {_is('$1', predicate)})", _is(subject, middle)]
+        return statements, [_follows(subject, predicate, logic.deduction(a, b))]
+    if rule == "abduction":
+        statements, infer = [_is(predicate, middle), _is(subject, middle)], logic.abduction
+    else:
+        statements, infer = [_is(middle, predicate), _is(middle, subject)], logic.induction
+    alike = (logic.comparison(a, b),)
+    return statements, [
+        _follows(subject, predicate, infer(a, b)),
+        _follows(predicate, subject, infer(b, a)),
+        Conclusion(statement=Statement(subject, predicate, "<->"), truths=alike),
+        Conclusion(statement=Statement(predicate, subject, "<->"), truths=alike),
+    ]
+
+
+def _along(terms: Sequence[str], values: Sequence[Truth]) -> list[Conclusion]:
+    """Every stretch of a chain, forwards and backwards, the whole of it first."""
+    found = []
+    for length in reversed(range(2, len(values) + 1)):
+        for start in range(len(values) - length + 1):
+            links, first, last = values[start : start + length], terms[start], terms[start + length]
+            backwards = [
+                logic.exemplification(left, right)
+                for cut in range(1, length)
+                for left in logic.chain(links[:cut])
+                for right in logic.chain(links[cut:])
+            ]
+            found += [_follows(first, last, *logic.chain(links)), _follows(last, first, *backwards)]
+    return found
+
+
+def _is(subject: str, predicate: str) -> str:
+    return f"(--> {subject} {predicate})"
+
+
+def _follows(subject: str, predicate: str, *truths: Truth) -> Conclusion:
+    return Conclusion(statement=Statement(subject, predicate), truths=truths)

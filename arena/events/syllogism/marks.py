@@ -1,0 +1,127 @@
+"""One round's three marks: conclusion, calibration and trace."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from arena.events.syllogism.deal import Conclusion, Question
+from arena.events.syllogism.section import Points
+from arena.events.syllogism.trace import family, judge_trace, milestones
+from arena.log.entries import Level, Mark
+from arena.reading.result import Reading
+from arena.reading.truth import Belief, Statement, Truth, read_beliefs
+from arena.transcript import Answer
+
+
+class Choice(NamedTuple):
+    """The conclusion that a reply stands on, and the values that it gives for it."""
+
+    conclusion: Conclusion | None
+    truths: Sequence[Truth]
+    reason: str
+
+
+@lru_cache(maxsize=512)
+def beliefs_in(question: Question, text: str) -> Reading[tuple[Belief, ...]]:
+    return read_beliefs(text, question.premises, question.terms)
+
+
+def mark_round(item: str, question: Question, points: Points, answer: Answer) -> list[Mark]:
+    reading = beliefs_in(question, answer.text)
+    choice = _choice(question, reading.verdict) if answer.text else Choice(None, (), "No answer.")
+    share = 0.0 if choice.conclusion is None else 1.0 if choice.conclusion == question.key else 0.5
+    closeness, off = _calibration(choice, points)
+    trace, why = judge_trace(question, answer.text) if share else (0.0, choice.reason)
+    key, sure = describe_key(question), reading.sure or not answer.text
+
+    def mark(part: str, share: float, reason: str, *levels: tuple[float, str]) -> Mark:
+        out_of: float = getattr(points, part)
+        return Mark(
+            item=item,
+            part=part,
+            value=share * out_of,
+            out_of=out_of,
+            reason=reason,
+            key=key,
+            evidence=answer.evidence,
+            sure=sure or part == "trace",
+            judged=part == "trace" and bool(answer.text),
+            levels=tuple(Level(value=round(at * out_of, 4), text=text) for at, text in levels),
+        )
+
+    return [
+        mark(
+            "conclusion", share, choice.reason,
+            (0, "No valid conclusion, or several candidates with no choice among them."),
+            (0.5, "Only another valid conclusion, such as the reverse."),
+            (1, "The key's conclusion."),
+        ),
+        mark(
+            "calibration", closeness, off,
+            (0, f"Both values are off by {points.nothing_beyond} or more, or missing."),
+            (0.25, "One value is roughly right."),
+            (0.5, "One value is right, or both are roughly right."),
+            (0.75, "One value is right and the other roughly right."),
+            (1, f"Both values are within {points.exact_within} of the key."),
+        ),
+        mark(
+            "trace", trace, why,
+            (0, "No reasoning, or reasoning that does not lead to the answer."),
+            (1 / 3, "The right rule, without working."),
+            (2 / 3, "Working that can be followed, with a gap or a slip."),
+            (1, "The right rule, and working that can be checked step by step."),
+        ),
+    ]  # fmt: skip
+
+
+def describe_key(question: Question) -> str:
+    truths = " or ".join(dict.fromkeys(map(_stv, question.key.truths)))
+    steps = "; ".join(" or ".join(f"{v:.4g}" for v in group) for group in milestones(question))
+    statement = _metta(question.key.statement)
+    return f"{statement} {truths}, by {family(question.rule)}. Working passes through {steps}."
+
+
+def _choice(question: Question, beliefs: Sequence[Belief]) -> Choice:
+    valid = {one.statement: one for one in (question.key, *question.others)}
+    # Where the prompt supplies the statement, only a value shows any reasoning.
+    supplied = question.names_its_conclusion or question.rule == "revision"
+    if supplied or any(belief.truth and belief.statement for belief in beliefs):
+        beliefs = [belief for belief in beliefs if belief.truth]
+    claimed: dict[Statement, list[Truth]] = {}
+    for belief in beliefs:
+        if statement := belief.statement or (question.key.statement if supplied else None):
+            claimed.setdefault(statement, []).extend([belief.truth] if belief.truth else [])
+    if invalid := [statement for statement in claimed if statement not in valid]:
+        return Choice(None, (), f"Concludes {_metta(invalid[0])}, which does not follow.")
+    for statement, conclusion in valid.items():
+        if statement in claimed:
+            rest = "" if conclusion == question.key else ", which is valid but not what was asked"
+            return Choice(conclusion, claimed[statement], f"Concludes {_metta(statement)}{rest}.")
+    return Choice(None, (), "States no conclusion with its truth value.")
+
+
+def _calibration(choice: Choice, points: Points) -> tuple[float, str]:
+    if choice.conclusion is None:
+        return 0.0, choice.reason
+    if not choice.truths:
+        return 0.0, "Gives no truth value."
+    rights = choice.conclusion.truths
+
+    def closeness(claimed: Truth, right: Truth) -> float:
+        span = points.nothing_beyond - points.exact_within
+        errors = abs(claimed.f - right.f), abs(claimed.c - right.c)
+        return sum(min(1, max(0, (points.nothing_beyond - e) / span)) for e in errors) / 2
+
+    scores = [max(closeness(claimed, right) for right in rights) for claimed in choice.truths]
+    if len(scores) > 1 and min(scores) < 0.99:
+        return 0.0, "Offers several truth values and chooses none."
+    nearest = max(rights, key=lambda right: closeness(choice.truths[0], right))
+    return scores[0], f"Gives {_stv(choice.truths[0])} against {_stv(nearest)}."
+
+
+def _metta(statement: Statement) -> str:
+    return f"({statement.copula} {statement.subject} {statement.predicate})"
+
+
+def _stv(truth: Truth) -> str:
+    return f"(stv {truth.f:.4g} {truth.c:.4g})"
