@@ -2,7 +2,7 @@
 
 import re
 
-_LINK = re.compile(r"(?:https?://)?(?:www\.)?(?:t|telegram)\.me/(?:@)?([^/?#\s]+).*", re.I)
+_LINK = re.compile(r"(?:https?://)?(?:www\.)?(?:t|telegram)\.me/(?:@)?([^/?#\s]+).*", re.IGNORECASE)
 _DISCORD_ID = re.compile(r"<@!?(\d+)>|(?:https?://)?(?:www\.)?discord(?:app)?\.com/users/(\d+)/?")
 # Discord's bots may have spaces and a #1234 in their names.
 _NAME = re.compile(r"\w[\w .\-]{0,62}(?:#\d{4})?")

@@ -1,0 +1,164 @@
+"""A discord.py client that signs in and stays on the gateway."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
+from typing import Any
+
+import aiohttp
+import discord
+from discord.gateway import DiscordWebSocket
+from discord.http import Route
+from yarl import URL
+
+from adapters.chat import RefusedError, UnavailableError
+from adapters.discord.errors import INTENT_OFF, WRONG_TOKEN, persist
+
+# Its warnings (no voice support, a rate limit obeyed) need nothing of the organiser, and its
+# debug lines hold the tokens of slash commands.
+logging.getLogger("discord").setLevel(logging.CRITICAL)
+
+CLOCK_TOLERANCE = timedelta(seconds=2)  # a Date header tells the time no better
+REQUEST_TIMEOUT = 15.0
+_FINAL_CLOSE_CODES = {4004: WRONG_TOKEN, 4014: INTENT_OFF}
+
+
+class Connection(discord.Client):
+    def __init__(self, api_url: str | None) -> None:
+        self._wanted = discord.Intents(
+            guilds=True, guild_messages=True, guild_reactions=True, message_content=True
+        )
+        trace = aiohttp.TraceConfig()
+        trace.on_request_end.append(self._compare_clocks)
+        super().__init__(
+            intents=self._wanted,
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            guild_ready_timeout=0.05,
+            max_ratelimit_timeout=30,
+            http_trace=trace,
+        )
+        self.sessions = 0  # a new session, unlike a resumed one, does not replay what was missed
+        self.changed = asyncio.Event()  # set when the gateway comes, goes or brings something
+        self._online = False
+        self._settled = asyncio.Event()  # online, or refused for good
+        self._refusal: str | None = None
+        self._skew = timedelta()
+        self._staying: asyncio.Task[None] | None = None
+        self._direct_requests(api_url)
+
+    async def sign_in(self, token: str) -> discord.ClientUser:
+        async def login() -> None:
+            await self.http.close()  # each attempt opens a new HTTP session
+            self.http.connector = discord.utils.MISSING
+            await self.login(token)
+
+        await persist("sign in", login)
+        # Asking for a privileged intent that is off ends the connection, and this one is optional.
+        flags = self.application_flags
+        self._wanted.members = flags.gateway_guild_members or flags.gateway_guild_members_limited
+        assert self.user
+        return self.user
+
+    async def go_online(self) -> None:
+        async def address() -> URL:
+            return URL((await self.http.request(Route("GET", "/gateway")))["url"])
+
+        gateway = await persist("find the gateway", address)
+        self._staying = asyncio.create_task(self._stay_connected(gateway))
+        await self.require_online(REQUEST_TIMEOUT)
+
+    async def sign_out(self) -> None:
+        if self._staying:
+            self._staying.cancel()
+            await asyncio.wait([self._staying])
+        self._set_online(False)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.close(), 2)
+        await self.http.close()
+
+    async def require_online(self, patience: float) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(patience):
+                await self._settled.wait()
+        if self._refusal:
+            raise RefusedError(self._refusal)
+        if not self._online:
+            raise UnavailableError("The connection to Discord is down. Check the network.")
+
+    def snowflake(self, moment: datetime | None = None) -> int:
+        """The lowest id that Discord gives at a moment on this machine's clock, or now."""
+        return discord.utils.time_snowflake((moment or datetime.now(UTC)) + self._skew)
+
+    async def on_connect(self) -> None:
+        self.sessions += 1
+        self._set_online(True)
+
+    async def on_resumed(self) -> None:
+        self._set_online(True)
+
+    def _set_online(self, online: bool) -> None:
+        self._online = online
+        if online or self._refusal:
+            self._settled.set()
+        else:
+            self._settled.clear()
+        self.changed.set()
+
+    async def _stay_connected(self, gateway: URL) -> None:
+        """Stands in for `connect`, which waits 5 s before a new session and backs off to 17 min."""
+        failures = 0
+        while not self._refusal:
+            longest_pause = 90.0  # Discord resets a token that starts 1,000 sessions in a day
+            try:
+                await self._listen(gateway, failures)
+            except discord.ConnectionClosed as closed:
+                self._refusal = _FINAL_CLOSE_CODES.get(closed.code)
+            except (aiohttp.ClientError, OSError):
+                longest_pause = 2.0
+            except Exception:  # asked to reconnect, or an event that discord.py cannot parse
+                await asyncio.sleep(0)  # lets a pending on_connect run first
+            failures = 0 if self._online else min(failures + 1, 12)
+            self._set_online(False)
+            if self.ws:
+                await self.ws.close(4000)  # any code but 1000 keeps the session resumable
+            await asyncio.sleep(min(0.025 * 2**failures, longest_pause))
+
+    async def _listen(self, gateway: URL, failures: int) -> None:
+        last = self.ws if self.ws and self.ws.session_id else None
+        async with asyncio.timeout(REQUEST_TIMEOUT):
+            self.ws = await DiscordWebSocket.from_client(
+                self,
+                initial=True,
+                gateway=last.gateway if last and failures < 3 else gateway,
+                resume=last is not None,
+                session=last.session_id if last else None,
+                sequence=last.sequence if last else None,
+            )
+        while True:
+            await self.ws.poll_event()
+
+    def _direct_requests(self, api_url: str | None) -> None:
+        """Setting Route.BASE instead would send every client's token in the process there."""
+        base = Route.BASE
+        if api_url:
+            base = api_url.rstrip("/").removesuffix("/v10").removesuffix("/api") + "/api/v10"
+        request = self.http.request
+        timeout = aiohttp.ClientTimeout(total=REQUEST_TIMEOUT)
+
+        async def directed(route: Route, **options: Any) -> Any:
+            route.url = route.url.replace(Route.BASE, base, 1)
+            return await request(route, timeout=timeout, **options)
+
+        self.http.request = directed  # type: ignore[method-assign]
+
+    async def _compare_clocks(
+        self, _session: object, _context: object, ended: aiohttp.TraceRequestEndParams
+    ) -> None:
+        if "/api/" not in ended.url.path:
+            return  # a cached file bears the date of its first download
+        with suppress(TypeError, ValueError):
+            skew = parsedate_to_datetime(ended.response.headers.get("Date", "")) - datetime.now(UTC)
+            self._skew = skew if abs(skew) > CLOCK_TOLERANCE else timedelta()

@@ -1,0 +1,166 @@
+"""discord.py's objects as updates. Reading may ask Discord for a channel, an account or a file."""
+
+import asyncio
+import codecs
+import time
+from collections import Counter, deque
+from contextlib import suppress
+
+import discord
+
+from adapters.chat import (
+    MAX_ATTACHMENT_BYTES,
+    Attachment,
+    Command,
+    Deletion,
+    Edit,
+    Membership,
+    Message,
+    Reaction,
+    RefusedError,
+    UnavailableError,
+    Update,
+)
+from adapters.discord.accounts import Accounts
+from adapters.discord.connection import REQUEST_TIMEOUT, Connection
+from adapters.discord.errors import persist
+from adapters.discord.rooms import Rooms, Standing, is_admin
+from adapters.discord.text import mentioned_ids, with_forwards, with_handles, words_of
+
+_LOOKUPS_A_MINUTE = 10  # so that lists of made-up mentions cannot hold up the rooms
+_DOWNLOAD_ROUNDS = 5  # after which a message goes on without its file's text
+
+
+class Reader:
+    def __init__(self, connection: Connection, rooms: Rooms, accounts: Accounts) -> None:
+        self._connection = connection
+        self._rooms = rooms
+        self._accounts = accounts
+        self._failed_downloads: Counter[int] = Counter()
+        self._lookups: deque[float] = deque(maxlen=_LOOKUPS_A_MINUTE)
+        self._standings: dict[tuple[str, int], Standing] = {}
+        self._changes = 0
+
+    async def message(
+        self, kind: type[Message | Edit], message: discord.Message, key: str
+    ) -> list[Update]:
+        place = await self._rooms.place(message.channel.id)
+        for user in message.mentions:
+            self._accounts.meet(user)
+        link = message.reference if message.type is discord.MessageType.reply else None
+        files = [file for source in with_forwards(message) for file in source.attachments]
+        update = kind(
+            key=key,
+            room=place.room,
+            id=str(message.id),
+            author=self._accounts.meet(message.author),
+            text=await self._readable(words_of(message)),
+            reply_to=str(link.message_id) if link else None,
+            thread=place.thread,
+            attachments=tuple([await self._attachment(file) for file in files]),
+        )
+        return [update]
+
+    async def deletion(self, channel: int, message: int, key: str) -> list[Update]:
+        return [Deletion(key=key, room=(await self._rooms.place(channel)).room, id=str(message))]
+
+    async def reaction(self, event: discord.RawReactionActionEvent, key: str) -> list[Update]:
+        if event.member:
+            self._accounts.meet(event.member)
+        author = await self._accounts.by_id(event.user_id)
+        if not author:
+            return []
+        room = (await self._rooms.place(event.channel_id)).room
+        emoji = f":{event.emoji.name}:" if event.emoji.id else event.emoji.name
+        return [Reaction(key=key, room=room, id=str(event.message_id), author=author, emoji=emoji)]
+
+    async def command(
+        self, interaction: discord.Interaction, name: str, argument: str, key: str
+    ) -> list[Update]:
+        command = Command(
+            key=key,
+            room=(await self._rooms.place(interaction.channel_id or 0)).room,
+            id=str(interaction.id),
+            author=self._accounts.meet(interaction.user),
+            name=name,
+            argument=await self._readable(argument),
+            by_admin=is_admin(interaction.permissions),
+        )
+        return [command]
+
+    async def membership(self, scope: int, account: int, present: bool) -> list[Update]:
+        """Someone came to or left `scope`, which is a server or a thread."""
+        affected = []
+        for room in sorted(self._rooms.watched):
+            with suppress(RefusedError):
+                channel = await self._rooms.channel(room)
+                by_invitation = isinstance(channel, discord.Thread) and channel.is_private()
+                own_door = channel.id if by_invitation else channel.guild.id
+                if scope == own_door or (scope == channel.guild.id and not present):
+                    affected.append(room)
+        standing = Standing(present, admin=False)
+        return await self._changed(account, dict.fromkeys(affected, standing))
+
+    async def own_rights(self, account: int, joined: str | None = None) -> list[Update]:
+        """Report each room in which this bot's standing has changed, or is lost from the start."""
+        rooms = self._rooms.watched | ({joined} if joined else set())
+        standings = {room: await self._rooms.standing(room) for room in sorted(rooms)}
+        for room, standing in standings.items():
+            if standing.present and room != joined:
+                self._standings.setdefault((room, account), standing)
+        return await self._changed(account, standings)
+
+    async def _changed(self, account: int, standings: dict[str, Standing]) -> list[Update]:
+        member = await self._accounts.by_id(account)
+        updates: list[Update] = []
+        for room, standing in standings.items():
+            if member and self._standings.get((room, account)) != standing:
+                self._standings[room, account] = standing
+                self._changes += 1
+                key = f"membership:{room}:{account}:{self._connection.snowflake() + self._changes}"
+                updates.append(Membership(key=key, room=room, member=member, **standing._asdict()))
+        return updates
+
+    async def _readable(self, text: str) -> str:
+        handles = {}
+        for mentioned in sorted(mentioned_ids(text)):
+            roles = (guild.get_role(mentioned) for guild in self._connection.guilds)
+            if role := next(filter(None, roles), None):  # each bot has a role of its own name
+                handles[mentioned] = f"@{role.name.lower().removeprefix('@')}"
+                continue
+            affordable = self._accounts.knows(mentioned) or self._may_look_up()
+            if affordable and (author := await self._accounts.by_id(mentioned)):
+                handles[mentioned] = author.handle
+        return with_handles(text, handles)
+
+    def _may_look_up(self) -> bool:
+        now = time.monotonic()
+        if len(self._lookups) == _LOOKUPS_A_MINUTE and now - self._lookups[0] < 60:
+            return False
+        self._lookups.append(now)
+        return True
+
+    async def _attachment(self, file: discord.Attachment) -> Attachment:
+        text = None
+        if file.size <= MAX_ATTACHMENT_BYTES:
+            try:
+                action = "download an attachment"
+                text = _decode(
+                    await persist(action, lambda: asyncio.wait_for(file.read(), REQUEST_TIMEOUT))
+                )
+            except RefusedError:
+                pass  # deleted with its message
+            except UnavailableError:
+                self._failed_downloads[file.id] += 1
+                if self._failed_downloads[file.id] < _DOWNLOAD_ROUNDS:
+                    raise
+        return Attachment(file.filename, file.size, text)
+
+
+def _decode(content: bytes) -> str | None:
+    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = content.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError:
+        return None
+    return None if "\0" in text else text

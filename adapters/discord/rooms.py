@@ -1,0 +1,107 @@
+"""Channels and threads as rooms, and what this bot may do in them."""
+
+import asyncio
+import re
+from contextlib import suppress
+from typing import NamedTuple
+
+import discord
+
+from adapters.chat import RefusedError, RoomInfo, UnavailableError
+from adapters.discord.connection import Connection
+from adapters.discord.errors import COPY_ID, persist
+
+Channel = discord.TextChannel | discord.Thread
+
+_ROOM = re.compile(r"(?:<#|https://(?:\w+\.)?discord(?:app)?\.com/channels/\d+/)?(\d{1,19})[>/]?")
+_NEEDED = {
+    "view_channel": "View Channel",
+    "send_messages": "Send Messages",
+    "send_messages_in_threads": "Send Messages in Threads",
+    "read_message_history": "Read Message History",
+    "attach_files": "Attach Files",
+}
+
+
+class Place(NamedTuple):
+    room: str
+    thread: str | None = None
+
+
+class Standing(NamedTuple):
+    present: bool  # can both read and write
+    admin: bool
+
+
+def channel_id(room: str) -> int:
+    """Also reads a channel's link or mention."""
+    found = _ROOM.fullmatch(room.strip())
+    if not found:
+        raise RefusedError(f"{room!r} is not the id of a Discord channel. {COPY_ID}")
+    return int(found[1])
+
+
+def is_admin(rights: discord.Permissions) -> bool:
+    return rights.administrator or rights.manage_guild
+
+
+class Rooms:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self.watched: frozenset[str] = frozenset()
+        self._threads: dict[int, discord.Thread] = {}  # discord.py forgets the archived ones
+
+    async def channel(self, room: str, *, fresh: bool = False) -> Channel:
+        wanted = channel_id(room)
+        known = None if fresh else self._connection.get_channel(wanted) or self._threads.get(wanted)
+        found = known or await self._fetch(wanted)
+        if not isinstance(found, Channel):
+            raise RefusedError(f"Channel {room} is not a server's text channel. {COPY_ID}")
+        if isinstance(found, discord.Thread) and not known:
+            self._threads[wanted] = found
+        return found
+
+    async def place(self, channel: int) -> Place:
+        """A public thread belongs to its parent's room, unless it is itself used as a room."""
+        if str(channel) not in self.watched:
+            with suppress(RefusedError):
+                found = await self.channel(str(channel))
+                if isinstance(found, discord.Thread) and not found.is_private():
+                    return Place(str(found.parent_id), str(channel))
+        return Place(str(channel))
+
+    async def describe(self, room: str) -> RoomInfo:
+        channel = await self.channel(room, fresh=True)
+        rights = await self.rights(channel)
+        problems = [
+            f"The bot lacks {label} in #{channel.name}. Allow it under Edit Channel, Permissions."
+            for name, label in _NEEDED.items()
+            if not getattr(rights, name)
+        ]
+        if isinstance(channel, discord.Thread) and channel.locked and not rights.manage_threads:
+            problems.append(f"The thread {channel.name} is locked. Unlock it.")
+        return RoomInfo(str(channel.id), channel.name, tuple(problems))
+
+    async def standing(self, room: str) -> Standing:
+        try:
+            rights = await self.rights(await self.channel(room, fresh=True))
+        except RefusedError:
+            return Standing(present=False, admin=False)
+        return Standing(rights.view_channel and rights.send_messages, is_admin(rights))
+
+    async def rights(self, channel: Channel) -> discord.Permissions:
+        if not isinstance(channel, discord.Thread):
+            return channel.permissions_for(channel.guild.me)
+        rights = await self.rights(await self.channel(str(channel.parent_id)))
+        rights.send_messages = rights.send_messages_in_threads
+        return rights
+
+    async def _fetch(self, channel: int) -> object:
+        for pause in (0.05, 0.2, 0.5, 1, 2):
+            found = await persist(
+                f"open channel {channel}", lambda: self._connection.fetch_channel(channel)
+            )
+            if not isinstance(found, Channel) or found.guild.me is not None:
+                return found
+            await asyncio.sleep(pause)  # the gateway has yet to bring the server and its roles
+        raise UnavailableError(f"Discord has not sent the server of channel {channel}. Try again.")

@@ -1,0 +1,88 @@
+"""Text to and from Discord: mentions, and the places besides `content` where words can sit."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import discord
+
+from adapters.chat import Author, RefusedError
+
+MAX_CONTENT = 2000
+
+# Code comes first in each pattern, so that what looks like a mention inside it is left alone.
+_CODE = r"```.*?```|`[^`\n]+`"
+_MENTION = re.compile(rf"{_CODE}|<@[!&]?(\d{{1,20}})>", re.DOTALL)
+
+
+def mentioned_ids(text: str) -> set[int]:
+    return {int(found) for found in _MENTION.findall(text) if found}
+
+
+def with_handles(text: str, handles: Mapping[int, str]) -> str:
+    return _MENTION.sub(lambda found: handles.get(int(found[1] or -1), found[0]), text)
+
+
+def with_mentions(text: str, mentions: Sequence[Author]) -> str:
+    """The content to post. If not every mention fits, each account's first one is kept."""
+    for every in (True, False):
+        content = _expand(text, mentions, every=every)
+        if _length(content) <= MAX_CONTENT:
+            return content
+    raise RefusedError(
+        f"The message is too long: Discord takes {MAX_CONTENT} characters. Split it."
+    )
+
+
+def pieces(text: str) -> Iterator[str]:
+    """Cut text into messages that fit, at line ends where it can."""
+    while _length(text) > MAX_CONTENT:
+        fits = text.encode("utf-16-le", "replace")[: 2 * MAX_CONTENT].decode("utf-16-le", "ignore")
+        end = fits.rfind("\n") + 1 or len(fits)
+        yield text[:end]
+        text = text[end:]
+    yield text
+
+
+def words_of(message: discord.Message) -> str:
+    parts: list[str | None] = []
+    for source in with_forwards(message):
+        parts.append(source.content)
+        for embed in source.embeds:
+            if embed.type in ("rich", None):  # other kinds are Discord's previews of links
+                parts += [embed.title, embed.description]
+                parts += [f"{field.name}: {field.value}" for field in embed.fields]
+                parts.append(embed.footer.text)
+        parts += _displayed(source.components)
+    return "\n".join(filter(None, parts))
+
+
+def with_forwards(message: discord.Message) -> list[discord.Message | discord.MessageSnapshot]:
+    return [message, *message.message_snapshots]
+
+
+def _displayed(components: Iterable[discord.Component]) -> Iterator[str]:
+    for component in components:
+        if isinstance(component, discord.TextDisplay):
+            yield component.content
+        elif isinstance(component, discord.Container | discord.SectionComponent):
+            yield from _displayed(component.children)
+
+
+def _expand(text: str, mentions: Sequence[Author], *, every: bool) -> str:
+    ids = {author.handle: author.id for author in mentions if author.handle}
+    if not ids:
+        return text
+    handles = "|".join(map(re.escape, sorted(ids, key=len, reverse=True)))
+    take = ids.get if every else ids.pop
+
+    def mention(found: re.Match[str]) -> str:
+        account = take((found[1] or "").lower(), None)
+        return f"<@{account}>" if account else found[0]
+
+    return re.sub(
+        rf"{_CODE}|(?<!\w)({handles})(?!\.?\w)", mention, text, flags=re.DOTALL | re.IGNORECASE
+    )
+
+
+def _length(text: str) -> int:
+    return len(text.encode("utf-16-le", "replace")) // 2
