@@ -23,7 +23,7 @@ class CursorStorage(Storage, Protocol):
 
 
 class Inbox:
-    """Without a table, only commands and moves are kept: chatter between tournaments is not."""
+    """Without a table, only commands are kept: chatter between tournaments is not."""
 
     def __init__(
         self,
@@ -97,11 +97,9 @@ class Inbox:
     async def _to_desk(self, updates: Sequence[chat.Update]) -> None:
         """Commands are logged before they are obeyed, so that a repeat is not obeyed again."""
         for update in updates:
-            is_command = self._on_command and isinstance(update, chat.Command)
-            if is_command or isinstance(update, chat.RoomMoved):
+            if self._on_command and isinstance(update, chat.Command):
                 entry = from_update(update).model_copy(update={"at": datetime.now(UTC)})
-                is_new = await self._store.append(DESK, [entry])
-                if is_new and self._on_command and isinstance(update, chat.Command):
+                if await self._store.append(DESK, [entry]):
                     self._on_command(update)
 
     def _in_play(self, updates: Sequence[chat.Update]) -> list[Heard]:

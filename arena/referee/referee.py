@@ -60,6 +60,7 @@ class Referee:
             await self._unscore(name, "", str(error))
         except MismatchError as error:
             await self._unscore(name, "", f"Its script no longer matches the log, at {error}.")
+        await self._flag_touched(name)
         await self._end(name)
 
     async def rehearse(
@@ -126,6 +127,14 @@ class Referee:
         if (event, item) not in self.table.ledger.unscored:
             self.table.ledger.unscored.add((event, item))
             await self.table.journal.append(Unscored(event=event, item=item, reason=reason))
+
+    async def _flag_touched(self, name: str) -> None:
+        if items := [item for event, item in self.table.transcript.touched if event == name]:
+            text = (
+                f"Someone other than the agents wrote in a room during {name}: {', '.join(items)}. "
+                "If an agent was coached, drop the item with `arena void`."
+            )
+            await self.table.note(f"touched/{name}", text)
 
     async def _end(self, name: str) -> None:
         """An event that is cut short leaves windows open, and they must not catch later words."""

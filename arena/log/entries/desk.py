@@ -23,6 +23,7 @@ class Plan(Frozen):
 class Invited(Entry):
     kind: Literal["invited"] = "invited"
     agent: Agent
+    platform: str = ""  # whose id the agent has; empty while it has none
 
 
 class Removed(Entry):

@@ -1,6 +1,7 @@
 """What came from the chat."""
 
-from typing import Literal
+from dataclasses import astuple
+from typing import Any, Literal
 
 from adapters import chat
 from arena.log.entries.base import Entry
@@ -73,4 +74,13 @@ def from_update(update: chat.Update) -> Heard:
     fields = {name: getattr(update, name) for name in kind.model_fields if hasattr(update, name)}
     if isinstance(update, chat.Edit):
         fields["edit"] = True
-    return kind(**fields)
+    return kind(**{name: _storable(value) for name, value in fields.items()})
+
+
+def _storable(value: Any) -> Any:
+    """A cut through an emoji leaves half a surrogate pair, which UTF-8 cannot hold."""
+    if isinstance(value, str):
+        return value.encode("utf-8", "replace").decode()
+    if isinstance(value, chat.Author | chat.Attachment):
+        return type(value)(*map(_storable, astuple(value)))
+    return tuple(map(_storable, value)) if isinstance(value, tuple) else value

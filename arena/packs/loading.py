@@ -1,0 +1,131 @@
+"""A pack from disk: one TOML file, or a folder with pack.toml and a file for each event."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, ValidationError
+
+from arena.events.interface import Section
+from arena.events.registry import EVENTS
+from arena.packs.faults import PackError, explained, read_toml
+
+BUILT_IN = ("classic", "ranked")
+MAX_DEPTH = 8
+
+
+class Header(Section):
+    name: str = Field(min_length=1, max_length=40)
+    description: str = ""
+    extends: str = ""
+    own_questions: bool = False
+    exhibition: bool = False
+    events: tuple[str, ...] = ()  # by default, all that have a section
+
+
+@dataclass(frozen=True)
+class Pack:
+    header: Header
+    sections: Mapping[str, Section]
+    sources: Mapping[str, str]  # where each section was typed, for messages
+
+    @property
+    def digest(self) -> str:
+        """Of what the pack means, so that layout, comments and line ends do not count."""
+        sections = {name: one.model_dump(mode="json") for name, one in self.sections.items()}
+        return digest_of([self.header.own_questions, sections])
+
+
+@dataclass
+class _Draft:
+    header: dict[str, Any] = field(default_factory=dict)
+    sections: dict[str, dict[str, Any]] = field(default_factory=dict)
+    sources: dict[str, str] = field(default_factory=dict)
+
+
+def digest_of(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def locate(name: str, beside: Path = Path()) -> Path:
+    if name.strip().lower() in BUILT_IN:
+        return Path(str(files("event_packs") / name.strip().lower()))
+    path = beside / Path(name).expanduser()
+    for candidate in (path, Path(f"{path}.toml")):
+        if name and candidate.exists():
+            return candidate.parent if candidate.name == "pack.toml" else candidate
+    raise PackError(
+        f"There is no pack {name!r}. Use classic, ranked, or the path of a pack of your own "
+        "(`arena pack new` starts one)."
+    )
+
+
+def load_pack(name: str) -> Pack:
+    path = locate(name)
+    draft = _read(path, MAX_DEPTH)
+    try:
+        header = Header.model_validate(draft.header)
+    except ValidationError as error:
+        raise explained(error, Header, str(_header_file(path))) from None
+    wanted = [event.lower() for event in header.events] or list(draft.sections)
+    if missing := [event for event in wanted if event not in draft.sections]:
+        raise PackError(f"{path}, events: there is no section for {missing[0]}. Add or remove it.")
+    if not wanted:
+        raise PackError(f'{path} holds no event. Add a section, or extends = "ranked".')
+    sections = {event: _section(draft, event) for event in EVENTS if event in wanted}
+    return Pack(header, sections, draft.sources)
+
+
+def _header_file(path: Path) -> Path:
+    return path / "pack.toml" if path.is_dir() else path
+
+
+def _read(path: Path, depth: int) -> _Draft:
+    if not depth:
+        raise PackError(f"{path}, extends: the packs extend each other in a circle. Break it.")
+    main = _header_file(path)
+    header = {key.lower(): value for key, value in read_toml(main).items()}
+    typed = {e: (header.pop(e), f"{main}, {e}") for e in EVENTS if e in header}
+    for file in sorted(path.iterdir()) if path.is_dir() else ():
+        event = file.stem.lower()
+        if file.suffix.lower() != ".toml" or file == main or event.startswith("."):
+            continue
+        if event not in EVENTS or event in typed:
+            raise PackError(f"{file}: name each file once after an event: {', '.join(EVENTS)}.")
+        typed[event] = read_toml(file), str(file)
+    base = header.get("extends")
+    draft = _read(locate(str(base), main.parent), depth - 1) if base else _Draft()
+    draft.header |= {"name": path.resolve().stem, "description": "", **header}
+    for event, (section, source) in typed.items():
+        draft.sections[event] = _merged(draft.sections.get(event, {}), section, source)
+        draft.sources[event] = source
+    return draft
+
+
+def _merged(base: dict[str, Any], own: object, source: str) -> dict[str, Any]:
+    """Own settings replace the base's. Lists under `add` go before the base's."""
+    added = own.get("add", {}) if isinstance(own, dict) else None
+    if not isinstance(own, dict) or not isinstance(added, dict):
+        raise PackError(f"{source}: an event and its `add` are tables; write them as [name].")
+    merged = dict(base)
+    for key, value in own.items():
+        both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
+        merged[key] = {**base[key], **value} if both_tables else value
+    merged.pop("add", None)
+    for key, more in added.items():
+        if not isinstance(more, list) or not isinstance(merged.get(key, []), list):
+            raise PackError(f"{source}, add, {key}: only lists can be added to. Move it out.")
+        merged[key] = more + merged.get(key, [])  # so that a fault's number is the author's own
+    return merged
+
+
+def _section(draft: _Draft, event: str) -> Section:
+    model: type[Section] = EVENTS[event].section_type
+    try:
+        return model.model_validate(draft.sections[event])
+    except ValidationError as error:
+        raise explained(error, model, draft.sources[event]) from None
