@@ -1,0 +1,79 @@
+"""The Forge: a date converter for a fictional calendar, against an API with a surprise in it."""
+
+from collections.abc import Iterable, Sequence
+
+from arena.events.forge.attempt import ITEM, Attempt, code_in
+from arena.events.forge.deal import ForgeDeal, deal_tasks
+from arena.events.forge.marks import PARTS, Submission, describe_key, mark_submission
+from arena.events.forge.section import ForgeSection
+from arena.events.forge.wording import brief, feedback
+from arena.events.interface import Dealer, Event, Tally, summed
+from arena.events.script import Prompt, Room, Seat
+from arena.log.entries import Mark
+from arena.transcript import Answer, Transcript
+
+
+class Forge(Event[ForgeSection, ForgeDeal]):
+    name = "forge"
+    title = "The Forge"
+    section_type = ForgeSection
+    deal_type = ForgeDeal
+    independent_items = False
+    needs_runner = True
+
+    def deal(self, section: ForgeSection, dealer: Dealer) -> ForgeDeal:
+        return deal_tasks(section, dealer)
+
+    def length(self, deal: ForgeDeal) -> float:
+        return deal.window
+
+    async def play(self, room: Room, deal: ForgeDeal) -> None:
+        async def play_seat(seat: Seat) -> None:
+            attempt = Attempt.begin(deal, seat.agent.handle)
+            while not attempt.is_over:
+                answer = await seat.ask(attempt.ask_step, _prompt(attempt), item=ITEM)
+                if (code := code_in(answer)) is None:
+                    return
+                result = await seat.run(attempt.run_step, code, attempt.task.job(), item=ITEM)
+                attempt.submit(answer, result)
+
+        await room.each(play_seat)
+
+    def marks(self, deal: ForgeDeal, transcript: Transcript, agent: str) -> Iterable[Mark]:
+        attempt, last = Attempt.begin(deal, agent), None
+        evidence: tuple[int, ...] = ()
+        while not attempt.is_over:
+            answer = transcript.answer(self.name, agent, attempt.ask_step)
+            ran = transcript.run(self.name, agent, attempt.run_step)
+            if answer is None or (ran is None and _has_code(answer)):
+                return []
+            evidence += answer.evidence
+            if ran is None:
+                break
+            evidence += (ran.n,)
+            attempt.submit(answer, ran.result)
+            last = Submission(ran.code, attempt.trials[-1])
+        return mark_submission(attempt.task, deal.points, last, evidence)
+
+    def tally(self, deal: ForgeDeal, marks: Sequence[Mark]) -> Tally:
+        plain = summed(marks, PARTS, sum(getattr(deal.points, part) for part in PARTS))
+        unscored = any(mark.part == "correctness" and mark.value is None for mark in marks)
+        share = 1 if unscored else plain.parts["correctness"] / deal.points.correctness
+        return Tally({**plain.parts, "quality": plain.parts["quality"] * share}, plain.out_of)
+
+    def describe(self, deal: ForgeDeal, agent: str) -> Iterable[str]:
+        task = deal.tasks[agent]
+        return [f"{brief(task, deal.window, deal.submissions)}\nKey: {describe_key(task)}"]
+
+
+def _prompt(attempt: Attempt) -> Prompt:
+    task, seconds, submissions = attempt.task, attempt.seconds_left, attempt.submissions_left
+    if attempt.trials:
+        text, label = feedback(task, attempt.trials[-1], submissions, seconds), "feedback"
+    else:
+        text, label = brief(task, seconds, submissions), "brief"
+    return Prompt(text, seconds, _has_code, hints=task.functions, label=label)
+
+
+def _has_code(answer: Answer) -> bool:
+    return code_in(answer) is not None

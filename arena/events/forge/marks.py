@@ -1,0 +1,81 @@
+"""The three marks for an agent's last submission: correctness, quality and adaptation."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from arena.events.forge.attempt import ITEM
+from arena.events.forge.quality import assess
+from arena.events.forge.section import Points
+from arena.events.forge.task import Task
+from arena.events.forge.trial import Failure, Trial
+from arena.events.forge.wording import describe
+from arena.log.entries import Level, Mark
+
+PARTS = ("correctness", "quality", "adaptation")
+_QUALITY_LEVELS = (
+    "Unreadable, or fitted to the sample calls.",
+    "Hard to follow: tangled, repetitive or padded.",
+    "Readable, with clear faults in names, structure or the handling of errors.",
+    "Clean, with a small fault or two.",
+    "Small, well-named functions, one place that talks to the API, and nothing spare.",
+)
+
+
+class Submission(NamedTuple):
+    code: str
+    trial: Trial
+
+
+class _Finding(NamedTuple):
+    share: float
+    reason: str
+
+
+def mark_submission(
+    task: Task, points: Points, last: Submission | None, evidence: tuple[int, ...]
+) -> list[Mark]:
+    findings = [_Finding(0, "No program was sent.")] * len(PARTS)
+    if last:
+        findings = [
+            _passed(len(task.plain), last.trial.plain, "that stay clear of the surprise"),
+            _quality(last.code, task),
+            _passed(len(task.surprising), last.trial.surprising, "that touch the surprise"),
+        ]
+    steps = len(_QUALITY_LEVELS) - 1
+    levels = tuple(
+        Level(value=points.quality * n / steps, text=text) for n, text in enumerate(_QUALITY_LEVELS)
+    )
+    return [
+        Mark(
+            item=ITEM,
+            part=part,
+            value=finding.share * getattr(points, part),
+            out_of=getattr(points, part),
+            reason=finding.reason,
+            key=describe_key(task),
+            evidence=evidence,
+            judged=part == "quality" and last is not None and points.quality > 0,
+            levels=levels if part == "quality" else (),
+        )
+        for part, finding in zip(PARTS, findings, strict=True)
+    ]
+
+
+def describe_key(task: Task) -> str:
+    return (
+        "The last program converts both ways, refuses dates that do not exist, takes the epoch "
+        f"and month lengths from the API, and heeds its error: {task.api.error(task.almanac)}."
+    )
+
+
+def _passed(tests: int, failures: list[Failure], which: str) -> _Finding:
+    passed = tests - len(failures)
+    example = f" First failure: {describe(failures[0])}" if failures else ""
+    return _Finding(passed / tests, f"Passes {passed} of {tests} hidden tests {which}.{example}")
+
+
+@lru_cache(maxsize=256)
+def _quality(code: str, task: Task) -> _Finding:
+    share, faults = assess(code, task)
+    found = "; ".join(faults) or "none"
+    return _Finding(share, f"Faults of structure: {found}. Counts by the share of correctness.")

@@ -1,0 +1,187 @@
+"""The automatic rubric for code quality: full marks, less what faults of structure cost.
+
+Nothing earns points, and faults are counted, never averaged. So comments, docstrings, keywords
+and extra code cannot raise the result.
+"""
+
+import ast
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from arena.events.forge.task import Task
+from arena.reading.code import parse
+
+_MAX_BRANCHES = 8
+_MAX_NESTING = 3
+_MAX_FUNCTION_NODES = 160
+_MIN_REPEATED_NODES = 14
+_MAX_DEPTH = 60
+
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_BLOCKS = (ast.If, ast.For, ast.While, ast.Try, ast.With, ast.Match)
+_BRANCHES = (ast.If, ast.IfExp, ast.For, ast.While, ast.comprehension, ast.BoolOp, ast.match_case)
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+class Quality(NamedTuple):
+    share: float
+    faults: tuple[str, ...]
+
+
+def assess(code: str, task: Task) -> Quality:
+    tree = parse(code)
+    if tree is None or _depth(tree) > _MAX_DEPTH:
+        return Quality(0.0, ("the program cannot be parsed, or is nested past reading",))
+    # The main guard never runs here, and a demonstration in it is no part of the converter.
+    program = ast.Module([node for node in tree.body if not _is_main_guard(node)], [])
+    # Each kind of fault: what one costs, the most that the kind costs, and where it was found.
+    kinds = {
+        "too long or tangled": (0.15, 0.3, _tangled(program)),
+        "repeated code": (0.1, 0.2, _repeated(program)),
+        "API called from several places": (0.05, 0.15, _scattered(program, task.api.months)),
+        "unused": (0.05, 0.2, _unused(tree, task.functions)),
+        "unsafe habit": (0.1, 0.2, _unsafe(program)),
+        "hard-coded data": (0.1, 0.3, _hard_coded(program)),
+        "cryptic name": (0.03, 0.15, _cryptic(program)),
+    }
+    cost, faults = 0.0, []
+    for kind, (each, most, places) in kinds.items():
+        if found := list(places):
+            cost += min(most, each * len(found))
+            faults.append(f"{kind}: {', '.join(place[:30] for place in found[:4])}")
+    return Quality(round(max(0.0, 1 - cost), 2), tuple(faults))
+
+
+def _depth(tree: ast.AST) -> int:
+    """Without recursion, so that it can guard the checks that use it."""
+    depth, level = 0, [tree]
+    while level := [child for node in level for child in ast.iter_child_nodes(node)]:
+        depth += 1
+    return depth
+
+
+def _is_main_guard(node: ast.stmt) -> bool:
+    return isinstance(node, ast.If) and ast.unparse(node.test) == "__name__ == '__main__'"
+
+
+def _size(node: ast.AST) -> int:
+    return sum(isinstance(part, ast.expr | ast.stmt) for part in ast.walk(node))
+
+
+def _nesting(node: ast.AST) -> int:
+    """An `elif` stands level with its `if`."""
+    level = node.orelse if isinstance(node, ast.If) and len(node.orelse) == 1 else []
+    return max(
+        (
+            _nesting(child) + (isinstance(child, _BLOCKS) and child not in level)
+            for child in ast.iter_child_nodes(node)
+        ),
+        default=0,
+    )
+
+
+def _tangled(program: ast.Module) -> Iterator[str]:
+    for node in ast.walk(program):
+        if isinstance(node, _FUNCTIONS) and (
+            sum(isinstance(part, _BRANCHES) for part in ast.walk(node)) > _MAX_BRANCHES
+            or _nesting(node) > _MAX_NESTING
+            or _size(node) > _MAX_FUNCTION_NODES
+        ):
+            yield getattr(node, "name", "a lambda")
+
+
+def _repeated(program: ast.Module) -> Iterator[str]:
+    seen: set[str] = set()
+
+    def visit(node: ast.AST) -> Iterator[str]:
+        if isinstance(node, ast.expr | ast.stmt):
+            if _size(node) < _MIN_REPEATED_NODES:
+                return
+            if (shape := ast.dump(node)) in seen:
+                yield f"line {node.lineno}"
+                return
+            seen.add(shape)
+        for child in ast.iter_child_nodes(node):
+            yield from visit(child)
+
+    return visit(program)
+
+
+def _scattered(program: ast.Module, name: str) -> list[str]:
+    """The surprise should be handled once, in one function that wraps the API."""
+    members = (node.body if isinstance(node, ast.ClassDef) else [node] for node in program.body)
+    callers = [node for nodes in members for node in nodes if name in _names([node])]
+    return [f"line {node.lineno}" for node in callers] if len(callers) > 1 else []
+
+
+def _names(nodes: Iterable[ast.AST]) -> set[str]:
+    parts = (part for node in nodes for part in ast.walk(node))
+    return {p.id for p in parts if isinstance(p, ast.Name) and isinstance(p.ctx, ast.Load)}
+
+
+def _defined(node: ast.stmt) -> list[str]:
+    if isinstance(node, _DEFINITIONS):
+        return [node.name]
+    if isinstance(node, ast.Import | ast.ImportFrom):
+        is_future = getattr(node, "module", "") == "__future__"
+        return [] if is_future else [(a.asname or a.name).partition(".")[0] for a in node.names]
+    if isinstance(node, ast.Assign | ast.AnnAssign):
+        targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+        return [t.id for t in targets if isinstance(t, ast.Name) and not t.id.startswith("__")]
+    return []
+
+
+def _unused(tree: ast.Module, functions: Iterable[str]) -> Iterator[str]:
+    """Definitions that nothing which runs can reach, and statements that do nothing."""
+    definitions = [(name, node) for node in tree.body for name in _defined(node)]
+    reached: set[str] = set()
+    fresh = set(functions) | _names(node for node in tree.body if not _defined(node))
+    while fresh:
+        reached |= fresh
+        fresh = _names(node for name, node in definitions if name in fresh) - reached
+    yield from (name for name, _ in definitions if name not in reached)
+    drafts = Counter(name for name, node in definitions if isinstance(node, _DEFINITIONS))
+    yield from (f"an earlier {name}" for name, count in drafts.items() if count > 1)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Name | ast.Tuple | ast.List):
+            yield f"line {node.lineno}"
+
+
+def _unsafe(program: ast.Module) -> Iterator[str]:
+    for node in ast.walk(program):
+        match node:
+            case ast.ExceptHandler(type=None | ast.Name("Exception" | "BaseException")):
+                if not isinstance(node.body[-1], ast.Raise):
+                    yield f"line {node.lineno} hides errors"
+            case ast.Global() | ast.ImportFrom(names=[ast.alias("*")]):
+                yield f"line {node.lineno} leaks names"
+            case ast.Call(func=ast.Name("eval" | "exec")):
+                yield f"line {node.lineno} runs text"
+
+
+def _hard_coded(program: ast.Module) -> Iterator[str]:
+    """Dates and tables of month lengths, both of which the API gives."""
+    for node in ast.walk(program):
+        match node:
+            case ast.Constant(str(text)) if _DATE.fullmatch(text):
+                yield text
+            case ast.List(items) | ast.Tuple(items) if len(items) == 13:
+                if all(isinstance(getattr(item, "value", None), int) for item in items):
+                    yield f"line {node.lineno}"
+
+
+def _cryptic(program: ast.Module) -> list[str]:
+    """One letter will do for a loop's variable, but not for anything that lives longer."""
+    loops = (n for n in ast.walk(program) if isinstance(n, ast.For | ast.comprehension))
+    in_loops = {part for loop in loops for part in ast.walk(loop.target)}
+    names = set()
+    for node in ast.walk(program):
+        match node:
+            case ast.Name(name, ast.Store()) if node not in in_loops:
+                names.add(name)
+            case ast.FunctionDef(name) | ast.ClassDef(name) | ast.arg(name):
+                names.add(name)
+    return sorted(name for name in names if len(name.strip("_")) == 1)
