@@ -36,7 +36,7 @@ class Connection(discord.Client):
             intents=self._wanted,
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
-            guild_ready_timeout=0.05,
+            guild_ready_timeout=0,  # rooms wait for their own server
             max_ratelimit_timeout=30,
             http_trace=trace,
         )
