@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 Json = Mapping[str, Any]
-_OPERANDS = re.compile(r"[0-9A-Za-z)][0-9A-Za-z(]")
+_AROUND_TIMES = re.compile(r"[0-9A-Za-z)][0-9A-Za-z(]| {2}")  # what is left of a*b or a * b
 
 
 class _Run(NamedTuple):
@@ -83,9 +83,7 @@ def _written(run: _Run, before: str, after: str) -> str:
 
 def _is_factor(before: str, text: str, after: str) -> bool:
     """Gateways read 0.9*0.8*0.7 as italics, and the digits would otherwise run together."""
-    if text[0] == text[-1] == " ":
-        return before == after == " "
-    return bool(_OPERANDS.fullmatch(before + after))
+    return all(_AROUND_TIMES.fullmatch(edge) for edge in (before + text[0], text[-1] + after))
 
 
 def _backticks(code: str, least: int) -> str:

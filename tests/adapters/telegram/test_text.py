@@ -17,6 +17,7 @@ def entity(kind, offset, length, **details):
         ("a\nb", [entity("pre", 0, 2), entity("pre", 2, 1)], "```\na\n```\n```\nb\n```"),
         ("0.90.80.7", [entity("italic", 3, 3)], "0.9*0.8*0.7"),
         ("0.9  0.8  0.7", [entity("italic", 4, 5)], "0.9 * 0.8 * 0.7"),
+        ("ab or c  d", [entity("italic", 1, 7)], "a*b or c * d"),
         ("it is so.", [entity("italic", 6, 2), entity("bold", 0, 2)], "it is so."),
         ("use f now", [entity("italic", 0, 9), entity("code", 4, 1)], "use `f` now"),
         ("hi Ann", [entity("text_mention", 3, 3, user={"username": "Ann_Bot"})], "hi @ann_bot"),
