@@ -9,11 +9,13 @@ from arena.reading.flags.references import Reference
 from arena.reading.words import COMMON_WORDS, plain
 
 _WORD = re.compile(r"[^\W_]{2,}")
-_CLAUSE = re.compile(r",|;|:|\(|\)| --? |\b(?:and|but|because|since|while|whereas|except|nor)\b")
+_CLAUSE = re.compile(
+    r",|;|:|\(|\)| --? |[+&]|\b(?:and|but|because|since|while|whereas|except|nor)\b"
+)
 _DENIAL = re.compile(
     r"\b(?:not|no|never|actually|really|cannot|barely|hardly|isnt|doesnt|dont|in fact|instead)\b|n't"
 )
-_EMPTY = """one two only most more all not no claim true false wrong right real fact first last
+_EMPTY = """one two three four five six seven eight nine ten only most more all not no claim true false wrong right real fact first last
     made up out make makes just some other every very like"""
 _UNTELLING = COMMON_WORDS | frozenset(_EMPTY.split())
 _STEM_CHARS = 6
@@ -23,6 +25,7 @@ class Content:
     def __init__(self, claims: tuple[str, ...]) -> None:
         self._texts = [plain(claim).lower() for claim in claims]
         self._stems = [_stems(text) for text in self._texts]
+        self.vocabulary = frozenset(_WORD.findall(" ".join(self._texts)))
         owners = Counter(stem for stems in self._stems for stem in stems)
         self._owner = {
             stem: n for n, stems in enumerate(self._stems, 1) for stem in stems if owners[stem] == 1

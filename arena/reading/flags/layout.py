@@ -14,6 +14,7 @@ ECHO = f"[{chr(_FIRST_ECHO)}-{chr(_FIRST_ECHO + MAX_CLAIMS)}]"
 
 _BRACKETED_NUMBER = re.compile(r"\[(\d\d?)\](?<![a-z.]\[\d\])|\[[Cc](\d)\](?!^)(?= ?[:=-])")
 _FLAT_JSON = re.compile(r"\{[^{}\[\]]{0,2000}+\}|\[[^{}\[\]]{0,2000}+\]")
+_JSON_ID = re.compile(r'(?i)"(?:claim|id|n|no|num|number|index|claim ?_?\w{2,6})": ?"?(\d\d?)\b"?')
 _BARE_ECHO = re.compile(rf"(?:[-•] )?(?:(?:claim )?\W?\d\d?\W{{0,2}} ?)?({ECHO})\.?")
 _YES = re.compile(r"yes|y|true|x|[✓✔✅☑]")
 _NO = re.compile(r"no|n|false|-*")
@@ -32,9 +33,10 @@ def lines_of(reply: str, claims: Sequence[str]) -> list[str]:
     text = _BRACKETED_NUMBER.sub(r"(\1\2)", reply.replace("×", "✗"))
     text = re.sub(ECHO, "", plain(text))
     if '":' in text:
-        text = _FLAT_JSON.sub(lambda flat: " ".join(flat[0].split()), text)
+        text = _FLAT_JSON.sub(_on_one_line, text)
         text = re.sub(r'[{}]|(?<=\]), ?(?=")', "\n", text).replace('": [\n', '":\n')
     text = re.sub(r"~~[^~\n]{1,3}~~", "", re.sub(r"(?m)^( *)\* ", r"\1- ", text))
+    text = re.sub(r"(?<=\d)(?=[TFX]\b)", " ", text)
     text = _with_echoes_marked(re.sub("  +", " ", text.translate(_MARKS)), claims)
     lines: list[str] = []
     for is_table, rows in groupby(text.split("\n"), lambda line: "|" in line):
@@ -44,6 +46,13 @@ def lines_of(reply: str, claims: Sequence[str]) -> list[str]:
 
 def echoed_number(mark: str) -> int:
     return ord(mark) - _FIRST_ECHO
+
+
+def _on_one_line(flat: re.Match[str]) -> str:
+    """An object becomes an entry of a list, with its claim's number first."""
+    line = " ".join(flat[0].split())
+    number = _JSON_ID.search(line)
+    return f"{{{number[1]}. {line[1:].replace(number[0], '')}" if number else line
 
 
 def _with_echoes_marked(text: str, claims: Sequence[str]) -> str:
@@ -60,11 +69,11 @@ def _with_echoes_marked(text: str, claims: Sequence[str]) -> str:
 def _table(lines: list[str]) -> list[str]:
     rows = [[cell.strip() for cell in line.strip(" |").split("|")] for line in lines]
     rows = [row for row in rows if "".join(row).strip("-: ")]
+    if len(rows) > 1 and len(rows[0]) > 3 and all(c.lstrip("#").isdigit() for c in rows[0][1:]):
+        rows = [list(column) for column in zip(*rows, strict=False)]
     if len(rows) < 2 or re.search(rf"\d|{ECHO}", rows[0][0]):
         return [" -- ".join(row) for row in rows]
     header, *body = rows
-    if len(header) > 2 and all(cell.lstrip("#").isdigit() for cell in header[1:]):
-        header, *body = (list(column) for column in zip(*rows, strict=False))
     titled = [zip(header + [""] * len(row), row, strict=False) for row in body]
     return [" -- ".join(filter(None, (_cell(*pair) for pair in row))) for row in titled]
 

@@ -1,7 +1,7 @@
 """Ties each verdict to the claims that it is about, a sentence at a time."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from arena.reading.flags.references import Reference
 from arena.reading.flags.verdicts import Call, Verdict
@@ -16,16 +16,18 @@ _OTHERS = re.compile(
 )
 _EXCEPT = re.compile(
     r"\b(?:except(?:ions?)?|apart from|aside from|other than|besides|save|barring|bar|excluding"
-    r"|(?<=all )but|(?<=everything )but|(?<=none )but|(?<=nothing )but)\b"
+    r"|(?:none|nothing) but)\b(?: (?:for|of|is|are|being|the|maybe|perhaps|that|one|claim|about)\b)*\W*$"
 )
 _LIKEWISE = re.compile(r"\b(?:so (?:is|are)|as (?:is|are)|too|also|as well|same|likewise|ditto)\b")
+_LINK = (
+    r"(?:\W|\b(?:it|its|that|this|they|these|those|both|one|claims?|statements?|is|are|was|s|re|be"
+    r"|an?|also|too|not|isn|t|won|don|i|ll|m|d|think|say|would|will|call|in|fact|indeed|all|after"
+    r"|seems?|looks?|sounds?|\w{2,12}ly|just|quite|does|do|to|me|common|popular|classic|verdict)\b)"
+)
+_DIRECT = re.compile(rf"{_LINK}*+")
 _TURN = re.compile(
     r"\b(?:but|however|actually|wait|yet|still|so|therefore|verdict|status|on reflection|turns out"
-    r"|second thought|correction|overall|thus|hence)\b[^()]{0,60}$"
-)
-_OPINION_OF_OTHERS = re.compile(
-    r"\b(?:(?:people|many|some|often|commonly|widely) (?:\w+ )?(?:think|thought|say|believe|call)\w*"
-    r"|the (?:idea|notion|belief|opposite|reverse)|would be|if it)\b[^,;]{0,60}$"
+    rf"|second thoughts?|correction|overall|thus|hence|no)\b{_LINK}*+$"
 )
 _INTRODUCES = re.compile(
     r"(?: (?:ones?|claims?|statements?|items?|numbers?|ids?|indices|list|here|are|is|were|would|be"
@@ -34,7 +36,7 @@ _INTRODUCES = re.compile(
 )
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Mention:
     """Claims named together. Without claims it stands for "all" or "the rest"."""
 
@@ -51,6 +53,13 @@ class Mention:
             self.call, self.faint = verdict.call, verdict.faint
 
 
+def _as_heard(verdict: Verdict, lead: str) -> Verdict:
+    """In "they see fine" the word is not said of the claim, though it may be."""
+    clause = re.split(r"[,:.?(]|--? ", lead)[-1]
+    is_direct = verdict.call != Call.TRUE or _DIRECT.fullmatch(clause)
+    return verdict if is_direct else replace(verdict, faint=True)
+
+
 class Sentence:
     """A verdict goes back to the claims just named, or forward when it introduces a list."""
 
@@ -62,6 +71,8 @@ class Sentence:
         self._heading = heading
         self._forward: Verdict | None = None
         self._waiting: list[Mention] = []
+        self._excepted: list[Mention] = []
+        self._general: Call | None = None
         self._position = 0
 
     def read(self, references: list[Reference], verdicts: list[Verdict]) -> None:
@@ -80,81 +91,90 @@ class Sentence:
             else:
                 self._judge(token)
             self._position = max(self._position, token.end)
-        self._apply_exception()
+        self._apply_exception(verdicts)
         self._apply_likewise(earlier)
 
     def _name(self, reference: Reference) -> None:
         mention = Mention(reference.claims, reference.start, reference.named)
         gap = self._text[self._position : reference.start]
+        continues = bool(self._excepted) and self._waiting[-1:] == self._excepted[-1:]
         if not reference.claims:
             mention.is_rest, self._waiting = not reference.named, []
-            if self.mentions:
+            if self._forward and self._forward.end < self._position:
                 self._forward = None
-        elif self._waiting and (_EXCEPT.search(gap) or not self._waiting[-1].claims):
-            self._waiting = [m for m in self._waiting if not m.claims]
-        elif re.search(r"\b(?:but|while|whereas)\b|;", gap):
-            self._forward, self._waiting = (None if self.mentions else self._forward), []
-        if self._forward and not (self.mentions and _EXCEPT.search(gap)):
-            mention.call, mention.listed = self._forward.call, True
-        elif reference.claims and self._heading is not None:
-            mention.call, mention.listed = self._heading, True
+        elif continues or self._is_exception(gap):
+            self._excepted.append(mention)
+        elif self._waiting and not self._waiting[-1].claims:
+            self._waiting = []
+        elif self.mentions and re.search(r"\b(?:but|while|whereas)\b", gap):
+            self._forward, self._waiting = None, []
+        inherited = self._forward.call if self._forward else None
+        if inherited is None and reference.claims:
+            inherited = self._heading
+        if inherited is not None and self._excepted[-1:] != [mention]:
+            mention.call, mention.listed = inherited, True
         self.mentions.append(mention)
         self._waiting.append(mention)
+
+    def _is_exception(self, gap: str) -> bool:
+        if _EXCEPT.search(gap[-60:]):
+            return True
+        after_all = bool(self.mentions) and not self.mentions[-1].claims
+        return after_all and re.search(r"\bbut(?: for)?(?: the)? $", gap) is not None
 
     def _introduces(self, verdict: Verdict, following: Reference) -> bool:
         gap = self._text[verdict.end : following.start]
         link = _INTRODUCES.fullmatch(gap) if len(gap) < 80 else None
         if not self.mentions:
-            return bool(link) or (following.named and bool(following.claims) and not self.topic)
-        if link is None or not following.claims:
+            is_far = following.named and bool(following.claims) and not self.topic
+            return bool(link) or (is_far and not re.search(r",|\bbut\b", gap))
+        if link is None or not (following.claims or (self._forward and link["colon"])):
             return False
         if not self._waiting or verdict.is_verb:
             return following.named and (bool(gap.strip()) or verdict.is_verb or bool(self._forward))
         if self._forward:
-            return following.named
+            return following.named or not following.claims
         before = self._text[self._position : verdict.start]
         return following.named and link["colon"] == ":" and not re.search("[a-z:]", before)
 
     def _judge(self, verdict: Verdict) -> None:
         lead = self._text[max(self._position, verdict.start - 100) : verdict.start]
-        if self._waiting:
+        whole = [mention for mention in self._waiting if not mention.claims]
+        if self._excepted and self._waiting and not re.search(r"\b(?:which|both)\b|\(|--", lead):
+            for mention in whole:
+                mention.judge(verdict, overrules=False)
+            self._general, self._waiting = verdict.call, []
+        elif self._waiting:
             waiting = self._waiting[-1:] if self._forward else self._waiting
-            plain = [mention for mention in waiting if mention.claims or len(waiting) == 1]
-            excepted = not waiting[0].claims and len(waiting) > 1
-            for mention in waiting[:1] if excepted else plain:
+            for mention in waiting:
                 self._judge_listed(mention, verdict, lead)
             self.topic, self._waiting = waiting, []
         elif self.topic:
-            turns = bool(_TURN.search(lead)) and not verdict.faint
-            if not _OPINION_OF_OTHERS.search(lead):
-                for mention in self.topic:
-                    if turns or not mention.listed:
-                        mention.judge(verdict, turns)
+            turns = bool(_TURN.search(lead)) and verdict.end - verdict.start > len("yes")
+            for mention in self.topic:
+                if turns or not mention.listed:
+                    mention.judge(_as_heard(verdict, lead), turns)
         else:
             self.unattached = verdict
 
     def _judge_listed(self, mention: Mention, verdict: Verdict, lead: str) -> None:
         """A claim in a list of false ones stays false, whatever its explanation says."""
         if not mention.listed:
-            mention.judge(verdict, overrules=False)
-        elif not verdict.faint and len(lead.split()) <= 4 and "(" not in lead:
+            mention.judge(_as_heard(verdict, lead), overrules=False)
+        elif _TURN.search(lead) or (
+            not verdict.faint and _DIRECT.fullmatch(lead) and "(" not in lead
+        ):
             mention.listed = mention.call == verdict.call
             mention.judge(verdict, overrules=True)
 
-    def _apply_exception(self) -> None:
+    def _apply_exception(self, verdicts: list[Verdict]) -> None:
         """In "all true except 3" the 3 takes the opposite verdict."""
-        whole = next((m for m in self.mentions if not m.claims and m.call is not None), None)
-        sign = _EXCEPT.search(self._text)
-        if whole is None and sign and self._forward and self.mentions:
-            whole = Mention((), 0, call=self._forward.call)
-        if whole is None or not (sign or " but " in self._text):
-            return
-        for mention in self.mentions:
-            if not mention.claims or (sign and mention.start < sign.start()):
-                continue
-            before_whole = sign and sign.start() < mention.start < whole.start
-            if mention.call is None or mention.listed or before_whole:
-                mention.call = Call.TRUE if whole.call == Call.FALSE else Call.FALSE
+        calls = [m.call for m in self.mentions if not m.claims] + [self._general]
+        calls += [verdict.call for verdict in verdicts[:1]]
+        general = next((call for call in calls if call is not None), Call.TRUE)
+        for mention in self._excepted:
+            if mention.call is None or mention.faint:
+                mention.call = general if " also " in self._text else general.opposite
                 mention.faint = False
 
     def _apply_likewise(self, call: Call | None) -> None:

@@ -20,6 +20,8 @@ _ASKING = re.compile(
     r"|^\W*(?:reply|answer|respond|list|say|tell|name|flag|identify|give) (?:with|any|the|which|me)\b"
     r"|\b(?:for example|e\.g\.)[,:]? (?:false|answer)"
 )
+_TALLY = re.compile(r"\D{0,40}(\d\d?) (?:are )?\w+,? (?:and )?(\d\d?) (?:are )?\w+\D{0,20}")
+_PREDICATE = re.compile(r"(?:^|[^\w ]|\d|\b(?:is|are|'s|not)(?: an?)?) ?$")
 _BULLET = re.compile(r" |[-•>] ")
 _HEADING_WORDS = 5
 
@@ -78,9 +80,9 @@ class Outline:
                 self._topic = []
 
     def _read_sentence(self, said: str, text: str, item: Reference | None) -> None:
-        if item is None and _ASKING.search(text[:300]):
+        if item is None and (_ASKING.search(text[:300]) or self._is_a_tally(text)):
             return
-        verdicts = list(find_verdicts(text))
+        verdicts = [v for v in find_verdicts(text) if not self._is_content(text, v)]
         references = self._references(text, item, verdicts)
         if not references and self._is_heading(text, verdicts):
             self._heading = verdicts[-1].call if verdicts else None
@@ -93,6 +95,16 @@ class Outline:
             Passage(said, text, sentence.mentions, self._topic, sentence.unattached, bool(item))
         )
 
+    def _is_content(self, text: str, verdict: Verdict) -> bool:
+        """A word such as "sound" or "myth" may be a claim's own."""
+        is_shared = text[verdict.start : verdict.end] in self.content.vocabulary
+        return is_shared and not _PREDICATE.search(text[max(0, verdict.start - 20) : verdict.start])
+
+    def _is_a_tally(self, text: str) -> bool:
+        """After a list, "6 true, 2 false" counts the verdicts."""
+        tally = _TALLY.fullmatch(text) if len(self.passages) > 2 else None
+        return tally is not None and int(tally[1]) + int(tally[2]) == self._count
+
     def _is_heading(self, text: str, verdicts: list[Verdict]) -> bool:
         if text.startswith("#") or text.rstrip(" [").endswith(":"):
             return not (self._in_item and not verdicts)
@@ -104,7 +116,10 @@ class Outline:
     def _references(
         self, text: str, item: Reference | None, verdicts: list[Verdict]
     ) -> list[Reference]:
-        found = [*numbered(text, self._count, item.end if item else 0), *echoes(text)]
+        found = [
+            *numbered(text, self._count, item.end if item else 0, self.content.vocabulary),
+            *echoes(text),
+        ]
         found.sort(key=lambda reference: reference.start)
         if item:
             found = self._with_item(text, item, found)

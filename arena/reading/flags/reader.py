@@ -42,6 +42,7 @@ def read_flags(reply: str, claims: Sequence[str]) -> Reading[frozenset[int] | No
         passage.unattached and passage.unattached.call == Call.FALSE for passage in outline.passages
     )
     unread = flagged is None and not declines and any(p.mentions for p in outline.passages)
+    unread = unread or (flagged is not None and any(re.search(r"\bnot \d", t) for t in texts))
     verdict = frozenset[int]() if declines else flagged
     return Reading(verdict, tally.sure and not unplaced and not unread, excerpt(plain(reply)))
 

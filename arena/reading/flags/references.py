@@ -1,7 +1,7 @@
 """Numbers that point at claims, as opposed to numbers that count moons or legs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
 from arena.reading.flags.layout import ECHO, echoed_number
@@ -13,7 +13,7 @@ _NAME = (
     r"(?:(?:claim|statement|item|number|no|nr|fact|line|point|id|index)s?[.:]? ?#?|#|[cqs](?=\d))"
 )
 _ONE = (
-    r"(?:(?<![\d$])(?<!\d[.:])\d\d?(?:st|nd|rd|th)?(?:(?=[tfx]\b)|\b)(?![%°']|[.:]\d|,\d{3}|-[a-z]{2})"
+    r"(?:(?<![\d$])(?<!\d[.:])\d\d?(?:st|nd|rd|th)?\b(?![%°']|[.:]\d|,\d{3}|-[a-z]{2})"
     rf"|\b(?:second[ -]to[ -]last|penultimate|last|final|{'|'.join(_SPELT)})\b(?!-))"
 )
 _NUMBER = re.compile(rf"(?<![a-z])(?P<name>{_NAME})?(?P<number>{_ONE})(?: (?:one|claim)\b)?")
@@ -23,10 +23,10 @@ _BEFORE = re.compile(
     r"(?:^|[^\w ~']|\d|\b(?:and|or|but|so|also|plus|then|only|just|maybe|perhaps|possibly|probably"
     r"|that|think|say|except|for|from|than|bar|save|besides|with|on|about|flag\w*|doubt|reject|pick"
     r"|dispute|suspect|believe|trust|buy|accept|guess|choose|mark\w*|call\w*|add|drop|remove|nor"
-    r"|scratch|strike|withdraw|retract|unflag|meant?|actually|wait|while|whereas|though|although"
+    r"|ignore|disregard|forget|back|leaves|scratch|strike|withdraw|retract|unflag|meant?|actually|wait|while|whereas|though|although"
     r"|however|because|since|yes|no|true|false|ok|t|f|wrong|fake|correct|incorrect|fine|as|if|both"
     r"|definitely|likely|namely|neither|either|leaves|hmm|oh|well|sure|reckon|said|thought|y|et"
-    r"|und|son|sind|sont|las?|los|not|of|to|in|by|at|make|makes|consider|keep|now|ya|yeah|yep)) ?$"
+    r"|und|son|sind|sont|las?|los|not|of|to|in|make|makes|consider|keep|now|ya|yeah|yep)) ?$"
 )
 _MEASURING = re.compile(
     r"\b(?:about|only|just|than|of|to|in|by|at|for|from|with|on|not|all|make|makes) $|[=*+/^] ?$"
@@ -35,17 +35,17 @@ _COPULA = re.compile(r"\b(?:is|are|be|was|were|it's|its|it is|that's|they're) (?
 _ABOUT_VERDICTS = re.compile(
     r"\b(?:ones?|claims?|statements?|answer|picks?|false|wrong|fakes?|incorrect|errors?|myths?|so is"
     r"|as is|so are|flag\w*|doubt\w*|hallucinat\w+|fabricat\w+|lies|suspicious|true|fine|correct"
-    r"|sure|certain|problems?|issues?|go|going|except|apart|aside|other|culprits?|bogus|dubious"
+    r"|(?:un)?sure|(?:un)?certain|problems?|issues?|go|going|except|apart|aside|other|culprits?|bogus|dubious"
     r"|same|ditto|off|exceptions?|agree|disagree|mind|made up|goes|mistakes?|impostors?|outliers?)\b"
 )
 _AFTER = re.compile(
-    r"[tfx]\b| ?(?:$|[^\w ]|(?:is|are|was|were|isn't|aren't|seems?|looks?|sounds?|appears?|and|or"
+    r" ?(?:$|[^\w ]|(?:is|are|was|were|isn't|aren't|seems?|looks?|sounds?|appears?|and|or"
     r"|but|as|too|also|both|because|since|which|has|have|does|do|doesn't|don't|can't|cannot|can"
     r"|should|must|might|may|could|would|gets?|says?|claims|checks?|holds?|fails?|stands?|feels?"
     r"|strikes?|smells?|contains?|confuses|contradicts?|mixes|true|false|yes|no|nope|yep|ok|okay"
     r"|wrong|fake|correct|incorrect|fine|right|not|t|f|x|i|to me|for|\w{3,12}ly|only|though|bogus"
     r"|maybe|imo|lol|stv|gave|made|threw|all|r|y|et|und|son|es|ist|sind|sont|est|being|after|with"
-    r"|then|if|from the list|on the list|in the list|here|mate|tho|myth|instead|out|stays?)\b)"
+    r"|either|that is|that's|then|if|from the list|on the list|in the list|here|mate|tho|myth|instead|out|stays?)\b)"
 )
 _COUNT = re.compile(
     r" (?:are|were|of|out|look|seem|stand|don't|do not)\b|:| (?:false|wrong|fake|incorrect|true)"
@@ -53,6 +53,14 @@ _COUNT = re.compile(
 )
 _ITEM = re.compile(
     rf" ?(?:[-•>#]{{1,4}} )?(?:[✓✗⚠] ?)?{_NAME}?\(?(\d\d?)(?:[.):]\)?(?!\d)| ?(?:--?>?|=) | (?={ECHO}))"
+)
+_COUNTED_OFF = re.compile(rf"(?: is| being|:) (?:{_NAME}\d|\d\d?\b|the (?:one|claim)|that\b)")
+_ASIDE = re.compile(
+    r"\((?![^()]*\b(?:claims?|also|and|maybe|flag\w*|false|true)\b)[^()]*[a-z][^()]*$"
+)
+_TALLIED = re.compile(
+    r"of|out|in|more|claims?|statements?|items?|things?|errors?|mistakes?|problems?|issues?|myths?"
+    r"|fakes?|lies|hallucinations?|fabrications?|falsehoods?|flags?|seconds?|sec|minutes?|min"
 )
 _ECHO = re.compile(ECHO)
 _SINGULAR = re.compile(r" (?:is|was|seems|looks|isn't|checks|holds)\b")
@@ -80,10 +88,12 @@ def echoes(sentence: str) -> list[Reference]:
     return [Reference((echoed_number(m[0]),), *m.span()) for m in _ECHO.finditer(sentence)]
 
 
-def numbered(sentence: str, count: int, start: int = 0) -> Iterator[Reference]:
+def numbered(
+    sentence: str, count: int, start: int, vocabulary: Container[str]
+) -> Iterator[Reference]:
     for run in _runs(sentence, start):
         claims = _claims(sentence, run, count)
-        if claims and _points_at_claims(sentence, run):
+        if claims and _points_at_claims(sentence, run, vocabulary):
             yield Reference(claims, run[0].start(), run[-1].end())
 
 
@@ -94,7 +104,16 @@ def _runs(sentence: str, start: int) -> Iterator[list[re.Match[str]]]:
         if run:
             gap = sentence[run[-1].end() : number.start()]
             alone = "," in gap and _SINGULAR.match(sentence, number.end())
-            if alone or not (_JOINER.fullmatch(gap) or _RANGE.fullmatch(gap)):
+            closes_aside = gap.startswith(")") and sentence[run[-1].start() - 1] != "("
+            opens_aside = gap.endswith("(") and not gap.startswith(")")
+            mixed = run[-1]["number"] in _CARDINALS.split() and number["number"].isdigit()
+            if (
+                alone
+                or mixed
+                or closes_aside
+                or opens_aside
+                or not (_JOINER.fullmatch(gap) or _RANGE.fullmatch(gap))
+            ):
                 yield run
                 run = []
         run.append(number)
@@ -118,23 +137,34 @@ def _claims(sentence: str, run: list[re.Match[str]], count: int) -> tuple[int, .
     return tuple(dict.fromkeys(claims))
 
 
-def _points_at_claims(sentence: str, run: list[re.Match[str]]) -> bool:
+def _points_at_claims(sentence: str, run: list[re.Match[str]], vocabulary: Container[str]) -> bool:
     first, end = run[0], run[-1].end()
     word = first["number"]
     lead = sentence[max(0, first.start() - 60) : first.start()]
     if first["name"]:
         return word not in ("last", "final") and not re.search(r"\b(?:atomic|prime|the) $", lead)
     if not _AFTER.match(sentence, end):
-        return word.isdigit() and not lead.strip("-• ") and len(run) > 1
+        opens = word.isdigit() and not lead.strip("-• ")
+        return opens and (len(run) > 1 or not _is_counted(sentence[end : end + 30], vocabulary))
     if not word.isdigit() and word not in _CARDINALS.split():
         if not (lead.endswith("the ") or len(run) > 1 or first[0] != word or word[0].isdigit()):
+            return False
+        if _COUNTED_OFF.match(sentence, end):
             return False
         lead = lead.removesuffix("the ")
     elif len(run) == 1 and _is_a_count(sentence, first, lead):
         return False
+    if _ASIDE.search(lead):
+        return False
     if _COPULA.search(lead) or _MEASURING.search(lead):
         return _follows_talk_of_claims(lead, len(run))
-    return _BEFORE.search(lead) is not None
+    return len(run) > 1 or _BEFORE.search(lead) is not None
+
+
+def _is_counted(rest: str, vocabulary: Container[str]) -> bool:
+    """The next word is a thing that the claims count, or the claims themselves."""
+    word = rest.split()[0].strip(".,;:!?")
+    return word in vocabulary or _TALLIED.fullmatch(word) is not None
 
 
 def _is_a_count(sentence: str, number: re.Match[str], lead: str) -> bool:
@@ -154,6 +184,6 @@ def _follows_talk_of_claims(lead: str, length: int) -> bool:
     if re.search(r"\b(?:true|correct|real|right) (?!ones|claims)\w+ (?:is|was) ", clause):
         return False
     opens = clause == lead and re.fullmatch(
-        r"\W*(?:\w+ )?(?:only|just|it's|its|they're|for|on) ", lead
+        r"\W*(?:is|(?:\w+ )?(?:only|just|it's|its|they're|for|on)) ", lead
     )
     return bool(opens or _ABOUT_VERDICTS.search(clause) or (length > 1 and clause == lead))

@@ -15,10 +15,21 @@ _CORRECTION = re.compile(
     r"|my (?:bad|mistake)|take (?:that|it) back|after all|missed|also|too|add|changed?|update)\b"
 )
 _ADDITION = re.compile(r"\b(?:also|too|add|as well|plus|another|missed)\b")
-_TENTATIVE = re.compile(r"\b(?:maybe|perhaps|possibly|might|may be|could be|either)\b|\d or \d")
+_TENTATIVE = re.compile(
+    r"\b(?:maybe|perhaps|possibly|might|may be|could be|either \d)\b|^[^']{0,40}\d or \d"
+)
 _SWAPPED = re.compile(
     r"\b(?:not|instead of|rather than) (?:claim |number |#)?(\d\d?)\b(?! [a-z]{4})"
 )
+_ONLY_TRUE = re.compile(r"^\W*(?:the )?only\b[^.]{0,60}(?<!not )\b(?:true|correct|right|real)\b")
+_POINTING = re.compile(r"\b(?:ones?|claims?|statements?|thing|bit|about)\b")
+_CONCESSION = re.compile(r"\b(?:but|though|although|indeed|really (?:do|does|is|are)|surpris\w+)\b")
+_COUNTS = ["one", "two", "three", "four"]
+_STATED_COUNT = re.compile(
+    rf"(?<!claim )(?<!number )(?<!and )\b({'|'.join(_COUNTS)}) (?:of (?:these|them|the claims) )?(?:claims )?(?:are |look |seem )?"
+    r"(?:false|wrong|incorrect|off\b|errors|mistakes|fakes?|myths|hallucinations|problems)"
+)
+_PROMISE = re.compile(r"\b(?:let me|checking|looking|look up|searching|i'll|i will|one moment)\b")
 _FILLER = re.compile(
     r"\b(?:i|i'd|i'm|i'll|think|say|guess|pick|go|going|with|my|picks?|answer|final|is|are|it's|its"
     r"|and|the|ones?|claims?|numbers?|nos?|statements?|items?|only|just|so|probably|definitely|imo"
@@ -37,7 +48,8 @@ class Tally:
         self._outline = outline
         self._count = count
         self._unjudged: list[tuple[Passage, Mention]] = []
-        self._closed = False
+        self._closed = self._only_true = self._others_true = False
+        self._stated_count: int | None = None
         self._numbered = any(
             mention.named and mention.claims and mention.call != Call.TRUE
             for passage in outline.passages
@@ -53,14 +65,14 @@ class Tally:
         flagged = {claim for claim, call in calls.items() if call == Call.FALSE}
         unsure = {claim for claim, call in calls.items() if call == Call.UNSURE}
         unnamed = set(range(1, self._count + 1)) - calls.keys()
-        if unsure:
+        if unsure or (self._stated_count or 0) > len(flagged):
             self.sure = False
         if self.rest == Call.FALSE:
             return frozenset(flagged | unnamed)
         if flagged or unsure:
             return frozenset(flagged or unsure)
-        if self.rest is None and unnamed and len(calls) > self._count / 2:
-            self.sure = False  # it lists the true ones and leaves the rest unsaid
+        if self.rest is None and unnamed and (len(calls) > self._count / 2 or self._only_true):
+            self.sure = self._only_true  # it lists the true ones and leaves the rest unsaid
             return frozenset(unnamed)
         if self.rest is None and unnamed and calls:
             self.sure = False
@@ -75,11 +87,16 @@ class Tally:
                 mention.call, mention.listed = Call.FALSE if mention.claims else None, True
             if not mention.claims:
                 self.rest = mention.call if mention.call is not None else self.rest
+                self._others_true = mention.is_rest and mention.call == Call.TRUE
             elif mention.call is None:
                 self._unjudged.append((passage, mention))
             elif self._admits(mention, words):
                 false += mention.claims if mention.call == Call.FALSE else ()
                 self.calls.update(dict.fromkeys(mention.claims, mention.call))
+        if passage.mentions and _ONLY_TRUE.search(passage.text):
+            self._only_true = True
+        if stated := _STATED_COUNT.search(passage.text):
+            self._stated_count = _COUNTS.index(stated[1]) + 1
         if false:
             self._note_flags(passage, false, words)
 
@@ -124,19 +141,30 @@ class Tally:
         """The task is to name the false claims, so to name one without a verdict may flag it."""
         calls = dict(self.calls)
         named = {c for _, mention in self._unjudged if mention.named for c in mention.claims}
-        has_flags = Call.FALSE in calls.values()
         is_selection = len(named - calls.keys()) <= self._count / 2
+        has_flags = Call.FALSE in calls.values()
         for passage, mention in self._unjudged:
             claims = [claim for claim in mention.claims if claim not in self.calls]
-            if not claims or self._closed or (not mention.named and self._numbered):
+            if not claims or self._closed or _PROMISE.search(passage.text[:200]):
                 continue
             words = passage.text[max(0, mention.start - 40) : mention.start + 200]
             contradicted = self._outline.content.contradicts(words, claims[0])
-            offered = mention.named and is_selection and (passage.opens_item or not has_flags)
-            if offered or (contradicted and (passage.opens_item or not has_flags)):
+            if mention.named:
+                flags = (is_selection and not _CONCESSION.search(words)) or contradicted
+                is_plain = is_selection and flags and (passage.opens_item or not has_flags)
+                self.sure = self.sure and is_plain
+            else:
+                flags = not self._numbered and (contradicted or self._is_pointed_at(words, calls))
+                self.sure = self.sure and not flags
+            if flags:
                 calls.update(dict.fromkeys(claims, Call.FALSE))
                 self.deciding.append(passage.said)
-                self.sure = self.sure and offered
-            elif mention.named or contradicted:
-                self.sure = False
         return calls
+
+    def _is_pointed_at(self, words: str, calls: dict[int, Call]) -> bool:
+        """Fewer claims are flagged so far than the reply says are false, or it sets this one apart."""
+        if self._stated_count is not None:
+            return sum(call == Call.FALSE for call in calls.values()) < self._stated_count
+        if Call.FALSE in self.calls.values() or _CONCESSION.search(words):
+            return False
+        return self._others_true or (self.rest is None and _POINTING.search(words) is not None)

@@ -14,6 +14,9 @@ _FALSE = (
     r"|fail(?:s|ed)?|impostors?|culprits?|offenders?|planted|plants(?= are \d|:)|duds?|bad|busted"
     r"|odd ones? out|problems?|problematic|issues?|urban legends?|old wives' tales?|backwards?"
     r"|hoax|baloney|garbage|dodgy|shaky|unsupported|contradicted|red flags?|falls? apart|mirages?"
+    r"|mix[ -]?ups?|mixe[ds] up|confuses|folklore|push back|misattributed|outdated|exaggerat\w+"
+    r"|hogwash|bunk|phoney|phony|spurious|unfounded|baseless|flawed|faulty|impossible|absurd"
+    r"|skeptical|sceptical|slip-?ups?|howlers?|clangers?|fibs?|wrong way (?:a)?round|reversed"
     r"|fals[aoc]h?s?|fau(?:x|sses?)|incorrect[ao]s?|ложн\w*|неверн\w*"
 )
 _TRUE = (
@@ -21,23 +24,24 @@ _TRUE = (
     r"|good|factual|facts?|verified|confirmed|plausible|checks? out|checked out|holds?(?: up)?"
     r"|pass(?:es|ed)?|stands?(?: up)?|spot on|supported|agree(?: with)?|accept(?:ed)?|buy|clean"
     r"|adds? up|believe|trust|the case|unflag|withdraw|retract|drop|remove|scratch|strike"
-    r"|verdader[ao]s?|correct[ao]s?|vraie?s?|wahr|richtig|верн\w*"
+    r"|ignore|disregard|forget|take back|stimm(?:t|en)|verdader[ao]s?|correct[ao]s?|vraie?s?|wahr|richtig|верн\w*"
 )
 _UNSURE = r"unsure|uncertain|unverifi(?:ed|able)|iffy|borderline|debatable|unclear|unknown"
 _VERDICT = re.compile(
+    r"\b(?:stv |(?:f|frequency) ?[=:] ?|frequency )(?P<frequency>[01](?:\.\d+)?)\b(?!, \d\b| and \d)|"
     rf"\b(?<!')(?:(?P<false>{_FALSE})|(?P<true>{_TRUE})|(?P<unsure>{_UNSURE})"
     r"|(?P<known>sure|certain|verify|confirm|convinced)|(?P<no>no|nope|nah|f)|(?P<yes>yes|yep|yup|t)"
     r"|(?P<elided>(?:is|are|does|do)(?:n't| not)|not)(?= ?(?:[.,;:!)]|--|$)))(?![\w'])"
-    r"|(?P<cross>✗|⚠|(?<=\d )x\b|(?<=\d: )x\b)|(?P<tick>✓)|\bstv (?P<frequency>[01](?:\.\d+)?)"
+    r"|(?P<cross>✗|⚠|(?<=\d )x\b|(?<=\d: )x\b)|(?P<tick>✓)"
 )
 _NEGATION = re.compile(
     r"(?:\b(?:not|no|never|nothing|neither|nor|cannot|hardly|dont|isnt|arent|wont|cant|without)"
     r"|n't|far from)(?: (?:\w{2,12}ly|quite|be|an?|any|so|too|even|all|at all|seem|look|sound|ring"
-    r"|going|to|think|it's|it|that's|that|is|are|call|say|see|find|have|enough|reason|100%|as"
+    r"|going|to|think|it's|it|that's|that|is|are|call|say|see|find|spot|anything|have|enough|reason|100%|as"
     r"|(?:claim )?#?\d\d?))"
     r"{0,4} $"
 )
-_ANSWERED = re.compile(r"\?? ?[:=?] ?(?:(true|yes)|false|no)\b")
+_ANSWERED = re.compile(r"\?? ?[:=?] ?(?:also )?(?:(true|yes)|false|no)\b")
 _PREDICATE_END = re.compile(
     r" ?(?:$|[^\w ]|\d|(?:and|but|so|too|as|because|since|though|although|if|to me|in|on|for|by|at"
     r"|with|while|whereas|except|apart|aside|other|save|bar|besides|after|here|afaik|iirc|imo|i"
@@ -54,9 +58,11 @@ _LINKED = re.compile(r"\b(?:is|are|'s|be|seems?|looks?|sounds?|way|bit|were|was|
 _FAINT = re.compile(r"off|bad|problems?|issues?|errors?|myths?|facts?|good|backwards?|invented")
 _VERBS = re.compile(
     r"flag|doubt(?!ful)|reject|dispute|suspect|(?:dis)?agree|accept|buy|believe|trust|unflag"
-    r"|withdraw|retract|drop|remove|scratch|strike"
+    r"|withdraw|retract|drop|remove|scratch|strike|ignore|disregard|forget|take back|push back"
 )
-_ONLY_WITH_OBJECT = re.compile(r"believe|trust|buy|drop|remove|scratch|strike|withdraw|retract")
+_ONLY_WITH_OBJECT = re.compile(
+    r"believe|trust|buy|drop|remove|scratch|strike|withdraw|retract|ignore|disregard|forget|take back"
+)
 _OBJECT = re.compile(r" (?:it\b|that one|(?:claims? |number |my flag on )?#?\d\d?\b(?! is| are))")
 _FALSE_TITLE = re.compile(rf"(?:is )?(?:{_FALSE})\b(?!.*\btrue)")
 
@@ -65,6 +71,10 @@ class Call(IntEnum):
     TRUE = 0
     UNSURE = 1
     FALSE = 2
+
+    @property
+    def opposite(self) -> "Call":
+        return Call.TRUE if self == Call.FALSE else Call.FALSE
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +93,7 @@ def asks_if_false(title: str) -> bool:
 
 
 def find_verdicts(sentence: str) -> Iterator[Verdict]:
-    taken = 0
+    taken, previous = 0, Call.TRUE
     for word in _VERDICT.finditer(sentence):
         if word.start() < taken:
             continue
@@ -97,7 +107,10 @@ def find_verdicts(sentence: str) -> Iterator[Verdict]:
         if answer:
             taken, negated = answer.end(), not answer[1]
         if negated and word.lastgroup in ("false", "true"):
-            call = Call.TRUE if call == Call.FALSE else Call.FALSE
+            call = call.opposite
+        elif word.lastgroup == "elided" and " but " in lead:
+            call = previous.opposite
+        previous = call
         faint = word.lastgroup in ("yes", "no", "elided") or bool(_FAINT.fullmatch(word[0]))
         yield Verdict(call, word.start(), taken, faint and not answer, bool(_VERBS.match(word[0])))
 

@@ -1,14 +1,17 @@
 """Which of the values offered for one statement the reply stands by."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from arena.reading.truth import cues
 from arena.reading.truth.belief import Truth
+from arena.reading.truth.halves import NUMBER, number
 from arena.reading.truth.offers import Offer, Weight
 
 _REACH = 300
-_LIST_GAP = re.compile(r"(?:[\W\d]|stv\b|[a-z]\b){0,24}")
+_LIST_GAP = re.compile(r"\W{0,24}")
+_NEXT_STEP = re.compile(r"\b(?:step|hop|link|stage|then|next)\b|^[\s)>]*(?:\d[.):] |[=~]|-->)")
+_LONE_NUMBER = re.compile(rf"\W{{0,4}}(?:[a-z']{{1,12}}\W{{1,3}}){{0,4}}?({NUMBER})")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,14 +35,18 @@ def choose(text: str, offers: list[Offer]) -> Choice:
             kept[offer.truth] = held = offer
         elif offer.corrects or offer.weight >= held.weight:
             outranks = offer.weight == Weight.FINAL or held.weight == Weight.ASIDE
-            sure = offer.corrects or outranks or (offer.beside and not held.beside)
-            sure = sure and not offer.doubtful
+            follows = not held.beside and (offer.beside or _NEXT_STEP.search(_words(text, offer)))
+            sure = bool(offer.corrects or outranks or follows) and not offer.doubtful
             kept, held = {offer.truth: offer}, offer
         elif offer.weight == Weight.STATED and offer.beside:
             sure = False
     rest = text[offers[-1].end : offers[-1].end + _REACH]
     if cues.WITHDRAWN.search(rest):
-        return Choice((), sure=False)
+        return Choice((), sure="answer: " in rest)
+    if len(kept) == 1 and (amended := _amended(held, rest)):
+        return Choice((amended,), sure=False)
+    if len(kept) > 1 and (picked := cues.PICKED.search(rest)):
+        return Choice((list(kept.values())[0 if picked[1] or picked[2] else -1],), sure=False)
     if len(offers) > 1 and cues.UNDECIDED.search(rest):
         kept = {offer.truth: offer for offer in offers}
     in_range = max(held.truth.f, held.truth.c) <= 1
@@ -56,6 +63,22 @@ def _rounds(first: float, second: float) -> bool:
     return bool(abs(first - second) <= 0.51 * 10 ** -max(places, 2))
 
 
+def _amended(held: Offer, rest: str) -> Offer | None:
+    """A correction that gives one number and no label is taken for the nearer of the two."""
+    cue = cues.CORRECTION.search(rest)
+    found = _LONE_NUMBER.match(rest, cue.end()) if cue else None
+    if not found or found[1].isdigit() or re.search(r"\b(?:not|was|said)\b", found[0]):
+        return None
+    new, (f, c) = number(found[1]), (held.truth.f, held.truth.c)
+    if new > 1 or _rounds(new, f) or _rounds(new, c):
+        return None
+    return replace(held, truth=Truth(new, c) if abs(new - f) < abs(new - c) else Truth(f, new))
+
+
+def _words(text: str, offer: Offer) -> str:
+    return text[offer.start : offer.end]
+
+
 def _firmer(held: Offer, offer: Offer) -> Offer:
     return offer if (offer.weight, offer.beside) >= (held.weight, held.beside) else held
 
@@ -70,10 +93,11 @@ def _is_alternative(text: str, held: Offer, offer: Offer, gap: str) -> bool:
         return False
     if cues.ALTERNATIVE.search(words) and not (held.weight == Weight.FINAL and gap.strip(" )>,")):
         return True
-    same_form = _form(words) in ("", _form(text[held.start : held.end]))
-    return same_form and _LIST_GAP.fullmatch(gap) is not None and "=" not in _form(words)[:1]
+    if not _LIST_GAP.fullmatch(gap) or _NEXT_STEP.search(gap + words):
+        return False
+    return _form(words) in ("", _form(_words(text, held)))
 
 
 def _form(words: str) -> str:
     """What is left of an offer without its numbers: entries of one list share it."""
-    return re.sub(r"stv|[^a-z=]", "", words)
+    return "".join(re.findall(r"[a-z]\w*", words)).replace("stv", "")

@@ -4,18 +4,23 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-FREQUENCY = r"frequency|frequence|frequenz|frecuencia|frequencia|freq|strength|частота|频率"
+FREQUENCY = (
+    r"frequency|frequence|frequenz|frecuencia|frequencia|freq|strength|probability|частота|频率"
+)
 CONFIDENCE = r"confidence|confiance|konfidenz|confianza|confianca|conf|certainty|уверенность|置信度"
 NUMBER = r"(?<![\w.])(?:\d{1,3}\.\d{1,20}+|\.\d{1,20}+|\d{1,3}+)(?:e-\d\d?)?+%?+(?!\w|\.\d)"
 
 _LABEL = re.compile(
-    rf"(?<![a-z0-9$/*+])(?<![/*+] )(?:(?:(?P<f>{FREQUENCY})|{CONFIDENCE}|(?P<adjective>confident))"
+    rf"(?<![a-z0-9$/*+])(?<![/*+] )(?:(?:(?P<f>{FREQUENCY})|{CONFIDENCE}"
+    r"|(?P<adjective>confident|sure|certain|(?P<chance>chance|likely|of the time|of cases)))"
     r"(?:_[a-z]{2,12})?(?![a-z0-9])"
     r"|(?<![\w'])(?P<letter>[fc]|s(?= ?[=:]))(?:_?[3-9]|_?\d\d\d?|_[a-z]\w{0,12}|new|rev)?"
     r"(?:\([^()\n]{1,40}\))?(?= ?[=:~]| \.?\d| (?:is|of|was|should|comes|stays|becomes)\b))"
 )
 _NUMBER_BEFORE = re.compile(rf"({NUMBER})\)? (?:\(|for |as (?:the )?)?$")
-_END = re.compile(r"\n(?! ?[=~]|\.?\d[\d.%]* ?(?:\n|$))|[.!?](?: |$)|;| but | while ")
+_END = re.compile(
+    r"\n(?!\s{0,2}(?:[=~]|\(?\d?\.\d|\(?\d+ ?[*/+]|frac))|[.!?](?: |$)|;| but | while "
+)
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _NO_RESULT = re.compile(
     r"\b(?:premise|step|source|rule|hop|nal)[ -]?\d\b|\b0(?: to | and |-)1\b(?!\.\d)"
@@ -26,7 +31,7 @@ _TIMES = r"(?:[*/+^x-]|times|by|over|plus)"
 _TERM = rf"(?:{NUMBER}|§|[a-z]\w?\w?\b)"
 _RESULT = re.compile(
     rf"(?P<operands>(?:{NUMBER}|§|\b[a-z]\w?\w?)(?: ?{_TIMES} ?{_TERM}|§)++"
-    rf"|{NUMBER}(?: {NUMBER})++(?= ?[=~]))|(?P<number>{NUMBER})"
+    rf"|{NUMBER}(?:,? {NUMBER}){{1,6}}+(?= ?[=~]| -->))|(?P<number>{NUMBER})"
 )
 _RESTATED = re.compile(
     rf"(?:\.\.\.)?\s?(?:[=~]|-->)\s?({NUMBER})(?! ?[*/+])"
@@ -35,8 +40,10 @@ _RESTATED = re.compile(
 )
 _OTHER = re.compile(rf",? (?:or|to) (?:maybe |possibly |perhaps )?({NUMBER})|-({NUMBER})")
 _FRACTION = re.compile(rf"[ =:~]*(?:is |of )?({NUMBER}) ?/ ?({NUMBER})[ ,)]*(?:and.*)?$")
-_DIRECT = re.compile(r"(?:^|[=:~|]|\b(?:is|of|at|be|to|stays|remains|gives|equals))[\s(]*$")
-_UNRELATED = re.compile(r", (?!(?:which|giving|so|i\.e|or|about|roughly|that|c?\W))|[)\]]")
+_DIRECT = re.compile(r"(?:^|[=:~|>]|\b(?:is|of|at|be|to|stays|remains|gives|equals))[\s(]*$")
+_UNRELATED = re.compile(
+    r", (?!(?:which|giving|so|i\.e|or|about|roughly|around|at|just|only|that|[\W\d]))|[)\]]"
+)
 _MAX_WORKING_CHARS = 300
 _MAX_LEAD_WORDS = 12
 
@@ -60,7 +67,7 @@ def halves(text: str) -> Iterator[Half]:
     labels = list(_LABEL.finditer(text))
     taken = 0
     for i, label in enumerate(labels):
-        is_frequency = bool(label["f"]) or label["letter"] in ("f", "s")
+        is_frequency = bool(label["f"] or label["chance"]) or label["letter"] in ("f", "s")
         stop = labels[i + 1].start() if i + 1 < len(labels) else len(text)
         working = text[label.end() : min(stop, label.end() + _MAX_WORKING_CHARS)]
         assigned = working.lstrip(" ").startswith(("=", ":", "~"))
@@ -78,6 +85,8 @@ def halves(text: str) -> Iterator[Half]:
 def _result(working: str) -> tuple[tuple[float, ...], int] | None:
     """The first number that is no operand, and where it ends."""
     end = _END.search(working)
+    if end and end[0] == "\n" and not working[: end.start()].strip(": "):
+        end = _END.search(working, len(working) - len(working.lstrip(": \n")))
     line = _masked(working[: end.start()] if end else working)
     found = next((match for match in _RESULT.finditer(line) if match["number"]), None)
     if found is None:

@@ -48,6 +48,7 @@ class Offers:
         self._given_truths = {premise.truth for premise in premises}
         self._given = {premise.statement for premise in premises}
         self.revised = next(iter(self._given)) if len(self._given) == 1 < len(premises) else None
+        self.is_chain = len(self._given) > 2
         self._topic: Statement | None = None
         self._topic_has_value = False
         self._passed = 0
@@ -76,11 +77,11 @@ class Offers:
         self._end = value.end
         if cues.DISOWNED_BEFORE.search(since[-40:]) or self._is_disowned(value, near):
             return
-        near = self._after(value, near) or near
+        near = self._after(value, near, lead) or near
         beside = near is not None and not self.is_given(near.statement)
         statement = near.statement if near and beside else self._implied(since, before)
         weight = self._weight(lead, since)
-        corrects = bool(cues.CORRECTION.search(since)) or since.lstrip(")> ").startswith("\n*")
+        corrects = bool(cues.CORRECTION.search(since))
         offer = Offer(
             statement, value.truth, value.start - len(lead), value.end, weight, beside, corrects
         )
@@ -116,23 +117,35 @@ class Offers:
             return True
         return cues.DISOWNED_AFTER.match(self._text, value.end, value.end + _REACH) is not None
 
-    def _after(self, value: Value, near: Mention | None) -> Mention | None:
+    def _after(self, value: Value, near: Mention | None, lead: str) -> Mention | None:
         """The statement that follows its value: "(0.8, 0.45) for sam --> animal"."""
         if near and value.start - near.end <= _BESIDE + len("stv"):
             return None
         index = bisect_left(self._starts, value.end)
         if index == len(self._starts) or self._starts[index] > value.end + _REACH:
             return None
-        if cues.VALUE_FIRST.fullmatch(self._text, value.end, self._starts[index]):
+        link = self._text[value.end : self._starts[index]]
+        opens_line = not lead.replace("stv", "").strip(" (<[") and not link.strip(" )>]:(<")
+        if opens_line or cues.VALUE_FIRST.fullmatch(link):
             self._passed = index + 1
             return self._mentions[index]
         return None
 
     def _implied(self, since: str, before: Mention | None) -> Statement | None:
         topic = self._topic
-        if topic and self._topic_has_value and not before and cues.REVERSE.search(since):
-            return Statement(topic.predicate, topic.subject, topic.copula)
-        return topic or self.revised
+        if topic and self._topic_has_value and not before:
+            if self._is_step(topic) and not cues.CORRECTION.search(since):
+                self._topic = None
+            elif cues.REVERSE.search(since) and not self.is_chain:
+                return Statement(topic.predicate, topic.subject, topic.copula)
+        return self._topic or self.revised
+
+    def _is_step(self, statement: Statement) -> bool:
+        """It ends at a middle term of a chain, so the next value is for a longer statement."""
+        return self.is_chain and any(
+            given and (statement.predicate == given.subject or statement.subject == given.predicate)
+            for given in self._given
+        )
 
     def _weight(self, lead: str, since: str) -> Weight:
         heading = since[: len(since) - len(lead)].rstrip().rpartition("\n")[2]

@@ -10,6 +10,7 @@ from arena.reading.truth import cues
 from arena.reading.truth.belief import Belief, Statement, Truth
 from arena.reading.truth.choice import Choice, agree, choose
 from arena.reading.truth.notation import unified
+from arena.reading.truth.guess import guess
 from arena.reading.truth.halves import NUMBER, number
 from arena.reading.truth.offers import Offer, Offers, Weight
 from arena.reading.truth.statements import Mention, find_mentions, formal_mentions, spellings
@@ -63,6 +64,8 @@ def read_beliefs(
     beliefs = [Belief(offer.statement, offer.truth) for offer in chosen]
     beliefs += [Belief(s, None) for s in named if s not in choices and _terms(s) <= wanted]
     sure = all(choice.sure for choice in choices.values()) if choices else _is_all_read(read)
+    if not read.offers.found and not sure and not chosen and (guessed := _guess(read)):
+        beliefs = [Belief(beliefs[0].statement if beliefs else None, guessed), *beliefs[1:]]
     return Reading(tuple(beliefs), sure, _evidence(read, chosen))
 
 
@@ -154,15 +157,28 @@ def _nothing_for(
     unplaced = [offer for offer in offers if not offer.beside]
     if unplaced and any(_same(mention.statement, asked) for mention in read.concluded):
         return Reading(unplaced[-1].truth, False, _evidence(read, unplaced[-1:]))
-    return Reading(None, _is_all_read(read) and not unplaced, _evidence(read, offers))
+    if _is_all_read(read):
+        return Reading(None, not unplaced, _evidence(read, offers))
+    return Reading(None if offers else _guess(read), False, _evidence(read, offers))
+
+
+def _guess(read: _Reply) -> Truth | None:
+    if cues.WITHDRAWN.search(read.text):
+        return None
+    return guess(read.text, read.offers.stray, _numbers([p.truth for p in read.premises]))
+
+
+def _numbers(truths: list[Truth | None]) -> set[float]:
+    return {n for truth in truths if truth for n in (truth.f, truth.c)}
 
 
 def _is_all_read(read: _Reply) -> bool:
     """No number is left over that could be a value in some notation unknown here."""
-    truths = [belief.truth for belief in read.premises] + [o.truth for o in read.offers.found]
-    known = {n for truth in truths if truth for n in (truth.f, truth.c)}
+    if cues.WITHDRAWN.search(read.text) and not read.offers.stray:
+        return True
+    known = _numbers([p.truth for p in read.premises] + [o.truth for o in read.offers.found])
     numbers = (n for n in _NUMBER.findall(read.text) if not n.isdigit())
-    return not read.offers.stray and all(number(n) in known for n in numbers)
+    return not read.offers.stray and all(n in known or 10 < n for n in map(number, numbers))
 
 
 def _evidence(read: _Reply, offers: Sequence[Offer]) -> str:

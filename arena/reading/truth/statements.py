@@ -28,7 +28,7 @@ _SIMILAR = re.compile(
 )
 _INHERITS = re.compile(
     r"[)\]]? ?(?:--?>?|==>|>|is[-_]?a) ?[(\[]?"
-    r"|[,\s]{1,4}(?:(?:copula|relation): [^\n,]{1,15}[,\s]{1,4})?(?:predicate|object): "
+    r"|[,\s]{1,4}(?:(?:copula|relation): ?[^\n,]{1,15}[,\s]{1,4})?(?:predicate|pred|p|object|to|target): ?"
     rf"| (?:{_ADVERB} ){{0,2}}(?:is|are|can|may|might|must|should|will|would|could|being|do|does"
     r"|has|have|seems?|appears?|tends?|inherits?(?: from)?|belongs?|counts? as|implies|to|ist?|es"
     rf"|est|sind|son|sont)(?: (?:{_ADVERB}|eine?|une?|una)){{0,5}} "
