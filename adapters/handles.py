@@ -4,8 +4,8 @@ import re
 
 _LINK = re.compile(r"(?:https?://)?(?:www\.)?(?:t|telegram)\.me/(?:@)?([^/?#\s]+).*", re.IGNORECASE)
 _DISCORD_ID = re.compile(r"<@!?(\d+)>|(?:https?://)?(?:www\.)?discord(?:app)?\.com/users/(\d+)/?")
-# Discord's bots may have spaces and a #1234 in their names.
-_NAME = re.compile(r"\w[\w .\-]{0,62}(?:#\d{4})?")
+# On Discord a name may begin with a dot, and a bot's may have spaces and a #1234.
+_NAME = re.compile(r"\.?\w[\w .\-]{0,62}(?:#\d{4})?")
 
 
 def parse_handle(pasted: str) -> str:

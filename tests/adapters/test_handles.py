@@ -9,6 +9,7 @@ from adapters.handles import parse_handle
         ("@name_bot", ["@Name_Bot", "name_bot", ' "@name_bot",\r\n', "\ufeff@name_bot\u200b"]),
         ("@name_bot", ["t.me/name_bot", "https://T.me/Name_Bot?start=1", "telegram.me/@name_bot/"]),
         ("@123", ["<@123>", "<@!123>", "123", "https://discord.com/users/123"]),
+        ("@.olga.k", [".Olga.K"]),
         ("@max botnick#0420", ["Max Botnick#0420"]),
     ],
 )
