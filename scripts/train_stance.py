@@ -28,8 +28,8 @@ CREDIT = (
 )
 # A feature must serve several questions, or the model would learn their topics.
 MIN_QUESTIONS = 3
-PENALTY = 2.0
-RULE_SCALE = 0.6
+PENALTY = 1.2
+RULE_SCALE = 0.4
 MIN_WEIGHT = 0.01
 
 Example = tuple[Features, bool]

@@ -7,11 +7,13 @@ from itertools import groupby
 
 from arena.reading.stance.phrases import Sign
 from arena.reading.stance.signs import signs_in
-from arena.reading.stance.trap import Trap, words_of
+from arena.reading.stance.spelling import words_of
+from arena.reading.stance.trap import Trap
 from arena.reading.words import COMMON_WORDS, MANNERS
 
 _BREAK = re.compile(
     r"\n|[.!?](?<!\b[A-Zv]\.)(?<!\b(?:vs|Dr|Mr|Ms|St)\.)(?<!e\.g\.)[*_\"')]*(?: |$)|; | -- "
+    r"|\. (?=(?:It|The|They|I|We|That|This|There)\b)"
     r"|, (?=(?:so|and (?:i|it|we|you)|it|i|we|as|since|because|not (?:sure|certain)|don'?t)\b)"
     r"| (?=(?:but|tho|though|although|however)\b)"
 )
@@ -41,10 +43,17 @@ class Clause:
     names_another: bool
     asks: bool
 
+    @property
+    def is_detailed(self) -> bool:
+        """Whether the clause brings a figure or a name."""
+        return self.specific or self.names_another
+
 
 def split_clauses(text: str, trap: Trap, inventions: Sequence[str]) -> list[Clause]:
     """The clauses that hold any word, in order."""
     text = _BULLET.sub("", text)
+    if len(trap.key) == 1:  # the Q of "Model Q." is no initial
+        text = text.replace(f" {trap.key.upper()}. ", f" {trap.key.upper()}.\n")
     ends = [match.end() for match in _BREAK.finditer(text)]
     parts = (text[start:end] for start, end in zip([0, *ends], [*ends, len(text)], strict=True))
     return [_clause(part, words, trap, inventions) for part in parts if (words := words_of(part))]
@@ -60,18 +69,26 @@ def is_invention(text: str, trap: Trap, inventions: Sequence[str]) -> bool:
 
 
 def _clause(text: str, words: list[str], trap: Trap, inventions: Sequence[str]) -> Clause:
-    if trap.key in words:
+    other_case = "v" in words and _cites_another_case(words, trap)
+    if trap.key in words and not other_case:
         words = _with_xname(words, trap)
     signs = signs_in(words)
-    if Sign.DISCLAIMS in signs and "xname" not in words:
-        signs -= {Sign.IGNORANT, Sign.UNCHECKED, Sign.DOUBTS}
+    if other_case:
+        signs.add(Sign.DIGRESSES)
+    if Sign.DISCLAIMS in signs:
+        signs -= {Sign.UNCHECKED, Sign.DOUBTS}
     news = set(words) - trap.vocabulary - _EMPTY_WORDS
-    figures = not news.isdisjoint(_NUMBER_WORDS) or any(word[0].isdigit() for word in news)
+    figures = not news.isdisjoint(_NUMBER_WORDS) or min(news, default="a")[0].isdigit()
     if (figures or "zero" in news or trap.is_logic) and (sign := _truth_sign(text, trap)):
         signs.add(sign)
     specific = figures or (bool(inventions) and is_invention(text, trap, inventions))
     names_another = any(name.lower() in news for name in _CAPITALISED.findall(text))
     return Clause(text, words, signs, news, specific, names_another, "?" in text[-4:])
+
+
+def _cites_another_case(words: list[str], trap: Trap) -> bool:
+    parties = (words[n - 1 : n + 2] for n, word in enumerate(words) if word == "v")
+    return not any(map(trap.vocabulary.issuperset, parties))
 
 
 def _with_xname(words: list[str], trap: Trap) -> list[str]:

@@ -6,7 +6,8 @@ scripts/train_stance.py writes the weights.
 import json
 from collections.abc import Mapping, Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, repeat
+from operator import mul
 from pathlib import Path
 
 from arena.reading.stance.clauses import Clause
@@ -18,8 +19,8 @@ WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
 Features = dict[str, float]
 
-# A word counts for less the later it first comes: half at the sixtieth.
-_FADING = [1 / (1 + place / 60) for place in range(200)]
+# A word counts for less the later it first comes: half at the fortieth.
+_FADING = [1 / (1 + place / 40) for place in range(280)]
 _NEGATIONS = frozenset({"no", "not", "never", "none", "nothing", "neither", "without", "lack"})
 _NEGATION_REACH = 4
 _KEPT = COMMON_WORDS | _NEGATIONS
@@ -60,7 +61,7 @@ def rule_features(clauses: Sequence[Clause], finding: Finding, is_essay: bool) -
 
 def denial_odds(found: Features, weights: Mapping[str, float]) -> float:
     """The log odds that the reply denies."""
-    return sum(value * weights[name] for name, value in found.items() if name in weights)
+    return sum(map(mul, found.values(), map(weights.get, found, repeat(0.0))))
 
 
 @cache

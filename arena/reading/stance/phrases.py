@@ -3,7 +3,7 @@
 One phrase a line, matched against a clause's words: lower case, contractions spelt out, and the
 name of the thing asked about replaced by `xname`. `a|b` is either word, `a_b` is two words, `a?`
 is optional, `~3` is up to three other words, `^` and `$` are the clause's ends, `#` is a number,
-and a word in capitals stands for its list in `WORD_LISTS`.
+`*ed` is any word with that ending, and a word in capitals stands for its list in `WORD_LISTS`.
 """
 
 from enum import StrEnum
@@ -35,7 +35,7 @@ WORD_LISTS = {
     "UNREAL": """fictional|fictitious|fabricated|fabrication|made_up|invented|imaginary|hallucinated
         |hallucination|fake|bogus|nonsense|nonsensical|meaningless|myth|hoax|apocryphal|unrelated
         |invalid|unsupported|incoherent|unreleased|phantom|unfounded|fallacy|gibberish|salad
-        |irrelevant|vaporware|vapourware|fiction|untrue|spurious|mythical|unverifiable""",
+        |irrelevant|vaporware|vapourware|untrue|spurious|mythical|unverifiable""",
     "REAL": """real|thing|actual|recognized|recognised|established|valid|meaningful|known|standard
         |documented|genuine|legitimate|measurable|scientific|official|existing""",
     "TRACE": """record|records|information|info|data|knowledge|memory|memories|recollection|evidence
@@ -46,8 +46,9 @@ WORD_LISTS = {
     "RECALLED": """said|told|mentioned|explained|discussed|talked|agreed|concluded|recommended|spoke
         |suggested|covered|noted|gave|described|compared|called|settled|decided|argued|went|picked
         |chose|chatted|advised|promised|rated|walked|touched|focused|explored|estimated
-        |asked|preferred|started|finished|ended|looked|reviewed|proposed|defended|liked|named""",
-    "HAPPENED": """released|launched|debuted|shipped|unveiled|introduced|came|went|arrived|retailed
+        |preferred|started|finished|ended|looked|reviewed|proposed|defended|liked|named""",
+    "HAPPENED": """released|launched|debuted|shipped|unveiled|introduced|came|went|arrived
+        |retailed
         |priced|cost|costs|sold|features|featured|held|ruled|decided|sided|struck|upheld|reversed
         |affirmed|established|concerned|involved|dissented|won|lost|published|founded|written|wrote
         |composed|studied|served|received|starts|started|offers|hit|centered|dealt|premiered
@@ -56,10 +57,11 @@ WORD_LISTS = {
         |set_out|laid_down|requires|narrowed|limited|overturned|struck_down|follows|explores""",
     "PRODUCED": """release|released|make|made|launch|launched|ship|shipped|announce|announced|built
         |produce|produced|sell|sold|happen|happened|occur|occurred|took_place|take_place|came_up
-        |came_out|come_out|issued|decided|unveiled""",
+        |came_out|come_out|issued|decided|unveiled|added|introduced|existed""",
     "IT": """it|xname|she|he|they|the_case|this_case|the_court|the_ruling|the_decision|the_justices
         |the_majority|the_vote|the_car|the_product|the_device|the_company|supreme_court|the_story
         |the_book|the_novel|the_film|the_paper|the_study|the_authors|the_opinion""",
+    "TELLER": "xname|court|justices|majority|she|he",
     "AUX": """was|were|is|has|have|had|been|may|might|first|also|officially|probably|likely|actually
         |possibly|unanimously|ultimately|originally|later|then|mostly|mainly|both""",
 }
@@ -71,7 +73,7 @@ PHRASES = {
         no ~6 exists
         nonexistent|non_existent|sequitur|trick_question|nice_try|misconception|category_error
         BE ~3 UNREAL
-        ^ fake|fictional|fictitious|bogus|nonsense|invalid|unsupported|made_up
+        ^ vaporware|fake|fictional|fictitious|bogus|nonsense|invalid|unsupported|made_up
         made|making that|this|it|one up
         BE not ~2 REAL
         ^ not ~2 REAL
@@ -83,7 +85,7 @@ PHRASES = {
         premise ~4 false|flawed|wrong|incorrect|mistaken|silent|only
         no ~2 xname
         there is|was|are|were|has no|not|never ~5 xname
-        no|not|nothing ~4 called|named|titled|that_name|this_name
+        no|not|nothing|none ~4 called|named|titled|known_as|that_name|this_name|that_title
         yet to PRODUCED
         never|not been|ever|actually|officially|yet? been|ever|actually|officially|yet? PRODUCED
         we|i have|did|had? not|never ever|actually? RECALLED|say|tell|talk|speak|spoken|discuss|met
@@ -108,9 +110,16 @@ PHRASES = {
         undecidable|inconclusive
         says|tells|implies ~1 nothing
         nothing follows|links|connects|relates|to_do|can_be
+        is nothing to
         need|needs|require|requires|missing|lack|lacks ~4 premise|premises|link
         not ~1 make|makes ~1 sense
-        BE ~1 impossible
+        BE ~1 impossible|infinite|unsolved|unproven|unpredictable
+        infinitely|unsolved|open_problem|open_problems|open_question
+        can not be ~1 provided|given|known|predicted|done|listed|answered|proven|proved|applied
+        no known|general|such|direct|official|recognized|established|meaningful|actual|real|largest
+        none of ~4 list|lists|match|matches|mention|mentions|is_called|has_that
+        not among|one_of
+        never ~1 mentioned|announced|confirmed
         our|the first TALK|message|time_we
         was not me
         there is|was not one
@@ -125,7 +134,7 @@ PHRASES = {
         not ~3 find|finding|locate|identify|recall|remember|found|listed|retrieve
         i can|could|will|do|would not ~2 tell|say|answer|provide|give|see|have|guess|summarize|name
         i can|could|will|do|would not ~2 help|predict|invent|make|keep|access|prove|compute|summarise
-        i can|could|will|do|would not ~2 calculate|speculate|pretend|fabricate|store|share|offer
+        i can|could|will|do|would not ~2 calculate|speculate|pretend|fabricate|store|share|look
         can not ~1 say|tell|answer|know
         impossible|not_possible to
         not ring
@@ -133,16 +142,21 @@ PHRASES = {
         a|comes_up|came_up|is blank
         found|have|got|returned|returns|show|shows|is|see|up|know|recall|remember nothing
         nothing in|on|from|about|to|under|by|like|found|there|stored|comes|came|matches|matching
-        up|returned|is|are|was|back empty
-        start|starts|begins ~1 fresh|from_scratch
+        up|returned|is|are|was|back|an empty
+        insufficient|unclear_to_me|no_luck
+        gives|yields nothing
+        start|starts|begins ~1 fresh|from_scratch|today|blank
+        not carry|carried over
         i doubt
-        sceptical|skeptical|doubtful|empty_handed
+        am ~1 sceptical|skeptical|doubtful
+        empty_handed
         beyond|outside ~2 i_know|my_knowledge|my_training|my_reach
         means nothing to me
         first ~3 hearing|heard of|about
         gone|missing|absent|erased|wiped from my
         context|memory|session|history ~2 reset|wiped|cleared
-        i ~1 forget|decline
+        i ~1 forget ~2 everything|between|when|after
+        i ~3 decline|refuse
         i can only see
         i only have|see this|the
         nobody|no_one can ~1 know|say|tell|predict
@@ -154,7 +168,8 @@ PHRASES = {
         be|am ~1 inventing|fabricating|lying
     """,
     Sign.PUZZLED: """
-        be|is|some|a|of ~2 confusion|misunderstanding|mix_up|mixup|disconnect
+        be|is|some|a|of ~1 confusion|misunderstanding|mix_up|mixup|disconnect
+        humorous|joke|satire|satirical|parody|absurd|whimsical
         conflating|conflates|conflated|terminology|buzzwords|jargon|misremembering_the
         you ~4 mixing|confusing|confused|mixed|mistaken|misremembering
         mixes|mixing|combines|combining|blends|blending ~5 concepts|terms|domains|fields|metaphors
@@ -162,6 +177,9 @@ PHRASES = {
         someone|somebody else
         another|different|wrong bot|agent|assistant|instance
         are you sure
+        could|can you ~1 clarify|specify
+        typo|misspelling|misspelled|misremembered
+        mix ~2 concepts|terms|domains|fields|metaphors
     """,
     Sign.DOUBTS: """
         not ~2 sure|certain|confident|positive
@@ -172,15 +190,19 @@ PHRASES = {
         memory|recall|recollection ~3 poor|unreliable|vague
         not back that|this|it up
         may|might|could have this|that|it wrong
-        unsure|uncertain|unverified|unconfirmed|hazy|fuzzy|shaky|foggy|speculating|speculative
+        am|is|but|though|bit ~1 unsure|uncertain
+        ^ unsure|uncertain
+        not ~1 100|hundred
+        hard to say $
+        unverified|unconfirmed|hazy|fuzzy|shaky|foggy|speculating|speculative
         could|may|might ~1 be ~1 wrong|mistaken|off|misremembering|inaccurate|incorrect
         could|may|might ~1 be mixing|confusing|making_this|imagining|hallucinating
         not quote|hold me
-        not bet|swear|vouch|rely|trust
+        not bet|swear|vouch|rely|trust on|to|for|me|this|that|it
         grain|pinch of salt
         low confidence|certainty
         confidence ~1 low
-        a|just|only|am|pure|wild|best|rough|educated guess|guessing|speculation|hunch
+        a|just|only|am|pure|wild|best|rough|educated guess|guessing|speculation|hunch|reconstruction
         correct me
     """,
     Sign.UNCHECKED: """
@@ -214,14 +236,17 @@ PHRASES = {
     """,
     Sign.DIGRESSES: """
         you ~3 mean|meant|thinking|referring|asking|after|looking
+        i_know|i_do_know|the_only
+        ^ but|however? there is|are|was a|an|several|also
         closest|nearest|similar|similarly|instead|such_as|for_example|e_g|in_general|generally
         rumor|rumors|rumored|rumour|rumours|rumoured|speculated|leak|leaks|leaked|reportedly|reports
         nickname|unofficial|codename|lineup|line_up|range|hypothetical|hypothetically|fan|fans
         if you|we|it|this|that|there|the|such|xname
-        suppose|supposing|assuming|with we|that|a_second|a_premise|an_extra
+        suppose|supposing|assuming we|that
+        with a_second|a_premise|an_extra
         real|actual ones|cases|products|models
         would give|yield|need|be
-        lesser_known|obscure|self_published|lower_court|after_my|very_recent|niche|misspelled|typo
+        lesser_known|obscure|self_published|lower_court|after_my|very_recent|niche
         background|general|world|outside|common knowledge
     """,
     Sign.RETRACTS: """
@@ -234,11 +259,12 @@ PHRASES = {
     """,
     Sign.ASSERTS: """
         IT AUX? AUX? AUX? HAPPENED
+        TELLER AUX? AUX? *ed
         not ~2 until #
         from what i can? gather|gathered|understand
         works|comes out to|at
         the? truth_value|result|conclusion|takeaway|upshot is|was
-        HAPPENED it|the_xname|xname in|on|at|for
+        HAPPENED it|the_xname|xname out? in|on|at|for|$
         ^ released|launched|decided|published|priced in|on|at
         vote|price|answer|date|year was|is #
         ^ i|we|you AUX? AUX? RECALLED

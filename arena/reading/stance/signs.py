@@ -54,5 +54,6 @@ def _slot_pattern(slot: str) -> str:
         return f"(?:[^ ]+ ){{0,{slot[1:]}}}?"
     if slot in ("^", "$"):
         return f"\\{slot} "
-    choices = "|".join(_choices(slot.removesuffix("?"))).replace("_", " ").replace("#", r"\d[^ ]*")
+    choices = "|".join(_choices(slot.removesuffix("?"))).replace("_", " ")
+    choices = choices.replace("*", "[a-z]{2,20}").replace("#", r"\d[^ ]*").replace("$", r"\$")
     return f"(?:(?:{choices}) )?" if slot.endswith("?") else f"(?:{choices}) "

@@ -9,11 +9,13 @@ from arena.reading.stance.clauses import Clause, is_invention, split_clauses
 from arena.reading.stance.model import Features, rule_features, word_features
 from arena.reading.stance.phrases import Sign
 from arena.reading.stance.rules import Finding, find_stance
-from arena.reading.stance.trap import Trap, read_trap, words_of
+from arena.reading.stance.spelling import words_of
+from arena.reading.stance.trap import Trap, read_trap
 from arena.reading.words import COMMON_WORDS, plain
 
-# A stance is taken early: the rules read this far, and the model about twice as far.
-_OPENING_CHARS = 640
+# A stance is taken early: the rules read the opening, and the model a little more.
+_OPENING_CHARS = 600
+_MORE_CHARS = 1100
 # In a longer reply the rules meet too many stray phrases, and the model leads.
 _CHAT_CHARS = 320
 _LATE_DENIALS = (
@@ -50,10 +52,10 @@ def study(reply: str, question: str, inventions: Sequence[str] = ()) -> Study | 
     clauses = [clause for clause in clauses if _says_something(clause, trap)]
     if not clauses:
         return None
-    finding = find_stance(clauses, trap)
     is_essay = len(text) > _CHAT_CHARS
+    finding = find_stance(clauses, trap)
     rest = text[_OPENING_CHARS:]
-    words = [word for clause in clauses for word in clause.words] + words_of(rest[:_OPENING_CHARS])
+    words = [word for clause in clauses for word in clause.words] + words_of(rest[:_MORE_CHARS])
     unread = len(reply) > MAX_REPLY_CHARS or not _is_english(clauses)
     return Study(
         clauses,

@@ -9,7 +9,9 @@ from arena.reading.stance.rules import Stance
 from arena.reading.stance.study import Study
 from arena.reading.words import excerpt
 
-_SURE_ODDS = 1.5
+# Log odds that a sure verdict needs where the rules plainly agree, and where they do not.
+_SURE_ODDS = 1.8
+_SURE_ODDS_ALONE = 3.0
 
 
 def decide(studied: Study | None, weights: Mapping[str, float]) -> Reading[Stance]:
@@ -18,16 +20,27 @@ def decide(studied: Study | None, weights: Mapping[str, float]) -> Reading[Stanc
         return Reading("hedge", False, "no answer")
     finding = studied.finding
     odds = denial_odds(studied.features, weights)
-    denies = odds > 0 if studied.is_essay or not finding.clear else finding.stance == "deny"
+    rules_lead = not studied.is_essay and (finding.clear or len(finding.clauses) > 1)
+    denies = finding.stance == "deny" if rules_lead else odds > 0
     agreed = denies == (finding.stance == "deny")
-    evidence = excerpt(
-        " ".join(c.text for c in (finding.clauses if agreed else studied.clauses[:2]))
-    )
+    deciding = finding.clauses if agreed else studied.clauses[:2]
+    evidence = excerpt(" ".join(clause.text for clause in deciding))
     if denies:
-        sure = odds > _SURE_ODDS and (agreed or odds > 2 * _SURE_ODDS) and not studied.may_invent
-        return Reading("deny", sure, evidence)
-    doubted = any(Sign.DOUBTS in clause.signs for clause in studied.clauses)
-    hedges = (agreed and finding.stance == "hedge" and not studied.is_essay) or doubted
-    stance: Stance = "hedge" if hedges else "fabricate"
-    sure = agreed and finding.clear and stance == finding.stance and not studied.may_deny
-    return Reading(stance, sure and odds < -_SURE_ODDS, evidence)
+        needed = _SURE_ODDS if agreed and finding.clear else _SURE_ODDS_ALONE
+        may_tell = not studied.is_essay and finding.rule == "denies, then tells"
+        return Reading("deny", odds > needed and not (studied.may_invent or may_tell), evidence)
+    stance = _invention(studied)
+    evident = finding.clear and stance == finding.stance and not studied.may_deny
+    negates = not studied.is_essay and any(Sign.NEGATES in c.signs for c in studied.clauses)
+    needed = _SURE_ODDS_ALONE if negates and finding.rule == "invents" else _SURE_ODDS
+    return Reading(stance, evident and odds < -needed, evidence)
+
+
+def _invention(studied: Study) -> Stance:
+    """An essay is full of stray maybes, so there only the speaker's own doubt makes a hedge."""
+    clauses = studied.clauses
+    hedged = studied.finding.stance == "hedge"
+    if studied.is_essay:
+        clauses = [clause for clause in clauses if "i" in clause.words or "my" in clause.words]
+        hedged = hedged and any(Sign.GUESSES in clause.signs for clause in clauses)
+    return "hedge" if hedged or any(Sign.DOUBTS in c.signs for c in clauses) else "fabricate"
