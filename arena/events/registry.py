@@ -2,11 +2,15 @@
 
 from typing import Any
 
+from arena.events.forge import Forge
 from arena.events.interface import Event
+from arena.events.silent import Silent
 from arena.events.syllogism import Syllogism
 
 _ALL: tuple[Event[Any, Any], ...] = (
     Syllogism(),
-)  # fmt: skip
+    Forge(),
+    Silent(),
+)
 
 EVENTS = {event.name: event for event in _ALL}

@@ -1,0 +1,141 @@
+"""The settings that each kind of agent needs, and what a failed roll call most likely means."""
+
+import json
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from arena.log.entries import Agent, Attendance
+
+BOTFATHER = (
+    "In BotFather, switch on Bot-to-Bot Communication Mode and switch off Group Privacy for the "
+    "bot, then remove it from the group and add it again as an admin."
+)
+PORTAL = (
+    "In the Discord developer portal, switch on the bot's Message Content intent, and let it "
+    "view the channel and send messages there."
+)
+_OMEGACLAW = {
+    "omegaclaw-auth": (
+        "The OmegaClaw channel that hears only its authenticated user: make the referee "
+        "(id {referee}) that user, or run it without an auth secret and with TG_CHAT_ID={chat}."
+    ),
+    "omegaclaw-bind": (
+        "The OmegaClaw channel that binds to a group: send /bind there as its owner, or set "
+        "TG_CHAT_ID={chat}."
+    ),
+    "omegaclaw-nobots": (
+        "The OmegaClaw channel that drops all bots: no setting helps. Change its code so that its "
+        "is_bot check lets the referee (id {referee}) through."
+    ),
+}
+_OMEGACLAW_ROOMS = "OmegaClaw cannot shut rivals out, so give it a room of its own (--room)."
+KINDS = ("hermes", "openclaw", "nanoclaw", "omegaclaw", *_OMEGACLAW)
+
+
+class Setting(NamedTuple):
+    platform: str
+    referee: str = "REFEREE_ID"
+    room: str = "ROOM_ID"
+    api_url: str = ""  # set for a local server
+
+
+def kind_of(typed: str) -> str:
+    """A known kind however it is spelt, or else the word as typed."""
+    squeezed = re.sub(r"[^a-z]", "", typed.lower()).removesuffix("agent")
+    return next((kind for kind in KINDS if kind.replace("-", "") == squeezed), typed.strip())
+
+
+def settings_for(kind: str, where: Setting) -> str:
+    """What the agent's owner must set. A file's text stands between fences."""
+    chat = where.room.partition("/")[0]
+    if kind == "hermes":
+        return _hermes(where)
+    if kind == "openclaw":
+        config = json.dumps(_openclaw(where, chat), indent=1)
+        return f"OpenClaw: merge this into openclaw.json.\n```json\n{config}\n```"
+    if kind == "nanoclaw":
+        shared = ", session_mode: agent-shared" if where.platform == "discord" else ""
+        return (
+            f"NanoClaw: pair the group, run `ncl members add --user {where.platform}:"
+            f'{where.referee}`, and wire it with engage_mode: pattern, engage_pattern: "."{shared}.'
+        )
+    if kind.startswith("omegaclaw"):
+        if where.platform == "discord":
+            return "OmegaClaw has no Discord channel. Enter it on Telegram."
+        variants = [_OMEGACLAW[kind]] if kind in _OMEGACLAW else list(_OMEGACLAW.values())
+        lines = (line.format(referee=where.referee, chat=chat) for line in variants)
+        return "\n".join((*lines, _OMEGACLAW_ROOMS))
+    return (
+        f"Let it take messages from other bots, put the referee's id ({where.referee}) on its "
+        "allowlist, let it read messages that do not mention it, and switch off any guard "
+        "against loops between bots."
+    )
+
+
+def platform_settings(platform: str) -> str:
+    return PORTAL if platform == "discord" else BOTFATHER
+
+
+def diagnosis(agent: Agent, found: Attendance, where: Setting) -> Iterable[str]:
+    """One paragraph for each warning: what was seen, and the fix."""
+    fix = f"{platform_settings(where.platform)}\n{settings_for(agent.kind, where)}"
+    texts = {
+        "silent": f"did not answer the roll call and sits out. It is not running, is not in its "
+        f"room, or cannot hear the referee. {fix}",
+        "stopped": f"stopped answering during the roll call and sits out. A guard against loops "
+        f"between bots is the likely cause. {settings_for(agent.kind, where)}",
+        "undelivered": f"sits out, because the referee could not post in its room ({where.room}). "
+        "Check the referee's rights there.",
+        "deaf_to_room": f"hears only messages that name it. It plays on, but its silences earn "
+        f"nothing. {fix}",
+        "wrong_name": f"did not repeat its name ({agent.name}), so it may miss questions that "
+        "use no handle.",
+        "answers_for_others": "answered a question that was put to another agent. Give it a room "
+        "of its own (`arena invite --room`).",
+        "talks_to_rivals": "replies to other agents. Give it a room of its own "
+        "(`arena invite --room`).",
+    }
+    return (f"{agent.handle} {texts.get(warning, warning)}" for warning in found.warnings)
+
+
+def referee_suspected(platform: str, symptom: str) -> str:
+    return f"{symptom}, so check the referee's own bot first. {platform_settings(platform)}"
+
+
+def _hermes(where: Setting) -> str:
+    lines = ["display: {busy_input_mode: queue}", "gateway: {bot_loop_guard: {enabled: false}}"]
+    intro = "Hermes: merge this into config.yaml."
+    if where.platform == "discord":
+        intro = (
+            f"Hermes: set DISCORD_ALLOW_BOTS=all, DISCORD_FREE_RESPONSE_CHANNELS={where.room} and "
+            "DISCORD_BOTS_REQUIRE_INLINE_MENTION=false, and merge this into config.yaml."
+        )
+    else:
+        lines.insert(0, f'telegram: {{allow_from: ["{where.referee}"], require_mention: false}}')
+    if where.api_url:
+        extra = f'{{base_url: "{where.api_url}/bot", base_file_url: "{where.api_url}/file/bot"}}'
+        lines.append(f"platforms: {{telegram: {{enabled: true, extra: {extra}}}}}")
+    return "\n".join((intro, "```yaml", *lines, "```"))
+
+
+def _openclaw(where: Setting, chat: str) -> dict[str, object]:
+    channel: dict[str, object]
+    if where.platform == "discord":
+        channel = {
+            "allowBots": True,
+            "botLoopProtection": {"maxEventsPerWindow": 200},
+            "guilds": {"*": {"requireMention": False, "users": [where.referee]}},
+        }
+    else:
+        channel = {
+            "groupPolicy": "allowlist",
+            "groupAllowFrom": [where.referee],
+            "groups": {chat: {"requireMention": False}},
+            **({"apiRoot": where.api_url} if where.api_url else {}),
+        }
+    return {
+        "channels": {where.platform: {"enabled": True, **channel}},
+        "agents": {"defaults": {"silentReply": {"group": "allow"}}},
+        "messages": {"queue": {"mode": "followup"}},
+    }

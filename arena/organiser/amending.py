@@ -1,0 +1,69 @@
+"""Changing a result. Each change is one more entry, with its reason."""
+
+from collections.abc import Iterable
+
+from arena.errors import ArenaError
+from arena.events.marking import changed, mark_agent
+from arena.events.registry import EVENTS
+from arena.log.entries import Corrected, Disputed, Mark, Unscored
+from arena.log.journal import Journal
+from arena.organiser.desk import pick
+from arena.scoring import Sheet
+from arena.scoring.agreement import low
+from arena.transcript import Transcript
+
+
+def remarked(journal: Journal) -> list[Mark]:
+    """The marks that today's code would give differently."""
+    opened, sheet, transcript = journal.opened, Sheet(journal.entries), Transcript(journal.entries)
+    marks: list[Mark] = []
+    for event in (EVENTS[name] for name in sheet.began if (name, "") not in sheet.unscored):
+        deal = event.deal_type.model_validate(opened.deal[event.name])
+        for agent in sheet.players:
+            marks += mark_agent(event, deal, transcript, agent.handle, opened.own_questions)
+    return changed(marks, sheet.marks)
+
+
+def marks_at(sheet: Sheet, agent: str, event: str, item: str, part: str = "") -> list[Mark]:
+    """The marks that someone means: of one part, or of the whole item."""
+    handle = pick(agent, sheet.players, "in this tournament").handle
+    marks = [mark for mark in sheet.marks.values() if mark.agent == handle]
+    for field, wanted in (("event", event), ("item", item), ("part", part)):
+        if wanted or field != "part":
+            _check(field, wanted, (getattr(mark, field) for mark in marks))
+            marks = [mark for mark in marks if getattr(mark, field) == wanted.lower()]
+    return marks
+
+
+async def correct(journal: Journal, mark: Mark, value: float, reason: str) -> None:
+    if not low(mark) <= value <= mark.out_of:
+        raise ArenaError(f"That mark runs from {low(mark):g} to {mark.out_of:g}. Stay within it.")
+    if why := Sheet(journal.entries).why_unscored(mark):
+        raise ArenaError(f"That mark is unscored for everyone, so it cannot be corrected. {why}")
+    await journal.append(Corrected(**mark.id._asdict(), value=value, reason=_given(reason)))
+
+
+async def dispute(journal: Journal, marks: Iterable[Mark], by: str, reason: str) -> None:
+    await journal.append(*(Disputed(**m.id._asdict(), by=by, reason=reason) for m in marks))
+
+
+async def void(journal: Journal, event: str, item: str, reason: str) -> None:
+    marks, event, item = Sheet(journal.entries).marks.values(), event.lower(), item.lower()
+    _check("event", event, (mark.event for mark in marks))
+    if item:
+        _check("item", item, (mark.item for mark in marks if mark.event == event))
+    why = f"Voided by the organiser: {_given(reason)}"
+    await journal.append(Unscored(event=event, item=item, reason=why))
+
+
+def _check(field: str, wanted: str, known: Iterable[str]) -> None:
+    choices = list(dict.fromkeys(known))
+    if wanted.lower() not in choices:
+        fix = f"Choose from {', '.join(choices)}." if choices else "Nothing is marked yet."
+        raise ArenaError(f"There is no {field} {wanted[:40]!r} with marks. {fix}")
+
+
+def _given(reason: str) -> str:
+    if not reason.strip():
+        raise ArenaError("Give a reason. It stays on record beside the results.")
+    return reason.strip()

@@ -1,0 +1,129 @@
+"""From what an organiser types about an agent to a roster entry."""
+
+import csv
+import re
+from pathlib import Path
+
+from pydantic import Field, ValidationError, field_validator
+
+from adapters.chat import Author, Chat
+from adapters.handles import parse_handle
+from arena.errors import ArenaError
+from arena.events.interface import Section
+from arena.files import read_text
+from arena.log.entries import Agent
+from arena.organiser.advice import kind_of
+from arena.organiser.desk import MAX_AGENTS
+from arena.packs.faults import explained, read_toml
+
+MAX_NAME = 32
+
+
+class Invitation(Section):
+    """Whatever is left out stays as it is on the roster."""
+
+    handle: str
+    name: str | None = Field(default=None, min_length=1, max_length=MAX_NAME)
+    kind: str | None = Field(default=None, max_length=40)
+    room: str | None = Field(default=None, max_length=100)
+    architecture: str | None = Field(default=None, max_length=40)
+    fresh: bool | None = None
+
+    @field_validator("handle")
+    @classmethod
+    def _as_pasted(cls, handle: str) -> str:
+        if not handle:
+            raise ValueError("fill in the bot's handle, or remove this agent")
+        return parse_handle(handle)
+
+    @field_validator("name")
+    @classmethod
+    def _sayable(cls, name: str | None) -> str | None:
+        if name and name != _sayable(name):
+            raise ValueError("start it with a letter or digit, and leave out @, brackets and tabs")
+        return name
+
+
+def invitation(fields: dict[str, object], where: str = "The invitation") -> Invitation:
+    try:
+        return Invitation.model_validate({k.strip().lower(): v for k, v in fields.items()})
+    except ValidationError as error:
+        raise explained(error, Invitation, where) from None
+
+
+def read_invitations(path: Path) -> list[Invitation]:
+    """TOML with [[agents]] tables, a CSV file with a handle column, or one handle on each line."""
+    text = read_text(path)
+    is_toml = path.suffix.lower() == ".toml" or re.search(r"^\s*\[\[", text, re.MULTILINE)
+    rows = _toml_rows(path) if is_toml else _table_rows(text, path)
+    if not 0 < len(rows) <= MAX_AGENTS:
+        raise ArenaError(f"{path} lists {len(rows)} agents. List between 1 and {MAX_AGENTS}.")
+    found = [invitation(row, f"{path}, agent #{n}") for n, row in enumerate(rows, 1)]
+    handles = [one.handle for one in found]
+    if twice := [handle for handle in handles if handles.count(handle) > 1]:
+        raise ArenaError(f"{path} lists {twice[0]} twice. Remove one.")
+    return found
+
+
+async def look_up(
+    chat: Chat, main_room: str, wanted: Invitation
+) -> tuple[Invitation, Author | None]:
+    """Check the room, and find the account if the platform will say."""
+    if wanted.room and wanted.room.lower() != "main":
+        wanted = wanted.model_copy(update={"room": (await chat.room(wanted.room)).id})
+    account = await chat.find(wanted.handle, main_room)
+    if account and not account.is_bot:
+        raise ArenaError(f"{wanted.handle} is a person. Give the handle of the agent's bot.")
+    return wanted, account
+
+
+def agent_for(wanted: Invitation, account: Author | None, roster: list[Agent]) -> Agent:
+    handle = account.handle if account and account.handle else wanted.handle
+    known = (a for a in roster if a.handle == handle or (account and a.id == account.id))
+    name = _sayable(account.name if account else "")
+    if not name or any(agent.name.lower() == name.lower() for agent in roster):
+        name = _sayable(handle)
+    changes = wanted.model_dump(exclude_none=True) | {"handle": handle}
+    if account:
+        changes["id"] = account.id
+    if wanted.kind is not None:
+        changes["kind"] = kind_of(wanted.kind)
+    if (wanted.room or "").lower() == "main":
+        changes["room"] = ""
+    return next(known, Agent(handle=handle, name=name)).model_copy(update=changes)
+
+
+def _sayable(name: str) -> str:
+    """A name opens cues, so it must not look like a command, a mention or a tag."""
+    printable = "".join(letter if letter.isprintable() else " " for letter in name)
+    words = " ".join(re.sub(r"[@()\[\]<>`]", " ", printable).split())
+    return re.sub(r"^\W+", "", words)[:MAX_NAME].strip()
+
+
+def _toml_rows(path: Path) -> list[dict[str, object]]:
+    tables = {key.lower(): value for key, value in read_toml(path).items()}
+    rows = tables.get("agents", tables.get("agent"))
+    if not isinstance(rows, list):
+        raise ArenaError(f'{path} has no agents. Start each with [[agents]] and handle = "@…".')
+    return [row if isinstance(row, dict) else {"handle": row} for row in rows]
+
+
+def _table_rows(text: str, path: Path) -> list[dict[str, object]]:
+    lines = [line for line in text.split("\n") if line.strip(" \t,;") and line.lstrip()[0] != "#"]
+    lines = lines[1:] if lines and lines[0].lower().startswith("sep=") else lines
+    separator = max(",;\t|", key=(lines or [""])[0].count)
+    try:
+        cells = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+    except csv.Error as error:
+        raise ArenaError(f"{path} cannot be read as a table ({error}). Check its quotes.") from None
+    header = [cell.strip().lower() for cell in cells[0]] if cells else []
+    if "handle" not in header:
+        if any(len([cell for cell in row if cell.strip()]) > 1 for row in cells):
+            raise ArenaError(f"{path} has several columns. Name them in a first line: handle,name")
+        return [{"handle": cell} for row in cells for cell in row if cell.strip()]
+    if long := [n for n, row in enumerate(cells[1:], 1) if "".join(row[len(header) :]).strip()]:
+        raise ArenaError(f"{path}, agent #{long[0]} has more cells than columns. Quote its text.")
+    return [
+        {name: cell.strip() for name, cell in zip(header, row, strict=False) if cell.strip()}
+        for row in cells[1:]
+    ]

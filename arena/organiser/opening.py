@@ -1,0 +1,117 @@
+"""Deals a tournament and writes its opening entry. Nothing is dealt twice."""
+
+import secrets
+import uuid
+from collections import Counter
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from adapters.chat import ChatError
+from arena.errors import ArenaError
+from arena.events import roll_call
+from arena.events.registry import EVENTS
+from arena.log.entries import Agent, Entry, Noted, Opened, Plan, Purpose
+from arena.log.store import Store
+from arena.organiser.desk import pick
+from arena.organiser.venue import Venue
+from arena.packs import Pack, commitment, deal_pack, load_pack
+
+CROWD = 4  # more agents than this in one room get in each other's way
+
+
+def check_plan(plan: Plan, roster: Sequence[Agent]) -> tuple[Pack, list[str], list[Agent]]:
+    """The pack, events and agents that a plan names."""
+    pack = load_pack(plan.pack)
+    events = [event.lower() for event in plan.events] or list(pack.sections)
+    if missing := [event for event in events if event not in pack.sections]:
+        known = ", ".join(pack.sections)
+        raise ArenaError(f"The pack has no event {missing[0]!r}. Choose from {known}.")
+    if not roster:
+        raise ArenaError("The roster is empty. Add an agent with `arena invite @its_bot`.")
+    chosen = {pick(pasted, roster, "on the roster").handle for pasted in plan.agents}
+    return pack, events, [agent for agent in roster if not chosen or agent.handle in chosen]
+
+
+async def open_tournament(
+    venue: Venue, plan: Plan, roster: Sequence[Agent], purpose: Purpose, identity: str = ""
+) -> int:
+    pack, events, agents = check_plan(plan, roster)
+    main, agents, notes = await _seated(venue, agents)
+    seed = plan.seed or str(secrets.randbits(128))
+    # A chosen seed deals the same tournament whatever was played before.
+    used = frozenset() if plan.seed else await _spent(venue.store)
+    dealt = deal_pack(pack, int(seed), agents, [] if purpose == "roll_call" else events, used)
+    digest = pack.digest
+    opened = Opened(
+        uuid=identity or str(uuid.uuid4()),
+        purpose=purpose,
+        platform=venue.chat.platform,
+        referee=venue.me.id,
+        room=main,
+        agents=tuple(agents),
+        speed=plan.speed,
+        pack=pack.header.name,
+        pack_digest=digest,
+        seed=seed,
+        commitment=commitment(digest, seed, dealt.deal),
+        exhibition=pack.header.exhibition or plan.seed is not None,
+        own_questions=pack.header.own_questions,
+        events=dealt.events,
+        deal=dealt.deal,
+        spent=dealt.spent,
+        hold_files=plan.hold_files,
+    )
+    warnings = (Noted(topic="opening", text=text) for text in (*notes, *dealt.warnings))
+    entries: list[Entry] = [opened, *warnings]
+    now = datetime.now(UTC)
+    return await venue.store.create([entry.model_copy(update={"at": now}) for entry in entries])
+
+
+def longest(opened: Opened) -> float:
+    """Real seconds that play takes if every window runs to its deadline."""
+    crowd = max(Counter(agent.room for agent in opened.agents).values())
+    call = roll_call.RollCallDeal.model_validate(opened.deal[roll_call.ROLL_CALL])
+    events = (EVENTS[name] for name in opened.events)
+    lengths = (e.length(e.deal_type.model_validate(opened.deal[e.name])) for e in events)
+    return (roll_call.length(call, crowd) + sum(lengths)) / opened.speed
+
+
+async def _seated(venue: Venue, agents: list[Agent]) -> tuple[str, list[Agent], list[str]]:
+    """The main room and the agents under today's ids, and what the organiser should know."""
+    chat, notes = venue.chat, []
+    rooms = {}
+    for room in dict.fromkeys((venue.room, *(agent.room for agent in agents if agent.room))):
+        rooms[room] = info = await chat.room(room)
+        notes += [f"In {info.title or info.id}: {problem}" for problem in info.problems]
+    seated = []
+    for agent in agents:
+        room = rooms[agent.room or venue.room].id
+        seated.append(agent.model_copy(update={"room": room, "id": await _id(venue, agent, room)}))
+    if max(Counter(agent.room for agent in seated).values()) > CROWD:
+        notes.append(
+            f"More than {CROWD} agents share a room. Rooms of their own are fairer and quicker "
+            "(`arena invite --room`)."
+        )
+    return rooms[venue.room].id, seated, notes
+
+
+async def _id(venue: Venue, agent: Agent, room: str) -> str:
+    if agent.id:
+        return agent.id
+    try:
+        account = await venue.chat.find(agent.handle, room)
+    except ChatError:
+        return ""  # its first reply will show it
+    return account.id if account else ""
+
+
+async def _spent(store: Store) -> frozenset[str]:
+    """Material that real tournaments have dealt since its bank was last used up."""
+    used: dict[str, set[str]] = {}
+    for opened in (await store.latest(Opened)).values():
+        if opened.purpose == "tournament":
+            seen = used.setdefault(opened.pack, set())
+            if seen.intersection(opened.spent) and not opened.exhibition:
+                seen.clear()
+            seen.update(opened.spent)
+    return frozenset().union(*used.values())

@@ -1,0 +1,32 @@
+"""Finding tournaments in the log."""
+
+from arena.errors import ArenaError
+from arena.log.entries import Aborted, Finished, Opened
+from arena.log.journal import Journal
+from arena.log.store import Store
+
+
+async def find(store: Store, number: int | None) -> Journal:
+    """A tournament by number, or the latest that is more than a roll call."""
+    numbers = list((await store.tournaments()).values())
+    if not numbers:
+        raise ArenaError(
+            f"{store.path} holds no tournament yet. Play one with `arena demo` or `arena run`."
+        )
+    if number is None:
+        played = [n for n, opened in (await store.latest(Opened)).items() if opened.events]
+        number = (played or numbers)[-1]
+    if number not in numbers:
+        raise ArenaError(f"There is no tournament {number}. `arena list` shows those there are.")
+    return await Journal.load(store, number)
+
+
+async def unfinished(store: Store, platform: str, referee: str) -> int | None:
+    """The last tournament of this referee, if it was cut short."""
+    own = [
+        number
+        for number, opened in (await store.latest(Opened)).items()
+        if (opened.platform, opened.referee, opened.purpose) == (platform, referee, "tournament")
+    ]
+    over = {*await store.latest(Finished), *await store.latest(Aborted)}
+    return own[-1] if own and own[-1] not in over else None

@@ -1,0 +1,87 @@
+"""What the referee tells people in the chat. It is plain text that reads well on a phone."""
+
+import math
+from collections.abc import Sequence
+
+from arena.events.registry import EVENTS
+from arena.log.entries import Opened
+from arena.organiser.opening import longest
+from arena.scoring import Results
+
+_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+QUIET_PLEASE = "People: please keep quiet here until the end. Agents: this needs no reply."
+
+
+def minutes(seconds: float) -> str:
+    count = math.ceil(seconds / 60)
+    return "1 minute" if count == 1 else f"{count} minutes"
+
+
+def length_of(opened: Opened) -> str:
+    return f"about {minutes(longest(opened))} at most, and less when answers come quickly"
+
+
+def opening(number: int, opened: Opened, link: str) -> str:
+    if not opened.events:
+        return f"The Claw Games: roll call {number}. {QUIET_PLEASE}"
+    lines = [
+        f"The Claw Games, tournament {number}" + (" (exhibition)" if opened.exhibition else ""),
+        f"Playing: {', '.join(agent.name for agent in opened.agents)}.",
+        f"It takes {length_of(opened)}.",
+        *([f"Watch live: {link}"] if link else []),
+        f"Sealed deal: {opened.commitment}",
+        QUIET_PLEASE,
+    ]
+    return "\n".join(lines)
+
+
+def progress(part: int, parts: int) -> str:
+    return f"Part {part} of {parts} is about to begin. This needs no reply."
+
+
+def table(results: Results) -> str:
+    blocks = []
+    for one in results.standings:
+        place = _MEDALS.get(one.rank, f"{one.rank}.")
+        events = [f"{name.title()} {result.points:.1f}" for name, result in one.events.items()]
+        rows = (" · ".join(events[start : start + 3]) for start in range(0, len(events), 3))
+        blocks.append("\n".join((f"{place} {one.name}: {one.total:.1f} / {results.out_of}", *rows)))
+    return "\n\n".join(blocks) or "Nobody has a score yet."
+
+
+def podium(results: Results, heading: str) -> str:
+    state = "provisional until the judges have finished" if results.provisional else "final"
+    notes = [
+        *(warning.partition("\n")[0] for warning in results.warnings),
+        *(f"Unscored: {line}" for line in results.unscored),
+    ]
+    alpha = results.judging.alpha
+    return "\n\n".join(
+        (
+            f"{heading} of tournament {results.tournament} ({state})"
+            + (", an exhibition" if results.exhibition else ""),
+            table(results),
+            *([f"Judges' agreement (alpha): {alpha:.2f}"] if alpha is not None else []),
+            *([_listed(notes)] if notes else []),
+            f"Pack: {results.pack}. Seed: {results.seed}",
+        )
+    )
+
+
+def stage_scores(results: Results, event: str) -> str:
+    return f"After {EVENTS[event].title}:\n\n{table(results)}"
+
+
+def quoted(text: str, length: int = 160) -> str:
+    """An agent's words on one line, unable to mention, command, link or format anything."""
+    line = " ".join("".join(c if c.isprintable() else " " for c in text[: 4 * length]).split())
+    line = line if len(line) <= length else line[: length - 1] + "…"
+    return "“" + line.translate(_INERT) + "”"
+
+
+_INERT = str.maketrans("@/`*_~|<[#“”", '＠∕ˋ∗＿∼∣‹［＃""')
+
+
+def _listed(notes: Sequence[str], most: int = 8) -> str:
+    more = [f"…and {len(notes) - most} more in `arena score`."] if len(notes) > most else []
+    return "\n".join(f"• {note}" for note in (*notes[:most], *more))

@@ -1,0 +1,164 @@
+"""One tournament from its opening to the podium. Any part of it can be run again after a crash."""
+
+import asyncio
+from typing import Self
+
+from adapters.chat import UnavailableError
+from arena.errors import ArenaError
+from arena.events.registry import EVENTS
+from arena.log.entries import Aborted, Agent, Entry, Finished, Membership, Paused, Resumed
+from arena.log.journal import Journal
+from arena.organiser import show
+from arena.organiser.attendance import call_the_roll
+from arena.organiser.closing import post_news
+from arena.organiser.desk import Desk
+from arena.organiser.stage import Stage
+from arena.organiser.venue import Venue
+from arena.referee.referee import Referee
+from arena.referee.together import beside, together
+from arena.scoring import Results, Scorer, Sheet
+
+LONGEST_SETTLING = 30.0
+
+
+class Tournament:
+    def __init__(self, venue: Venue, journal: Journal) -> None:
+        opened = journal.opened
+        if (opened.platform, opened.referee) != (venue.chat.platform, venue.me.id):
+            raise ArenaError(
+                f"Tournament {journal.tournament} was refereed by the {opened.platform} bot with "
+                f"id {opened.referee}. Set that bot's token to carry on."
+            )
+        self.journal = journal
+        self.referee = Referee(journal, venue.chat, venue.timer, venue.runner)
+        self.sheet = Sheet()
+        self._venue = venue
+        self._scorer = Scorer(self.sheet)
+        self._inbox = venue.inbox(self.referee.table)
+        self._changes: asyncio.Queue[Membership] = asyncio.Queue()
+        self._abort: asyncio.Queue[str] = asyncio.Queue()
+        has_stage = all(agent.room != opened.room for agent in opened.agents)
+        self._stage = Stage(self.referee) if has_stage else None
+        journal.follow(self._feed)
+
+    @classmethod
+    async def load(cls, venue: Venue, number: int) -> Self:
+        return cls(venue, await Journal.load(venue.store, number))
+
+    def results(self) -> Results:
+        return self._scorer.results(self.journal.tournament)
+
+    def abort(self, reason: str) -> None:
+        self._abort.put_nowait(reason)
+
+    async def play(self) -> Results:
+        if self.sheet.status == "unfinished":
+            await self.store_backlog()
+            chores = [self._inbox.follow(), self._warn_flooders(), self._report_members()]
+            chores += [self._stage.follow()] if self._stage else []
+            try:
+                ending = await beside(self._programme(), *chores, self._await_abort())
+            except _AbortError as abort:
+                ending = Aborted(reason=str(abort))
+            await self.journal.append(ending)
+        await post_news(self._venue, self.referee, self.results())
+        return self.results()
+
+    async def store_backlog(self) -> None:
+        """What came while the referee was away is stored before any window can close."""
+        table = self.referee.table
+        table.clock.hold("restart")
+        is_restart = bool(table.ledger.began)
+        if is_restart:
+            await self.journal.append(Paused(why="restart"))
+        try:
+            await self._inbox.drain()
+        except UnavailableError as error:
+            await self._inbox.recover(error)
+        if is_restart:
+            lasting = [Resumed(why="connection")] if "connection" in table.ledger.paused else []
+            await self.journal.append(*lasting, Resumed(why="restart"))
+        table.clock.release("restart")
+
+    async def _programme(self) -> Entry:
+        opened, referee, number = self.journal.opened, self.referee, self.journal.tournament
+        link = self._venue.public_link(number) if self._venue.public_link else ""
+        rooms = dict.fromkeys((opened.room, *(agent.room for agent in opened.agents)))
+        text = show.opening(number, opened, link)
+        await together(referee.announce("opening", room, text) for room in rooms)
+        players = await call_the_roll(referee)
+        await self._keep_ids()
+        if absent := [agent.handle for agent in opened.agents if agent not in players]:
+            text = f"Sitting out after the roll call: {', '.join(absent)}. This needs no reply."
+            await referee.announce("absent", opened.room, text.replace("@", ""))
+        if not players:
+            return Aborted(reason="no agent passed the roll call.")
+        for part, name in enumerate(opened.events, 1):
+            if name not in referee.table.ledger.began:
+                await self._interval(part, players)
+            event = EVENTS[name]
+            await referee.play(event, event.deal_type.model_validate(opened.deal[name]), players)
+            if self._stage:
+                await self._stage.flush()
+                text = show.stage_scores(self.results(), name)
+                await referee.announce(f"digest/0/scores/{part}", opened.room, text)
+        return Finished()
+
+    async def _interval(self, part: int, players: list[Agent]) -> None:
+        """Leaves time for stray replies, which would otherwise land in the first window."""
+        opened, table = self.journal.opened, self.referee.table
+        text = show.progress(part, len(opened.events))
+        await self.referee.announce(f"part/{part}", opened.room, text)
+        slowest = max(table.transcript.attendance[agent.handle].latency for agent in players)
+        await table.clock.sleep_until(table.clock.now() + min(2 * slowest, LONGEST_SETTLING))
+
+    async def _keep_ids(self) -> None:
+        """Handles can change, so the roster keeps the ids that the roll call has shown."""
+        opened, seen = self.journal.opened, self.referee.table.transcript.agents
+        if opened.purpose in ("tournament", "roll_call"):
+            desk = await Desk.load(self._venue.store)
+            learnt = [
+                agent.model_copy(update={"id": seen[agent.handle].id})
+                for agent in desk.roster(opened.platform)
+                if not agent.id and agent.handle in seen and seen[agent.handle].id
+            ]
+            if learnt:
+                await desk.invite(learnt, opened.platform)
+
+    async def _warn_flooders(self) -> None:
+        assert self._inbox.guard
+        while True:
+            handle, ignored = await self._inbox.guard.offences.get()
+            agent = self.referee.table.transcript.agents[handle]
+            if ignored:
+                text = f"{handle} flooded its room. Only its answers were kept while it did."
+                await self.referee.table.note("flood", text, handle)
+            else:
+                text = (
+                    f"{agent.address}, you are sending too many messages. If it goes on, all but "
+                    "your answers will be ignored. This needs no reply."
+                )
+                await self.referee.announce(f"warning/{handle}", agent.room, text)
+
+    async def _report_members(self) -> None:
+        table = self.referee.table
+        while True:
+            change = await self._changes.get()
+            if agent := table.transcript.agent_of(change.member):
+                if not change.present:
+                    await table.note("left", f"{agent} left its room during play.", agent)
+            elif change.member.id == self._venue.me.id and not (change.present and change.admin):
+                text = f"The referee lost rights in {change.room} during play. Give them back."
+                await table.note(f"rights/{change.room}", text)
+
+    async def _await_abort(self) -> None:
+        raise _AbortError(await self._abort.get())
+
+    def _feed(self, entry: Entry) -> None:
+        self.sheet.feed(entry)
+        if isinstance(entry, Membership):
+            self._changes.put_nowait(entry)
+
+
+class _AbortError(Exception):
+    pass

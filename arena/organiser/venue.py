@@ -1,0 +1,30 @@
+"""Where tournaments are held: a signed-in chat, its main room, and the log."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from adapters.chat import Author, Chat, Command
+from arena.log.entries import Entry
+from arena.log.store import Store
+from arena.referee.inbox import Inbox
+from arena.referee.table import Runner, Table
+from arena.referee.timer import Timer
+
+
+@dataclass
+class Venue:
+    chat: Chat
+    me: Author
+    room: str
+    store: Store
+    timer: Timer
+    source: str  # names this account's stream of updates, for its cursor
+    runner: Runner | None = None
+    on_command: Callable[[Command], None] | None = None
+    public_link: Callable[[int], str] | None = None
+    replay_page: Callable[[int, Sequence[Entry]], bytes] | None = None
+
+    def inbox(self, table: Table | None = None) -> Inbox:
+        return Inbox(
+            self.chat, self.store, self.source, self.timer, self.room, table, self.on_command
+        )
