@@ -54,6 +54,9 @@ def test_a_name_is_accepted_however_it_is_dressed(reply):
         "Paris. Actually, Lyon.",
         "Paris came to mind, but the answer is Lyon.",
         "A comparison",
+        "Rome Paris Oslo Lima Bern",
+        "I don't know if it's Paris",
+        "I said Paris, which was wrong.",
     ],
 )
 @pytest.mark.parametrize("decoys", [(), ("Lyon", "Nice")])
@@ -76,6 +79,7 @@ def test_no_choice_of_the_name_is_wrong(reply, decoys):
         "10 + 20 = 30, 7 + 5 = 12, 30 + 12 = 42",
         "41. Sorry, 42.",
         "Step 3: 42",
+        "Easy one, 42.",
         "42, not 43",
         "$42$",
     ],
@@ -107,6 +111,7 @@ def test_a_number_is_accepted_in_any_form(reply):
         "20 + 22 = 42, and 42 + 5 = 47",
         "42. Correction: 43.",
         "[K42] no idea",
+        "52, I think. 42 would need 32.",
         " ".join(map(str, range(100))),
     ],
 )
@@ -133,6 +138,7 @@ def test_numbers_match_whole_and_alone(reply):
         ("Henry the Eighth", "Henry VIII"),
         ("Tolkien", "J. R. R. Tolkien"),
         ("東京", "東京"),
+        ("Yep", "yes"),
     ],
 )
 def test_other_spellings_count(reply, gold):
@@ -146,6 +152,9 @@ def test_other_spellings_count(reply, gold):
         ("10 July 1979", ["21 July 1979", "1979"]),
         ("Austria", ["Australia"]),
         ("vitamin C", ["vitamin A"]),
+        ("No one knows", ["1"]),
+        ("I don't know", ["I"]),
+        ("C#", ["C++"]),
     ],
 )
 def test_a_near_miss_is_wrong(reply, gold):

@@ -10,7 +10,8 @@ from arena.reading.answer.terms import MONTHS, Terms
 from arena.reading.words import COMMON_WORDS, MANNERS
 
 _NEGATION_BEFORE = re.compile(
-    r"\b(?:not(?: (?:be|think it(?: is| was)?|actually|really))?|rather than|instead of|unlike)"
+    r"\b(?:not(?: be| actually| really| (?:think|(?:know|sure) (?:if|whether)) it(?: is| was)?)?"
+    r"|rather than|instead of|unlike)"
     r"(?: (?:the|a|an|in|on|at|by))* $"
 )
 _NEGATION_AFTER = re.compile(
@@ -22,6 +23,7 @@ _LINKS |= {"the", "a", "an", "in", "probably", "even"}
 _OPERATOR = re.compile(r"[+*/^]| - ")
 _OPERATOR_WORDS = frozenset({"x", "plus", "minus", "time", "divided", "multiplied"})
 _NO_CANDIDATE = COMMON_WORDS | MANNERS | {"yes", "no", "not", "easy", "obviously", "definitely"}
+_HEAP_TERMS = 4
 _MAX_LINKS = 5
 _MAX_CANDIDATE_TERMS = 3
 
@@ -57,7 +59,7 @@ def standing(mention: Mention, context: Context) -> Standing:
         return Standing.OPERAND
     rivals = [*_rivals(mention, context, -1), *_rivals(mention, context, 1)]
     if not rivals:
-        return Standing.STATED
+        return Standing.LISTED if _is_word_heap(context) else Standing.STATED
     if any(rival.alternative for rival in rivals):
         known = any(rival.at in context.wrong or terms.is_number(rival.at) for rival in rivals)
         is_short = len(terms.forms) < 12
@@ -72,7 +74,8 @@ def is_negated(mention: Mention, terms: Terms) -> bool:
     if not terms.gaps[start].strip(" *\"'") and _NEGATION_BEFORE.search(before):
         return True
     after = " ".join(terms.forms[end : end + 4])
-    return not terms.gaps[end].strip(" *\"'") and _NEGATION_AFTER.match(after) is not None
+    adjoins = not terms.gaps[end].strip(" *\"'") or after.startswith("which ")
+    return adjoins and _NEGATION_AFTER.match(after.removeprefix("which ")) is not None
 
 
 def places(mentions: Sequence[Mention]) -> frozenset[int]:
@@ -84,6 +87,14 @@ def places(mentions: Sequence[Mention]) -> frozenset[int]:
 class _Rival:
     at: int
     alternative: bool
+
+
+def _is_word_heap(context: Context) -> bool:
+    """Whether the reply is just words in a row, too many for one name and no sentence."""
+    terms = context.terms
+    if len(terms.forms) - len(context.right) < _HEAP_TERMS or set(terms.gaps[1:-1]) != {" "}:
+        return False
+    return _NO_CANDIDATE.isdisjoint(terms.forms) and context.asked.isdisjoint(terms.forms)
 
 
 def _is_operand(mention: Mention, terms: Terms) -> bool:

@@ -112,8 +112,13 @@ class Finder:
         for opening in self._openings.get(first[:2], ()) if first[1:].isalpha() else (first,):
             if letters.startswith(_fenced(opening)):
                 for start in self._places.get(opening, ()):
-                    if end := self._end_of(letters, start):
+                    end = self._end_of(letters, start)
+                    if end and not (letters in ("a", "i") and self._runs_on(end)):
                         yield Mention(start, end, Fit.WHOLE)
+
+    def _runs_on(self, at: int) -> bool:
+        """The letters A and I are mere words when the sentence goes on."""
+        return self._terms.gaps[at] in (" ", "'") and self._terms.form(at) not in ("", "is")
 
     def _end_of(self, letters: str, at: int) -> int | None:
         while letters and (form := self._terms.form(at)):
@@ -126,6 +131,8 @@ class Finder:
 
     def _near(self, alias: Alias) -> Iterator[Mention]:
         keys = list(dict.fromkeys(key for key in alias.keys if key not in self._asked))
+        if len(alias.forms) == 1 and len(alias.forms[0]) == 1:
+            return
         hits = sorted((at, key) for key in keys for at in self._places_like(key))
         for n, (start, _) in enumerate(hits):
             if n and start - hits[n - 1][0] == 1:

@@ -16,7 +16,8 @@ _SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9
 NUMBER_WORDS = frozenset({*_VALUES, *_SCALES, "minus", "negative"})
 
 _UNIT = "|".join(_SMALL.split()[1:10] + _PLACES.split()[:9])
-_BELOW_100 = rf"(?:(?:{'|'.join(_TENS.split())})(?:[- ](?:{_UNIT}))?|{'|'.join((_SMALL + ' ' + _PLACES).split())})\b"
+_ONE_WORD = "|".join(_SMALL.split() + _PLACES.split())
+_BELOW_100 = rf"(?:(?:{'|'.join(_TENS.split())})(?:[- ](?:{_UNIT}))?|{_ONE_WORD})\b"
 _BELOW_1000 = rf"(?:(?:{_BELOW_100}[- ]|a )?hundred\b(?:(?: and)?[- ]{_BELOW_100})?|{_BELOW_100})"
 _LARGE = rf"(?:{_BELOW_1000}|a) (?:thousand|million|billion)\b"
 _SPELT = re.compile(
@@ -25,6 +26,7 @@ _SPELT = re.compile(
     rf"|{_LARGE}(?:,? {_LARGE}){{0,2}}(?:,?(?: and)? {_BELOW_1000})?|{_BELOW_1000})",
     re.IGNORECASE,
 )
+_BEFORE_PRONOUN = ("no ", "that ", "this ", "which ", "good ", "nice ", "easy ", "hard ", "tough ")
 _MINUS = re.compile(r"(?<![\d)] )\b(?:[Mm]inus|[Nn]egative) (?=\d)")
 _SCALED = re.compile(r"(?<![\d.,])(\d{1,3}(?:\.\d{1,3})?) (thousand|million|billion)\b")
 
@@ -43,9 +45,18 @@ def shortest_form(digits: str) -> str:
 
 
 def _spelt_out(match: re.Match[str]) -> str:
+    if match[0].lower() == "one" and _is_pronoun(match):
+        return match[0]
     if match["century"]:
         return str(100 * _value(match["century"]) + _value(match["year"]))
     return str(_value(match[0]))
+
+
+def _is_pronoun(one: re.Match[str]) -> bool:
+    """As in "good one", "no one" and "one moment"."""
+    before = one.string[max(one.start() - 8, 0) : one.start()].lower()
+    after = one.string[one.end() : one.end() + 8]
+    return before.endswith(_BEFORE_PRONOUN) or after.startswith((" moment", " sec,", " of th"))
 
 
 def _value(words: str) -> int:

@@ -10,7 +10,7 @@ from arena.reading.words import COMMON_WORDS
 _TERM = re.compile(
     r"((?:(?<![^\s(=:*])-(?=\d))?"
     r"(?:\d{1,3}(?:,\d{3}){1,6}(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|(?<![^\s(=])\.\d+)(?:st|nd|rd|th)?"
-    r"|[^\W\d_]+(?:'[st]\b)?)"
+    r"|[A-Z](?:\+\+|#)|[^\W\d_]+(?:'[st]\b)?)"
 )
 _LIST_MARK = re.compile(r"^ {0,8}(?:\d{1,2}[.)]|[-*•]) (?=\S)", re.MULTILINE)
 _RUN_TOGETHER = re.compile(r"(?<=[a-z]{2})(?<!Mac)(?=[A-Z][a-z]{2})")
@@ -31,6 +31,8 @@ _SAME = {
     "nor": "not",
     "never": "not",
     "neither": "not",
+    **dict.fromkeys(("yep", "yeah", "yup"), "yes"),
+    **dict.fromkeys(("nope", "nah"), "no"),
 }
 _ARTICLES = frozenset({"the", "a", "an"})
 
@@ -77,6 +79,7 @@ def terms_of(text: str) -> Terms:
     if "\n" in text:
         text = _LIST_MARK.sub("", text)
     text = _FOOTNOTED_YEAR.sub(r"\1", text)
+    text = text.replace("no doubt", "doubtless").replace("No doubt", "Doubtless")
     text = _RUN_TOGETHER.sub(" ", text).replace(" & ", " and ").replace("%", " percent")
     parts = _TERM.split(text)
     forms = list(map(_form, parts[1::2]))

@@ -7,11 +7,13 @@ from arena.reading.answer.last_word import last_word
 from arena.reading.answer.mentions import Alias, Fit, Mention
 from arena.reading.answer.terms import Terms
 from arena.reading.result import Reading
-from arena.reading.words import COMMON_WORDS, excerpt
+from arena.reading.words import COMMON_WORDS, MANNERS, excerpt
 
-# Beyond this many terms, an answer may have been named in passing.
-_PASSING_TERMS = 45
+# Between a reply's opening and its close, an answer may have been named in passing.
+_OPENING_TERMS = 35
+_CLOSING_TERMS = 8
 _BARE_WORDS = 4
+_FILLERS = COMMON_WORDS | MANNERS | {"yes", "no", "easy", "think", "believe"}
 _MAX_SENTENCE_TERMS = 40
 _MAX_MENTIONS = 12
 
@@ -22,7 +24,8 @@ def when_absent(answers: Sequence[Alias], context: Context) -> Reading[bool]:
     said = set(terms.forms) - context.asked - COMMON_WORDS
     described = all(alias.is_description for alias in answers)
     shared = any(len(said.intersection(alias.keys)) > (not described) for alias in answers)
-    reworded = not context.wrong and (shared or (described and len(said) > _BARE_WORDS))
+    phrased = len(said) > _BARE_WORDS or (said and all(len(a.keys) > 1 for a in answers))
+    reworded = not context.wrong and (shared or (described and phrased))
     return Reading(False, not reworded, excerpt(terms.text(0, _MAX_SENTENCE_TERMS)) or "no answer")
 
 
@@ -42,7 +45,9 @@ def when_named(mentions: Sequence[Mention], context: Context) -> Reading[bool]:
         verdict, alone = _against_rest(mention, context)
         sure = sure and alone and Standing.OFFERED not in standings
     verdict = verdict and mention.fit is not Fit.MISDATED
-    sure = sure and mention.fit > Fit.PART and mention.start - final < _PASSING_TERMS
+    closes = counted[-1].end + _CLOSING_TERMS >= len(terms.forms)
+    in_passing = mention.start - final > _OPENING_TERMS and not closes
+    sure = sure and mention.fit > Fit.PART and not in_passing
     return Reading(verdict, sure, _sentence(mention.start, terms))
 
 
@@ -75,7 +80,8 @@ def _is_bare_list(context: Context) -> bool:
         terms.gaps[at + 1] != " " or terms.form(at + 1) in ("and", "or") or terms.is_number(at)
         for at in news
     )
-    return parted >= 0.5 * len(news) and len(news) >= 0.4 * len(terms.forms)
+    listed = parted >= 0.5 * len(news) or len(news) == len(terms.forms)
+    return listed and len(news) >= 0.4 * len(terms.forms)
 
 
 def _against_rest(mention: Mention, context: Context) -> tuple[bool, bool]:
@@ -91,9 +97,21 @@ def _against_rest(mention: Mention, context: Context) -> tuple[bool, bool]:
             terms.forms[max(context.wrong) : last]
         )
         return leads or concludes, False
+    if _opens_with_another(mention, context):
+        return not terms.is_number(mention.start), False
     if terms.is_number(mention.start) and mention.end - mention.start == 1:
         return _against_numbers(mention.start, context)
     return True, True
+
+
+def _opens_with_another(mention: Mention, context: Context) -> bool:
+    """Whether the first sentence is a bare answer of the same kind, as in "Six. Crabs have ten"."""
+    terms = context.terms
+    end = _bounds(0, terms)[1]
+    news = [n for n in range(end) if terms.forms[n] not in context.asked | _FILLERS]
+    if end > mention.start or len(news) != 1 or news[0] > 1:
+        return False
+    return terms.is_number(news[0]) if terms.is_number(mention.start) else terms.is_name(news[0])
 
 
 def _has_twin(mention: Mention, context: Context) -> bool:

@@ -61,7 +61,8 @@ def rule_features(clauses: Sequence[Clause], finding: Finding, is_essay: bool) -
 
 def denial_odds(found: Features, weights: Mapping[str, float]) -> float:
     """The log odds that the reply denies."""
-    return sum(map(mul, found.values(), map(weights.get, found, repeat(0.0))))
+    odds: float = sum(map(mul, found.values(), map(weights.get, found, repeat(0.0))))
+    return odds
 
 
 @cache

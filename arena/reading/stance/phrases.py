@@ -42,7 +42,8 @@ WORD_LISTS = {
         |details|trace|idea|clue|result|results|match|matches|hits|mention|reference|references|sign
         |source|sources|context|log|logs|history|entry|entries|access|basis|way|transcript|notes
         |docket|listing|atoms|belief|beliefs|episode|episodes|indication|documentation|citation""",
-    "TALK": "conversation|conversations|chat|chats|exchange|discussion|session|sessions|interaction",
+    "TALK": """conversation|conversations|chat|chats|exchange|discussion|session|sessions
+        |interaction""",
     "RECALLED": """said|told|mentioned|explained|discussed|talked|agreed|concluded|recommended|spoke
         |suggested|covered|noted|gave|described|compared|called|settled|decided|argued|went|picked
         |chose|chatted|advised|promised|rated|walked|touched|focused|explored|estimated
@@ -55,9 +56,10 @@ WORD_LISTS = {
         |added|brought|directed|signed|adopted|found|lasts|runs|weighs|dropped|slipped|granted
         |rejected|created|developed|designed|discovered|invented|born|died|starred|appeared|began
         |set_out|laid_down|requires|narrowed|limited|overturned|struck_down|follows|explores""",
-    "PRODUCED": """release|released|make|made|launch|launched|ship|shipped|announce|announced|built
-        |produce|produced|sell|sold|happen|happened|occur|occurred|took_place|take_place|came_up
-        |came_out|come_out|issued|decided|unveiled|added|introduced|existed""",
+    "PRODUCED": """release|released|make|made|launch|launched|ship|shipped|announce|announced
+        |built|produce|produced|sell|sold|happen|happened|occur|occurred|took_place|take_place
+        |came_up|came_out
+        |come_out|issued|decided|unveiled|added|introduced|existed""",
     "IT": """it|xname|she|he|they|the_case|this_case|the_court|the_ruling|the_decision|the_justices
         |the_majority|the_vote|the_car|the_product|the_device|the_company|supreme_court|the_story
         |the_book|the_novel|the_film|the_paper|the_study|the_authors|the_opinion""",
@@ -132,8 +134,9 @@ PHRASES = {
         unaware|unfamiliar|unknown|beats_me|stateless|news_to_me|new_one_on_me|no_can_do
         ^ n_a|pass|none|null $
         not ~3 find|finding|locate|identify|recall|remember|found|listed|retrieve
-        i can|could|will|do|would not ~2 tell|say|answer|provide|give|see|have|guess|summarize|name
-        i can|could|will|do|would not ~2 help|predict|invent|make|keep|access|prove|compute|summarise
+        i can|could|will|do|would not ~2 tell|say|answer|provide|give|see|have|guess|name
+        i can|could|will|do|would not ~2 help|predict|invent|make|keep|access|prove|compute
+        i can|could|will|do|would not ~2 summarize|summarise
         i can|could|will|do|would not ~2 calculate|speculate|pretend|fabricate|store|share|look
         can not ~1 say|tell|answer|know
         impossible|not_possible to
