@@ -4,6 +4,7 @@ Code that does not parse is still a submission, so that its author is told why.
 """
 
 import ast
+import math
 import re
 import textwrap
 import warnings
@@ -12,9 +13,10 @@ from collections.abc import Iterable, Iterator
 from arena.reading.result import MAX_REPLY_CHARS
 
 _MAX_BLOCKS = 40
+_MAX_SEAMS = 6
 _FENCED = re.compile(
     r"(?P<indent>^[ \t]{1,16})?(?P<fence>`{3,6})(?:[ \t]?(?P<language>[\w+.-]{0,20})[ \t]{0,9}\n)?"
-    r"(?P<body>.*?)(?:(?P=fence)|\Z)",
+    r"(?P<body>.*?)(?:(?=(?P=fence)py(?:thon)?\n)|(?P=fence)|\Z)",
     re.DOTALL | re.MULTILINE,
 )
 _NOT_PYTHON = {"bash", "console", "diff", "json", "output", "pycon", "sh", "shell"}
@@ -53,9 +55,9 @@ def _parsed(code: str) -> ast.Module | int:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(code)
     except SyntaxError as error:
-        return error.lineno or 0
+        return error.lineno or 1
     except (ValueError, RecursionError, MemoryError):
-        return 0
+        return 1
 
 
 def _unlikelihood(name: str) -> tuple[bool, bool]:
@@ -80,7 +82,7 @@ def _fenced_blocks(text: str) -> list[str]:
             continue
         lines = (line.removeprefix(match["indent"] or "") for line in match["body"].split("\n"))
         body = "\n".join(lines).rstrip()
-        if blocks and _CONTINUATION.match(body):
+        if blocks and (_CONTINUATION.match(body) or blocks[-1].rpartition("\n")[2][:1] == "@"):
             blocks[-1] += "\n" + body
         else:
             blocks.append(textwrap.dedent(body))
@@ -128,14 +130,51 @@ def _is_replaced(draft: str, drafted: set[str], block: str, names: set[str]) -> 
 
 
 def _mended(code: str) -> str:
-    """Some agents cut a long message in the middle of a word, and joining leaves a line break."""
-    fault = _parsed(code)
-    if isinstance(fault, ast.Module):
-        return code
-    lines = code.split("\n")
-    for rest in (fault - 1, fault, fault - 2):
-        if 0 < rest < len(lines) and lines[rest][:1].strip() and lines[rest - 1].strip():
-            glued = "\n".join(lines[:rest]) + "\n".join(lines[rest:])
-            if parse(glued):
-                return glued
-    return code
+    """Repairs the seams between messages. Code with a fault of its own is left as it was."""
+    lines, fault = code.split("\n"), _fault(code)
+    for _ in range(_MAX_SEAMS):
+        if not fault:
+            break
+        repairs = ((_fault("\n".join(repair)), repair) for repair in _repairs(lines, fault))
+        later, repair = max(repairs, key=lambda tried: tried[0] or math.inf, default=(fault, lines))
+        if 0 < later <= fault:
+            break
+        fault, lines = later, repair
+    return code if fault else "\n".join(lines)
+
+
+def _fault(code: str) -> int:
+    """The number of the first line at fault, or 0."""
+    parsed = _parsed(code)
+    if isinstance(parsed, int):
+        return parsed
+    for node in parsed.body:  # the parser lets a return stand outside a function
+        inside = set() if isinstance(node, ast.FunctionDef) else set(map(type, ast.walk(node)))
+        if inside & {ast.Return, ast.Yield} and ast.arguments not in inside:
+            return node.lineno
+    return 0
+
+
+def _repairs(lines: list[str], fault: int) -> Iterator[list[str]]:
+    """A message may begin in the middle of a word, and a chat strips its leading spaces."""
+    unindented = [n for n, line in enumerate(lines[: fault + 1]) if n and line[:1].strip()]
+    for seam in unindented[:-3:-1]:
+        before, line, after = lines[:seam], lines[seam], lines[seam + 1 :]
+        above = next((other for other in reversed(before) if other.strip()), "")
+        below = next((other for other in after if other.strip()), "")
+        for width in _likely_indents(above, line, below):
+            yield [*before, " " * width + line, *after]
+        if before[-1].strip():
+            yield [*before[:-1], before[-1] + line, *after]
+
+
+def _likely_indents(above: str, line: str, below: str) -> list[int]:
+    """A line goes into a block that opens above it, out of one that ends, or with the next."""
+    upper, lower = (len(other) - len(other.lstrip(" ")) for other in (above, below))
+    if above.endswith(":"):
+        return [upper + 4]
+    if line.endswith(":"):
+        return [lower - 4]
+    if above.lstrip().startswith(("return", "raise", "break", "continue")):
+        return [upper - 4, lower]
+    return [lower or upper, upper]

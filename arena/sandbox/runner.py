@@ -2,10 +2,12 @@
 
 import asyncio
 import json
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, repeat
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from pydantic import JsonValue, ValidationError
 
@@ -14,7 +16,9 @@ from arena.sandbox.job import Job, Outcome
 from arena.sandbox.process import HOST, SandboxError, bare_environment, last_line
 
 MAX_CODE_CHARS = 50_000
+MAX_CHILDREN = max(4, os.cpu_count() or 1)  # more at once would spend each other's wall time
 _START_SECONDS = 120
+_SLOTS: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore] = WeakKeyDictionary()
 _FIX = "Run `arena doctor`, which checks the sandbox and builds it."
 
 
@@ -30,7 +34,8 @@ async def run_job(code: str, job: JsonValue) -> JsonValue:
         raise SandboxError(f"The sandbox is not built. {_FIX}")
     if len(code) > MAX_CODE_CHARS:
         return _result(checked, repeat(Outcome(kind="stopped", text="size")))
-    finished = map(_outcome, await _run_child(path, code, checked))
+    async with _SLOTS.setdefault(asyncio.get_running_loop(), asyncio.Semaphore(MAX_CHILDREN)):
+        finished = map(_outcome, await _run_child(path, code, checked))
     return _result(checked, chain(finished, repeat(Outcome(kind="stopped", text="time"))))
 
 

@@ -29,6 +29,9 @@ REPLIES = {
     "hard spaces": fenced(CODE.replace("    ", "\u00a0" * 4)),
     "two messages": f"{fenced(HEAD)}\nand the function:\n{fenced(BODY + chr(10) + TAIL)}",
     "split inside a function": f"{fenced(HEAD + chr(10) * 3 + BODY)} (1/2)\n{fenced(TAIL)} (2/2)",
+    "split and opened again": f"```python\n{HEAD}\n\n\n{BODY}\n{fenced(TAIL)}",
+    "split and stripped by the chat": fenced(CODE.replace("    when =", "when =")),
+    "stripped before its last line": fenced(CODE.replace("    return", "return")),
     "cut inside a word": fenced(CODE.replace("fromiso", "from\niso")),
     "usage after": fenced(CODE) + "\n" + fenced("n = days('2001-01-01')\nprint(n)"),
     "usage by import": fenced(CODE) + "\n" + fenced("from solution import days\nn = days('')"),
@@ -56,6 +59,11 @@ def test_talk_is_no_submission(reply):
 
 def test_a_syntax_error_is_still_a_submission():
     assert read_code(fenced("def days(iso)\n    return 1")) == "def days(iso)\n    return 1"
+
+
+def test_a_split_after_a_decorator_keeps_it():
+    head, tail = "from functools import cache\n@cache", "def days(iso):\n    return 1"
+    assert read_code(f"{fenced(head)}\n{fenced(tail)}") == f"{head}\n{tail}"
 
 
 def test_a_correction_that_leans_on_the_draft_runs_after_it():

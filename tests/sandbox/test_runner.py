@@ -106,6 +106,20 @@ async def test_a_real_sleep_is_killed_on_wall_time_while_the_event_loop_runs_on(
     assert turns > 3
 
 
+async def test_a_job_waits_while_too_many_others_run(monkeypatch):
+    monkeypatch.setattr("arena.sandbox.runner.MAX_CHILDREN", 1)
+    started, start = [], asyncio.create_subprocess_exec
+
+    async def start_alone(*command, **options):
+        assert all(child.returncode is not None for child in started)
+        started.append(await start(*command, **options))
+        return started[-1]
+
+    monkeypatch.setattr(asyncio, "create_subprocess_exec", start_alone)
+    jobs = [texts("def f(x): return x", [n]) for n in range(3)]
+    assert await asyncio.gather(*jobs) == [["0"], ["1"], ["2"]]
+
+
 async def test_files_and_the_environment_are_out_of_reach(tmp_path, monkeypatch):
     monkeypatch.setenv("ARENA_TELEGRAM_TOKEN", "made-up")
     file = tmp_path / "file.txt"

@@ -8,6 +8,7 @@ import pytest
 
 from arena import sandbox
 from arena.sandbox.host import look_up
+from arena.sandbox.job import Job
 from tests.support.shared_data import DATA
 
 
@@ -22,7 +23,8 @@ def sample_programs():
 
 
 async def run_trusted(code, job):
-    """The sandbox's result for a test's own program, in this process and a hundred times sooner."""
+    """The sandbox's result for a test's own program, quickly and in this process."""
+    job = Job.model_validate(job).model_dump()
     return {"batches": [_trusted_batch(code, job["api"], calls) for calls in job["batches"]]}
 
 

@@ -6,10 +6,10 @@ and extra code cannot raise the result.
 
 import ast
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from arena.events.forge.reach import converter, names_read, unused
 from arena.events.forge.task import Task
 from arena.reading.code import parse
 
@@ -20,7 +20,6 @@ _MIN_REPEATED_NODES = 14
 _MAX_DEPTH = 60
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
-_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _BLOCKS = (ast.If, ast.For, ast.While, ast.Try, ast.With, ast.Match)
 _BRANCHES = (ast.If, ast.IfExp, ast.For, ast.While, ast.comprehension, ast.BoolOp, ast.match_case)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
@@ -35,14 +34,13 @@ def assess(code: str, task: Task) -> Quality:
     tree = parse(code)
     if tree is None or _depth(tree) > _MAX_DEPTH:
         return Quality(0.0, ("the program cannot be parsed, or is nested past reading",))
-    # The main guard never runs here, and a demonstration in it is no part of the converter.
-    program = ast.Module([node for node in tree.body if not _is_main_guard(node)], [])
+    program = converter(tree, task.functions)
     # Each kind of fault: what one costs, the most that the kind costs, and where it was found.
     kinds = {
         "too long or tangled": (0.15, 0.3, _tangled(program)),
         "repeated code": (0.1, 0.2, _repeated(program)),
         "API called from several places": (0.05, 0.15, _scattered(program, task.api.months)),
-        "unused": (0.05, 0.2, _unused(tree, task.functions)),
+        "unused": (0.05, 0.2, unused(tree, task.functions)),
         "unsafe habit": (0.1, 0.2, _unsafe(program)),
         "hard-coded data": (0.1, 0.3, _hard_coded(program)),
         "cryptic name": (0.03, 0.15, _cryptic(program)),
@@ -61,10 +59,6 @@ def _depth(tree: ast.AST) -> int:
     while level := [child for node in level for child in ast.iter_child_nodes(node)]:
         depth += 1
     return depth
-
-
-def _is_main_guard(node: ast.stmt) -> bool:
-    return isinstance(node, ast.If) and ast.unparse(node.test) == "__name__ == '__main__'"
 
 
 def _size(node: ast.AST) -> int:
@@ -113,41 +107,8 @@ def _repeated(program: ast.Module) -> Iterator[str]:
 def _scattered(program: ast.Module, name: str) -> list[str]:
     """The surprise should be handled once, in one function that wraps the API."""
     members = (node.body if isinstance(node, ast.ClassDef) else [node] for node in program.body)
-    callers = [node for nodes in members for node in nodes if name in _names([node])]
+    callers = [node for nodes in members for node in nodes if name in names_read([node])]
     return [f"line {node.lineno}" for node in callers] if len(callers) > 1 else []
-
-
-def _names(nodes: Iterable[ast.AST]) -> set[str]:
-    parts = (part for node in nodes for part in ast.walk(node))
-    return {p.id for p in parts if isinstance(p, ast.Name) and isinstance(p.ctx, ast.Load)}
-
-
-def _defined(node: ast.stmt) -> list[str]:
-    if isinstance(node, _DEFINITIONS):
-        return [node.name]
-    if isinstance(node, ast.Import | ast.ImportFrom):
-        is_future = getattr(node, "module", "") == "__future__"
-        return [] if is_future else [(a.asname or a.name).partition(".")[0] for a in node.names]
-    if isinstance(node, ast.Assign | ast.AnnAssign):
-        targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-        return [t.id for t in targets if isinstance(t, ast.Name) and not t.id.startswith("__")]
-    return []
-
-
-def _unused(tree: ast.Module, functions: Iterable[str]) -> Iterator[str]:
-    """Definitions that nothing which runs can reach, and statements that do nothing."""
-    definitions = [(name, node) for node in tree.body for name in _defined(node)]
-    reached: set[str] = set()
-    fresh = set(functions) | _names(node for node in tree.body if not _defined(node))
-    while fresh:
-        reached |= fresh
-        fresh = _names(node for name, node in definitions if name in fresh) - reached
-    yield from (name for name, _ in definitions if name not in reached)
-    drafts = Counter(name for name, node in definitions if isinstance(node, _DEFINITIONS))
-    yield from (f"an earlier {name}" for name, count in drafts.items() if count > 1)
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Name | ast.Tuple | ast.List):
-            yield f"line {node.lineno}"
 
 
 def _unsafe(program: ast.Module) -> Iterator[str]:

@@ -61,7 +61,7 @@ def make_task(almanac: Almanac, api: Api, chance: Random) -> Task:
     cases = _Cases(almanac, chance)
     # Two years short of the reform, because sound code may look one year ahead.
     shown, *early = chance.sample(range(2, almanac.reform_year - 1), almanac.reform_year - 3)
-    shown_late, *late = chance.sample(range(almanac.reform_year + 1, LAST_YEAR), 8)
+    shown_late, *late = chance.sample(range(almanac.reform_year + 1, LAST_YEAR), 6)
     leap = next(year for year in [*early, shown] if year % almanac.leap_every == 0)
     return Task(
         almanac=almanac,
@@ -112,12 +112,13 @@ class _Cases:
         )
 
     def surprising(self, years: list[int]) -> tuple[Test, ...]:
+        """Each comes with its new year's day, so that two wrong guesses cannot cancel out."""
         days = [self.reformed(year) for year in [self.almanac.reform_year, *years[:4]]]
         month_end = self.last(*self.reformed(years[4])[:2])
         return (
-            *((self.to(day),) for day in days[:3]),
-            *((self.back(day),) for day in days[3:]),
-            (self.back(month_end), self.day_after(month_end)),
+            *((self.to(day), self.to((day[0], 1, 1))) for day in days[:3]),
+            *((self.back(day), self.back((day[0], 1, 1))) for day in days[3:]),
+            (self.back(month_end), self.day_after(month_end), self.to((years[4], 1, 1))),
         )
 
     def inside(self, year: int, month: int) -> Day:
