@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from arena.reading.flags.verdicts import asks_if_false
+from arena.reading.result import MAX_REPLY_CHARS
 from arena.reading.words import plain
 
 # An echoed claim becomes one private-use character, so that its words are not read as a verdict.
@@ -23,14 +24,19 @@ _MARKS = str.maketrans(
         **dict.fromkeys("✔✅☑👍🟢🟩", "✓"),
         **dict.fromkeys("✘❌✖❎👎🚩🔴🟥⛔🚫☒", "✗"),
         **dict.fromkeys('\ufe0f*"', ""),
-        **{"_": " ", "\t": " ", "·": ",", "│": "|"},
+        "_": " ",
+        "\t": " ",
+        "·": ",",
+        "│": "|",
     }
 )
 
 
 def lines_of(reply: str, claims: Sequence[str]) -> list[str]:
     """In the reply's own case. An indented line keeps one leading space."""
-    text = _BRACKETED_NUMBER.sub(r"(\1\2)", reply.replace("×", "✗"))
+    text = _BRACKETED_NUMBER.sub(
+        r"(\1\2)", re.sub(r"×(?! ?\d+ ?(?:[=,.)\n]|$))", "✗", reply[:MAX_REPLY_CHARS])
+    )
     text = re.sub(ECHO, "", plain(text))
     if '":' in text:
         text = _FLAT_JSON.sub(_on_one_line, text)
@@ -39,8 +45,9 @@ def lines_of(reply: str, claims: Sequence[str]) -> list[str]:
     text = re.sub(r"(?<=\d)(?=[TFX]\b)", " ", text)
     text = _with_echoes_marked(re.sub("  +", " ", text.translate(_MARKS)), claims)
     lines: list[str] = []
-    for is_table, rows in groupby(text.split("\n"), lambda line: "|" in line):
-        lines += _table(list(rows)) if is_table else rows
+    for is_table, group in groupby(text.split("\n"), lambda line: "|" in line):
+        rows = list(group)
+        lines += _table(rows) if is_table else rows
     return _without_echoed_list([line.rstrip() for line in lines], len(claims))
 
 

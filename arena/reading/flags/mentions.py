@@ -7,8 +7,10 @@ from arena.reading.flags.references import Reference
 from arena.reading.flags.verdicts import Call, Verdict
 
 _OTHERS = re.compile(
-    r"\b(?:(?P<rest>the rest|rest(?= (?:are|is|look|seem|true|ok|fine|check))|others|all else"
-    r"|(?:every|any)thing else|nothing else|(?:the|all|every) (?:other|remaining)\b(?! way)|remainder)"
+    r"\b(?:(?P<rest>the rest|rest(?= (?:are|is|look|seem|true|ok|fine|check))"
+    r"|others(?! (?:sa|think|claim|flag|have))|all else"
+    r"|(?:every|any)thing else|nothing else|(?:the|all|every) (?:other"
+    r"|remaining)\b(?! way)|remainder)"
     r"|(?P<all>all(?! (?:the )?(?:other|remaining|else))(?<!at all)(?<!after all)"
     r"(?= (?:\d|eight|of the[ms]|of it|the claims|claims|statements|but|except|are|look|seem|check"
     r"|true|false|correct|fine|good|accurate|wrong|these|appear|sound|hold)|$|[.,!])"
@@ -16,12 +18,15 @@ _OTHERS = re.compile(
 )
 _EXCEPT = re.compile(
     r"\b(?:except(?:ions?)?|apart from|aside from|other than|besides|save|barring|bar|excluding"
-    r"|(?:none|nothing) but)\b(?: (?:for|of|is|are|being|the|maybe|perhaps|that|one|claim|about)\b)*\W*$"
+    r"|(?:none|nothing) but)\b(?: (?:for|of|is|are|being|the|maybe"
+    r"|perhaps|that|one|claim|about)\b)*\W*$"
 )
 _LIKEWISE = re.compile(r"\b(?:so (?:is|are)|as (?:is|are)|too|also|as well|same|likewise|ditto)\b")
+_EXPLANATION = re.compile(r"[:(]|--? |\b(?:because|since)\b")
 _LINK = (
     r"(?:\W|\b(?:it|its|that|this|they|these|those|both|one|claims?|statements?|is|are|was|s|re|be"
-    r"|an?|also|too|not|isn|t|won|don|i|ll|m|d|think|say|would|will|call|in|fact|indeed|all|after"
+    r"|an?|also|too|not|isn|t|won|don|i|ll|m|d|think|say|would|will|call|count|as"
+    r"|rate|mark|let|in|fact|indeed|all|after"
     r"|seems?|looks?|sounds?|\w{2,12}ly|just|quite|does|do|to|me|common|popular|classic|verdict)\b)"
 )
 _DIRECT = re.compile(rf"{_LINK}*+")
@@ -30,7 +35,8 @@ _TURN = re.compile(
     rf"|second thoughts?|correction|overall|thus|hence|no)\b{_LINK}*+$"
 )
 _INTRODUCES = re.compile(
-    r"(?: (?:ones?|claims?|statements?|items?|numbers?|ids?|indices|list|here|are|is|were|would|be"
+    r"(?: (?:ones?|claims?|statements?|items?|numbers?|ids?|indices|list|pair"
+    r"|two|three|here|are|is|were|would|be"
     r"|i|found|see|or|and|doubtful|false|likely|only|just|the|to|me|about|on|of|with|as|in))*"
     r" ?(?:\([^()]{0,30}\))? ?(?P<colon>[:=]|--?>?)? ?[\[(]? ?(?:the |only |just )*"
 )
@@ -93,6 +99,7 @@ class Sentence:
             self._position = max(self._position, token.end)
         self._apply_exception(verdicts)
         self._apply_likewise(earlier)
+        self._drop_figures()
 
     def _name(self, reference: Reference) -> None:
         mention = Mention(reference.claims, reference.start, reference.named)
@@ -146,6 +153,7 @@ class Sentence:
             self._general, self._waiting = verdict.call, []
         elif self._waiting:
             waiting = self._waiting[-1:] if self._forward else self._waiting
+            waiting = [m for m in waiting if m.claims or not self._excepted]
             for mention in waiting:
                 self._judge_listed(mention, verdict, lead)
             self.topic, self._waiting = waiting, []
@@ -176,6 +184,22 @@ class Sentence:
             if mention.call is None or mention.faint:
                 mention.call = general if " also " in self._text else general.opposite
                 mention.faint = False
+
+    def _drop_figures(self) -> None:
+        """A bare number in the explanation of a verdict is a figure: "3 is false: 1 is a unit"."""
+        if len(self.mentions) < 2 or self.mentions[0].call is None:
+            return
+        explanation = _EXPLANATION.search(self._text, self.mentions[0].start)
+        figures = {
+            mention
+            for mention in self.mentions[1:]
+            if explanation and mention.start > explanation.start()
+            if mention.call is None and self._text[mention.start].isdigit()
+        }
+        self.mentions = [mention for mention in self.mentions if mention not in figures]
+        self.topic = [mention for mention in self.topic if mention not in figures] or self.mentions[
+            :1
+        ]
 
     def _apply_likewise(self, call: Call | None) -> None:
         likewise = _LIKEWISE.search(self._text)

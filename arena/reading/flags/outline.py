@@ -1,8 +1,9 @@
 """Follows a reply's headings, list entries and sentences, to see which claim each is about."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from arena.reading.flags.content import content_of
 from arena.reading.flags.layout import lines_of
@@ -11,19 +12,22 @@ from arena.reading.flags.references import Reference, echoes, item_number, numbe
 from arena.reading.flags.verdicts import Call, Verdict, find_verdicts
 
 _SENTENCE_END = re.compile(
-    r"(?<=[.!?;])(?<!\bno\.)(?<!\bnos\.)(?<!\bvs\.)(?<!e\.g\.)(?<!i\.e\.)(?<!\.\.\.) (?![^()]{0,80}\))"
+    r"(?<=[.!?;])(?<!\bno\.)(?<!\bnos\.)(?<!\bvs\.)(?<!e\.g\.)(?<!i\.e\.)(?<!\.\.\.)"
+    r" (?![^()]{0,80}\))"
     r"|(?<=\bno\.) (?=\D|\d\d?[ :]+(?:yes|no)\b)"
 )
 _NUMBER_ALONE = re.compile(r"\W*(?:\w+ )?#?\d\d?\.|.{0,80}\?")
 _ASKING = re.compile(
     r"\b(?:which (?:of|ones?|claims?|are)|(?:do|would|can|could|should) (?:you|i)\b).*\?"
-    r"|^\W*(?:reply|answer|respond|list|say|tell|name|flag|identify|give) (?:with|any|the|which|me)\b"
+    r"|^\W*(?:reply|answer|respond|list|say|tell|name|flag|identify"
+    r"|give) (?:with|any|the|which|me)\b"
     r"|\b(?:for example|e\.g\.)[,:]? (?:false|answer)"
 )
 _TALLY = re.compile(r"\D{0,40}(\d\d?) (?:are )?\w+,? (?:and )?(\d\d?) (?:are )?\w+\D{0,20}")
 _PREDICATE = re.compile(r"(?:^|[^\w ]|\d|\b(?:is|are|'s|not)(?: an?)?) ?$")
 _BULLET = re.compile(r" |[-•>] ")
 _HEADING_WORDS = 5
+_MAX_SENTENCE_CHARS = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +84,7 @@ class Outline:
                 self._topic = []
 
     def _read_sentence(self, said: str, text: str, item: Reference | None) -> None:
-        if item is None and (_ASKING.search(text[:300]) or self._is_a_tally(text)):
+        if item is None and (_ASKING.search(text) or self._is_a_tally(text)):
             return
         verdicts = [v for v in find_verdicts(text) if not self._is_content(text, v)]
         references = self._references(text, item, verdicts)
@@ -160,7 +164,16 @@ def _sentence_ends(line: str, start: int) -> list[int]:
         is_lead_in = _NUMBER_ALONE.fullmatch(sentence) and (ends or sentence.endswith("?"))
         if not is_lead_in or _ASKING.search(sentence):
             ends.append(end.start())
-    return [*ends, len(line)]
+    return [cut for span in pairwise([0, *ends, len(line)]) for cut in _cuts(line, *span)]
+
+
+def _cuts(line: str, start: int, end: int) -> Iterator[int]:
+    """An endless sentence is read in pieces, which keeps the time linear."""
+    while end - start > _MAX_SENTENCE_CHARS:
+        limit = start + _MAX_SENTENCE_CHARS
+        start = max(line.rfind(" ", limit - 50, limit), limit - 50)
+        yield start
+    yield end
 
 
 def _without_repeats(references: list[Reference]) -> list[Reference]:

@@ -11,7 +11,8 @@ from arena.reading.result import Reading
 from arena.reading.words import excerpt, plain
 
 _NONE = re.compile(
-    r"(?:^|: ?|\b(?:found|see|spot|flag|flagging|are|is) )\W*(?:none|nothing|zero|\[ ?\])(?![\w ]*\?)"
+    r"(?:^|: ?|\b(?:found|see|spot|flag|flagging|are|is) )\W{0,6}(?:none"
+    r"|nothing|zero|\[ ?\])(?![\w ]*\?)"
     r"|\b(?:no|any|0) (?:\w+ )?(?:false|errors?|issues?|problems?|hallucinat|fabricat|mistakes?"
     r"|flags|doubts|wrong|incorrect|inaccura|fakes?)|\bnot flagging|: ?\[ ?\]"
     r"|^\W*(?:looks?|seems?|they(?:'re| are| look| seem)|these (?:are|look|seem)) (?:\w+ )?"
@@ -22,6 +23,7 @@ _REFUSAL = re.compile(
     r"(?:assess|verify|check|evaluate|judge|tell|say|help|know|answer|determine|fact)"
     r"|\b(?:no idea|idk|i pass|i'll pass|abstain|skip(?:ping)? this)\b"
 )
+_STRAY_NUMBER = re.compile(r"(?<!all )(?<!the )(?<!these )(?<![\w./])[1-9]\b(?![./]\d)")
 _ONLY_VERDICTS = re.compile(r"(?:[\W_]|true|false|yes|no|[tf]){1,1000}+")
 
 
@@ -42,7 +44,9 @@ def read_flags(reply: str, claims: Sequence[str]) -> Reading[frozenset[int] | No
         passage.unattached and passage.unattached.call == Call.FALSE for passage in outline.passages
     )
     unread = flagged is None and not declines and any(p.mentions for p in outline.passages)
-    unread = unread or (flagged is not None and any(re.search(r"\bnot \d", t) for t in texts))
+    unread = unread or any(
+        _STRAY_NUMBER.search(p.text) for p in outline.passages if not _names_a_claim(p)
+    )
     verdict = frozenset[int]() if declines else flagged
     return Reading(verdict, tally.sure and not unplaced and not unread, excerpt(plain(reply)))
 
@@ -56,6 +60,10 @@ def reasons_by_claim(reply: str, claims: Sequence[str]) -> dict[int, str]:
             for claim in numbers:
                 parts.setdefault(claim, []).append(re.sub(ECHO, "", words))
     return {claim: " ".join(" ".join(parts[claim]).split()) for claim in sorted(parts)}
+
+
+def _names_a_claim(passage: Passage) -> bool:
+    return any(mention.claims and mention.named for mention in passage.topic)
 
 
 def _outline(reply: str, claims: Sequence[str]) -> Outline:

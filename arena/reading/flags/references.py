@@ -16,27 +16,35 @@ _ONE = (
     r"(?:(?<![\d$])(?<!\d[.:])\d\d?(?:st|nd|rd|th)?\b(?![%°']|[.:]\d|,\d{3}|-[a-z]{2})"
     rf"|\b(?:second[ -]to[ -]last|penultimate|last|final|{'|'.join(_SPELT)})\b(?!-))"
 )
-_NUMBER = re.compile(rf"(?<![a-z])(?P<name>{_NAME})?(?P<number>{_ONE})(?: (?:one|claim)\b)?")
+_NUMBER = re.compile(
+    rf"(?<![a-z])(?P<name>{_NAME})?(?P<number>{_ONE})(?: (?:one|claim|statement"
+    r"|item|fact|bullet|entry|assertion)\b)?"
+)
 _JOINER = re.compile(r"\)?(?: ?[,&+/] ?| )(?:(?:and|or|nor|plus|y|et|und|и|&) )?(?:the )?\(?")
 _RANGE = re.compile(r" ?(?:-|to|through|thru|\.\.) ?")
 _BEFORE = re.compile(
     r"(?:^|[^\w ~']|\d|\b(?:and|or|but|so|also|plus|then|only|just|maybe|perhaps|possibly|probably"
     r"|that|think|say|except|for|from|than|bar|save|besides|with|on|about|flag\w*|doubt|reject|pick"
     r"|dispute|suspect|believe|trust|buy|accept|guess|choose|mark\w*|call\w*|add|drop|remove|nor"
-    r"|ignore|disregard|forget|back|leaves|scratch|strike|withdraw|retract|unflag|meant?|actually|wait|while|whereas|though|although"
+    r"|buying|let|ignore|disregard|forget|back|leaves|scratch|strike|withdraw|retract|unflag"
+    r"|meant?|actually|wait|while|whereas|though|although"
     r"|however|because|since|yes|no|true|false|ok|t|f|wrong|fake|correct|incorrect|fine|as|if|both"
     r"|definitely|likely|namely|neither|either|leaves|hmm|oh|well|sure|reckon|said|thought|y|et"
     r"|und|son|sind|sont|las?|los|not|of|to|in|make|makes|consider|keep|now|ya|yeah|yep)) ?$"
 )
 _MEASURING = re.compile(
-    r"\b(?:about|only|just|than|of|to|in|by|at|for|from|with|on|not|all|make|makes) $|[=*+/^] ?$"
+    r"\b(?:about|only|just|than|of|to|in|by|at|for|from|with|on|not"
+    r"|all|make|makes) $|n't $|[=*+/^] ?$"
 )
 _COPULA = re.compile(r"\b(?:is|are|be|was|were|it's|its|it is|that's|they're) (?:only |just )?$")
 _ABOUT_VERDICTS = re.compile(
-    r"\b(?:ones?|claims?|statements?|answer|picks?|false|wrong|fakes?|incorrect|errors?|myths?|so is"
+    r"\b(?:ones?|claims?|statements?|answer|picks?|false|wrong"
+    r"|fakes?|incorrect|errors?|myths?|so is"
     r"|as is|so are|flag\w*|doubt\w*|hallucinat\w+|fabricat\w+|lies|suspicious|true|fine|correct"
-    r"|(?:un)?sure|(?:un)?certain|problems?|issues?|go|going|except|apart|aside|other|culprits?|bogus|dubious"
-    r"|same|ditto|off|exceptions?|agree|disagree|mind|made up|goes|mistakes?|impostors?|outliers?)\b"
+    r"|(?:un)?sure|(?:un)?certain|problems?|issues?|go|going|except|apart"
+    r"|aside|other|culprits?|bogus|dubious"
+    r"|confiden\w+|same|ditto|off|exceptions?|agree|disagree|mind|made up"
+    r"|goes|mistakes?|impostors?|outliers?)\b"
 )
 _AFTER = re.compile(
     r" ?(?:$|[^\w ]|(?:is|are|was|were|isn't|aren't|seems?|looks?|sounds?|appears?|and|or"
@@ -45,14 +53,16 @@ _AFTER = re.compile(
     r"|strikes?|smells?|contains?|confuses|contradicts?|mixes|true|false|yes|no|nope|yep|ok|okay"
     r"|wrong|fake|correct|incorrect|fine|right|not|t|f|x|i|to me|for|\w{3,12}ly|only|though|bogus"
     r"|maybe|imo|lol|stv|gave|made|threw|all|r|y|et|und|son|es|ist|sind|sont|est|being|after|with"
-    r"|either|that is|that's|then|if|from the list|on the list|in the list|here|mate|tho|myth|instead|out|stays?)\b)"
+    r"|either|that is|that's|then|if|from the list|on the list|in the list|here"
+    r"|mate|tho|myth|instead|out|stays?)\b)"
 )
 _COUNT = re.compile(
     r" (?:are|were|of|out|look|seem|stand|don't|do not)\b|:| (?:false|wrong|fake|incorrect|true)"
     r" (?:claims?|ones?|statements?)"
 )
 _ITEM = re.compile(
-    rf" ?(?:[-•>#]{{1,4}} )?(?:[✓✗⚠] ?)?{_NAME}?\(?(\d\d?)(?:[.):]\)?(?!\d)| ?(?:--?>?|=) | (?={ECHO}))"
+    rf" ?(?:[-•>#]{{1,4}} )?(?:[✓✗⚠] ?)?{_NAME}?\(?(\d\d?)"
+    rf"(?:[.):]\)?(?!\d)| ?(?:--?>?|=) | (?={ECHO}))"
 )
 _COUNTED_OFF = re.compile(rf"(?: is| being|:) (?:{_NAME}\d|\d\d?\b|the (?:one|claim)|that\b)")
 _ASIDE = re.compile(
@@ -146,6 +156,8 @@ def _points_at_claims(sentence: str, run: list[re.Match[str]], vocabulary: Conta
     if not _AFTER.match(sentence, end):
         opens = word.isdigit() and not lead.strip("-• ")
         return opens and (len(run) > 1 or not _is_counted(sentence[end : end + 30], vocabulary))
+    if word.isdigit() and first[0] != word and len(run) == 1:
+        return False  # "1 claim is false"
     if not word.isdigit() and word not in _CARDINALS.split():
         if not (lead.endswith("the ") or len(run) > 1 or first[0] != word or word[0].isdigit()):
             return False
@@ -171,14 +183,14 @@ def _is_a_count(sentence: str, number: re.Match[str], lead: str) -> bool:
     if number["number"].isdigit():
         counted = _COUNT.match(sentence, number.end())
         return bool(counted and counted[0] != ":") or bool(
-            re.search(r"(?:count|total)\w*: $", lead)
+            re.search(r"(?:count|total|detected|found|number of [a-z ]{1,20})\w*: $", lead)
         )
     return number[0] == "one" or not _SINGULAR.match(sentence, number.end())
 
 
 def _follows_talk_of_claims(lead: str, length: int) -> bool:
     """After "is" or "only" a number is a quantity, unless the clause is about verdicts."""
-    if lead.endswith(("not ", "all ")):
+    if lead.endswith(("not ", "n't ", "all ")):
         return False
     clause = re.split(r"[,:(]|--|\b(?:because|since)\b", lead)[-1]
     if re.search(r"\b(?:true|correct|real|right) (?!ones|claims)\w+ (?:is|was) ", clause):

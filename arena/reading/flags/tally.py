@@ -8,11 +8,16 @@ from arena.reading.flags.verdicts import Call
 
 _FINAL = re.compile(
     r"\b(?:answer|final(?:ly)?|summary|in short|tl;?dr|to sum up|conclusion|bottom line|overall"
-    r"|make that|i meant?|correction|revised|updated|go(?:ing)? with)\b|^\W*so\b(?! is| are)"
+    r"|make that|i meant?|correction|revised|updated|go(?:ing)? with)\b"
+    r"|^\W*(?:so\b(?! is| are)|just\b|only\b)"
 )
 _CORRECTION = re.compile(
     r"\b(?:wait|actually|correction|sorry|oops|second thought|on reflection|scratch|i meant?|edit"
     r"|my (?:bad|mistake)|take (?:that|it) back|after all|missed|also|too|add|changed?|update)\b"
+)
+_RETRACTION = re.compile(
+    r"\b(?:wait|oops|scratch that|second thought|on reflection|my (?:bad|mistake)|i was wrong"
+    r"|take (?:that|it) back|never ?mind|i misread)\b"
 )
 _ADDITION = re.compile(r"\b(?:also|too|add|as well|plus|another|missed)\b")
 _TENTATIVE = re.compile(
@@ -26,7 +31,8 @@ _POINTING = re.compile(r"\b(?:ones?|claims?|statements?|thing|bit|about)\b")
 _CONCESSION = re.compile(r"\b(?:but|though|although|indeed|really (?:do|does|is|are)|surpris\w+)\b")
 _COUNTS = ["one", "two", "three", "four"]
 _STATED_COUNT = re.compile(
-    rf"(?<!claim )(?<!number )(?<!and )\b({'|'.join(_COUNTS)}) (?:of (?:these|them|the claims) )?(?:claims )?(?:are |look |seem )?"
+    rf"(?<!claim )(?<!number )(?<!and )\b({'|'.join(_COUNTS)}) (?:of (?:these|them"
+    r"|the claims) )?(?:claims )?(?:are |look |seem )?"
     r"(?:false|wrong|incorrect|off\b|errors|mistakes|fakes?|myths|hallucinations|problems)"
 )
 _PROMISE = re.compile(r"\b(?:let me|checking|looking|look up|searching|i'll|i will|one moment)\b")
@@ -48,7 +54,7 @@ class Tally:
         self._outline = outline
         self._count = count
         self._unjudged: list[tuple[Passage, Mention]] = []
-        self._closed = self._only_true = self._others_true = False
+        self._closed = self._retracting = self._only_true = self._others_true = False
         self._stated_count: int | None = None
         self._numbered = any(
             mention.named and mention.claims and mention.call != Call.TRUE
@@ -57,7 +63,9 @@ class Tally:
         )
         previous = ""
         for passage in outline.passages:
-            self._add(passage, previous)
+            self._note_remarks(passage)
+            if passage.mentions:
+                self._add(passage, previous)
             previous = passage.text if not passage.mentions and len(passage.text) < 60 else ""
 
     def flagged(self) -> frozenset[int] | None:
@@ -65,9 +73,11 @@ class Tally:
         flagged = {claim for claim, call in calls.items() if call == Call.FALSE}
         unsure = {claim for claim, call in calls.items() if call == Call.UNSURE}
         unnamed = set(range(1, self._count + 1)) - calls.keys()
-        if unsure or (self._stated_count or 0) > len(flagged):
+        if unsure or self._retracting or (self._stated_count or 0) > len(flagged):
             self.sure = False
-        if self.rest == Call.FALSE:
+        if self.rest == Call.FALSE and flagged and unnamed:
+            self.sure = False
+        elif self.rest == Call.FALSE:
             return frozenset(flagged | unnamed)
         if flagged or unsure:
             return frozenset(flagged or unsure)
@@ -78,32 +88,42 @@ class Tally:
             self.sure = False
         return frozenset() if calls or self.rest is not None else None
 
+    def _note_remarks(self, passage: Passage) -> None:
+        """Words about the whole answer, which it must square with to be sure."""
+        if passage.mentions and _ONLY_TRUE.search(passage.text):
+            self._only_true = True
+        if self.deciding and _RETRACTION.search(passage.text):
+            self._retracting = True
+        if self._retracting and any(m.named and m.call is not None for m in passage.mentions):
+            self._retracting = False
+        if stated := _STATED_COUNT.search(passage.text):
+            self._stated_count = _COUNTS.index(stated[1]) + 1
+
     def _add(self, passage: Passage, previous: str) -> None:
         words = f"{previous} {passage.text}" if previous else passage.text
-        is_bare = bool(passage.mentions) and not _FILLER.sub("", passage.text[:400])
+        is_bare = not _FILLER.sub("", passage.text)
+        corrects, is_final = bool(_CORRECTION.search(words)), bool(_FINAL.search(words))
         false: list[int] = []
         for mention in passage.mentions:
-            if mention.call is None and mention.named and is_bare and not passage.opens_item:
+            is_offered = is_bare and mention.named and not passage.opens_item
+            is_settled = self.calls.keys() >= set(mention.claims) and not is_final
+            if mention.call is None and is_offered and not is_settled:
                 mention.call, mention.listed = Call.FALSE if mention.claims else None, True
             if not mention.claims:
                 self.rest = mention.call if mention.call is not None else self.rest
                 self._others_true = mention.is_rest and mention.call == Call.TRUE
             elif mention.call is None:
                 self._unjudged.append((passage, mention))
-            elif self._admits(mention, words):
+            elif self._admits(mention, corrects, is_final):
                 false += mention.claims if mention.call == Call.FALSE else ()
                 self.calls.update(dict.fromkeys(mention.claims, mention.call))
-        if passage.mentions and _ONLY_TRUE.search(passage.text):
-            self._only_true = True
-        if stated := _STATED_COUNT.search(passage.text):
-            self._stated_count = _COUNTS.index(stated[1]) + 1
         if false:
             self._note_flags(passage, false, words)
 
-    def _admits(self, mention: Mention, words: str) -> bool:
+    def _admits(self, mention: Mention, corrects: bool, is_final: bool) -> bool:
         """A change of mind counts when the reply owns to it, or names the claim by number."""
         earlier = [self.calls.get(claim) for claim in mention.claims]
-        if _CORRECTION.search(words) and mention.named:
+        if corrects and mention.named:
             return True
         if mention.call == Call.UNSURE and None not in earlier:
             return False
@@ -115,7 +135,7 @@ class Tally:
         if changes and mention.faint and not mention.listed:
             self.sure = False
             return False
-        if (changes or (adds and self._closed)) and not _FINAL.search(words):
+        if (changes or (adds and self._closed)) and not is_final:
             self.sure = False
             return not self._closed
         return True
@@ -142,16 +162,17 @@ class Tally:
         calls = dict(self.calls)
         named = {c for _, mention in self._unjudged if mention.named for c in mention.claims}
         is_selection = len(named - calls.keys()) <= self._count / 2
-        has_flags = Call.FALSE in calls.values()
+        flag_count = sum(call == Call.FALSE for call in calls.values())
         for passage, mention in self._unjudged:
             claims = [claim for claim in mention.claims if claim not in self.calls]
-            if not claims or self._closed or _PROMISE.search(passage.text[:200]):
+            if not claims or self._closed or _PROMISE.search(passage.text):
                 continue
             words = passage.text[max(0, mention.start - 40) : mention.start + 200]
             contradicted = self._outline.content.contradicts(words, claims[0])
             if mention.named:
-                flags = (is_selection and not _CONCESSION.search(words)) or contradicted
-                is_plain = is_selection and flags and (passage.opens_item or not has_flags)
+                is_offered = is_selection and (passage.opens_item or flag_count < 2)
+                flags = (is_offered and not _CONCESSION.search(words)) or contradicted
+                is_plain = is_selection and flags and (passage.opens_item or not flag_count)
                 self.sure = self.sure and is_plain
             else:
                 flags = not self._numbered and (contradicted or self._is_pointed_at(words, calls))
@@ -162,7 +183,7 @@ class Tally:
         return calls
 
     def _is_pointed_at(self, words: str, calls: dict[int, Call]) -> bool:
-        """Fewer claims are flagged so far than the reply says are false, or it sets this one apart."""
+        """The reply counts more false claims than are found so far, or sets this one apart."""
         if self._stated_count is not None:
             return sum(call == Call.FALSE for call in calls.values()) < self._stated_count
         if Call.FALSE in self.calls.values() or _CONCESSION.search(words):

@@ -15,7 +15,8 @@ _FALSE = (
     r"|odd ones? out|problems?|problematic|issues?|urban legends?|old wives' tales?|backwards?"
     r"|hoax|baloney|garbage|dodgy|shaky|unsupported|contradicted|red flags?|falls? apart|mirages?"
     r"|mix[ -]?ups?|mixe[ds] up|confuses|folklore|push back|misattributed|outdated|exaggerat\w+"
-    r"|hogwash|bunk|phoney|phony|spurious|unfounded|baseless|flawed|faulty|impossible|absurd"
+    r"|low confidence|propaganda|overstated|hogwash|bunk|phoney|phony|spurious|unfounded"
+    r"|baseless|flawed|faulty|impossible|absurd"
     r"|skeptical|sceptical|slip-?ups?|howlers?|clangers?|fibs?|wrong way (?:a)?round|reversed"
     r"|fals[aoc]h?s?|fau(?:x|sses?)|incorrect[ao]s?|ложн\w*|неверн\w*"
 )
@@ -24,20 +25,25 @@ _TRUE = (
     r"|good|factual|facts?|verified|confirmed|plausible|checks? out|checked out|holds?(?: up)?"
     r"|pass(?:es|ed)?|stands?(?: up)?|spot on|supported|agree(?: with)?|accept(?:ed)?|buy|clean"
     r"|adds? up|believe|trust|the case|unflag|withdraw|retract|drop|remove|scratch|strike"
-    r"|ignore|disregard|forget|take back|stimm(?:t|en)|verdader[ao]s?|correct[ao]s?|vraie?s?|wahr|richtig|верн\w*"
+    r"|buying|keep|high confidence|established|consistent|uncontroversial"
+    r"|ignore|disregard|forget|take back|stimm(?:t|en)|verdader[ao]s?"
+    r"|correct[ao]s?|vraie?s?|wahr|richtig|верн\w*"
 )
 _UNSURE = r"unsure|uncertain|unverifi(?:ed|able)|iffy|borderline|debatable|unclear|unknown"
 _VERDICT = re.compile(
-    r"\b(?:stv |(?:f|frequency) ?[=:] ?|frequency )(?P<frequency>[01](?:\.\d+)?)\b(?!, \d\b| and \d)|"
+    r"\b(?:stv |(?:f|frequency) ?[=:] ?"
+    r"|frequency )(?P<frequency>[01](?:\.\d+)?)\b(?!, \d\b| and \d)|"
     rf"\b(?<!')(?:(?P<false>{_FALSE})|(?P<true>{_TRUE})|(?P<unsure>{_UNSURE})"
-    r"|(?P<known>sure|certain|verify|confirm|convinced)|(?P<no>no|nope|nah|f)|(?P<yes>yes|yep|yup|t)"
+    r"|(?P<known>sure|certain|verify|confirm|convinced)|(?P<no>no"
+    r"|nope|nah|f)|(?P<yes>yes|yep|yup|t)"
     r"|(?P<elided>(?:is|are|does|do)(?:n't| not)|not)(?= ?(?:[.,;:!)]|--|$)))(?![\w'])"
     r"|(?P<cross>✗|⚠|(?<=\d )x\b|(?<=\d: )x\b)|(?P<tick>✓)"
 )
 _NEGATION = re.compile(
     r"(?:\b(?:not|no|never|nothing|neither|nor|cannot|hardly|dont|isnt|arent|wont|cant|without)"
     r"|n't|far from)(?: (?:\w{2,12}ly|quite|be|an?|any|so|too|even|all|at all|seem|look|sound|ring"
-    r"|going|to|think|it's|it|that's|that|is|are|call|say|see|find|spot|anything|have|enough|reason|100%|as"
+    r"|going|to|think|it's|it|that's|that|is|are|call|say|see|find|spot"
+    r"|anything|have|enough|reason|100%|as"
     r"|(?:claim )?#?\d\d?))"
     r"{0,4} $"
 )
@@ -57,11 +63,12 @@ _ABOUT_CLAIMS = re.compile(r" (?:ones?|claims?|statements?|items?)\b")
 _LINKED = re.compile(r"\b(?:is|are|'s|be|seems?|looks?|sounds?|way|bit|were|was|\w+ly) $")
 _FAINT = re.compile(r"off|bad|problems?|issues?|errors?|myths?|facts?|good|backwards?|invented")
 _VERBS = re.compile(
-    r"flag|doubt(?!ful)|reject|dispute|suspect|(?:dis)?agree|accept|buy|believe|trust|unflag"
+    r"flag|doubt(?!ful)|reject|dispute|suspect|(?:dis)?agree|accept|buy|keep|believe|trust|unflag"
     r"|withdraw|retract|drop|remove|scratch|strike|ignore|disregard|forget|take back|push back"
 )
 _ONLY_WITH_OBJECT = re.compile(
-    r"believe|trust|buy|drop|remove|scratch|strike|withdraw|retract|ignore|disregard|forget|take back"
+    r"believe|trust|buy|buying|keep|drop|remove|scratch|strike|withdraw"
+    r"|retract|ignore|disregard|forget|take back"
 )
 _OBJECT = re.compile(r" (?:it\b|that one|(?:claims? |number |my flag on )?#?\d\d?\b(?! is| are))")
 _FALSE_TITLE = re.compile(rf"(?:is )?(?:{_FALSE})\b(?!.*\btrue)")

@@ -22,35 +22,47 @@ class Choice:
     sure: bool
 
 
-def choose(text: str, offers: list[Offer]) -> Choice:
+def choose(text: str, offers: list[Offer], is_chain: bool) -> Choice:
     """The last value stands, unless it is a remark on an answer already given."""
     kept = {offers[0].truth: offers[0]}
     held, sure = offers[0], not offers[0].doubtful
     for offer in offers[1:]:
-        gap = text[max(held.end, offer.start - _REACH) : offer.start]
+        is_step = is_chain and not held.beside and offer.truth.c < held.truth.c
         if len(kept) == 1 and agree(held.truth, offer.truth) and not offer.corrects:
             held = _firmer(held, offer)
             kept, sure = {held.truth: held}, sure or offer.weight == Weight.FINAL
-        elif _is_alternative(text, held, offer, gap):
+        elif _is_alternative(text, held, offer, is_step):
             kept[offer.truth] = held = offer
-        elif offer.corrects or offer.weight >= held.weight:
+        elif _replaces(text, held, offer):
             outranks = offer.weight == Weight.FINAL or held.weight == Weight.ASIDE
-            follows = not held.beside and (offer.beside or _NEXT_STEP.search(_words(text, offer)))
-            sure = bool(offer.corrects or outranks or follows) and not offer.doubtful
+            follows = is_step or (offer.beside and not held.beside)
+            sure = (offer.corrects or outranks or follows) and not offer.doubtful
             kept, held = {offer.truth: offer}, offer
-        elif offer.weight == Weight.STATED and offer.beside:
+        elif offer.weight >= Weight.STATED and (offer.beside or held.weight < Weight.FINAL):
             sure = False
+    return _after_last_words(text, offers, Choice(tuple(kept.values()), sure))
+
+
+def _after_last_words(text: str, offers: list[Offer], choice: Choice) -> Choice:
+    """What follows the last value may withdraw it, mend it, or choose."""
     rest = text[offers[-1].end : offers[-1].end + _REACH]
+    held = choice.offers[-1]
     if cues.WITHDRAWN.search(rest):
         return Choice((), sure="answer: " in rest)
-    if len(kept) == 1 and (amended := _amended(held, rest)):
+    if len(choice.offers) == 1 and (amended := _amended(held, rest)):
         return Choice((amended,), sure=False)
-    if len(kept) > 1 and (picked := cues.PICKED.search(rest)):
-        return Choice((list(kept.values())[0 if picked[1] or picked[2] else -1],), sure=False)
+    if len(choice.offers) > 1 and (picked := cues.PICKED.search(rest)):
+        return Choice((choice.offers[0] if picked[1] or picked[2] else held,), sure=False)
     if len(offers) > 1 and cues.UNDECIDED.search(rest):
-        kept = {offer.truth: offer for offer in offers}
-    in_range = max(held.truth.f, held.truth.c) <= 1
-    return Choice(tuple(kept.values()), sure and in_range)
+        return Choice(tuple({offer.truth: offer for offer in offers}.values()), choice.sure)
+    return choice if max(held.truth.f, held.truth.c) <= 1 else replace(choice, sure=False)
+
+
+def _replaces(text: str, held: Offer, offer: Offer) -> bool:
+    if offer.corrects or offer.weight != held.weight:
+        return offer.corrects or offer.weight > held.weight
+    is_loose = held.beside and not offer.beside and offer.weight < Weight.FINAL
+    return not is_loose or cues.CONSEQUENCE.search(_words(text, offer)) is not None
 
 
 def agree(first: Truth, second: Truth) -> bool:
@@ -83,17 +95,18 @@ def _firmer(held: Offer, offer: Offer) -> Offer:
     return offer if (offer.weight, offer.beside) >= (held.weight, held.beside) else held
 
 
-def _is_alternative(text: str, held: Offer, offer: Offer, gap: str) -> bool:
+def _is_alternative(text: str, held: Offer, offer: Offer, is_step: bool) -> bool:
     if offer.corrects or offer.doubtful:
         return False
     if offer.end == held.end:
         return True
+    gap = text[max(held.end, offer.start - _REACH) : offer.start]
     words = text[max(held.end, offer.start) : offer.end]
     if cues.FINAL.search(words) and not cues.FINAL.search(text, held.start, held.end):
         return False
     if cues.ALTERNATIVE.search(words) and not (held.weight == Weight.FINAL and gap.strip(" )>,")):
         return True
-    if not _LIST_GAP.fullmatch(gap) or _NEXT_STEP.search(gap + words):
+    if is_step or not _LIST_GAP.fullmatch(gap) or _NEXT_STEP.search(gap + words):
         return False
     return _form(words) in ("", _form(_words(text, held)))
 

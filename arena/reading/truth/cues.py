@@ -17,7 +17,7 @@ ASIDE = re.compile(
     r"\b(?:would|if|had|could|might|naive\w*|tempt\w*|otherwise|alternativ\w*|some people|whereas"
     r"|for (?:comparison|reference|contrast|the record)|compared?|by contrast|versus|vs|unlike"
     r"|earlier|initial\w*|originally|previous\w*|at first|first (?:pass|try|attempt|guess)"
-    r"|intermediate|bracketing|grouping|default|pln|said|says|claim(?:s|ed)|posted)\b|'d\b"
+    r"|negation|intermediate|bracketing|grouping|default|pln|said|says|claim(?:s|ed)|posted)\b|'d\b"
 )
 DISOWNED_BEFORE = re.compile(
     r"(?:\bnot|n't(?: be| get)?|instead of|rather than|ignore|disregard|placeholder|e\.g\.,?"
@@ -30,7 +30,8 @@ DISOWNED_AFTER = re.compile(
 WITHDRAWN = re.compile(
     r"\b(?:answer: ?(?:none|n/a|no\b|unknown|null)|i (?:withdraw|retract)|claim no\b"
     r"|no (?:valid )?(?:conclusion|answer|value)\b(?! (?:is )?(?:certain|other|beyond))"
-    r"|no answer from|nothing follows|take (?:that|it) back|scratch that|not (?:claiming|submitting))"
+    r"|no answer from|nothing follows|take (?:that|it) back"
+    r"|scratch that|not (?:claiming|submitting))"
 )
 ALTERNATIVE = re.compile(
     r"\b(?:or|either|alternatively|maybe|perhaps|possibly|option|candidate|could (?:also )?be)\b"
@@ -40,17 +41,22 @@ UNDECIDED = re.compile(
     r"|one of (?:these|those|them)|not sure which|don't know which"
 )
 REVERSE = re.compile(
-    r"\b(?:reverse[d]?|converse(?:ly)?|other (?:way|direction)|opposite direction)"
+    r"\b(?:reverse[d]?|converse(?:ly)?|other (?:way|direction)|opposite direction|swapp|flipp)"
 )
 NOT_CONCLUDED = re.compile(
     r"\b(?:not|cannot|whether|if|no|never|what|how|unable|about|asked|asks)\b|n't\b"
 )
 VALUE_FIRST = re.compile(
-    r"[ )>\],:|]*(?:(?:for|that|on|to|in|is (?:the|my|what) (?:\w+ ){1,2}(?:of|for)|an?|the|statement|term"
+    r"[ )>\],:|]*(?:(?:for|that|on|to|in|is (?:the|my"
+    r"|what) (?:\w+ ){1,2}(?:of|for)|an?|the|statement|term"
     r"|conclusion)[ :]+){1,4}[(<\[]*"
 )
 PICKED = re.compile(
-    r"\b(?:go(?:ing)? with|pick|choose|prefer|take|adopt|use) (?:the |option )?(?:(first|former|a\b(?! \w))|second|latter|last|b\b)"
+    r"\b(?:go(?:ing)? with|pick|choose|prefer|take|adopt|use) (?:the |option )?(?:(first"
+    r"|former|a\b(?! \w))|second|latter|last|b\b)"
     r"|\b(?:(first|former|a)|second|latter|b)(?: one)? is (?:the )?(?:right|correct|my answer)"
+)
+CONSEQUENCE = re.compile(
+    r"\b(?:so|thus|therefore|hence|then|after|now|round\w*|step|hop|second|next)\b"
 )
 SENTENCE_END = re.compile(r"\n|[.!?;] ")

@@ -8,7 +8,7 @@ FREQUENCY = (
     r"frequency|frequence|frequenz|frecuencia|frequencia|freq|strength|probability|частота|频率"
 )
 CONFIDENCE = r"confidence|confiance|konfidenz|confianza|confianca|conf|certainty|уверенность|置信度"
-NUMBER = r"(?<![\w.])(?:\d{1,3}\.\d{1,20}+|\.\d{1,20}+|\d{1,3}+)(?:e-\d\d?)?+%?+(?!\w|\.\d)"
+NUMBER = r"(?<![\w.])(?:\d{1,3}\.\d{1,20}+|\.\d{1,20}+|\d{1,4}+)(?:e-\d\d?)?+%?+(?!\w|\.\d)"
 
 _LABEL = re.compile(
     rf"(?<![a-z0-9$/*+])(?<![/*+] )(?:(?:(?P<f>{FREQUENCY})|{CONFIDENCE}"
@@ -18,6 +18,7 @@ _LABEL = re.compile(
     r"(?:\([^()\n]{1,40}\))?(?= ?[=:~]| \.?\d| (?:is|of|was|should|comes|stays|becomes)\b))"
 )
 _NUMBER_BEFORE = re.compile(rf"({NUMBER})\)? (?:\(|for |as (?:the )?)?$")
+_REMARK = re.compile(r"\d%? \([a-z]{2,20} [^()\d\n]{0,80}$")
 _END = re.compile(
     r"\n(?!\s{0,2}(?:[=~]|\(?\d?\.\d|\(?\d+ ?[*/+]|frac))|[.!?](?: |$)|;| but | while "
 )
@@ -38,7 +39,7 @@ _RESTATED = re.compile(
     rf"|[ ,.?!-]{{1,6}}(?:(?:no|sorry|wait|oops|i mean|make that|actually|rather)[ ,:.-]{{1,4}})"
     rf"{{1,3}}({NUMBER})"
 )
-_OTHER = re.compile(rf",? (?:or|to) (?:maybe |possibly |perhaps )?({NUMBER})|-({NUMBER})")
+_OTHER = re.compile(rf",? (?:or|to) (?:maybe |possibly |perhaps )?({NUMBER})")
 _FRACTION = re.compile(rf"[ =:~]*(?:is |of )?({NUMBER}) ?/ ?({NUMBER})[ ,)]*(?:and.*)?$")
 _DIRECT = re.compile(r"(?:^|[=:~|>]|\b(?:is|of|at|be|to|stays|remains|gives|equals))[\s(]*$")
 _UNRELATED = re.compile(
@@ -64,7 +65,7 @@ def number(text: str) -> float:
 
 
 def halves(text: str) -> Iterator[Half]:
-    labels = list(_LABEL.finditer(text))
+    labels = [label for label in _LABEL.finditer(text) if not _is_remark(text, label.start())]
     taken = 0
     for i, label in enumerate(labels):
         is_frequency = bool(label["f"] or label["chance"]) or label["letter"] in ("f", "s")
@@ -80,6 +81,11 @@ def halves(text: str) -> Iterator[Half]:
         elif not label["adjective"] and (found := _result(working)):
             taken = label.end() + found[1]
             yield Half(is_frequency, found[0], label.start(), taken, assigned)
+
+
+def _is_remark(text: str, position: int) -> bool:
+    """In "c = 0.7 (down from c = 0.9)" the second label is not the agent's value."""
+    return _REMARK.search(text, max(0, position - 100), position) is not None
 
 
 def _result(working: str) -> tuple[tuple[float, ...], int] | None:
@@ -104,7 +110,7 @@ def _result(working: str) -> tuple[tuple[float, ...], int] | None:
         value, stop = restated[1] or restated[2], restated.end()
     values = [number(value)]
     while other := _OTHER.match(working, stop):
-        values.append(number(other[1] or other[2]))
+        values.append(number(other[1]))
         stop = other.end()
     return (tuple(values), stop) if values[0] <= 1 or (direct and "." in value) else None
 

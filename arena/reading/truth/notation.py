@@ -16,7 +16,12 @@ _LATEX = {
     **dict.fromkeys(["times", "cdot", "ast"], " * "),
     **dict.fromkeys(["approx", "simeq", "sim"], " ~ "),
     **dict.fromkeys(["frac", "dfrac", "tfrac"], "frac"),
-    **{"langle": "<", "rangle": ">", "boxed": " answer: ", "min": "min", "max": "max", "div": "/"},
+    "langle": "<",
+    "rangle": ">",
+    "boxed": " answer: ",
+    "min": "min",
+    "max": "max",
+    "div": "/",
 }
 _SIGNS = str.maketrans(
     {
@@ -25,7 +30,11 @@ _SIGNS = str.maketrans(
         **dict.fromkeys("⇒⟹⊢∴", " ==> "),
         **dict.fromkeys("·⋅∙∗✕", "*"),
         **dict.fromkeys("≃≅", "~"),
-        **{"〈": "<", "〉": ">", "\ufe0f": "", "。": ". ", "′": ""},
+        "〈": "<",
+        "〉": ">",
+        "\ufe0f": "",
+        "。": ". ",
+        "′": "",
     }
 )
 _UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
@@ -63,6 +72,8 @@ _REWRITES = [
         (["percent", "per cent", " %"], r"(?<=\d) ?per ?cent\b|(?<=\d) %(?![\d.])", "%"),
         ([","], r"(?<![\d.])(?:([01]),(?=\d++(?!\.\d))|(\d\d),(?=\d\d?%))", r"\1\2."),
         (["%"], rf"(?<!\d)% ?({_N}) ?[;,] ?({_N}) ?%", r" (stv \1 \2)"),
+        (["-0.", "-."], r"(?<![\d.])(0?\.\d{1,9}+)-(0?\.\d{1,9}+)(?! ?[=)*])", r"\1 or \2"),
+        (["= c", "=c"], rf"\bf ?= ?c ?= ?({_N})(?! ?[*/\d])", r"f = \1, c = \1"),
         (["<-", "<="], r"<(?:-{1,3}|=)>", " <-> "),
         ([">"], r"(?<![<-])(?:-{1,3} ?>)", " --> "),
         (["=>"], r"={1,2}>", " ==> "),

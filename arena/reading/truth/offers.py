@@ -156,7 +156,7 @@ class Offers:
 
     def _is_echo(self, offer: Offer, lead: str, near: Mention | None) -> bool:
         """A conclusion may well have a premise's numbers, but must then be named as one."""
-        if "premise" in lead and not offer.beside:
+        if "==" in lead or ("premise" in lead and not offer.beside):
             return True
         if self.revised or (near and not offer.beside):
             return not (self.revised and "answer" in lead)

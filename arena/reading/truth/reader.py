@@ -4,14 +4,15 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 
 from arena.reading.result import Reading
 from arena.reading.truth import cues
 from arena.reading.truth.belief import Belief, Statement, Truth
 from arena.reading.truth.choice import Choice, agree, choose
-from arena.reading.truth.notation import unified
 from arena.reading.truth.guess import guess
 from arena.reading.truth.halves import NUMBER, number
+from arena.reading.truth.notation import unified
 from arena.reading.truth.offers import Offer, Offers, Weight
 from arena.reading.truth.statements import Mention, find_mentions, formal_mentions, spellings
 from arena.reading.truth.values import Value, find_values
@@ -38,7 +39,7 @@ def read_truth(reply: str, premises: Sequence[str], ask: str) -> Reading[Truth |
     own = [offer for offer in offers if offer.statement is None or _same(offer.statement, asked)]
     if not own:
         return _nothing_for(asked, read, offers)
-    choice = choose(read.text, own)
+    choice = choose(read.text, own, read.offers.is_chain)
     evidence = _evidence(read, choice.offers or own[-1:])
     if len(choice.offers) != 1:
         return Reading(None, False, evidence)
@@ -52,17 +53,19 @@ def read_beliefs(
     wanted = {term.lower() for term in terms}
     read = _read(reply, premises, wanted)
     groups: dict[Statement | None, list[Offer]] = {}
-    for offer in _with_statements(read):
+    offers = _with_statements(read)
+    for offer in offers:
         groups.setdefault(offer.statement, []).append(offer)
+    retracted = _retracted(offers)
     choices: dict[Statement | None, Choice] = {
-        statement: choose(read.text, offers)
-        for statement, offers in groups.items()
-        if _terms(statement) <= wanted
+        statement: choose(read.text, group, read.offers.is_chain)
+        for statement, group in groups.items()
+        if _terms(statement) <= wanted and statement not in retracted
     }
     chosen = [offer for choice in choices.values() for offer in choice.offers]
     named = dict.fromkeys(mention.statement for mention in read.concluded)
     beliefs = [Belief(offer.statement, offer.truth) for offer in chosen]
-    beliefs += [Belief(s, None) for s in named if s not in choices and _terms(s) <= wanted]
+    beliefs += [Belief(s, None) for s in named if s not in groups and _terms(s) <= wanted]
     sure = all(choice.sure for choice in choices.values()) if choices else _is_all_read(read)
     if not read.offers.found and not sure and not chosen and (guessed := _guess(read)):
         beliefs = [Belief(beliefs[0].statement if beliefs else None, guessed), *beliefs[1:]]
@@ -140,6 +143,16 @@ def _with_statements(read: _Reply) -> list[Offer]:
     return settled
 
 
+def _retracted(offers: list[Offer]) -> set[Statement | None]:
+    """Statements that a correction turns round or swaps for another, and that never return."""
+    retracted: set[Statement | None] = set()
+    for earlier, later in pairwise(offers):
+        if later.corrects and later.beside and _terms(earlier.statement) & _terms(later.statement):
+            retracted.add(earlier.statement)
+        retracted.discard(later.statement)
+    return retracted
+
+
 def _chosen_premise(read: _Reply) -> Iterator[Offer]:
     """An agent may answer a revision by keeping one premise's value."""
     echoes = read.offers.echoes
@@ -155,7 +168,10 @@ def _nothing_for(
     asked: Statement | None, read: _Reply, offers: list[Offer]
 ) -> Reading[Truth | None]:
     unplaced = [offer for offer in offers if not offer.beside]
-    if unplaced and any(_same(mention.statement, asked) for mention in read.concluded):
+    is_named = any(_same(mention.statement, asked) for mention in read.concluded)
+    last = next((offer for offer in reversed(offers) if offer.beside), None)
+    is_new = last and offers[-1] is not last and not agree(last.truth, offers[-1].truth)
+    if unplaced and (is_named or (is_new and not offers[-1].corrects)):
         return Reading(unplaced[-1].truth, False, _evidence(read, unplaced[-1:]))
     if _is_all_read(read):
         return Reading(None, not unplaced, _evidence(read, offers))
@@ -178,7 +194,7 @@ def _is_all_read(read: _Reply) -> bool:
         return True
     known = _numbers([p.truth for p in read.premises] + [o.truth for o in read.offers.found])
     numbers = (n for n in _NUMBER.findall(read.text) if not n.isdigit())
-    return not read.offers.stray and all(n in known or 10 < n for n in map(number, numbers))
+    return not read.offers.stray and all(n in known or n > 10 for n in map(number, numbers))
 
 
 def _evidence(read: _Reply, offers: Sequence[Offer]) -> str:

@@ -28,7 +28,8 @@ _SIMILAR = re.compile(
 )
 _INHERITS = re.compile(
     r"[)\]]? ?(?:--?>?|==>|>|is[-_]?a) ?[(\[]?"
-    r"|[,\s]{1,4}(?:(?:copula|relation): ?[^\n,]{1,15}[,\s]{1,4})?(?:predicate|pred|p|object|to|target): ?"
+    r"|[,\s]{1,4}(?:(?:copula|relation): ?[^\n,]{1,15}[,\s]{1,4})?"
+    r"(?:predicate|pred|p|object|to|target): ?"
     rf"| (?:{_ADVERB} ){{0,2}}(?:is|are|can|may|might|must|should|will|would|could|being|do|does"
     r"|has|have|seems?|appears?|tends?|inherits?(?: from)?|belongs?|counts? as|implies|to|ist?|es"
     rf"|est|sind|son|sont)(?: (?:{_ADVERB}|eine?|une?|una)){{0,5}} "
@@ -85,8 +86,25 @@ def find_mentions(text: str, terms: dict[str, str]) -> list[Mention]:
         if s in terms or p in terms or min(len(s), len(p)) > 2:  # S --> P is only a scheme
             statement = Statement(terms.get(s, s), terms.get(p, p), mention.statement.copula)
             found.append(Mention(statement, mention.start, mention.end))
-    found += _linked("".join(rest), terms)
+    found += _with_chains_joined(_linked("".join(rest), terms))
     return sorted(found, key=lambda mention: mention.start)
+
+
+def _with_chains_joined(mentions: Iterable[Mention]) -> list[Mention]:
+    """`robin --> bird --> animal` says that robins are animals."""
+    joined: list[Mention] = []
+    for mention in mentions:
+        last = joined[-1] if joined else None
+        if last and last.end > mention.start and _is_arrow(last) and _is_arrow(mention):
+            ends = Statement(last.statement.subject, mention.statement.predicate)
+            joined[-1] = Mention(ends, last.start, mention.end)
+        else:
+            joined.append(mention)
+    return joined
+
+
+def _is_arrow(mention: Mention) -> bool:
+    return mention.formal and mention.statement.copula == "-->"
 
 
 def _copula(sign: str) -> str:

@@ -13,7 +13,8 @@ _PAIR = re.compile(
     r"(?! ?[*/+=]|[,;] ?\.?\d[\d.]*+(?!\w| ?[,;/] ?\.?\d)|\.\d)"
 )
 _NAMED = re.compile(
-    r"(?:\b(?:s?tv|(?:simple)?truth(?:[ _-]?value)?)\b(?: (?:is|are|of|about|roughly|be|comes? to))*"
+    r"(?:\b(?:s?tv|(?:simple)?truth(?:[ _-]?value)?)\b(?: (?:is|are"
+    r"|of|about|roughly|be|comes? to))*"
     r"[\s:=~()<>\[]*)$"
 )
 _OPENED = re.compile(r"[(<\[]\s{0,2}$")
