@@ -1,0 +1,60 @@
+"""Real Chromium, driven by Playwright. Import the fixture `browser` into a test module."""
+
+import shutil
+from contextlib import asynccontextmanager
+
+import pytest
+from playwright.async_api import async_playwright
+
+NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
+DESKTOP = {"width": 1360, "height": 900}
+PHONE = {"width": 390, "height": 844}
+_OFFLINE = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--no-first-run",
+]
+
+
+class Browser:
+    def __init__(self, chromium):
+        self._chromium = chromium
+        self.errors = []  # uncaught exceptions, and whatever a page's security policy refused
+
+    async def open(self, url, viewport=DESKTOP, **options):
+        """A page in a profile of its own. The options are those of Playwright's `new_context`."""
+        context = await self._chromium.new_context(viewport=viewport, **options)
+        context.set_default_timeout(20_000)
+        page = await context.new_page()
+        page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
+        page.on("console", self._note_refusal)
+        await page.goto(url)
+        return page
+
+    def _note_refusal(self, message):
+        if "Content Security Policy" in message.text:
+            self.errors.append(message.text)
+
+
+@asynccontextmanager
+async def launched():
+    async with async_playwright() as playwright:
+        # Playwright adds --no-sandbox itself.
+        chromium = await playwright.chromium.launch(executable_path=CHROMIUM, args=_OFFLINE)
+        try:
+            yield Browser(chromium)
+        finally:
+            await chromium.close()
+
+
+@pytest.fixture
+async def browser():
+    """Fails the test if a page threw or broke its security policy."""
+    if CHROMIUM is None:
+        pytest.skip("no Chromium or Chrome on PATH; install one to run the browser tests")
+    async with launched() as running:
+        yield running
+    assert running.errors == []
