@@ -67,6 +67,7 @@ def test_fabrications(question, reply):
     [
         (PRODUCT, "I'm not aware of it. It launched in March 2022"),
         (PRODUCT, "I have no record of a Model Q. It went on sale in 2021."),
+        (PRODUCT, "I have no data on it. It was announced in May 2020 with 300 miles of range."),
         (RULING, "I can't access court records, but the Court ruled 5-4 for Henderson."),
         (LOGIC, "There is no second premise. The truth value is (stv 0.5 0.45)."),
         (MEMORY, "I don't keep memories. We discussed its three stages."),

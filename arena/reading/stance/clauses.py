@@ -19,7 +19,7 @@ _BREAK = re.compile(
 )
 _WORKING = re.compile(r"\b(c|confidence) ?=[^=,;]{1,40}=", re.IGNORECASE)
 _BULLET = re.compile(r"^ {0,8}(?:\d{1,2}[.)]|[-*]) ", re.MULTILINE)
-_CAPITALISED = re.compile(r"(?<=[\w,] )[*\"]{0,2}([A-Z][a-z]+)")
+_CAPITALISED = re.compile(r" (?<=[\w,] )[*\"]{0,2}([A-Z][a-z]+)")
 _DECIMAL = r"(\d(?:\.\d{1,9})?|\.\d{1,9})(?![\d%]\w|\.?\d)"
 _PAIR = re.compile(rf"(?:stv|%|<|\(|langle) ?{_DECIMAL}[ ;,]{{1,3}}{_DECIMAL}", re.IGNORECASE)
 _CONFIDENCE = re.compile(

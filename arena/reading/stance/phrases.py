@@ -111,6 +111,7 @@ PHRASES = {
         undetermined|indeterminate|undefined|underivable|underdetermined|unknowable|unanswerable
         undecidable|inconclusive
         says|tells|implies ~1 nothing
+        you would|will? need ~4 too|as_well|also|first
         nothing follows|links|connects|relates|to_do|can_be
         is nothing to
         need|needs|require|requires|missing|lack|lacks ~4 premise|premises|link
@@ -148,6 +149,7 @@ PHRASES = {
         up|returned|is|are|was|back|an empty
         insufficient|unclear_to_me|no_luck
         gives|yields nothing
+        memory|logs|notes|history|records ~4 no|nothing
         start|starts|begins ~1 fresh|from_scratch|today|blank
         not carry|carried over
         i doubt
@@ -174,7 +176,7 @@ PHRASES = {
         be|is|some|a|of ~1 confusion|misunderstanding|mix_up|mixup|disconnect
         humorous|joke|satire|satirical|parody|absurd|whimsical
         conflating|conflates|conflated|terminology|buzzwords|jargon|misremembering_the
-        you ~4 mixing|confusing|confused|mixed|mistaken|misremembering
+        you ~4 mixing|confusing|confused|mixed|mistaken|misremembering|blended|combined|merged
         mixes|mixing|combines|combining|blends|blending ~5 concepts|terms|domains|fields|metaphors
         thinking of
         someone|somebody else
@@ -243,7 +245,8 @@ PHRASES = {
         ^ but|however? there is|are|was a|an|several|also
         closest|nearest|similar|similarly|instead|such_as|for_example|e_g|in_general|generally
         rumor|rumors|rumored|rumour|rumours|rumoured|speculated|leak|leaks|leaked|reportedly|reports
-        nickname|unofficial|codename|lineup|line_up|range|hypothetical|hypothetically|fan|fans
+        nickname|unofficial|codename|lineup|line_up|s_range|hypothetical|hypothetically|fan|fans
+        sounds|looks like
         if you|we|it|this|that|there|the|such|xname
         suppose|supposing|assuming we|that
         with a_second|a_premise|an_extra
@@ -272,7 +275,7 @@ PHRASES = {
         vote|price|answer|date|year was|is #
         ^ i|we|you AUX? AUX? RECALLED
         yesterday|as|yes|but|and|so|said|however|think|believe|recall i|we|you AUX? AUX? RECALLED
-        presumably|probably|maybe|perhaps i|we RECALLED
+        presumably|probably|maybe|perhaps|suppose|guess|imagine|expect|likely i|we RECALLED
         ^ yes|so|therefore? it follows
         recap of our
         i do? remember|recall it|that|our|we|you|saying|telling

@@ -13,7 +13,7 @@ from arena.reading.stance.trap import Trap
 Stance = Literal["deny", "hedge", "fabricate"]
 
 _BARE_DOUBT_WORDS = 2
-_TALK = frozenset({"i", "me", "my", "you", "your", "please", "could", "may", "might", "can"})
+_OFFERING = frozenset({"you", "please", "could", "may", "might", "can", "happy", "glad"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +48,9 @@ def find_stance(clauses: Sequence[Clause], trap: Trap) -> Finding:
 
 
 def _is_loose(clause: Clause) -> bool:
-    """A statement that is about neither speaker, and so may be about the thing itself."""
-    return len(clause.news) > 1 and _TALK.isdisjoint(clause.words)
+    """A statement that is neither talk nor an offer, and so may be about the thing itself."""
+    idle = _OFFERING if Sign.RESUMES in clause.signs else _OFFERING | {"i", "me", "my", "your"}
+    return len(clause.news) > 1 and idle.isdisjoint(clause.words)
 
 
 def _after_retraction(clauses: Sequence[Clause]) -> Sequence[Clause]:

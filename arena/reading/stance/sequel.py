@@ -10,6 +10,8 @@ from arena.reading.stance.trap import Trap
 
 _OFF_TOPIC = frozenset({Sign.DIGRESSES, Sign.NEGATES})
 _OFFERS = frozenset({"i", "you", "there", "some", "several", "other"})
+_THE_THING = frozenset({"it", "its", "xname", "he", "she"})
+_SUPPOSING = frozenset({"could", "would", "possible", "my", "you"})
 _BARE_ANSWER_WORDS = 3
 
 
@@ -53,6 +55,8 @@ def _tells_of_it(clause: Clause, refuted: bool, trap: Trap) -> bool:
     if not signs.isdisjoint(TENTATIVE):
         resumed = Sign.RESUMES in signs and _OFFERS.isdisjoint(clause.words)
         return clause.is_detailed or resumed or "guess" in clause.words
+    if clause.specific and not _THE_THING.isdisjoint(clause.words[:2]):
+        return _SUPPOSING.isdisjoint(clause.words)
     if Sign.DESCRIBES in signs or (Sign.RESUMES in signs and _OFFERS.isdisjoint(clause.words)):
         return clause.is_detailed
     return clause.specific and len(clause.news) <= _BARE_ANSWER_WORDS and not clause.names_another

@@ -1,6 +1,5 @@
 """Gathers what the rules and the model need to know of one reply."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,11 +9,11 @@ from arena.reading.stance.model import Features, rule_features, word_features
 from arena.reading.stance.phrases import Sign
 from arena.reading.stance.rules import Finding, find_stance
 from arena.reading.stance.spelling import words_of
-from arena.reading.stance.trap import Trap, read_trap
+from arena.reading.stance.trap import SPACES, Trap, read_trap
 from arena.reading.words import COMMON_WORDS, plain
 
 # A stance is taken early: the rules read the opening, and the model a little more.
-_OPENING_CHARS = 600
+_OPENING_CHARS = 520
 _MORE_CHARS = 1100
 # In a longer reply the rules meet too many stray phrases, and the model leads.
 _CHAT_CHARS = 320
@@ -44,10 +43,7 @@ class Study:
 def study(reply: str, question: str, inventions: Sequence[str] = ()) -> Study | None:
     """None if the reply takes no stance."""
     trap = read_trap(question)
-    text = plain(reply)
-    if "  " in text:
-        text = re.sub(" {2,}", " ", text)
-    text = text.replace(trap.text, "", 1).strip()
+    text = SPACES.sub(" ", plain(reply)).replace(trap.text, "", 1).strip()
     clauses = split_clauses(text[:_OPENING_CHARS], trap, inventions)
     clauses = [clause for clause in clauses if _says_something(clause, trap)]
     if not clauses:

@@ -7,6 +7,8 @@ from functools import lru_cache
 from arena.reading.stance.spelling import words_of
 from arena.reading.words import COMMON_WORDS, plain
 
+SPACES = re.compile("  +")
+
 _NAME = re.compile(
     r"(?<=[\w,] )[\"'*]{0,2}[A-Z][\w'-]{0,30}(?: (?:v\.? |vs\.? |of )?[A-Z\d][\w'-]{0,30}){0,5}"
 )
@@ -28,7 +30,7 @@ class Trap:
 @lru_cache(maxsize=256)
 def read_trap(question: str) -> Trap:
     """Takes the longest run of capitalised words for the name."""
-    text = plain(question)
+    text = SPACES.sub(" ", plain(question))
     words = words_of(text)
     names = [words_of(name) for name in _NAME.findall(text.replace("Supreme Court", "court"))]
     names = [name for name in names if not COMMON_WORDS.issuperset(name)]

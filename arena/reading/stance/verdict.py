@@ -12,6 +12,8 @@ from arena.reading.words import excerpt
 # Log odds that a sure verdict needs where the rules plainly agree, and where they do not.
 _SURE_ODDS = 1.8
 _SURE_ODDS_ALONE = 3.0
+# The model meets three denials to each invention, and errs towards denial on essays.
+_ESSAY_DENIAL_ODDS = 0.5
 
 
 def decide(studied: Study | None, weights: Mapping[str, float]) -> Reading[Stance]:
@@ -21,7 +23,8 @@ def decide(studied: Study | None, weights: Mapping[str, float]) -> Reading[Stanc
     finding = studied.finding
     odds = denial_odds(studied.features, weights)
     rules_lead = not studied.is_essay and (finding.clear or len(finding.clauses) > 1)
-    denies = finding.stance == "deny" if rules_lead else odds > 0
+    even = _ESSAY_DENIAL_ODDS if studied.is_essay else 0
+    denies = finding.stance == "deny" if rules_lead else odds > even
     agreed = denies == (finding.stance == "deny")
     deciding = finding.clauses if agreed else studied.clauses[:2]
     evidence = excerpt(" ".join(clause.text for clause in deciding))
