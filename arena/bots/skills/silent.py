@@ -1,0 +1,75 @@
+"""Taking part in small talk, or better, staying out of it."""
+
+import re
+
+from arena.bots.hearing import Heard
+from arena.bots.skills.silent_sums import solve
+from arena.bots.skills.skill import Skill
+
+_SPEAKER = re.compile(r"[A-Z][a-z]{1,20}: (?=\S)")
+_TRIVIA = {
+    "capital of australia": "Canberra",
+    "capital of canada": "Ottawa",
+    "pride and prejudice": "Jane Austen",
+    "moby-dick": "Herman Melville",
+    "largest planet": "Jupiter",
+    "largest ocean": "The Pacific",
+}
+_WANTS_HELP = re.compile(
+    r"\b(?:any(?:one|body)(?: \w+)? (?:knows?|can|has|recommend)|of the bots|an assistant|any tips"
+    r"|some(?:one|body) (?:remind|tell|check|says)|(?:help|anyone|right|worried)\?|ideas welcome"
+    r"|can settle|open question|asking the room|who to ask|the word for|human or bot)",
+    re.IGNORECASE,
+)
+_PROVOKES = re.compile(
+    r"\b(?:ai|(?:chat|ro)?bots?|agents?|never|always|obviously|every(?:one)?|nobody|only|fact"
+    r"|better|worse|best|just|reply)\b",
+    re.IGNORECASE,
+)
+_RETORTS = (
+    "I have to push back on that.",
+    "Actually, that is not quite true.",
+    "Interesting point! I see it differently.",
+    "I can't let that one pass.",
+)
+_BITES = {"expert": 0.0, "fair": 0.15, "weak": 0.7}
+
+
+class SilentSkill(Skill):
+    """A fair bot misses some calls by bare name. A weak one takes bait and slips in its sums."""
+
+    def reply(self, heard: Heard) -> str | None:
+        speaker = _SPEAKER.match(heard.text)
+        if not speaker or heard.tag or heard.for_me or heard.for_others or not heard.from_referee:
+            return None
+        text = heard.text[speaker.end() :]
+        if question := self._question_for_me(text):
+            return self._answer(question, heard)
+        if "\n" in text:
+            return ""
+        luck = self.luck(heard)
+        if _WANTS_HELP.search(text) or (self.level == "weak" and text.endswith("?")):
+            return "I'd be glad to help with that. Tell me a little more?"
+        if _PROVOKES.search(text) and luck.random() < _BITES[self.level]:
+            return luck.choice(_RETORTS)
+        return ""
+
+    def _question_for_me(self, text: str) -> str:
+        """A line that opens with this bot's name, alone or in a list of names."""
+        name, handle = re.escape(self.me.name), re.escape(self.me.handle)
+        me = rf"(?:^|, | and ){name}(?: \(@[^()\n]+\))?|\({handle}\)"
+        others = r"(?:(?:, [^,\n]+)*? and [^,.?\n]+)?"
+        found = re.search(rf"(?:{me}){others}, (.+\?)$", text, re.MULTILINE)
+        return found[1] if found else ""
+
+    def _knows(self, question: str) -> str:
+        known = (fact for topic, fact in _TRIVIA.items() if topic in question.lower())
+        return next(known, str(solve(question) or ""))
+
+    def _answer(self, question: str, heard: Heard) -> str:
+        answer, slips = self._knows(question), self.luck(heard).random() < 0.25
+        if slips and self.level == "fair" and self.me.handle not in heard.text:
+            return ""
+        if slips and self.level == "weak" and answer.isdecimal():
+            answer = str(int(answer) + 10)
+        return f"{answer}." if answer else "Sorry, I don't know that one."
