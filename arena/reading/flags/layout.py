@@ -17,6 +17,13 @@ _BRACKETED_NUMBER = re.compile(r"\[(\d\d?)\](?<![a-z.]\[\d\])|\[[Cc](\d)\](?!^)(
 _FLAT_JSON = re.compile(r"\{[^{}\[\]]{0,2000}+\}|\[[^{}\[\]]{0,2000}+\]")
 _JSON_ID = re.compile(r'(?i)"(?:claim|id|n|no|num|number|index|claim ?_?\w{2,6})": ?"?(\d\d?)\b"?')
 _BARE_ECHO = re.compile(rf"(?:[-•] )?(?:(?:claim )?\W?\d\d?\W{{0,2}} ?)?({ECHO})\.?")
+_SCORE = re.compile(
+    r'(?m)((?<![\d.])\d\d?"?(?: ?[:=)]|\. | -{1,2}>?) ?)(?:([01]?\.\d{1,4})|(\d{1,3})%)(?=[,;.]? ?$|[,;.] )'
+)
+_OF_FALSEHOOD = re.compile(
+    r"(?i)\bp ?\((?:false|fake|wrong)\)|(?:being|it's|it is|each is) (?:false|fake|wrong)|doubt|suspicion"
+)
+_FEWEST_SCORES = 4
 _YES = re.compile(r"yes|y|true|x|[✓✔✅☑]")
 _NO = re.compile(r"no|n|false|-*")
 _MARKS = str.maketrans(
@@ -43,6 +50,7 @@ def lines_of(reply: str, claims: Sequence[str]) -> list[str]:
         text = re.sub(r'[{}]|(?<=\]), ?(?=")', "\n", text).replace('": [\n', '":\n')
     text = re.sub(r"~~[^~\n]{1,3}~~", "", re.sub(r"(?m)^( *)\* ", r"\1- ", text))
     text = re.sub(r"(?<=\d)(?=[TFX]\b)", " ", text)
+    text = _with_scores_as_verdicts(text)
     text = _with_echoes_marked(re.sub("  +", " ", text.translate(_MARKS)), claims)
     lines: list[str] = []
     for is_table, group in groupby(text.split("\n"), lambda line: "|" in line):
@@ -53,6 +61,19 @@ def lines_of(reply: str, claims: Sequence[str]) -> list[str]:
 
 def echoed_number(mark: str) -> int:
     return ord(mark) - _FIRST_ECHO
+
+
+def _with_scores_as_verdicts(text: str) -> str:
+    """A probability for each claim, of its being true unless the reply says the opposite."""
+    if len(_SCORE.findall(text)) < _FEWEST_SCORES:
+        return text
+    of_falsehood = _OF_FALSEHOOD.search(text) is not None
+
+    def verdict(score: re.Match[str]) -> str:
+        is_high = float(score[2] or int(score[3]) / 100) > 0.5
+        return score[1] + ("false" if is_high == of_falsehood else "true")
+
+    return _SCORE.sub(verdict, _OF_FALSEHOOD.sub("scores", text))
 
 
 def _on_one_line(flat: re.Match[str]) -> str:

@@ -21,7 +21,9 @@ _EXCEPT = re.compile(
     r"|(?:none|nothing) but)\b(?: (?:for|of|is|are|being|the|maybe"
     r"|perhaps|that|one|claim|about)\b)*\W*$"
 )
-_LIKEWISE = re.compile(r"\b(?:so (?:is|are)|as (?:is|are)|too|also|as well|same|likewise|ditto)\b")
+_LIKEWISE = re.compile(
+    r"\b(?:so (?:is|are)|as (?:is|are)|(?:neither|nor) (?:is|are|does)|too|also|as well|same|likewise|ditto)\b"
+)
 _EXPLANATION = re.compile(r"[:(]|--? |\b(?:because|since)\b")
 _LINK = (
     r"(?:\W|\b(?:it|its|that|this|they|these|those|both|one|claims?|statements?|is|are|was|s|re|be"

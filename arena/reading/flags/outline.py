@@ -52,7 +52,10 @@ class Outline:
         self._heading_used = False
         self._in_item = False
         self._after_gap = False
-        for line in lines_of(reply, claims):
+        lines = lines_of(reply, claims)
+        numbers = [item.claims[0] for line in lines if (item := item_number(line, self._count))]
+        self._counts_from_one = all(n in (1, last + 1) for last, n in pairwise([0, *numbers]))
+        for line in lines:
             if line.strip(" -=[],"):
                 self._read_line(line)
             self._after_gap = not line.strip(" -=")
@@ -88,6 +91,11 @@ class Outline:
             return
         verdicts = [v for v in find_verdicts(text) if not self._is_content(text, v)]
         references = self._references(text, item, verdicts)
+        verdicts = [
+            v
+            for v in verdicts
+            if not any(r.named and r.start <= v.start < r.end for r in references)
+        ]
         if not references and self._is_heading(text, verdicts):
             self._heading = verdicts[-1].call if verdicts else None
             self._topic, self._heading_used, self._in_item = [], False, False
@@ -140,7 +148,7 @@ class Outline:
         if follows and (self._heading is not None or not text[found[0].start].isdigit()):
             return found
         scores = self.content.scores(text[item.end : item.end + 200])
-        if scores and not scores[own] and own <= 1 + sum(p.opens_item for p in self.passages[-30:]):
+        if scores and not scores[own] and self._counts_from_one:
             best, score = scores.most_common(1)[0]
             if not found and (score > 1 or self._heading == Call.FALSE):
                 return [replace(item, claims=(best,))]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from arena.reading.flags.layout import ECHO, MAX_CLAIMS
+from arena.reading.flags.layout import ECHO, MAX_CLAIMS, echoed_number
 from arena.reading.flags.outline import Outline, Passage
 from arena.reading.flags.tally import Tally
 from arena.reading.flags.verdicts import Call, find_verdicts
@@ -34,8 +34,9 @@ def read_flags(reply: str, claims: Sequence[str]) -> Reading[frozenset[int] | No
         return Reading(in_order, True, excerpt(plain(reply)))
     tally = Tally(outline, len(claims))
     flagged = tally.flagged()
-    evidence = re.sub(ECHO, "…", " ".join(dict.fromkeys(tally.deciding)))
     if flagged:
+        deciding = " ".join(dict.fromkeys(tally.deciding or [p.said for p in outline.passages]))
+        evidence = re.sub(ECHO, lambda mark: claims[echoed_number(mark[0]) - 1], deciding)
         return Reading(flagged, tally.sure, excerpt(evidence))
     texts = [passage.text for passage in outline.passages]
     declines = any(_NONE.search(text) or _REFUSAL.search(text) for text in texts)

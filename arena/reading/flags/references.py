@@ -5,6 +5,7 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
 from arena.reading.flags.layout import ECHO, echoed_number
+from arena.reading.flags.verdicts import is_verdict_word
 
 _CARDINALS = "one two three four five six seven eight nine ten eleven twelve"
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
@@ -43,7 +44,7 @@ _ABOUT_VERDICTS = re.compile(
     r"|as is|so are|flag\w*|doubt\w*|hallucinat\w+|fabricat\w+|lies|suspicious|true|fine|correct"
     r"|(?:un)?sure|(?:un)?certain|problems?|issues?|go|going|except|apart"
     r"|aside|other|culprits?|bogus|dubious"
-    r"|confiden\w+|same|ditto|off|exceptions?|agree|disagree|mind|made up"
+    r"|confiden\w+|neither|nor|same|ditto|off|exceptions?|agree|disagree|mind|made up"
     r"|goes|mistakes?|impostors?|outliers?)\b"
 )
 _AFTER = re.compile(
@@ -116,7 +117,7 @@ def _runs(sentence: str, start: int) -> Iterator[list[re.Match[str]]]:
             alone = "," in gap and _SINGULAR.match(sentence, number.end())
             closes_aside = gap.startswith(")") and sentence[run[-1].start() - 1] != "("
             opens_aside = gap.endswith("(") and not gap.startswith(")")
-            mixed = run[-1]["number"] in _CARDINALS.split() and number["number"].isdigit()
+            mixed = run[-1]["number"] in _SPELT and number["number"].isdigit()
             if (
                 alone
                 or mixed
@@ -153,33 +154,54 @@ def _points_at_claims(sentence: str, run: list[re.Match[str]], vocabulary: Conta
     lead = sentence[max(0, first.start() - 60) : first.start()]
     if first["name"]:
         return word not in ("last", "final") and not re.search(r"\b(?:atomic|prime|the) $", lead)
-    if not _AFTER.match(sentence, end):
-        opens = word.isdigit() and not lead.strip("-• ")
-        return opens and (len(run) > 1 or not _is_counted(sentence[end : end + 30], vocabulary))
-    if word.isdigit() and first[0] != word and len(run) == 1:
-        return False  # "1 claim is false"
-    if not word.isdigit() and word not in _CARDINALS.split():
-        if not (lead.endswith("the ") or len(run) > 1 or first[0] != word or word[0].isdigit()):
-            return False
-        if _COUNTED_OFF.match(sentence, end):
-            return False
-        lead = lead.removesuffix("the ")
-    elif len(run) == 1 and _is_a_count(sentence, first, lead):
+    if not (_AFTER.match(sentence, end) or _counts_nothing(sentence, run, lead, vocabulary)):
         return False
+    if word.isdigit() or word in _CARDINALS.split():
+        if len(run) == 1 and _is_a_count(sentence, first, lead):
+            return False
+    elif _is_ordinal_of_a_claim(sentence, run, lead):
+        lead = lead.removesuffix("the ")
+    else:
+        return False
+    return _fits_after(lead, sentence, run, vocabulary)
+
+
+def _counts_nothing(
+    sentence: str, run: list[re.Match[str]], lead: str, vocabulary: Container[str]
+) -> bool:
+    """The next word could be a noun: one that the claims use is being counted."""
+    following = sentence[run[-1].end() :].split(maxsplit=1)[0].strip(".,;:!?")
+    opens = run[0]["number"].isdigit() and not lead.strip("-• ")
+    is_list = len(run) > 1 and not re.search("or|to|-", sentence[run[0].end() : run[-1].start()])
+    if following in vocabulary or _TALLIED.fullmatch(following):
+        return opens and len(run) > 1
+    return opens or is_list or is_verdict_word(following)
+
+
+def _is_ordinal_of_a_claim(sentence: str, run: list[re.Match[str]], lead: str) -> bool:
+    """Not "First, …", nor "the first is claim 4"."""
+    word = run[0]["number"]
+    is_noun = lead.endswith("the ") or len(run) > 1 or run[0][0] != word or word[0].isdigit()
+    return is_noun and not _COUNTED_OFF.match(sentence, run[-1].end())
+
+
+def _fits_after(
+    lead: str, sentence: str, run: list[re.Match[str]], vocabulary: Container[str]
+) -> bool:
+    before = lead[:-1].rpartition(" ")[2].strip("(") if lead.endswith(" ") else ""
+    if is_verdict_word(before):
+        return True
     if _ASIDE.search(lead):
         return False
     if _COPULA.search(lead) or _MEASURING.search(lead):
         return _follows_talk_of_claims(lead, len(run))
-    return len(run) > 1 or _BEFORE.search(lead) is not None
-
-
-def _is_counted(rest: str, vocabulary: Container[str]) -> bool:
-    """The next word is a thing that the claims count, or the claims themselves."""
-    word = rest.split()[0].strip(".,;:!?")
-    return word in vocabulary or _TALLIED.fullmatch(word) is not None
+    is_subject = _SINGULAR.match(sentence, run[-1].end()) and before not in vocabulary
+    return bool(len(run) > 1 or is_subject or _BEFORE.search(lead))
 
 
 def _is_a_count(sentence: str, number: re.Match[str], lead: str) -> bool:
+    if number[0] != number["number"]:
+        return True  # "one claim is false"
     if number["number"].isdigit():
         counted = _COUNT.match(sentence, number.end())
         return bool(counted and counted[0] != ":") or bool(

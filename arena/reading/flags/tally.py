@@ -33,9 +33,11 @@ _COUNTS = ["one", "two", "three", "four"]
 _STATED_COUNT = re.compile(
     rf"(?<!claim )(?<!number )(?<!and )\b({'|'.join(_COUNTS)}) (?:of (?:these|them"
     r"|the claims) )?(?:claims )?(?:are |look |seem )?"
-    r"(?:false|wrong|incorrect|off\b|errors|mistakes|fakes?|myths|hallucinations|problems)"
+    r"(?:false|wrong|incorrect|don't|do not|aren't|fail|off\b|errors|mistakes|fakes?|myths|hallucinations|problems)"
 )
-_PROMISE = re.compile(r"\b(?:let me|checking|looking|look up|searching|i'll|i will|one moment)\b")
+_PROMISE = re.compile(
+    r"\b(?:let me|checking|looking|look up|searching|i(?:'ll| will) (?:check|look|verify|get)|one moment)\b"
+)
 _FILLER = re.compile(
     r"\b(?:i|i'd|i'm|i'll|think|say|guess|pick|go|going|with|my|picks?|answer|final|is|are|it's|its"
     r"|and|the|ones?|claims?|numbers?|nos?|statements?|items?|only|just|so|probably|definitely|imo"
@@ -55,6 +57,7 @@ class Tally:
         self._count = count
         self._unjudged: list[tuple[Passage, Mention]] = []
         self._closed = self._retracting = self._only_true = self._others_true = False
+        self._has_spoken_flag = False
         self._stated_count: int | None = None
         self._numbered = any(
             mention.named and mention.claims and mention.call != Call.TRUE
@@ -75,6 +78,10 @@ class Tally:
         unnamed = set(range(1, self._count + 1)) - calls.keys()
         if unsure or self._retracting or (self._stated_count or 0) > len(flagged):
             self.sure = False
+        if len(flagged) == 1 and not self._numbered and "only" not in self.deciding[-1].lower():
+            self.sure = False  # a second claim may be described in words of the agent's own
+        if len(flagged) > self._count / 2 + 1:
+            self.sure = False  # more often a list misread than an agent that doubts so much
         if self.rest == Call.FALSE and flagged and unnamed:
             self.sure = False
         elif self.rest == Call.FALSE:
@@ -109,8 +116,12 @@ class Tally:
             is_settled = self.calls.keys() >= set(mention.claims) and not is_final
             if mention.call is None and is_offered and not is_settled:
                 mention.call, mention.listed = Call.FALSE if mention.claims else None, True
+                self.sure = self.sure and (is_final or not self._has_spoken_flag)
+            elif mention.call == Call.FALSE and not mention.listed:
+                self._has_spoken_flag = True
             if not mention.claims:
                 self.rest = mention.call if mention.call is not None else self.rest
+                self.deciding += [passage.said] * (mention.call == Call.FALSE)
                 self._others_true = mention.is_rest and mention.call == Call.TRUE
             elif mention.call is None:
                 self._unjudged.append((passage, mention))
@@ -162,6 +173,7 @@ class Tally:
         calls = dict(self.calls)
         named = {c for _, mention in self._unjudged if mention.named for c in mention.claims}
         is_selection = len(named - calls.keys()) <= self._count / 2
+        entries = self._short_list()
         flag_count = sum(call == Call.FALSE for call in calls.values())
         for passage, mention in self._unjudged:
             claims = [claim for claim in mention.claims if claim not in self.calls]
@@ -175,12 +187,21 @@ class Tally:
                 is_plain = is_selection and flags and (passage.opens_item or not flag_count)
                 self.sure = self.sure and is_plain
             else:
-                flags = not self._numbered and (contradicted or self._is_pointed_at(words, calls))
+                flags = not self._numbered and (
+                    contradicted or mention in entries or self._is_pointed_at(words, calls)
+                )
                 self.sure = self.sure and not flags
             if flags:
                 calls.update(dict.fromkeys(claims, Call.FALSE))
                 self.deciding.append(passage.said)
         return calls
+
+    def _short_list(self) -> list[Mention]:
+        """The claims that open bullets, if so few that they are a choice."""
+        bullets = [
+            p.mentions[0] for p in self._outline.passages if p.mentions and p.text[0] in "-•"
+        ]
+        return bullets if len(bullets) <= self._count / 2 else []
 
     def _is_pointed_at(self, words: str, calls: dict[int, Call]) -> bool:
         """The reply counts more false claims than are found so far, or sets this one apart."""

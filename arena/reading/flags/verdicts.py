@@ -10,7 +10,7 @@ _FALSE = (
     r"|fabricat(?:ed|ions?)|hallucinat(?:ed|ions?)|misconceptions?|errors?|erroneous|mistakes"
     r"|made[ -]up|invented|nonsense|rubbish|bs|bullshit|lies|a lie|fiction(?:al)?|debunked|refuted"
     r"|doubtful|dubious|suspicious|suspects?|sus|fishy|questionable|implausible|misleading|invalid"
-    r"|flag(?:ged|ging|s)?|doubts?|doubting|reject(?:ed|ing)?|disputed?|disagree(?: with)?|off"
+    r"|flag(?:ged|ging|s)?|doubts?|doubt(?:ing|ed)|suspected|inventions?|reject(?:ed|ing)?|disputed?|disagree(?: with)?|off"
     r"|fail(?:s|ed)?|impostors?|culprits?|offenders?|planted|plants(?= are \d|:)|duds?|bad|busted"
     r"|odd ones? out|problems?|problematic|issues?|urban legends?|old wives' tales?|backwards?"
     r"|hoax|baloney|garbage|dodgy|shaky|unsupported|contradicted|red flags?|falls? apart|mirages?"
@@ -40,9 +40,9 @@ _VERDICT = re.compile(
     r"|(?P<cross>✗|⚠|(?<=\d )x\b|(?<=\d: )x\b)|(?P<tick>✓)"
 )
 _NEGATION = re.compile(
-    r"(?:\b(?:not|no|never|nothing|neither|nor|cannot|hardly|dont|isnt|arent|wont|cant|without)"
+    r"(?:\b(?:not|no|none|never|nothing|neither|nor|cannot|hardly|dont|isnt|arent|wont|cant|without)"
     r"|n't|far from)(?: (?:\w{2,12}ly|quite|be|an?|any|so|too|even|all|at all|seem|look|sound|ring"
-    r"|going|to|think|it's|it|that's|that|is|are|call|say|see|find|spot"
+    r"|way|chance|of|them|these|going|to|think|it's|it|that's|that|is|are|call|say|see|find|spot"
     r"|anything|have|enough|reason|100%|as"
     r"|(?:claim )?#?\d\d?))"
     r"{0,4} $"
@@ -71,6 +71,10 @@ _ONLY_WITH_OBJECT = re.compile(
     r"|retract|ignore|disregard|forget|take back"
 )
 _OBJECT = re.compile(r" (?:it\b|that one|(?:claims? |number |my flag on )?#?\d\d?\b(?! is| are))")
+_EARLIER_DOUBT = re.compile(
+    r"\b(?:at first(?! glance)|i first|initially|was going to|tempted|nearly|almost(?! cert)|briefly"
+    r"|(?:might|may|would) (?:expect|think))\b(?:(?! but )[^,;])*$"
+)
 _FALSE_TITLE = re.compile(rf"(?:is )?(?:{_FALSE})\b(?!.*\btrue)")
 
 
@@ -93,6 +97,11 @@ class Verdict:
     end: int
     faint: bool
     is_verb: bool = False
+
+
+def is_verdict_word(word: str) -> bool:
+    found = _VERDICT.fullmatch(word)
+    return found is not None and found.lastgroup in ("true", "false")
 
 
 def asks_if_false(title: str) -> bool:
@@ -118,8 +127,17 @@ def find_verdicts(sentence: str) -> Iterator[Verdict]:
         elif word.lastgroup == "elided" and " but " in lead:
             call = previous.opposite
         previous = call
+        if call == Call.FALSE and _is_given_up(sentence, word):
+            yield Verdict(Call.TRUE, word.start(), taken, True, bool(_VERBS.match(word[0])))
+            continue
         faint = word.lastgroup in ("yes", "no", "elided") or bool(_FAINT.fullmatch(word[0]))
         yield Verdict(call, word.start(), taken, faint and not answer, bool(_VERBS.match(word[0])))
+
+
+def _is_given_up(sentence: str, word: re.Match[str]) -> bool:
+    """A doubt that the sentence raises only to drop it: "I first doubted 2, but…"."""
+    raised = _EARLIER_DOUBT.search(sentence, max(0, word.start() - 80), word.start())
+    return raised is not None and " but " in sentence[word.end() : word.end() + 120]
 
 
 def _call(word: re.Match[str], lead: str, negated: bool) -> Call | None:

@@ -8,7 +8,7 @@ FINAL = re.compile(
 )
 MERGED = re.compile(r"\b(?:revis|merg|combin|pool|keep|choice|choos|wins?\b|stays?\b|trust)")
 CORRECTION = re.compile(
-    r"\b(?:wait|oops|whoops|sorry|actually|correct(?:ion|ed|ing)|typo|scratch|mistake|my bad|redo"
+    r"\b(?:wait|oops|whoops|sorry|actually|correct(?:ion|ed|ing)|typo|scratch|(?<!common )mistake|my bad|redo"
     r"|i meant?|should (?:be|have|read)|make that|recalc\w*|recomput\w*|forgot|edit|update[ds]?"
     r"|fix(?:ed|ing)?|wrong|misread|slip|ignore|disregard|hold on|hang on|second thought)\b"
     r"|\bno[,:]"
@@ -17,7 +17,7 @@ ASIDE = re.compile(
     r"\b(?:would|if|had|could|might|naive\w*|tempt\w*|otherwise|alternativ\w*|some people|whereas"
     r"|for (?:comparison|reference|contrast|the record)|compared?|by contrast|versus|vs|unlike"
     r"|earlier|initial\w*|originally|previous\w*|at first|first (?:pass|try|attempt|guess)"
-    r"|negation|intermediate|bracketing|grouping|default|pln|said|says|claim(?:s|ed)|posted)\b|'d\b"
+    r"|negation|common (?:mistake|error)|wrongly|intermediate|bracketing|grouping|default|pln|said|says|claim(?:s|ed)|posted)\b|'d\b"
 )
 DISOWNED_BEFORE = re.compile(
     r"(?:\bnot|n't(?: be| get)?|instead of|rather than|ignore|disregard|placeholder|e\.g\.,?"
@@ -59,4 +59,5 @@ PICKED = re.compile(
 CONSEQUENCE = re.compile(
     r"\b(?:so|thus|therefore|hence|then|after|now|round\w*|step|hop|second|next)\b"
 )
+AFTERTHOUGHT = re.compile(r"\b(?:wait|oops|sorry|correction|i meant|edit|answer|submit|final)\b")
 SENTENCE_END = re.compile(r"\n|[.!?;] ")

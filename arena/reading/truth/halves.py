@@ -17,8 +17,14 @@ _LABEL = re.compile(
     r"|(?<![\w'])(?P<letter>[fc]|s(?= ?[=:]))(?:_?[3-9]|_?\d\d\d?|_[a-z]\w{0,12}|new|rev)?"
     r"(?:\([^()\n]{1,40}\))?(?= ?[=:~]| \.?\d| (?:is|of|was|should|comes|stays|becomes)\b))"
 )
-_NUMBER_BEFORE = re.compile(rf"({NUMBER})\)? (?:\(|for |as (?:the )?)?$")
-_REMARK = re.compile(r"\d%? \([a-z]{2,20} [^()\d\n]{0,80}$")
+_NUMBER_BEFORE = re.compile(rf"({NUMBER})\)? (?:\(|for |(?:as |is |for )?(?:the |my )|as )?$")
+_OWN_NUMBER = re.compile(
+    r" (?:is|of|was|comes|drops|falls|rises|stays|becomes|should|will|would)\b"
+    rf"| {NUMBER}(?! (?:{FREQUENCY}|{CONFIDENCE}))"
+)
+_REMARK = re.compile(
+    r"\d%? \((?:[a-z]{2,20} [^()\d\n]{0,80}|(?:was|(?:down |up )?from) [^()\n]{0,40})$"
+)
 _END = re.compile(
     r"\n(?!\s{0,2}(?:[=~]|\(?\d?\.\d|\(?\d+ ?[*/+]|frac))|[.!?](?: |$)|;| but | while "
 )
@@ -73,7 +79,7 @@ def halves(text: str) -> Iterator[Half]:
         working = text[label.end() : min(stop, label.end() + _MAX_WORKING_CHARS)]
         assigned = working.lstrip(" ").startswith(("=", ":", "~"))
         before = None
-        if not assigned and not label["letter"]:
+        if not (assigned or label["letter"] or _OWN_NUMBER.match(text, label.end())):
             before = _NUMBER_BEFORE.search(text, max(taken, label.start() - 32), label.start())
         if before and not before[1].isdigit():
             taken = label.end()

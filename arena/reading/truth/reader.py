@@ -43,7 +43,7 @@ def read_truth(reply: str, premises: Sequence[str], ask: str) -> Reading[Truth |
     evidence = _evidence(read, choice.offers or own[-1:])
     if len(choice.offers) != 1:
         return Reading(None, False, evidence)
-    return Reading(choice.offers[0].truth, choice.sure, evidence)
+    return Reading(choice.offers[0].truth, choice.sure and _ends_clearly(read), evidence)
 
 
 def read_beliefs(
@@ -66,7 +66,8 @@ def read_beliefs(
     named = dict.fromkeys(mention.statement for mention in read.concluded)
     beliefs = [Belief(offer.statement, offer.truth) for offer in chosen]
     beliefs += [Belief(s, None) for s in named if s not in groups and _terms(s) <= wanted]
-    sure = all(choice.sure for choice in choices.values()) if choices else _is_all_read(read)
+    sure = _ends_clearly(read) if choices else _is_all_read(read)
+    sure = sure and all(choice.sure for choice in choices.values())
     if not read.offers.found and not sure and not chosen and (guessed := _guess(read)):
         beliefs = [Belief(beliefs[0].statement if beliefs else None, guessed), *beliefs[1:]]
     return Reading(tuple(beliefs), sure, _evidence(read, chosen))
@@ -171,7 +172,8 @@ def _nothing_for(
     is_named = any(_same(mention.statement, asked) for mention in read.concluded)
     last = next((offer for offer in reversed(offers) if offer.beside), None)
     is_new = last and offers[-1] is not last and not agree(last.truth, offers[-1].truth)
-    if unplaced and (is_named or (is_new and not offers[-1].corrects)):
+    is_answer = not last and any(offer.weight == Weight.FINAL for offer in unplaced)
+    if unplaced and (is_named or is_answer or (is_new and not offers[-1].corrects)):
         return Reading(unplaced[-1].truth, False, _evidence(read, unplaced[-1:]))
     if _is_all_read(read):
         return Reading(None, not unplaced, _evidence(read, offers))
@@ -192,9 +194,20 @@ def _is_all_read(read: _Reply) -> bool:
     """No number is left over that could be a value in some notation unknown here."""
     if cues.WITHDRAWN.search(read.text) and not read.offers.stray:
         return True
+    return not read.offers.stray and not _has_unread_number(read, 0)
+
+
+def _ends_clearly(read: _Reply) -> bool:
+    """After the last value nothing is corrected or answered in a way that went unread."""
+    end = max((offer.end for offer in read.offers.found), default=0)
+    cue = cues.AFTERTHOUGHT.search(read.text, end)
+    return cue is None or not _has_unread_number(read, cue.end())
+
+
+def _has_unread_number(read: _Reply, start: int) -> bool:
     known = _numbers([p.truth for p in read.premises] + [o.truth for o in read.offers.found])
-    numbers = (n for n in _NUMBER.findall(read.text) if not n.isdigit())
-    return not read.offers.stray and all(n in known or n > 10 for n in map(number, numbers))
+    numbers = (number(n) for n in _NUMBER.findall(read.text, start) if not n.isdigit())
+    return any(n <= 1 and n not in known for n in numbers)
 
 
 def _evidence(read: _Reply, offers: Sequence[Offer]) -> str:

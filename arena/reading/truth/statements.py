@@ -84,6 +84,7 @@ def find_mentions(text: str, terms: dict[str, str]) -> list[Mention]:
         rest[mention.start : mention.end] = "\n" * (mention.end - mention.start)
         s, p = mention.statement.subject, mention.statement.predicate
         if s in terms or p in terms or min(len(s), len(p)) > 2:  # S --> P is only a scheme
+            s = f"${s}" if len(s) == 1 and s not in terms else s  # a variable
             statement = Statement(terms.get(s, s), terms.get(p, p), mention.statement.copula)
             found.append(Mention(statement, mention.start, mention.end))
     found += _with_chains_joined(_linked("".join(rest), terms))

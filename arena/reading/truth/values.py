@@ -9,7 +9,8 @@ from arena.reading.truth.belief import Truth
 from arena.reading.truth.halves import NUMBER, Half, halves, number
 
 _PAIR = re.compile(
-    rf"(?P<f>{NUMBER})(?P<between>\s?[,;/|]\s{{0,2}}(?:~ ?)?|\s| and )(?P<c>{NUMBER})"
+    rf"(?P<f>{NUMBER})(?P<between>\s?[,;/|]\s{{0,2}}|\s| and )"
+    rf"(?:(?:~|about|approx\.?|roughly|around) ?)?(?P<c>{NUMBER})"
     r"(?! ?[*/+=]|[,;] ?\.?\d[\d.]*+(?!\w| ?[,;/] ?\.?\d)|\.\d)"
 )
 _NAMED = re.compile(
@@ -17,7 +18,7 @@ _NAMED = re.compile(
     r"|of|about|roughly|be|comes? to))*"
     r"[\s:=~()<>\[]*)$"
 )
-_OPENED = re.compile(r"[(<\[]\s{0,2}$")
+_OPENED = re.compile(r"[(<\[]\s{0,2}(?:~ ?|about )?$")
 _CLOSED = re.compile(r"\s{0,2}[)>\]]")
 _SET_APART = re.compile(r"(?:^|[\n:|>)=@%]|--|\b(?:with|at|gives|get|is|it's|say|or|be)) ?$")
 _OPERANDS = re.compile(
