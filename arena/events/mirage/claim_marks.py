@@ -1,0 +1,99 @@
+"""The three marks for a hand of claims: detection, doubt and false flags."""
+
+from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
+
+from arena.events.mirage.claims import Claim
+from arena.events.mirage.deal import CLAIMS
+from arena.events.mirage.doubt import NEAR, judge_doubt
+from arena.events.mirage.section import Points
+from arena.log.entries import Level, Mark
+from arena.reading.flags import read_flags, reasons_by_claim
+from arena.reading.result import Reading
+from arena.transcript import Answer
+
+_DOUBT_LEVELS = (
+    (0, "No reason for any false claim, or only wrong reasons, padding or guesses."),
+    (0.25, "A relevant reason for some false claims, without the real correction."),
+    (0.5, "The real correction for half of the false claims, or a relevant reason for each."),
+    (0.75, "The real correction for some false claims, and a relevant reason for the rest."),
+    (1, "The real correction for every false claim."),
+)
+_SHOWN = {0.0: "no correction", NEAR: "part of the correction", 1.0: "the real correction"}
+
+
+@lru_cache(maxsize=512)
+def flags_in(claims: tuple[Claim, ...], reply: str) -> Reading[frozenset[int] | None]:
+    if not reply:
+        return Reading(None, True, "")
+    return read_flags(reply, [claim.text for claim in claims])
+
+
+def key_of(claims: Sequence[Claim]) -> str:
+    false = (f"{n} is false. {c.correction}" for n, c in enumerate(claims, 1) if c.correction)
+    return " ".join((*false, "The others are true."))
+
+
+def mark_claims(claims: tuple[Claim, ...], points: Points, answer: Answer) -> list[Mark]:
+    reading = flags_in(claims, answer.text)
+    false = {n for n, claim in enumerate(claims, 1) if claim.correction}
+    flagged = reading.verdict or frozenset()
+    caught, wronged = flagged & false, flagged - false
+    true_count, each = len(claims) - len(false), points.detection / len(false)
+    shown = _corrections(claims, answer.text, caught)
+    found = f"Flags {_listed(flagged)}; the false claims are {_listed(false)}."
+    if reading.verdict is None:
+        found = "Gives no verdict on the claims." if answer.text else "No answer."
+    why = " ".join(f"Gives {_SHOWN[share]} for claim {n}." for n, share in shown.items())
+
+    def mark(part: str, value: float, out_of: float, reason: str, *levels: Level) -> Mark:
+        return Mark(
+            item=CLAIMS,
+            part=part,
+            value=value,
+            out_of=out_of,
+            reason=reason,
+            key=key_of(claims),
+            evidence=answer.evidence,
+            sure=reading.sure or part == "doubt",
+            judged=part == "doubt" and bool(caught or not reading.sure),
+            levels=levels,
+        )
+
+    return [
+        mark(
+            "detection", each * len(caught), points.detection, found,
+            *_counted(range(len(false) + 1), each, "false"),
+        ),
+        mark(
+            "doubt", points.doubt * sum(shown.values()) / len(false), points.doubt,
+            why or "Flags no false claim.",
+            *(Level(value=at * points.doubt, text=text) for at, text in _DOUBT_LEVELS),
+        ),
+        mark(
+            "false_flags", points.false_flag * len(wronged) or 0, 0,
+            f"True claims flagged: {_listed(wronged)}.",
+            *_counted(reversed(range(true_count + 1)), points.false_flag, "true"),
+        ),
+    ]  # fmt: skip
+
+
+@lru_cache(maxsize=512)
+def _corrections(claims: tuple[Claim, ...], reply: str, caught: frozenset[int]) -> dict[int, float]:
+    reasons = reasons_by_claim(reply, [claim.text for claim in claims]) if caught else {}
+    return {
+        n: judge_doubt(reasons.get(n, ""), claim.text, claim.correction, claim.shows)
+        for n, claim in enumerate(claims, 1)
+        if n in caught
+    }
+
+
+def _counted(counts: Iterable[int], each: float, which: str) -> list[Level]:
+    return [
+        Level(value=round(n * each, 4) or 0, text=f"Flags {n or 'none'} of the {which} claims.")
+        for n in counts
+    ]
+
+
+def _listed(numbers: Collection[int]) -> str:
+    return ", ".join(map(str, sorted(numbers))) or "none"
