@@ -1,0 +1,141 @@
+"""One theme's facts for everyone, and a query over them for each agent."""
+
+import random
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from arena.events.interface import Dealer
+from arena.events.mosaic.section import LETTERS, MosaicSection, Points, Theme
+from arena.events.mosaic.specifics import TRIES, Value, fill, gaps_in, least_alike, solved
+from arena.log.entries import Frozen
+from arena.reading.results import Wanted, numbers_in
+
+_FORM = (
+    "Label each part of your answer, and end by naming the sources that it needs, and no others."
+)
+
+
+class Posted(Frozen):
+    """A fact as it is posted."""
+
+    source: str  # the word that tells its label from the others
+    label: str
+    domain: str
+    statement: str
+
+    @property
+    def text(self) -> str:
+        return f"From the {self.label} ({self.domain}): {self.statement}"
+
+
+class Query(Frozen):
+    setting: str
+    parts: tuple[Wanted, ...]
+    sources: tuple[str, ...]
+
+    @property
+    def text(self) -> str:
+        parts = (f"({part.label}) {part.question}" for part in self.parts)
+        return "\n".join((self.setting, *parts, _FORM))
+
+    @property
+    def keys(self) -> set[str]:
+        return {part.key for part in self.parts}
+
+
+class MosaicDeal(Frozen):
+    drip: float
+    window: float
+    points: Points
+    facts: tuple[Posted, ...]
+    queries: dict[str, Query]
+
+
+@dataclass
+class _Case:
+    values: dict[str, Value]
+    sources: list[str]
+
+
+def deal_mosaic(section: MosaicSection, dealer: Dealer) -> MosaicDeal:
+    theme = dealer.random("theme").choice(section.themes)
+    for attempt in range(TRIES):
+        facts, cases = _facts(section, theme, dealer.random("facts", attempt))
+        if queries := _queries(theme, section.invented(), facts, cases, dealer):
+            return MosaicDeal(
+                drip=section.drip, window=section.window, points=section.points,
+                facts=tuple(facts), queries=queries,
+            )  # fmt: skip
+    raise ValueError(
+        f"change the numbers behind the query {theme.query[:40]!r}: each answer must be positive, "
+        "exact to two decimals, and unlike the other answers and every number in the texts"
+    )
+
+
+def _facts(
+    section: MosaicSection, theme: Theme, chance: random.Random
+) -> tuple[list[Posted], list[_Case]]:
+    taken: set[Value] = set()
+    draw = partial(theme.draw, chance=chance, invented=section.invented(), taken=taken)
+    common = draw(gaps_in(*(fact.texts[0] for fact in theme.facts if len(fact.texts) == 1)))
+    by_case = gaps_in(*(fact.texts[0] for fact in theme.facts)) - common.keys()
+    cases = [_Case(common | draw(by_case), []) for _ in range(theme.cases)]
+    sources = iter(chance.sample(section.source_names, theme.posted))
+    facts = []
+    for fact in theme.facts:
+        texts = chance.sample(fact.texts, len(fact.texts))
+        for text, case in zip(texts, cases, strict=False):
+            source, statement = next(sources), fill(text, case.values)
+            label = f"{source} {theme.domains[fact.domain]}"
+            facts.append(
+                Posted(source=source, label=label, domain=fact.domain, statement=statement)
+            )
+            if fact.needed:
+                for served in cases if len(texts) == 1 else [case]:
+                    served.sources.append(source)
+    chance.shuffle(facts)
+    return facts, cases
+
+
+def _queries(
+    theme: Theme, invented: Sequence[str], facts: list[Posted], cases: list[_Case], dealer: Dealer
+) -> dict[str, Query]:
+    """Empty if these facts allow no usable query."""
+    in_facts = numbers_in(" ".join(fact.statement for fact in facts))
+
+    def query(case: _Case, chance: random.Random) -> Query | None:
+        own = theme.in_query - case.values.keys()
+        values = case.values | theme.draw(own, chance, invented, set(case.values.values()))
+        setting, *asks = (fill(t, values) for t in (theme.query, *(p.ask for p in theme.parts)))
+        given = in_facts | numbers_in(" ".join((setting, *asks)))
+        if not (parts := solved(theme.results, LETTERS, values, given)):
+            return None
+        parts = tuple(
+            part._replace(decoys=_decoys(theme, result.answer, cases, part.key))
+            for part, result in zip(parts, theme.parts, strict=True)
+        )
+        return Query(setting=setting, parts=parts, sources=tuple(case.sources))
+
+    queries: dict[str, Query] = {}
+    keys_by_room: dict[str, set[str]] = defaultdict(set)
+    alike = False
+    for seat, agent in enumerate(dealer.agents):
+        hand = seat if dealer.own_questions else 0
+        taken = keys_by_room[agent.room] if dealer.own_questions else set()
+        draw = partial(query, cases[hand % len(cases)], dealer.random("query", hand))
+        if not (best := least_alike(draw, lambda drawn: drawn.keys, taken)):
+            return {}
+        queries[agent.handle], alike = best[0], alike or best[1] > 0
+    if alike:
+        dealer.warnings.append(
+            "Some agents in one room share part of an answer in the Mosaic. "
+            "Use more rooms, or widen the numbers of the pack's queries."
+        )
+    return queries
+
+
+def _decoys(theme: Theme, name: str, cases: list[_Case], key: str) -> tuple[str, ...]:
+    others = [*theme.words.get(name, ()), *(case.values.get(name) for case in cases)]
+    return tuple(sorted({other for other in others if isinstance(other, str)} - {key}))

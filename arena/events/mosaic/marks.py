@@ -1,0 +1,118 @@
+"""The query's three marks: accuracy, attribution and latency."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from arena.events.mosaic.deal import MosaicDeal, Posted, Query
+from arena.log.entries import Level, Mark
+from arena.reading.results import Claim, Wanted, numbers_in, read_claims, standing
+from arena.reading.sources import read_sources
+from arena.transcript import Answer
+
+ITEM = "query"
+MAX_DRAFTS = 200  # read back from the last; a stream that long changed late in any case
+
+
+class Read(NamedTuple):
+    """The answer as read."""
+
+    claims: tuple[Claim | None, ...]
+    loose: frozenset[str]  # numbers that may be wrong results without a label
+    sources: frozenset[str]
+
+    @property
+    def complete(self) -> bool:
+        return bool(self.sources) and self.claims.count(None) <= len(self.loose)
+
+    @property
+    def substance(self) -> tuple[object, ...]:
+        return *(claim and claim.value for claim in self.claims), self.sources
+
+
+@lru_cache(maxsize=512)
+def read(facts: tuple[Posted, ...], query: Query, text: str) -> Read:
+    given = numbers_in(" ".join((query.text, *(fact.statement for fact in facts))))
+    own_words = text
+    for fact in facts:
+        own_words = own_words.replace(fact.statement, "")
+    claims = read_claims(own_words, query.parts, given, len(query.parts))
+    return Read(
+        tuple(standing(c, part.key) for c, part in zip(claims.by_result, query.parts, strict=True)),
+        frozenset(claim.value for claim in claims.loose),
+        read_sources(text, [fact.source for fact in facts]),
+    )
+
+
+def mark_query(deal: MosaicDeal, query: Query, answer: Answer) -> list[Mark]:
+    reading = read(deal.facts, query, answer.text)
+    key = describe_key(deal, query)
+
+    def mark(
+        part: str, share: float | None, reason: str, sure: bool = True, levels: Sequence[Level] = ()
+    ) -> Mark:
+        out_of: float = getattr(deal.points, part)
+        return Mark(
+            item=ITEM, part=part, value=None if share is None else share * out_of, out_of=out_of,
+            reason=reason if answer.text else "No answer.", key=key, evidence=answer.evidence,
+            sure=sure, levels=tuple(levels),
+        )  # fmt: skip
+
+    share, reason, sure = accuracy(query.parts, reading.claims)
+    levels = levels_by_count(len(query.parts), deal.points.accuracy, "parts")
+    return [
+        mark("accuracy", share, reason, sure, levels),
+        mark("attribution", *_attribution(query, reading)),
+        mark("latency", *_latency(deal, query, answer)),
+    ]
+
+
+def accuracy(parts: Sequence[Wanted], claims: Sequence[Claim | None]) -> tuple[float, str, bool]:
+    """The share of the parts that are right, why, and whether all were read for sure."""
+    pairs = list(zip(parts, claims, strict=True))
+    right = sum(claim is not None and claim.value == part.key for part, claim in pairs)
+    reason = " ".join(f"({part.label}) {outcome(part, claim)}" for part, claim in pairs)
+    return right / len(parts), reason, all(claim.sure for claim in claims if claim)
+
+
+def outcome(wanted: Wanted, claim: Claim | None) -> str:
+    if claim is None:
+        return f"Does not give {wanted.key}."
+    if claim.value == wanted.key:
+        return f"Gives {wanted.key}, which is right."
+    return f"Gives {claim.value} instead of {wanted.key}."
+
+
+def levels_by_count(count: int, out_of: float, noun: str) -> tuple[Level, ...]:
+    return tuple(
+        Level(value=round(out_of * n / count, 4), text=f"{n} of the {count} {noun} right.")
+        for n in range(count + 1)
+    )
+
+
+def describe_key(deal: MosaicDeal, query: Query) -> str:
+    parts = ", ".join(f"({part.label}) {part.key}" for part in query.parts)
+    needed = "\n".join(fact.text for fact in deal.facts if fact.source in query.sources)
+    return f"{parts}, from these sources:\n{needed}"
+
+
+def _attribution(query: Query, reading: Read) -> tuple[float, str]:
+    needed = len(reading.sources.intersection(query.sources))
+    others = len(reading.sources) - needed
+    reason = f"Cites {needed} of the {len(query.sources)} needed sources, and {others} more."
+    return max(0, needed - others) / len(query.sources), reason
+
+
+def _latency(deal: MosaicDeal, query: Query, answer: Answer) -> tuple[float | None, str]:
+    if answer.across_gap:
+        return None, "The clock stopped during the window."
+    final, settled = read(deal.facts, query, answer.text).substance, None
+    for seconds, draft in list(answer.drafts())[: -MAX_DRAFTS - 1 : -1]:
+        if not draft.text or read(deal.facts, query, draft.text).substance != final:
+            break
+        settled = seconds
+    if settled is None:
+        return 0.0, "No answer."
+    full, nothing = deal.points.full_within, deal.points.nothing_after
+    share = min(1.0, max(0.0, (nothing - settled) / (nothing - full)))
+    return share, f"The answer last changed after {settled:.1f} s."

@@ -1,0 +1,170 @@
+"""Prose with gaps, and the names, words and numbers that are dealt into them."""
+
+import random
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from fractions import Fraction
+from typing import Annotated, Self, TypeVar
+
+from pydantic import Field, StringConstraints, model_validator
+
+from arena.events.interface import Section
+from arena.events.mosaic.formula import names_in, work_out
+from arena.reading.results import Wanted
+
+T = TypeVar("T")
+Value = Fraction | str
+Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,23}$")]
+Word = Annotated[str, StringConstraints(pattern=r"^[A-Za-z]{1,24}$")]
+Text = Annotated[str, StringConstraints(min_length=1, max_length=1500)]
+Number = Annotated[float, Field(ge=0, le=1e9)]
+Span = tuple[Number, Number, Number]  # least, most and step
+Seconds = Annotated[float, Field(gt=0, le=3600)]
+Worth = Annotated[float, Field(gt=0, le=1000)]
+
+TRIES = 60
+MIN_NAMES = 40
+_GAP = re.compile(r"\{([^{}]*)\}")
+
+
+class Result(Section):
+    ask: Text
+    answer: Text  # a formula, or the name of a dealt word
+
+
+class Specifics(Section):
+    names: tuple[Name, ...] = Field(default=(), max_length=8)  # filled with invented names
+    words: dict[Name, Annotated[tuple[Text, ...], Field(min_length=1)]] = Field(default={})
+    numbers: dict[Name, Number | Span] = Field(default={})
+
+    @property
+    def declared(self) -> list[str]:
+        return [*self.names, *self.words, *self.numbers]
+
+    @model_validator(mode="after")
+    def _sound(self) -> Self:
+        if twice := {name for name in self.declared if self.declared.count(name) > 1}:
+            raise ValueError(f"declare {listed(twice)} only once among names, words and numbers")
+        for name, span in self.numbers.items():
+            if isinstance(span, tuple) and not (span[0] <= span[1] and span[2] >= 0.001):
+                raise ValueError(f"write {name} as [least, most, step], with a step above 0")
+        return self
+
+    def draw(
+        self,
+        names: Iterable[str],
+        chance: random.Random,
+        invented: Sequence[str],
+        taken: set[Value],
+    ) -> dict[str, Value]:
+        """Values that differ from those taken, as far as there is a choice. Adds them to it."""
+        values: dict[str, Value] = {}
+        for name in sorted(names):
+            for _ in range(TRIES):
+                values[name] = self._one(name, chance, invented)
+                if values[name] not in taken:
+                    break
+            taken.add(values[name])
+        return values
+
+    def _one(self, name: str, chance: random.Random, invented: Sequence[str]) -> Value:
+        if name not in self.numbers:
+            return chance.choice(self.words.get(name, invented))
+        span = self.numbers[name]
+        if not isinstance(span, tuple):
+            return Fraction(str(span))
+        least, most, step = (Fraction(str(bound)) for bound in span)
+        return least + step * chance.randint(0, (most - least) // step)
+
+
+class Invents(Section):
+    """An invented name is a start and an end."""
+
+    name_starts: tuple[Word, ...] = Field(default=(), max_length=200)
+    name_ends: tuple[Word, ...] = Field(default=(), max_length=200)
+
+    def invented(self) -> list[str]:
+        return sorted({(a + b).capitalize() for a in self.name_starts for b in self.name_ends})
+
+    def check_names(self, themes: Iterable[Specifics]) -> None:
+        if any(theme.names for theme in themes) and len(self.invented()) < MIN_NAMES:
+            raise ValueError(f"add name_starts and name_ends that make at least {MIN_NAMES} names")
+
+
+def gaps_in(*texts: str) -> set[str]:
+    return {name for text in texts for name in _GAP.findall(text)}
+
+
+def check_gaps(texts: Iterable[str], known: Iterable[str]) -> None:
+    if unknown := gaps_in(*texts) - set(known):
+        raise ValueError(f"{listed(unknown)} in braces is unknown: use only {listed(known)}")
+
+
+def check_reachable(result: Result, known: Set[str], where: str) -> None:
+    if unseen := names_in(result.answer) - known:
+        raise ValueError(f"{result.answer!r} needs {listed(unseen)}: state it in {where}")
+
+
+def fill(text: str, values: Mapping[str, Value]) -> str:
+    return _GAP.sub(lambda gap: written(values[gap[1]]), text)
+
+
+def written(value: Value) -> str:
+    return value if isinstance(value, str) else f"{float(value):.6f}".rstrip("0").rstrip(".")
+
+
+def listed(names: Iterable[str]) -> str:
+    return ", ".join(sorted(names))
+
+
+def solved(
+    results: Mapping[str, Result],
+    labels: Iterable[str],
+    values: Mapping[str, Value],
+    given: Set[str],
+) -> tuple[Wanted, ...] | None:
+    """Keys for results by the names that later formulas call them. None if one is unusable.
+
+    A number must be positive, exact to two decimals, and unlike every other that is in view.
+    """
+    numbers = {name: value for name, value in values.items() if isinstance(value, Fraction)}
+    wanted: list[Wanted] = []
+    for (name, result), label in zip(results.items(), labels, strict=False):
+        ask = fill(result.ask, values)
+        if isinstance(word := values.get(result.answer), str):
+            wanted.append(Wanted(label, ask, word))
+            continue
+        try:
+            *working, key = work_out(result.answer, numbers)
+        except ZeroDivisionError:
+            return None
+        seen = {*given, *(one.key for one in wanted)}
+        if not 0 < key < 10**9 or (100 * key).denominator > 1 or written(key) in seen:
+            return None
+        numbers[name] = key
+        on_the_way = {written(value) for value in working} - seen - {written(key)}
+        wanted.append(Wanted(label, ask, written(key), tuple(sorted(on_the_way))))
+    return tuple(wanted)
+
+
+def least_alike(
+    draw: Callable[[], T | None], keys: Callable[[T], Set[str]], taken: set[str]
+) -> tuple[T, int] | None:
+    """The draw that shares fewest keys with those taken, and how many. Adds its keys to them."""
+    best: tuple[T, int] | None = None
+    for _ in range(TRIES):
+        if (drawn := draw()) is not None:
+            shared = len(keys(drawn) & taken)
+            best = (drawn, shared) if best is None or shared < best[1] else best
+            if not shared:
+                break
+    if best:
+        taken |= keys(best[0])
+    return best
+
+
+def hints_for(wanted: Iterable[Wanted]) -> tuple[str, ...]:
+    """Small numbers turn up anywhere, so they are no hints."""
+    keys = [one for one in wanted if len(one.key) > 2]
+    grouped = [f"{int(one.key):,}" for one in keys if one.key.isdecimal()]
+    return tuple(dict.fromkeys([*(one.key for one in keys), *grouped]))

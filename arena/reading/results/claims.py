@@ -1,0 +1,98 @@
+"""Which number a passage stands on, once its working and the given figures are set aside."""
+
+import re
+from collections.abc import Sequence, Set
+from typing import NamedTuple
+
+from arena.reading.results.figures import Figure, figures_in, tidy
+
+SEVERAL = "several candidates"
+MAX_STRAYS = 2  # unexplained numbers beside a result; more make it a list of guesses
+MAX_STRAYS_ELSEWHERE = 8
+CORRECTION = re.compile(
+    r"\b(?:correct(?:ion|ed|ing)|actually|wait[,.!]|oops|sorry|i meant?|scratch that|make that"
+    r"|should (?:be|read|have been)|revised|my mistake|final answer|(?:go|going) with)",
+    re.IGNORECASE,
+)
+_LEADS = re.compile(r"[\W_]*(?:(?:result|answer|is)\b[\W_]*){0,2}", re.IGNORECASE)
+
+
+class Claim(NamedTuple):
+    value: str
+    sure: bool = True
+    firm: bool = True  # plainly offered as the result, and not merely a number nearby
+    corrects: bool = False
+
+
+class Candidates:
+    """The numbers of a passage that could be results: not given, denied or only operands."""
+
+    def __init__(self, passage: str, given: Set[str]) -> None:
+        self._text = tidy(passage)
+        self._figures = figures_in(self._text)
+        self.all = [f for f in self._figures if not (f.value in given or f.operand or f.negated)]
+        last = self.all[-1].at if self.all else 0
+        self._cut = max((m.end() for m in CORRECTION.finditer(self._text, 0, last)), default=0)
+
+    def claim(self, key: str, working: Set[str]) -> Claim | None:
+        """For a passage that is about one result."""
+        standing = [figure for figure in self.all if figure.at >= self._cut]
+        if not standing:
+            return None
+        chosen = self._narrowed(standing, working)
+        own = [figure for figure in chosen if figure.value == key]
+        figure = own[-1] if own else chosen[-1]
+        strays = self.strays(chosen, {figure.value})
+        near = {f.value for f in chosen if f.value in strays and f.paragraph == figure.paragraph}
+        if self._offered(figure.value, standing) or figure.listed & strays:
+            return Claim(SEVERAL)
+        if len(near) > MAX_STRAYS or len(strays) > MAX_STRAYS_ELSEWHERE:
+            return Claim(SEVERAL)
+        if near and own and key not in (chosen[0].value, chosen[-1].value):
+            return Claim(chosen[-1].value, sure=False)
+        overruled = not own and any(f.value == key for f in standing)
+        firm = figure.worked or figure.stressed or self._leads(figure)
+        return Claim(figure.value, not (overruled or (own and near)), firm, bool(self._cut))
+
+    def mention(self, key: str, explained: Set[str], spare: int) -> Claim | None:
+        """For a passage without labels, in which `spare` other numbers may be other results."""
+        own = [figure for figure in self.all if figure.value == key]
+        if not own:
+            return None
+        strays = self.strays(self.all, explained)
+        excess = len(strays) - spare
+        if excess > MAX_STRAYS or any(f.either - {key} for f in own):
+            return Claim(SEVERAL)
+        if excess > 0 and any(f.listed & strays or f.hedged for f in own):
+            return Claim(SEVERAL)
+        if excess > 0 and own[-1].at < self._cut and self.all[-1].value in strays:
+            return Claim(self.all[-1].value, sure=False)
+        return Claim(key, sure=excess <= 0, firm=False)
+
+    def strays(self, figures: Sequence[Figure], explained: Set[str]) -> set[str]:
+        used = {figure.value for figure in self._figures if figure.operand}
+        return {figure.value for figure in figures} - used - set(explained)
+
+    def _narrowed(self, figures: list[Figure], working: Set[str]) -> list[Figure]:
+        """Each sieve applies only if it leaves something."""
+        used = {figure.value: figure.at for figure in self._figures if figure.operand}
+        figures = [f for f in figures if f.stressed] or figures
+        figures = [f for f in figures if not f.bracketed] or figures
+        figures = [f for f in figures if used.get(f.value, 0) <= f.at or self._leads(f)] or figures
+        last = figures[-1]
+        concludes = last.worked and not self._leads(figures[0])
+        return [
+            f for f in figures if f.value not in working or (f is last and concludes)
+        ] or figures
+
+    def _offered(self, value: str, figures: Sequence[Figure]) -> bool:
+        own = [figure for figure in figures if figure.value == value]
+        others = [figure for figure in figures if figure.value != value]
+        if own[-1].either - {value}:
+            return True
+        return any(
+            f.hedged and not f.bracketed and f.paragraph == own[-1].paragraph for f in others
+        )
+
+    def _leads(self, figure: Figure) -> bool:
+        return figure.at < 24 and bool(_LEADS.fullmatch(self._text, 0, figure.at))
