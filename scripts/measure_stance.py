@@ -98,7 +98,8 @@ def main() -> None:
     balanced, traps, answers = (public_rows(folder, n) for n in ("stance", "traps", "answers"))
 
     print("| Reader | 2,000 ordinary replies | Slowest of 5,000 characters | Of 50,000 |")
-    print_times("Stance", stance_of, balanced)
+    print_times("Stance, chat replies", stance_of, traps)
+    print_times("Stance, real replies", stance_of, balanced)
     print_times("Short answers", answer_of, answers)
 
     print("\n| Replies | Rows | Best guess right | Right when sure | Share sure | Denials harmed |")
@@ -106,8 +107,8 @@ def main() -> None:
     ids = {row["id"] for row in balanced}
     print_with_held_out("Stance, real replies", real)
     print_with_held_out("Stance, balanced part", [pair for pair in real if pair[0]["id"] in ids])
-    print_with_held_out("Traps as chat replies", [(row, stance_of(row)) for row in traps])
-    print_figures("Traps, own check", [(r, stance_of(r)) for r in written_traps("stance_check")])
+    print_figures("Traps, reference set", [(row, stance_of(row)) for row in traps])
+    print_figures("Traps, check set", [(r, stance_of(r)) for r in written_traps("stance_check")])
     print_with_held_out("Short answers", [(row, answer_of(row)) for row in answers])
 
 

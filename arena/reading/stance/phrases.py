@@ -95,6 +95,7 @@ PHRASES = {
         no ~2 TALK
         not ~1 follow|apply $|from|here|logically|that|to
         ^ not at all $
+        ^ it|they|he|she did|does|do|has|have|was|is? not|never did|has|have|was? $
         inference|deduction|argument|syllogism ~1 fails
         premise|premises ~2 not|never ~1 mention|say|tell|cover|support|license|give|provide|contain
         more_than|beyond|outside ~2 premise
