@@ -10,7 +10,8 @@ from arena.reading.words import COMMON_WORDS, plain
 SPACES = re.compile("  +")
 
 _NAME = re.compile(
-    r"(?<=[\w,] )[\"'*]{0,2}[a-z]?[A-Z][\w'-]{0,30}(?: (?:v\.? |vs\.? |of )?[A-Z\d][\w'-]{0,30}){0,5}"
+    r"(?<=[\w,] )[\"'*]{0,2}[a-z]?[A-Z][\w'-]{0,30}"
+    r"(?: (?:v\.? |vs\.? |of )?[A-Z\d][\w'-]{0,30}){0,5}"
 )
 _LOGIC = re.compile(r"stv|-->|%\d|premise|truth value|frequency|\bfollows?\b", re.IGNORECASE)
 
