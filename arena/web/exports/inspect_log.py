@@ -1,0 +1,117 @@
+"""Inspect's JSON log, version 2: a sample for each agent and item, and a score for each agent."""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from arena.events.copies import COPY
+from arena.log.entries import Entry, Mark
+from arena.scoring import Counted, Results, Sheet, Standing, results_of
+from arena.web.exports.evidence import Evidence, Turn
+
+SCORER = "points"
+_STATUS = {"finished": "success", "aborted": "cancelled", "unfinished": "cancelled"}
+
+Json = dict[str, Any]
+
+
+def as_inspect(number: int, entries: Sequence[Entry]) -> bytes:
+    sheet, evidence = Sheet(entries), Evidence(entries)
+    results = results_of(number, sheet)
+    items: dict[tuple[str, str, str], list[Mark]] = defaultdict(list)
+    for mark in sheet.marks.values():
+        items[mark.event, mark.item, mark.agent].append(mark)
+    samples = [
+        _sample([sheet.count(mark) for mark in marks], evidence.turns(agent, marks))
+        for (_, _, agent), marks in items.items()
+    ]
+    log = {
+        "version": 2,
+        "status": _STATUS[sheet.status],
+        "eval": _about(sheet, results, samples),
+        "plan": {"name": "tournament", "steps": [], "config": {}},
+        "results": {
+            "total_samples": len(samples),
+            "completed_samples": len(samples),
+            "scores": [_standing(one) for one in results.standings],
+        },
+        "stats": {
+            "started_at": entries[0].at.isoformat(),
+            "completed_at": entries[-1].at.isoformat(),
+            "model_usage": {},
+        },
+        "samples": samples,
+    }
+    return json.dumps(log, ensure_ascii=False, indent=1).encode()
+
+
+def _about(sheet: Sheet, results: Results, samples: list[Json]) -> Json:
+    opened = sheet.opened
+    told = {"tournament", "pack", "provisional", "exhibition", "status", "unscored", "warnings"}
+    seed = {} if sheet.status == "unfinished" else {"seed": opened.seed}
+    return {
+        "eval_id": opened.uuid,
+        "run_id": opened.uuid,
+        "task_id": opened.uuid,
+        "created": opened.at.isoformat(),
+        "task": f"claw_games/{opened.pack}",
+        "task_version": 0,
+        "task_attribs": {},
+        "task_args": {},
+        "dataset": {
+            "name": opened.pack,
+            "samples": len(samples),
+            "sample_ids": [sample["id"] for sample in samples],
+        },
+        "model": "none/none",  # Inspect's own name for a run without a model
+        "model_args": {},
+        "config": {"epochs": 1},
+        "packages": {},
+        "metadata": results.model_dump(include=told) | seed,
+    }
+
+
+def _standing(one: Standing) -> Json:
+    values = {"total": one.total} | {event: result.points for event, result in one.events.items()}
+    return {
+        "name": one.agent,
+        "scorer": SCORER,
+        "params": {},
+        "metrics": {name: {"name": name, "value": v, "params": {}} for name, v in values.items()},
+        "metadata": {"rank": one.rank, "name": one.name},
+    }
+
+
+def _sample(parts: list[Counted], turns: list[Turn]) -> Json:
+    first = parts[0].mark
+    answer = "\n".join(turn.text for turn in turns if turn.by_agent)
+    values = [part.value for part in parts if part.value is not None and part.mark.part != COPY]
+    score = {
+        "value": round(sum(values), 4),
+        "answer": answer,
+        "explanation": "\n\n".join(map(_explained, parts)),
+        "metadata": {part.mark.part: part.value for part in parts},
+    }
+    reply = {"message": {"role": "assistant", "content": answer}, "stop_reason": "stop"}
+    return {
+        "id": f"{first.event}/{first.item}/{first.agent}",
+        "epoch": 1,
+        "input": next((turn.text for turn in turns if not turn.by_agent), ""),
+        "target": list(dict.fromkeys(part.mark.key for part in parts if part.mark.key)),
+        "messages": [
+            {"role": "assistant" if turn.by_agent else "user", "content": turn.text}
+            for turn in turns
+        ],
+        "output": {"model": first.agent, "choices": [reply] if answer else []},
+        "scores": {SCORER: score} if values else {},
+        "metadata": {"agent": first.agent, "event": first.event, "item": first.item},
+        "events": [],
+    }
+
+
+def _explained(part: Counted) -> str:
+    mark = part.mark
+    value = "unscored" if part.value is None else f"{part.value:g} of {mark.out_of:g}"
+    source = f"{part.source}, provisional" if part.provisional else part.source
+    return f"{mark.part}: {value} ({source}). {mark.reason} {part.note}".strip()

@@ -1,0 +1,81 @@
+"""One tournament's rows as server-sent events, encoded once however many are watching."""
+
+import secrets
+from datetime import UTC, datetime
+
+from pydantic_core import to_json
+
+from arena.log.entries import Aborted, Entry, Finished, Opened
+from arena.log.store import Store
+from arena.web.views import FullView, PublicView, Row
+
+ENTRIES_A_FRAME = 1000
+
+
+def frame(name: str, data: object, position: str = "") -> bytes:
+    head = f"id: {position}\n" if position else ""
+    return f"{head}event: {name}\ndata: ".encode() + to_json(data) + b"\n\n"
+
+
+class Reel:
+    """The frames of one view. A spectator has only a position, so a slow one costs nothing."""
+
+    def __init__(self, view: str) -> None:
+        self.id = secrets.token_hex(4)  # a position in another reel or process means nothing here
+        self.frames = [frame("start", {"view": view}, f"{self.id}-1")]
+
+    def add(self, rows: list[Row]) -> None:
+        if rows:
+            self.frames.append(frame("rows", rows, f"{self.id}-{len(self.frames) + 1}"))
+
+    def index_of(self, position: str) -> int:
+        reel, _, count = position.partition("-")
+        known = reel == self.id and count.isdecimal() and len(count) < 10
+        return int(count) if known and int(count) <= len(self.frames) else 0
+
+
+class Feed:
+    def __init__(self, number: int, entries: list[Entry]) -> None:
+        opened = entries[0]
+        assert isinstance(opened, Opened)
+        self.number = number
+        self.behind = True
+        self._speed = opened.speed
+        self._last: Entry = opened
+        self._unread = entries
+        self._full_view, self._full = FullView(number, opened), Reel("full")
+        self._public = Reel("public")
+        # The public view of a tournament that is over would have no reader.
+        over = any(type(entry) in (Finished, Aborted) for entry in reversed(entries))
+        self._public_view = (
+            None if over and not opened.hold_files else PublicView(opened, self._full_view.play)
+        )
+
+    def reel(self, secret: bool) -> Reel:
+        is_public = self._public_view is None or self._full_view.is_public
+        return self._full if secret or is_public else self._public
+
+    def clock(self) -> bytes:
+        """Tournament time now, if the clock has run on since the last entry."""
+        since = max(0.0, (datetime.now(UTC) - self._last.at).total_seconds())
+        return frame("clock", round(self._last.t + since * self._speed, 3))
+
+    async def advance(self, store: Store) -> bool:
+        """Add a frame if the log has more, and say whether it had."""
+        if not self._unread:
+            self._unread = await store.read(self.number, self._last.n)
+        if not self._unread:
+            return False
+        entries = self._unread[:ENTRIES_A_FRAME]
+        del self._unread[:ENTRIES_A_FRAME]
+        full: list[Row] = []
+        public: list[Row] = []
+        for entry in entries:
+            rows = self._full_view.rows(entry)
+            full += rows
+            if self._public_view:
+                public += self._public_view.rows(entry, rows)
+        self._last, self.behind = entries[-1], bool(self._unread)
+        self._full.add(full if self.behind else full + self._full_view.caught_up())
+        self._public.add(public)
+        return True

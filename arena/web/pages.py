@@ -1,0 +1,34 @@
+"""Templates and static files."""
+
+from functools import cache
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+STYLES = ("base.css", "watch.css")
+# Classic scripts that share one scope, in this order, so that an export can hold them inline.
+SCRIPTS = (
+    "dom.js", "story.js", "conversation.js", "scoreboard.js", "explain.js", "timeline.js",
+    "race.js", "banner.js", "player.js", "connection.js", "watch.js",
+)  # fmt: skip
+
+
+def render(template: str, **values: object) -> str:
+    return _templates().get_template(template).render(**values)
+
+
+@cache
+def bundle(names: tuple[str, ...]) -> str:
+    folder = files("arena.web") / "static"
+    return "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
+
+
+@cache
+def _templates() -> Environment:
+    return Environment(
+        loader=PackageLoader("arena.web"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )

@@ -1,0 +1,103 @@
+"""The spectators' application. Every page is at the top level, so its URLs can be relative."""
+
+import hmac
+from contextlib import aclosing, suppress
+
+from aiohttp import web
+
+from arena.log.store import StoreError
+from arena.web.pages import SCRIPTS, STYLES, bundle, render
+from arena.web.studio import Studio
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
+        "img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "Cache-Control": "no-store, no-transform",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "X-Robots-Tag": "noindex",
+}
+_ASSETS = {"watch.css": (STYLES, "text/css"), "watch.js": (SCRIPTS, "text/javascript")}
+
+
+class _Spectators:
+    def __init__(self, studio: Studio, secret: str) -> None:
+        self._studio = studio
+        self._secret = secret.encode()
+
+    async def page(self, request: web.Request) -> web.Response:
+        await self._admit(request)
+        return web.Response(text=render("live.html"), content_type="text/html")
+
+    async def stream(self, request: web.Request) -> web.StreamResponse:
+        number, secret = await self._admit(request)
+        after = request.headers.get("Last-Event-ID") or request.query.get("after", "")
+        response = web.StreamResponse(
+            headers={"Content-Type": "text/event-stream", "X-Accel-Buffering": "no"}
+        )
+        with suppress(ConnectionError):
+            await response.prepare(request)
+            async with aclosing(self._studio.stream(number, secret, after)) as frames:
+                async for data in frames:
+                    await response.write(data)
+        return response
+
+    async def _admit(self, request: web.Request) -> tuple[int | None, bool]:
+        """The tournament asked for, and whether the request has the secret."""
+        key = request.query.get("key")
+        if key is not None and not hmac.compare_digest(key.encode(errors="replace"), self._secret):
+            raise _refusal(
+                web.HTTPForbidden,
+                "This secret link no longer works",
+                "A secret link lasts as long as the program that printed it. "
+                "Ask the organiser for the new one.",
+            )
+        number = int(request.match_info["number"]) if "number" in request.match_info else None
+        try:
+            numbers = await self._studio.numbers()
+        except StoreError:
+            advice = "Try again in a moment. If it stays so, tell the organiser."
+            raise _refusal(web.HTTPServiceUnavailable, "The log cannot be read", advice) from None
+        if number is not None and number not in numbers:
+            advice = "Check the link, or ask the organiser for it."
+            raise _refusal(web.HTTPNotFound, f"There is no tournament {number}", advice)
+        return number, key is not None
+
+
+def application(studio: Studio, secret: str) -> web.Application:
+    spectators = _Spectators(studio, secret)
+    app = web.Application()
+    app.add_routes(
+        [
+            web.get("/", spectators.page),
+            web.get("/{number:[0-9]{1,9}}", spectators.page),
+            web.get("/{number:[0-9]{1,9}}/", _without_slash),
+            web.get("/stream", spectators.stream, allow_head=False),
+            web.get("/stream/{number:[0-9]{1,9}}", spectators.stream, allow_head=False),
+            web.get(r"/static/{name:watch\.(?:css|js)}", _asset),
+        ]
+    )
+    app.on_response_prepare.append(_add_headers)
+    return app
+
+
+async def _asset(request: web.Request) -> web.Response:
+    names, content_type = _ASSETS[request.match_info["name"]]
+    return web.Response(text=bundle(names), content_type=content_type)
+
+
+async def _without_slash(request: web.Request) -> web.Response:
+    query = request.rel_url.raw_query_string
+    location = f"../{request.match_info['number']}" + (f"?{query}" if query else "")
+    return web.Response(status=307, headers={"Location": location})
+
+
+async def _add_headers(_: web.Request, response: web.StreamResponse) -> None:
+    response.headers.update(_HEADERS)
+
+
+def _refusal(kind: type[web.HTTPError], title: str, advice: str) -> web.HTTPError:
+    page = render("refusal.html", title=title, advice=advice)
+    return kind(text=page, content_type="text/html")

@@ -1,0 +1,120 @@
+"""Follows the log of each tournament that someone is watching, and streams it to them."""
+
+import asyncio
+import logging
+from collections.abc import AsyncGenerator, Callable
+from contextlib import suppress
+
+from arena.log.store import Store, StoreError
+from arena.web.feed import Feed, Reel, frame
+
+POLL = 0.03  # real seconds, as are the next two
+LIST_POLL = 0.5
+HEARTBEAT = 10.0
+IDLE_FEEDS = 3  # kept for the next spectator
+FRAMES_A_WRITE = 8
+
+_log = logging.getLogger(__name__)
+
+
+class Studio:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._feeds: dict[int, Feed] = {}
+        self._wanted: dict[int, int] = {}  # spectators, by tournament
+        self._faults: dict[int, str] = {}
+        self._latest = 0
+        self._news = asyncio.Event()
+        self._closing = False
+
+    async def numbers(self) -> list[int]:
+        numbers = list((await self._store.tournaments()).values())
+        if (latest := max(numbers, default=0)) != self._latest:
+            self._latest = latest
+            self._tell()
+        return numbers
+
+    async def follow(self, should_stop: Callable[[], bool]) -> None:
+        """When told to stop it reads once more, so that spectators see the end."""
+        loop = asyncio.get_running_loop()
+        listed = told = loop.time()
+        while True:
+            stopping, now = should_stop(), loop.time()
+            if now - listed > LIST_POLL:
+                listed = now
+                with suppress(StoreError):  # the feeds report it
+                    await self.numbers()
+            if now - told > HEARTBEAT:
+                told = now
+                self._tell()
+            advanced = [await self._advance(number) for number in list(self._wanted)]
+            if any(advanced):
+                self._tell()
+            if any(self._feeds[n].behind for n in self._wanted if n in self._feeds):
+                await asyncio.sleep(0)
+            elif stopping:
+                break
+            else:
+                await asyncio.sleep(POLL)
+        self._closing = True
+        self._tell()
+
+    async def stream(self, number: int | None, secret: bool, after: str) -> AsyncGenerator[bytes]:
+        """Frames from the position `after`. With no number it ends when a newer one opens."""
+        watched = number or self._latest
+        self._wanted[watched] = self._wanted.get(watched, 0) + 1
+        reel: Reel | None = None
+        index = 0
+        try:
+            while number or watched == self._latest:
+                news, feed = self._news, self._feeds.get(watched)
+                if watched in self._faults:
+                    yield frame("fault", self._faults[watched] if secret else "")
+                    return
+                if feed and reel is not feed.reel(secret):
+                    reel = feed.reel(secret)
+                    index, after = reel.index_of(after), ""
+                frames = reel.frames[index : index + FRAMES_A_WRITE] if reel else []
+                index += len(frames)
+                if reel and index < len(reel.frames):
+                    yield b"".join(frames)
+                    continue
+                yield b"".join((*frames, self._last_frame(feed)))
+                if self._closing and news is self._news:
+                    return
+                await news.wait()
+            yield frame("next", None)
+        finally:
+            self._leave(watched)
+
+    def _last_frame(self, feed: Feed | None) -> bytes:
+        """Tells the page whether it has all that there is, or if there is no tournament."""
+        return feed.clock() if feed and not feed.behind else frame("waiting", not self._latest)
+
+    async def _advance(self, number: int) -> bool:
+        if not number or number in self._faults:
+            return False
+        try:
+            if number not in self._feeds:
+                self._feeds[number] = Feed(number, await self._store.read(number))
+            return await self._feeds[number].advance(self._store)
+        except StoreError as error:
+            self._faults[number] = str(error)
+        except Exception:
+            # One log that cannot be shown must not take the others off the air.
+            _log.exception("Tournament %d cannot be shown.", number)
+            self._faults[number] = "The cause is in the server's output."
+        self._feeds.pop(number, None)
+        return True
+
+    def _tell(self) -> None:
+        self._news.set()
+        self._news = asyncio.Event()
+
+    def _leave(self, number: int) -> None:
+        self._wanted[number] -= 1
+        if not self._wanted[number]:
+            del self._wanted[number]
+            self._faults.pop(number, None)
+        for idle in [n for n in self._feeds if n not in self._wanted][:-IDLE_FEEDS]:
+            del self._feeds[idle]

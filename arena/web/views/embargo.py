@@ -1,0 +1,81 @@
+"""Holds back what is said in a room until no other room can still gain from reading it."""
+
+from collections import defaultdict, deque
+from collections.abc import Mapping
+
+from arena.events.registry import EVENTS
+from arena.events.script import PROBE
+from arena.log.entries import Attendance, Closed, Cue, Ended, Entry, Mark, Opened
+from arena.web.views.play import Row
+
+
+class Embargo:
+    """Each room has a queue of rows, in which an item that has not closed bars the way."""
+
+    def __init__(self, opened: Opened, rooms: Mapping[str, int]) -> None:
+        self._events = opened.events
+        self._rooms = rooms
+        self._players = {agent.handle: agent.room for agent in opened.agents}
+        self._queues: dict[int, deque[Row | str]] = defaultdict(deque)
+        self._items: dict[int, str] = {}  # by cue
+        self._open: dict[str, set[tuple[int, str]]] = defaultdict(set)  # windows, by item
+        self._past: dict[str, set[str]] = defaultdict(set)  # agents that are done, by item
+        self._current: dict[str, str] = {}  # each agent's item
+
+    def holds(self, row: Row) -> bool:
+        queue = self._queues.get(row.get("room", -1))
+        if queue:
+            queue.append(row)
+        return bool(queue)
+
+    def released_by(self, entry: Entry) -> list[Row]:
+        match entry:
+            case Attendance(present=False):
+                self._players.pop(entry.agent, None)
+            case Cue() if entry.event in self._events and entry.label != PROBE:
+                self._bar(entry)
+                return self._release()
+            case Closed() if entry.cue in self._items:
+                self._open[self._items[entry.cue]].discard((entry.cue, entry.agent))
+                return self._release()
+            case Mark() if self._queues and _has_independent_items(entry.event):
+                self._past[entry.item].add(entry.agent)
+                return self._release()
+            case Ended():
+                rows = [row for queue in self._queues.values() for row in queue]
+                for record in (self._queues, self._items, self._open, self._past, self._current):
+                    record.clear()
+                return [row for row in rows if not isinstance(row, str)]
+        return []
+
+    def _bar(self, cue: Cue) -> None:
+        if len(set(self._players.values())) < 2:
+            return
+        # Where items build on each other, the event is one item. Background goes by its step.
+        independent = _has_independent_items(cue.event)
+        item = (cue.item or f"step {cue.step}") if independent else ""
+        self._items[cue.n] = item
+        self._queues[self._rooms[cue.room]].append(item)
+        self._open[item].update((cue.n, ask.agent) for ask in cue.asks)
+        in_room = [agent for agent, room in self._players.items() if room == cue.room]
+        for agent in [ask.agent for ask in cue.asks] or ([cue.scope] if cue.scope else in_room):
+            if agent in self._current:
+                self._past[self._current[agent]].add(agent)
+            self._past[item].discard(agent)
+            self._current[agent] = item
+
+    def _release(self) -> list[Row]:
+        rows = []
+        for queue in self._queues.values():
+            while queue and (not isinstance(queue[0], str) or self._has_closed(queue[0])):
+                if not isinstance(first := queue.popleft(), str):
+                    rows.append(first)
+        return rows
+
+    def _has_closed(self, item: str) -> bool:
+        """Every agent has been marked on it or has gone on to another, and no window is open."""
+        return not self._open[item] and self._past[item] >= self._players.keys()
+
+
+def _has_independent_items(event: str) -> bool:
+    return event in EVENTS and EVENTS[event].independent_items

@@ -1,0 +1,55 @@
+"""The view behind the secret link: all that has happened, and the seed once play is over."""
+
+from arena.log.entries import Closed, Cue, Delivery, Entry, Message, Opened
+from arena.scoring import Scorer
+from arena.web.views.play import Play, Row
+from arena.web.views.scores import Scores
+
+_UNSCORED_KINDS = frozenset((Message, Cue, Delivery, Closed))  # most of a log
+
+
+class FullView:
+    def __init__(self, number: int, opened: Opened) -> None:
+        self.play = Play(number, opened)
+        self._number = number
+        self._scores = Scores(opened)
+        self._scorer = Scorer(self._scores.sheet)
+        self._scored_at: float | None = None  # the moment whose scores are still untold
+        self._t = 0.0
+        self._results: Row = {}
+
+    @property
+    def is_public(self) -> bool:
+        """Whether everyone may see this view."""
+        if not self._results:
+            return False
+        return not (self._scores.sheet.opened.hold_files and self._results["provisional"])
+
+    def rows(self, entry: Entry) -> list[Row]:
+        rows = self.play.rows(entry)
+        if entry.t > self._t:
+            rows = self._score_news() + rows
+            self._t = entry.t
+        if type(entry) not in _UNSCORED_KINDS:
+            self._scores.feed(entry)
+            self._scored_at = self._t
+        return rows
+
+    def caught_up(self) -> list[Row]:
+        """The rows that wait until no more entries are at hand."""
+        rows = self._score_news()
+        if self._scores.sheet.status != "unfinished":
+            results = self._scorer.results(self._number)
+            told = {
+                "seed": str(results.seed),
+                "commitment": self._scores.sheet.opened.commitment,
+                **results.model_dump(include={"provisional", "unscored", "warnings", "judging"}),
+            }
+            if told != self._results:
+                self._results = told
+                rows.append({"kind": "results", "t": self._t, **told})
+        return rows
+
+    def _score_news(self) -> list[Row]:
+        t, self._scored_at = self._scored_at, None
+        return [] if t is None else self._scores.news(t)

@@ -1,0 +1,154 @@
+"""The course of play and the conversation as rows. Agents and rooms are known by their place."""
+
+from collections.abc import Callable
+from typing import Any
+
+from arena.events.registry import EVENTS
+from arena.events.roll_call import ROLL_CALL
+from arena.log.entries import (
+    Aborted,
+    Attendance,
+    Began,
+    Closed,
+    Cue,
+    Deletion,
+    Delivery,
+    Ended,
+    Entry,
+    Finished,
+    Message,
+    Noted,
+    Opened,
+    Paused,
+    Ran,
+    Reaction,
+    Resumed,
+    RoomMoved,
+)
+from arena.reading.notices import spoken
+from arena.scoring.results import TIEBREAKS
+from arena.transcript import Transcript
+
+Row = dict[str, Any]
+
+
+class Play:
+    def __init__(self, number: int, opened: Opened) -> None:
+        self.seats = {agent.handle: seat for seat, agent in enumerate(opened.agents)}
+        rooms = dict.fromkeys((opened.room, *(agent.room for agent in opened.agents)))
+        self.rooms = {room: place for place, room in enumerate(rooms)}
+        self._number = number
+        self._events = opened.events
+        self._who = Transcript([opened])  # hears no message: it only knows authors and rooms
+        self._unposted: dict[int, Cue] = {}
+        self._first_versions: dict[tuple[str, str], int] = {}
+        self._pauses: set[str] = set()
+        self._tellers: dict[type, Callable[[Any], list[Row]]] = {
+            Opened: self._opened, Attendance: self._attendance, Began: self._began,
+            Ended: self._ended, Paused: self._paused, Resumed: self._paused, Noted: self._noted,
+            Finished: self._over, Aborted: self._over, Cue: self._cue, Delivery: self._delivery,
+            Closed: self._closed, Ran: self._ran, Message: self._message,
+            Deletion: self._deletion, Reaction: self._reaction, RoomMoved: self._moved,
+        }  # fmt: skip
+
+    def rows(self, entry: Entry) -> list[Row]:
+        teller = self._tellers.get(type(entry))
+        return teller(entry) if teller else []
+
+    def _opened(self, opened: Opened) -> list[Row]:
+        agents = [
+            {"handle": a.handle, "name": a.name, "room": self.rooms[a.room]} for a in opened.agents
+        ]
+        about = opened.model_dump(mode="json", include={"pack", "purpose", "exhibition", "speed"})
+        return _row(
+            "opened", opened, tournament=self._number, agents=agents, events=len(opened.events),
+            tiebreaks=TIEBREAKS, **about,
+        )  # fmt: skip
+
+    def _attendance(self, one: Attendance) -> list[Row]:
+        return _row("attendance", one, agent=self.seats[one.agent], present=one.present)
+
+    def _began(self, began: Began) -> list[Row]:
+        name = began.event
+        place = self._events.index(name) + 1 if name in self._events else 0
+        title = EVENTS[name].title if name in EVENTS else "Roll call" if name == ROLL_CALL else name
+        return _row("began", began, place=place, event=name, title=title)
+
+    def _ended(self, ended: Ended) -> list[Row]:
+        return _row("ended", ended)
+
+    def _paused(self, entry: Paused | Resumed) -> list[Row]:
+        (self._pauses.add if isinstance(entry, Paused) else self._pauses.discard)(entry.why)
+        return _row("paused", entry, paused=bool(self._pauses))
+
+    def _noted(self, note: Noted) -> list[Row]:
+        return _row("note", note, n=note.n, text=note.text) if note.text else []
+
+    def _over(self, end: Finished | Aborted) -> list[Row]:
+        return _row("over", end, status=end.kind)
+
+    def _cue(self, cue: Cue) -> list[Row]:
+        """A cue is logged before it is sent, and is a future cue until it has been."""
+        self._unposted[cue.n] = cue
+        return []
+
+    def _delivery(self, delivery: Delivery) -> list[Row]:
+        cue = self._unposted.pop(delivery.cue, None) if delivery.outcome == "posted" else None
+        if cue is None:
+            return []
+        self._first_versions[delivery.room, delivery.message] = cue.n
+        rows = _row(
+            "cue", delivery, n=cue.n, room=self._room(cue.room), text=cue.text,
+            event=cue.event, step=cue.step, label=cue.label,
+        )  # fmt: skip
+        if cue.asks:
+            windows = [(self.seats[ask.agent], ask.window) for ask in cue.asks]
+            rows += _row("windows", delivery, cue=cue.n, windows=windows, label=cue.label)
+        return rows
+
+    def _closed(self, closed: Closed) -> list[Row]:
+        seat = self.seats[closed.agent]
+        room = self._room(self._who.agents[closed.agent].room)
+        return _row("closed", closed, cue=closed.cue, agent=seat, room=room)
+
+    def _ran(self, ran: Ran) -> list[Row]:
+        return _row("ran", ran, n=ran.n, agent=self.seats.get(ran.scope), text=ran.code)
+
+    def _message(self, message: Message) -> list[Row]:
+        row: Row = {
+            "kind": "message", "t": message.t, "n": message.n,
+            "room": self._room(message.room), "text": message.text,
+        }  # fmt: skip
+        first = self._first_versions.setdefault((message.room, message.id), message.n)
+        if first != message.n:
+            row["of"] = first
+        if agent := self._who.agent_of(message.author):
+            row["agent"] = self.seats[agent]
+        else:
+            row["name"] = message.author.name
+        if message.attachments:
+            row["files"] = [{"name": file.name, "text": file.text} for file in message.attachments]
+        elif agent and not spoken(message.text):
+            row["notice"] = True
+        return [row]
+
+    def _deletion(self, deletion: Deletion) -> list[Row]:
+        return self._about_message("deletion", deletion)
+
+    def _reaction(self, reaction: Reaction) -> list[Row]:
+        return self._about_message("reaction", reaction, emoji=reaction.emoji)
+
+    def _about_message(self, kind: str, entry: Deletion | Reaction, **fields: Any) -> list[Row]:
+        first = self._first_versions.get((entry.room, entry.id))
+        return _row(kind, entry, of=first, room=self._room(entry.room), **fields) if first else []
+
+    def _moved(self, moved: RoomMoved) -> list[Row]:
+        self._who.feed(moved)
+        return []
+
+    def _room(self, room: str) -> int:
+        return self.rooms.setdefault(self._who.room_of(room), len(self.rooms))
+
+
+def _row(kind: str, entry: Entry, /, **fields: Any) -> list[Row]:
+    return [{"kind": kind, "t": entry.t, **fields}]

@@ -1,0 +1,53 @@
+"""The view that competitors may read: the conversation and the timeline, and nothing else."""
+
+from collections.abc import Iterable
+
+from arena.log.entries import Ended, Entry, Opened
+from arena.web.views.embargo import Embargo
+from arena.web.views.play import Play, Row
+
+ALLOWED: dict[str, tuple[str, ...]] = {
+    "opened": ("tournament", "agents", "events", "pack", "purpose", "exhibition", "speed"),
+    "attendance": ("agent", "present"),
+    "began": ("place",),
+    "ended": (),
+    "paused": ("paused",),
+    "over": ("status",),
+    "cue": ("n", "room", "text"),
+    "windows": ("cue", "windows"),
+    "closed": ("cue", "agent", "room"),
+    "message": ("n", "of", "room", "agent", "name", "text", "files", "notice"),
+    "deletion": ("of", "room"),
+    "reaction": ("of", "room", "emoji"),
+}
+DIGEST = "digest/"
+
+
+class PublicView:
+    def __init__(self, opened: Opened, play: Play) -> None:
+        self._agents_rooms = {play.rooms[agent.room] for agent in opened.agents}
+        self._embargo = Embargo(opened, play.rooms)
+        self._to_play = set(opened.events)
+        self._over = False
+
+    def rows(self, entry: Entry, full: Iterable[Row]) -> list[Row]:
+        """`full` is what the full view made of the entry."""
+        if isinstance(entry, Ended):
+            self._to_play.discard(entry.event)
+            self._over = not self._to_play
+        rows = self._embargo.released_by(entry)
+        for row in filter(self._is_shown, full):
+            self._over |= row["kind"] == "over"
+            fields = ("kind", "t", *ALLOWED[row["kind"]])
+            allowed = {field: row[field] for field in fields if field in row}
+            if not self._embargo.holds(allowed):
+                rows.append(allowed)
+        return rows
+
+    def _is_shown(self, row: Row) -> bool:
+        """The stage is told scores and events' names, and so is every room after play."""
+        if "room" not in row:
+            return row["kind"] in ALLOWED
+        if row["kind"] == "cue" and not row["event"] and row["step"].startswith(DIGEST):
+            return False
+        return row["kind"] in ALLOWED and row["room"] in self._agents_rooms and not self._over
