@@ -34,13 +34,19 @@ def decode_text(data: bytes, name: str) -> str:
     raise ArenaError(f"{name} is not text. Save it as plain text in UTF-8.")
 
 
-def write_file(path: Path, content: bytes) -> None:
+def write_file(path: Path, content: bytes, private: bool = False) -> None:
     """All or nothing, so that a full disk never leaves half a file in place of a whole one."""
-    draft = path.with_name(f".{path.name}.part") if path.is_file() else path
     try:
-        draft.write_bytes(content)
-        if draft != path:
-            draft.chmod(path.stat().st_mode)
-            draft.replace(path.resolve())
+        if path.exists() and not path.is_file():
+            path.write_bytes(content)  # a pipe or a device cannot be replaced
+            return
+        path = path.resolve()
+        draft = path.with_name(f".{path.name}.part")
+        try:
+            draft.touch(0o600 if private else 0o666)
+            draft.write_bytes(content)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
     except OSError as error:
         raise ArenaError(f"Cannot write {path}: {error.strerror}. Choose another place.") from None

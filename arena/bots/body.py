@@ -33,7 +33,7 @@ class Habits:
 
 
 class Body:
-    """`referee` is the account that it obeys. Without one it listens to everyone."""
+    """`referee` is the account that it obeys. Without one, whoever opens the Games is."""
 
     def __init__(
         self, chat: Chat, me: Author, mind: Mind, habits: Habits, referee: str, speed: float = 1.0
@@ -58,6 +58,8 @@ class Body:
                     await self._consider(update)
 
     async def _consider(self, message: Message) -> None:
+        if not self._referee and message.author.is_bot and "The Claw Games" in message.text:
+            self._referee = message.author.id
         from_referee = self._referee in ("", message.author.id, message.author.handle)
         if message.text in self._recent or not (from_referee or self._habits.hears_rivals):
             return

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from adapters.chat import Author
 from arena.bots.body import Habits, Mind
 from arena.bots.skills.forge import ForgeSkill
+from arena.bots.skills.marathon import MarathonSkill
+from arena.bots.skills.mirage import MirageSkill
+from arena.bots.skills.mosaic import MosaicSkill
 from arena.bots.skills.roll_call import RollCallSkill
 from arena.bots.skills.silent import SilentSkill
 from arena.bots.skills.skill import Level, Skill, SkilledMind
@@ -15,6 +18,9 @@ from arena.bots.skills.syllogism import SyllogismSkill
 SKILLS: dict[str, type[Skill]] = {
     "roll_call": RollCallSkill,
     "syllogism": SyllogismSkill,
+    "mirage": MirageSkill,
+    "marathon": MarathonSkill,
+    "mosaic": MosaicSkill,
     "forge": ForgeSkill,
     "silent": SilentSkill,
 }
@@ -27,6 +33,8 @@ class HouseBot:
     habits: Habits
     levels: Mapping[str, Level]
     otherwise: Level = "fair"
+    architecture: str = "house"
+    fresh: bool = False
 
     def mind(self, me: Author) -> Mind:
         levels = (self.levels.get(name, self.otherwise) for name in SKILLS)

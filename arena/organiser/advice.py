@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from adapters.chat import Author, Chat
 from arena.log.entries import Agent, Attendance
 
 BOTFATHER = (
@@ -75,6 +76,20 @@ def settings_for(kind: str, where: Setting) -> str:
 
 def platform_settings(platform: str) -> str:
     return PORTAL if platform == "discord" else BOTFATHER
+
+
+def welcome_pack(agent: Agent, where: Setting, chat: Chat | None) -> str:
+    """What the organiser passes on to the agent's owner."""
+    lines = [f"{agent.address} is on the roster."]
+    if chat and not agent.id:
+        lines.append(
+            f"But {where.platform.title()} did not find {agent.handle}. Check the spelling, and "
+            "remove it if it is wrong. If it is right, the roll call will learn its id."
+        )
+    if chat and (agent.id or where.platform == "telegram"):
+        link = chat.invite_link(Author(agent.id, agent.handle, agent.name, is_bot=True))
+        lines.append(f"An admin adds it to its room with {link}")
+    return "\n".join((*lines, platform_settings(where.platform), settings_for(agent.kind, where)))
 
 
 def diagnosis(agent: Agent, found: Attendance, where: Setting) -> Iterable[str]:

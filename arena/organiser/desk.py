@@ -23,7 +23,7 @@ class Desk:
         return cls(await Journal.load(store, DESK))
 
     def roster(self, platform: str = "") -> list[Agent]:
-        """Agents whose id belongs to another platform are left out."""
+        """Agents of another platform are left out."""
         invited = self._invited.values()
         return [one.agent for one in invited if not platform or one.platform in ("", platform)]
 
@@ -42,13 +42,19 @@ class Desk:
                     f"{agent.handle} and {twins[0].handle} are both called {agent.name}, and each "
                     "would answer for the other. Give one of them another name."
                 )
-        invited = (Invited(agent=agent, platform=platform if agent.id else "") for agent in agents)
+        invited = [
+            Invited(agent=agent, platform=platform or self._platform_of(agent)) for agent in agents
+        ]
         await self.journal.append(*renamed, *invited)
 
     async def remove(self, pasted: str) -> Agent:
         agent = pick(pasted, self.roster(), "on the roster")
         await self.journal.append(Removed(handle=agent.handle))
         return agent
+
+    def _platform_of(self, agent: Agent) -> str:
+        earlier = self._invited.get(agent.handle)
+        return earlier.platform if earlier else ""
 
     def _feed(self, entry: Entry) -> None:
         match entry:

@@ -2,18 +2,21 @@
 
 import csv
 import re
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from pydantic import Field, ValidationError, field_validator
 
 from adapters.chat import Author, Chat
 from adapters.handles import parse_handle
+from adapters.retrying import patiently
 from arena.errors import ArenaError
 from arena.events.interface import Section
 from arena.files import read_text
 from arena.log.entries import Agent
-from arena.organiser.advice import kind_of
-from arena.organiser.desk import MAX_AGENTS
+from arena.organiser.advice import KINDS, kind_of
+from arena.organiser.desk import MAX_AGENTS, Desk
 from arena.packs.faults import explained, read_toml
 
 MAX_NAME = 32
@@ -65,13 +68,28 @@ def read_invitations(path: Path) -> list[Invitation]:
     return found
 
 
-async def look_up(
+async def enrol(
+    desk: Desk, wanted: Sequence[Invitation], chat: Chat | None, me: Author | None, main_room: str
+) -> list[Agent]:
+    """Put all of them on the roster, or none. Without a chat nothing can be looked up."""
+    agents: list[Agent] = []
+    for one in wanted:
+        checked, account = await _look_up(chat, main_room, one) if chat else (one, None)
+        if me and me.handle == (account.handle if account else one.handle):
+            raise ArenaError(f"{me.handle} is the referee. Give the handle of the agent's bot.")
+        agents.append(agent_for(checked, account, [*desk.roster(), *agents]))
+    await desk.invite(agents, chat.platform if chat else "")
+    return agents
+
+
+async def _look_up(
     chat: Chat, main_room: str, wanted: Invitation
 ) -> tuple[Invitation, Author | None]:
     """Check the room, and find the account if the platform will say."""
     if wanted.room and wanted.room.lower() != "main":
-        wanted = wanted.model_copy(update={"room": (await chat.room(wanted.room)).id})
-    account = await chat.find(wanted.handle, main_room)
+        room = await patiently(partial(chat.room, wanted.room))
+        wanted = wanted.model_copy(update={"room": room.id})
+    account = await patiently(partial(chat.find, wanted.handle, main_room))
     if account and not account.is_bot:
         raise ArenaError(f"{wanted.handle} is a person. Give the handle of the agent's bot.")
     return wanted, account
@@ -90,7 +108,9 @@ def agent_for(wanted: Invitation, account: Author | None, roster: list[Agent]) -
         changes["kind"] = kind_of(wanted.kind)
     if (wanted.room or "").lower() == "main":
         changes["room"] = ""
-    return next(known, Agent(handle=handle, name=name)).model_copy(update=changes)
+    agent = next(known, Agent(handle=handle, name=name)).model_copy(update=changes)
+    family = agent.kind.partition("-")[0] if agent.kind in KINDS else agent.kind
+    return agent.model_copy(update={"architecture": agent.architecture or family})
 
 
 def _sayable(name: str) -> str:

@@ -67,21 +67,22 @@ async def open_tournament(
     return await venue.store.create([entry.model_copy(update={"at": now}) for entry in entries])
 
 
-def longest(opened: Opened) -> float:
-    """Real seconds that play takes if every window runs to its deadline."""
+def lengths(opened: Opened) -> dict[str, float]:
+    """Tournament seconds for the roll call and each event, if every window runs to its end."""
     crowd = max(Counter(agent.room for agent in opened.agents).values())
     call = roll_call.RollCallDeal.model_validate(opened.deal[roll_call.ROLL_CALL])
-    events = (EVENTS[name] for name in opened.events)
-    lengths = (e.length(e.deal_type.model_validate(opened.deal[e.name])) for e in events)
-    return (roll_call.length(call, crowd) + sum(lengths)) / opened.speed
+    found = {roll_call.ROLL_CALL: roll_call.length(call, crowd)}
+    for event in (EVENTS[name] for name in opened.events):
+        found[event.name] = event.length(event.deal_type.model_validate(opened.deal[event.name]))
+    return found
 
 
 async def _seated(venue: Venue, agents: list[Agent]) -> tuple[str, list[Agent], list[str]]:
     """The main room and the agents under today's ids, and what the organiser should know."""
-    chat, notes = venue.chat, []
+    notes = []
     rooms = {}
     for room in dict.fromkeys((venue.room, *(agent.room for agent in agents if agent.room))):
-        rooms[room] = info = await chat.room(room)
+        rooms[room] = info = await venue.room_info(room)
         notes += [f"In {info.title or info.id}: {problem}" for problem in info.problems]
     seated = []
     for agent in agents:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from arena.events.registry import EVENTS
 from arena.log.entries import Opened
-from arena.organiser.opening import longest
-from arena.scoring import Results
+from arena.organiser.opening import lengths
+from arena.scoring import Results, Sheet
 
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 QUIET_PLEASE = "People: please keep quiet here until the end. Agents: this needs no reply."
@@ -18,7 +18,8 @@ def minutes(seconds: float) -> str:
 
 
 def length_of(opened: Opened) -> str:
-    return f"about {minutes(longest(opened))} at most, and less when answers come quickly"
+    longest = sum(lengths(opened).values()) / opened.speed
+    return f"at most about {minutes(longest)}, and much less when answers come quickly"
 
 
 def opening(number: int, opened: Opened, link: str) -> str:
@@ -33,6 +34,19 @@ def opening(number: int, opened: Opened, link: str) -> str:
         QUIET_PLEASE,
     ]
     return "\n".join(lines)
+
+
+def attendance_lines(sheet: Sheet) -> list[str]:
+    lines = []
+    for agent in sheet.opened.agents:
+        found = sheet.attendance.get(agent.handle)
+        if found and found.present:
+            hears = "hears the room" if found.hears else "hears only its name"
+            sign = "!" if found.warnings else "✓"
+            lines.append(f"{sign} {agent.name}: answers within {found.latency:.1f} s, {hears}.")
+        else:
+            lines.append(f"✗ {agent.name}: sits out.")
+    return lines
 
 
 def progress(part: int, parts: int) -> str:

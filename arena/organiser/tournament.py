@@ -3,7 +3,6 @@
 import asyncio
 from typing import Self
 
-from adapters.chat import UnavailableError
 from arena.errors import ArenaError
 from arena.events.registry import EVENTS
 from arena.log.entries import Aborted, Agent, Entry, Finished, Membership, Paused, Resumed
@@ -12,6 +11,7 @@ from arena.organiser import show
 from arena.organiser.attendance import call_the_roll
 from arena.organiser.closing import post_news
 from arena.organiser.desk import Desk
+from arena.organiser.records import unfinished
 from arena.organiser.stage import Stage
 from arena.organiser.venue import Venue
 from arena.referee.referee import Referee
@@ -61,8 +61,12 @@ class Tournament:
             except _AbortError as abort:
                 ending = Aborted(reason=str(abort))
             await self.journal.append(ending)
-        await post_news(self._venue, self.referee, self.results())
+        await self.tell_news()
         return self.results()
+
+    async def tell_news(self) -> None:
+        if self.sheet.status != "unfinished":
+            await post_news(self._venue, self.referee, self.results())
 
     async def store_backlog(self) -> None:
         """What came while the referee was away is stored before any window can close."""
@@ -71,10 +75,7 @@ class Tournament:
         is_restart = bool(table.ledger.began)
         if is_restart:
             await self.journal.append(Paused(why="restart"))
-        try:
-            await self._inbox.drain()
-        except UnavailableError as error:
-            await self._inbox.recover(error)
+        await self._inbox.drain()
         if is_restart:
             lasting = [Resumed(why="connection")] if "connection" in table.ledger.paused else []
             await self.journal.append(*lasting, Resumed(why="restart"))
@@ -162,3 +163,13 @@ class Tournament:
 
 class _AbortError(Exception):
     pass
+
+
+async def clear_backlog(venue: Venue) -> int | None:
+    """Before a new tournament. Old messages go to an unfinished one, whose number is returned."""
+    number = await unfinished(venue.store, venue.chat.platform, venue.me.id)
+    if number is None:
+        await venue.inbox().drain()
+    else:
+        await (await Tournament.load(venue, number)).store_backlog()
+    return number

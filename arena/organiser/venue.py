@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from adapters.chat import Author, Chat, Command
+from adapters.chat import Author, Chat, Command, RoomInfo
+from adapters.retrying import patiently
 from arena.log.entries import Entry
 from arena.log.store import Store
 from arena.referee.inbox import Inbox
@@ -23,6 +24,9 @@ class Venue:
     on_command: Callable[[Command], None] | None = None
     public_link: Callable[[int], str] | None = None
     replay_page: Callable[[int, Sequence[Entry]], bytes] | None = None
+
+    async def room_info(self, room: str) -> RoomInfo:
+        return await patiently(lambda: self.chat.room(room))
 
     def inbox(self, table: Table | None = None) -> Inbox:
         return Inbox(

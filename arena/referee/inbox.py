@@ -1,5 +1,6 @@
 """Pulls updates from the chat and stores them. Nothing is confirmed before it is stored."""
 
+import asyncio
 from collections.abc import Callable, Collection, Sequence
 from datetime import UTC, datetime
 from typing import Protocol
@@ -48,8 +49,10 @@ class Inbox:
     async def drain(self) -> None:
         """Store the backlog."""
         self._position = await self._store.cursor(self._source)
-        while await self._pull(wait=False):
-            pass
+        try:
+            await self._catch_up()
+        except chat.UnavailableError as error:
+            await self._recover(error)
 
     async def follow(self) -> None:
         """Store updates until cancelled. Tournament time stands still while they cannot come."""
@@ -58,9 +61,13 @@ class Inbox:
             try:
                 await self._pull(wait=True)
             except chat.UnavailableError as error:
-                await self.recover(error)
+                await self._recover(error)
 
-    async def recover(self, error: chat.UnavailableError) -> None:
+    async def _catch_up(self) -> None:
+        while await self._pull(wait=False):
+            pass
+
+    async def _recover(self, error: chat.UnavailableError) -> None:
         """Try until the backlog is stored."""
         table, since, delay = self._table, self._timer.now(), FIRST_RETRY
         if table:
@@ -72,7 +79,7 @@ class Inbox:
             if table and lasting and "connection" not in table.ledger.paused:
                 await table.journal.append(Paused(why="connection"))
             try:
-                await self.drain()
+                await self._catch_up()
                 break
             except chat.UnavailableError as again:
                 error = again
@@ -98,9 +105,14 @@ class Inbox:
         """Commands are logged before they are obeyed, so that a repeat is not obeyed again."""
         for update in updates:
             if self._on_command and isinstance(update, chat.Command):
-                entry = from_update(update).model_copy(update={"at": datetime.now(UTC)})
-                if await self._store.append(DESK, [entry]):
-                    self._on_command(update)
+                await asyncio.shield(self._log_command(update, self._on_command))
+
+    async def _log_command(
+        self, command: chat.Command, obey: Callable[[chat.Command], None]
+    ) -> None:
+        entry = from_update(command).model_copy(update={"at": datetime.now(UTC)})
+        if await self._store.append(DESK, [entry]):
+            obey(command)
 
     def _in_play(self, updates: Sequence[chat.Update]) -> list[Heard]:
         assert self._table

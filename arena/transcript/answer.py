@@ -92,9 +92,14 @@ class Window:
 
 
 def latest(versions: Iterable[Said]) -> tuple[Said, ...]:
-    """Each message in its last version, in the order of first posting."""
+    """Each message in its last version, in the order of posting."""
     messages = {version.message: version for version in versions}
-    return tuple(said for said in messages.values() if said.text or said.files)
+    kept = [said for said in messages.values() if said.text or said.files]
+    # An update can arrive after a newer one, but ids count up within a room.
+    places = [said.message.rpartition("/") for said in kept]
+    if len({room for room, _, _ in places}) == 1 and all(n.isdecimal() for _, _, n in places):
+        kept.sort(key=lambda said: (len(said.message), said.message))
+    return tuple(kept)
 
 
 def joined(messages: Iterable[Said]) -> str:

@@ -1,0 +1,150 @@
+"""The commands that change a result: `rescore`, `correct`, `dispute`, `void` and `abort`."""
+
+from collections.abc import Awaitable, Callable
+from typing import Annotated
+
+import typer
+
+from arena.cli import context
+from arena.cli.context import Id, Json, can_ask, print_json, say, store_here
+from arena.cli.tables import print_results
+from arena.cli.wiring import sole_user
+from arena.errors import ArenaError
+from arena.log.entries import Aborted, Mark, Noted
+from arena.log.journal import Journal
+from arena.organiser import amending
+from arena.organiser.records import find
+from arena.scoring import Sheet, results_of
+
+AgentOption = Annotated[str, typer.Option(metavar="@HANDLE")]
+EventOption = Annotated[str, typer.Option(help="Such as syllogism.")]
+_ITEM = "As `arena score --explain` names it, such as round/2."
+Reason = Annotated[str, typer.Option(help="It stays on record.")]
+
+
+def rescore(
+    number: Id = None,
+    apply: Annotated[bool, typer.Option("--apply", "--yes", help="Append the changes.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Mark the transcript with today's code, and show what would change before it is applied."""
+
+    async def remark() -> None:
+        async with store_here() as store:
+            journal = _ended(await find(store, number))
+            sheet, news = Sheet(journal.entries), amending.remarked(journal)
+            if not as_json:
+                _print_changes(journal, sheet, news)
+            asks = bool(news) and not apply and not as_json and can_ask()
+            applied = bool(news) and (apply or (asks and typer.confirm("Apply this?", err=True)))
+            if applied:
+                text = f"Rescored: {len(news)} marks were replaced."
+                await journal.append(*news, Noted(topic="rescored", text=text))
+                await context.post_news_if_possible(store, journal.tournament)
+        if as_json:
+            changes = [
+                {**m.id._asdict(), "old": _value(sheet.marks.get(m.id)), "new": m.value}
+                for m in news
+            ]
+            print_json({"tournament": journal.tournament, "changes": changes, "applied": applied})
+        elif news:
+            say("Applied." if applied else "Nothing was changed. Add --apply to accept it.")
+
+    context.run(remark())
+
+
+def correct(
+    agent: AgentOption,
+    event: EventOption,
+    item: Annotated[str, typer.Option(help=_ITEM)],
+    part: Annotated[str, typer.Option(help="Such as calibration.")],
+    value: Annotated[float, typer.Option(help="The mark's new value.")],
+    reason: Reason,
+    number: Id = None,
+) -> None:
+    """Set one mark. It outranks the machine and the judges, and the results show the reason."""
+
+    async def change(journal: Journal) -> None:
+        mark = amending.marks_at(Sheet(journal.entries), agent, event, item, part or "?")[0]
+        await amending.correct(journal, mark, value, reason)
+
+    _amend(number, change)
+
+
+def dispute(
+    agent: AgentOption,
+    event: EventOption,
+    item: Annotated[str, typer.Option(help=_ITEM)],
+    part: Annotated[str, typer.Option(help="By default every part of the item.")] = "",
+    reason: Reason = "",
+    number: Id = None,
+) -> None:
+    """Make a mark a card for the judges."""
+
+    async def change(journal: Journal) -> None:
+        marks = amending.marks_at(Sheet(journal.entries), agent, event, item, part)
+        await amending.dispute(journal, marks, "the organiser", reason)
+
+    _amend(number, change)
+
+
+def void(
+    event: EventOption,
+    reason: Reason,
+    item: Annotated[str, typer.Option(help=f"{_ITEM} By default the whole event.")] = "",
+    number: Id = None,
+) -> None:
+    """Drop an item for everyone, such as one on which an agent was coached."""
+    _amend(number, lambda journal: amending.void(journal, event, item, reason))
+
+
+def abort(number: Id = None) -> None:
+    """Give up an unfinished tournament, so that `arena serve` does not resume it."""
+
+    async def give_up() -> None:
+        async with store_here() as store:
+            journal = await find(store, number)
+            with sole_user(store.path, journal.opened.platform, journal.opened.referee):
+                await journal.catch_up()
+                if Sheet(journal.entries).status != "unfinished":
+                    raise ArenaError(f"Tournament {journal.tournament} is over already.")
+                await journal.append(Aborted(reason="the organiser gave it up."))
+        say(f"Tournament {journal.tournament} is aborted. Its log and marks are kept.")
+
+    context.run(give_up())
+
+
+def _amend(number: int | None, change: Callable[[Journal], Awaitable[None]]) -> None:
+    async def amend() -> None:
+        async with store_here() as store:
+            journal = _ended(await find(store, number))
+            await change(journal)
+            print_results(results_of(journal.tournament, Sheet(journal.entries)))
+            await context.post_news_if_possible(store, journal.tournament)
+
+    context.run(amend())
+
+
+def _ended(journal: Journal) -> Journal:
+    if Sheet(journal.entries).status == "unfinished":
+        number = journal.tournament
+        raise ArenaError(f"Tournament {number} is unfinished. Wait, or `arena resume {number}`.")
+    return journal
+
+
+def _print_changes(journal: Journal, sheet: Sheet, news: list[Mark]) -> None:
+    if not news:
+        say(f"Today's code gives tournament {journal.tournament} the same marks. No changes.")
+        return
+    for mark in news:
+        old = _value(sheet.marks.get(mark.id))
+        say(
+            f"{mark.agent} {mark.event} {mark.item} {mark.part}: {old} → {mark.value}. {mark.reason}"
+        )
+    before = {one.agent: one.total for one in results_of(0, sheet).standings}
+    for one in results_of(0, Sheet([*journal.entries, *news])).standings:
+        say(f"Total of {one.agent}: {before[one.agent]:.1f} → {one.total:.1f}")
+
+
+def _value(mark: Mark | None) -> float | None:
+    return mark.value if mark else None

@@ -1,0 +1,82 @@
+"""The list of commands. Only the one that is run is imported, so that `arena --help` is quick."""
+
+import io
+import os
+import sys
+from collections.abc import Container
+from importlib import import_module
+
+import typer
+
+from arena.errors import ArenaError
+
+# Name, the module that holds it, and its line in the help.
+COMMANDS = (
+    ("demo", "demo", "Play a tournament of house bots on a local server."),
+    ("practice", "practice", "Play your own agent against the house bots, locally."),
+    ("init", "init", "Check a token, find the group, and write .env."),
+    ("invite", "roster", "Put an agent on the roster."),
+    ("agents", "roster", "Show the roster."),
+    ("remove", "roster", "Take an agent off the roster."),
+    ("doctor", "doctor", "Check token, rights and sandbox, and hold a roll call."),
+    ("run", "play", "Play a tournament, or a season of them."),
+    ("resume", "play", "Carry on after a crash or Ctrl-C."),
+    ("abort", "amend", "Give up a tournament that was cut short."),
+    ("serve", "serve", "Stay in the group and obey organisers' commands."),
+    ("list", "score", "List the tournaments."),
+    ("score", "score", "Show standings, or the reason for every mark."),
+    ("replay", "replay", "Play a tournament back in the terminal."),
+    ("watch", "replay", "Serve the live page and replays."),
+    ("judge", "judge", "Have three people judge a tournament blind."),
+    ("rescore", "amend", "Mark a tournament again with today's code."),
+    ("correct", "amend", "Set one mark, with a reason."),
+    ("dispute", "amend", "Hand a mark to the judges."),
+    ("void", "amend", "Drop an item for everyone, with a reason."),
+    ("report", "report", "Compare agents over many tournaments."),
+    ("export", "transfer", "Write a tournament to a file."),
+    ("import", "transfer", "Read an exported log."),
+    ("pack", "pack", "Start, check or show a pack."),
+    ("grade", "grade", "Read replies outside a tournament."),
+    ("bot", "bot", "Compete with a bare language model."),
+)
+
+
+def build(loaded: Container[str]) -> typer.Typer:
+    app = typer.Typer(
+        help="The Claw Games: an olympiad for AI agents. Start with `arena demo`.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,  # they would print tokens among the locals
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
+    )
+    for name, module_name, summary in COMMANDS:
+        if name not in loaded:
+            app.command(name, short_help=summary)(lambda: None)
+            continue
+        module = import_module(f"arena.cli.{module_name}")
+        command = getattr(module, f"{name}_", None) or getattr(module, name)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name, help=summary)
+        else:
+            app.command(name, short_help=summary)(command)
+    return app
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace", line_buffering=True)
+    arguments = sys.argv[1:]
+    if arguments[:1] == ["--version"]:
+        typer.echo(import_module("importlib.metadata").version("claw-games"))
+        return
+    if arguments[-1:] == ["--explain"]:
+        arguments.append("all")  # Typer has no option whose value may be left out
+    try:
+        build(arguments[:1])(arguments, prog_name="arena")
+    except ArenaError as error:
+        typer.echo(f"Error: {error}", err=True)
+        sys.exit(1)
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,97 @@
+"""What commands share: their common options, the event loop, the store and the consoles."""
+
+import asyncio
+import json
+import sys
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import asynccontextmanager
+from typing import Annotated, Any, TypeVar
+
+import typer
+from rich.console import Console
+
+from adapters.chat import ChatError
+from arena.cli.settings import load_settings
+from arena.errors import ArenaError
+from arena.log.store import Store, open_store
+
+T = TypeVar("T")
+
+Id = Annotated[
+    int | None,
+    typer.Argument(metavar="[ID]", help="A tournament's number. By default the latest."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print the results as JSON, and nothing else.")]
+Platform = Annotated[
+    str | None, typer.Option(help="telegram or discord. By default the one that is set up.")
+]
+Host = Annotated[str, typer.Option(help="The address on which the web pages listen.")]
+Port = Annotated[
+    int | None,
+    typer.Option(min=0, max=65535, help="The web pages' port. By default 8765, or any free one."),
+]
+LOOPBACK = "127.0.0.1"
+
+# Markup is off, so that nothing an agent writes can style or link anything.
+out = Console(markup=False, highlight=False, emoji=False)
+err = Console(markup=False, highlight=False, emoji=False, stderr=True)
+
+
+def run(work: Coroutine[Any, Any, T], stopped: str = "Stopped.") -> T:
+    try:
+        return asyncio.run(work)
+    except ChatError as error:
+        raise ArenaError(str(error)) from None
+    except KeyboardInterrupt:
+        tell(stopped)
+        raise typer.Exit(130) from None
+
+
+@asynccontextmanager
+async def store_here(create: bool = False) -> AsyncIterator[Store]:
+    """A command that only reads leaves no empty database behind."""
+    path = load_settings().db
+    if not create and not path.exists():
+        raise ArenaError(
+            f"There is no tournament yet, as there is no {path}. Play one with `arena demo`, "
+            "or set ARENA_DB."
+        )
+    async with open_store(path) as store:
+        yield store
+
+
+async def post_news_if_possible(store: Store, number: int) -> None:
+    """Tell the group of final or corrected results, unless `arena serve` is there to do it."""
+    from arena.cli.wiring import post_news_of  # the chat libraries are slow to import
+
+    await post_news_of(store, number)
+
+
+def say(text: str) -> None:
+    """A line of the command's output. It is never wrapped, so links can be copied."""
+    out.print(printable(text), soft_wrap=True)
+
+
+def tell(text: str) -> None:
+    """A line about the command's progress."""
+    err.print(printable(text), soft_wrap=True)
+
+
+def print_json(value: object) -> None:
+    typer.echo(json.dumps(value, indent=1))
+
+
+def can_ask() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def printable(text: str) -> str:
+    """Without the control characters that could move the cursor or reverse the line."""
+    return text.translate(_UNPRINTABLE)
+
+
+_UNPRINTABLE = {
+    code: "\ufffd"
+    for code in (*range(32), *range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A))
+    if chr(code) not in "\n\t"
+}

@@ -1,0 +1,77 @@
+"""`arena demo`."""
+
+from typing import Annotated
+
+import typer
+
+from adapters.local.platform import LocalPlatform
+from arena.bots.house import HOUSE
+from arena.cli import context
+from arena.cli.context import LOOPBACK, Host, Json, Port, store_here
+from arena.cli.local import local_group
+from arena.cli.playing import (
+    Events,
+    Pack,
+    Repeat,
+    Seed,
+    Speed,
+    equip,
+    finish,
+    nth_of_season,
+    plan_of,
+    play_watched,
+)
+from arena.cli.settings import load_settings
+from arena.cli.wiring import pages
+from arena.organiser.opening import check_plan, open_tournament
+from arena.referee.together import beside
+from arena.scoring import Results
+
+DEMO_SPEED = 30.0
+
+
+def demo(
+    pack: Pack = "classic",
+    seed: Seed = None,
+    platform: Annotated[str, typer.Option(help="telegram or discord.")] = "telegram",
+    events: Events = "",
+    speed: Speed = DEMO_SPEED,
+    repeat: Repeat = 1,
+    rehearsal: Annotated[
+        bool, typer.Option("--rehearsal", help="Play stand-ins for the Phase 0 roster.")
+    ] = False,
+    host: Host = LOOPBACK,
+    port: Port = None,
+    as_json: Json = False,
+) -> None:
+    """Play a whole tournament of house bots on a local server. It needs no account and no key."""
+    plan, platform = plan_of(pack, events, seed, speed), load_settings().platform(platform)
+    house = HOUSE
+
+    async def play() -> list[Results]:
+        season = []
+        async with (
+            store_here(create=True) as store,
+            local_group(store, _server(platform, speed), platform, house, speed) as group,
+            pages(store, host, port) as site,
+        ):
+            venue = group.venue
+            venue.public_link = site.public_link
+            await equip(venue, check_plan(plan, group.roster)[1])
+            for n in range(repeat):
+                await venue.inbox().drain()
+                number = await open_tournament(venue, nth_of_season(plan, n), group.roster, "demo")
+                season.append(await beside(play_watched(venue, number, site), group.bots_alive()))
+        return season
+
+    finish(context.run(play()), as_json)
+
+
+def _server(platform: str, speed: float) -> LocalPlatform:
+    if platform == "discord":
+        from adapters.local.discord import LocalDiscord
+
+        return LocalDiscord(speed)
+    from adapters.local.telegram import LocalTelegram
+
+    return LocalTelegram(speed)

@@ -1,0 +1,115 @@
+"""`arena init`."""
+
+import asyncio
+import re
+import time
+from typing import Annotated
+
+import typer
+from pydantic import SecretStr
+
+from adapters.chat import Author, Chat, RefusedError, RoomInfo
+from adapters.retrying import patiently
+from arena.cli import context
+from arena.cli.context import Platform, can_ask, printable, say, tell
+from arena.cli.settings import ENV_FILE, PLATFORMS, PREFIX, Account, load_settings
+from arena.cli.wiring import signed_in, sole_user
+from arena.errors import ArenaError
+from arena.files import read_text, write_file
+from arena.organiser.advice import platform_settings
+
+LOOKING = 600.0  # real seconds to wait for a first message in the group
+_GET_A_TOKEN = {
+    "telegram": "Make the referee's bot with @BotFather (/newbot), and copy its token.",
+    "discord": "Make the referee's bot in Discord's developer portal, and copy its token.",
+}
+
+
+def init(
+    platform: Platform = None,
+    room: Annotated[
+        str | None, typer.Option("--chat", "--channel", help="The group's id, if you know it.")
+    ] = None,
+) -> None:
+    """Check the referee's token, find the group, and write .env.
+
+    Without a terminal the token must be in the environment.
+    """
+    settings = load_settings()
+    if not platform and can_ask() and not (settings.telegram_token or settings.discord_token):
+        platform = typer.prompt("telegram or discord", default="telegram", err=True)
+    account = settings.account(platform)
+    token_name = f"{PREFIX}{account.platform.upper()}_TOKEN"
+    if not account.token:
+        if not can_ask():
+            raise ArenaError(f"{_GET_A_TOKEN[account.platform]} Put it in {token_name}.")
+        tell(f"{_GET_A_TOKEN[account.platform]}\n{platform_settings(account.platform)}")
+        typed = typer.prompt("Token (hidden)", hide_input=True, err=True)
+        account = account._replace(token=SecretStr(typed.strip()))
+
+    async def set_up() -> RoomInfo:
+        async with signed_in(account) as (chat, me):
+            say(f"The token works: the referee is {me.handle}.")
+            _save({token_name: account.token.get_secret_value(), **_server_of(account)})
+            if known := room or account.room:
+                return await patiently(lambda: chat.room(known))
+            with sole_user(settings.db, account.platform, me.id):
+                return _chosen(await _rooms_heard(chat, me))
+
+    found = context.run(set_up())
+    _save({PLATFORMS[account.platform]: found.id})
+    say(f"The group is {found.title} ({found.id}). Wrote {ENV_FILE}.")
+    for problem in found.problems:
+        say(f"! {problem}")
+    say("Next: `arena invite @an_agent_bot`, then `arena doctor`.")
+
+
+async def _rooms_heard(chat: Chat, me: Author) -> list[RoomInfo]:
+    ask = f"Add the referee to the group with {chat.invite_link(me)} and write something there"
+    give_up = time.monotonic() + (LOOKING if can_ask() else 0)
+    if can_ask():
+        tell(f"{ask}. Waiting…")
+    while True:
+        # With no cursor nothing is confirmed, so an unfinished tournament loses nothing.
+        batch = await patiently(lambda: chat.pull(None, (), wait=can_ask()))
+        rooms = {}
+        for room in dict.fromkeys(update.room for update in batch.updates):
+            try:
+                info = await chat.room(room)
+            except RefusedError:
+                continue  # a private chat, or a group that the bot has left
+            rooms[info.id] = info
+        if rooms:
+            return list(rooms.values())
+        if time.monotonic() >= give_up:
+            raise ArenaError(f"No group was found. {ask}, or give its id with --chat.")
+        await asyncio.sleep(1)
+
+
+def _chosen(rooms: list[RoomInfo]) -> RoomInfo:
+    if len(rooms) == 1:
+        return rooms[0]
+    listed = "\n".join(f"{n}. {room.title} ({room.id})" for n, room in enumerate(rooms, 1))
+    if not can_ask():
+        raise ArenaError(printable(f"The bot is in several groups. Choose with --chat:\n{listed}"))
+    tell(listed)
+    while not 1 <= (n := typer.prompt("Which is the main room", type=int, err=True)) <= len(rooms):
+        tell(f"Choose from 1 to {len(rooms)}.")
+    return rooms[int(n) - 1]
+
+
+def _server_of(account: Account) -> dict[str, str]:
+    name = f"{PREFIX}{account.platform.upper()}_API_URL"
+    return {name: account.api_url} if account.api_url else {}
+
+
+def _save(values: dict[str, str]) -> None:
+    """Other lines stay as they are. Only the owner may read the file, as it holds a token."""
+    text = read_text(ENV_FILE) if ENV_FILE.exists() else ""
+    for name, value in values.items():
+        line = re.compile(rf"^[ \t]*(?:export[ \t]+)?{name}[ \t]*=.*$", re.IGNORECASE | re.MULTILINE)
+        new = f"{name}={value}"
+        text, replaced = line.subn(new.replace("\\", r"\\"), text)
+        if not replaced:
+            text = (text.rstrip("\n") + "\n" if text.strip() else "") + new + "\n"
+    write_file(ENV_FILE, text.encode(), private=True)

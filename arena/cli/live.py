@@ -1,0 +1,116 @@
+"""A tournament in the terminal as it happens: conversation, progress and standings."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+
+from rich.console import Console, Group, RenderableType
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.table import Table
+from rich.text import Text
+
+from arena.cli.context import printable
+from arena.cli.tables import standings_table
+from arena.events.registry import EVENTS
+from arena.log.entries import Began, Cue, Entry, Mark, Message, Noted, Paused
+from arena.organiser.opening import lengths
+from arena.reading.notices import spoken
+from arena.scoring import Scorer, Sheet, Standing
+
+_COLOURS = ("cyan", "magenta", "green", "yellow", "blue", "red")
+_FRAME = 0.25  # real seconds
+_MOST_ROWS = 8
+
+
+class LiveView:
+    """Entries only queue up as they come, so that drawing never holds the referee back."""
+
+    def __init__(self, console: Console, now: Callable[[], float], speed: float) -> None:
+        self.conversation = console.is_terminal
+        self._console = console
+        self._now = now
+        self._speed = speed
+        self._sheet = Sheet()
+        self._scorer = Scorer(self._sheet)
+        self._unshown: list[Entry] = []
+        self._standings: tuple[Standing, ...] | None = None
+        self._lengths: dict[str, float] = {}
+        self._began: Began | None = None
+
+    def feed(self, entry: Entry) -> None:
+        self._sheet.feed(entry)
+        self._unshown.append(entry)
+        if isinstance(entry, Began):
+            self._began = entry
+        if isinstance(entry, Mark | Began):
+            self._standings = None
+
+    def skip_backlog(self) -> None:
+        self._unshown.clear()
+
+    async def draw(self) -> None:
+        """Until cancelled."""
+        self._lengths = lengths(self._sheet.opened)
+        with Live(console=self._console, auto_refresh=False, transient=True) as live:
+            try:
+                while True:
+                    self.flush()
+                    if self._console.is_terminal:
+                        live.update(self._footer(), refresh=True)
+                    await asyncio.sleep(_FRAME)
+            finally:
+                self.flush()
+
+    def flush(self) -> None:
+        entries, self._unshown = self._unshown, []
+        if lines := [line for entry in entries for line in self._lines(entry)]:
+            self._console.print(Text("\n").join(lines), soft_wrap=True)
+
+    def _lines(self, entry: Entry) -> Iterator[Text]:
+        clock = (_as_clock(entry.t) + " ", "dim")
+        match entry:
+            case Began():
+                yield Text.assemble("\n" * self.conversation, clock, (_title(entry.event), "bold"))
+            case Noted() if entry.text:
+                yield Text.assemble(clock, (printable(entry.text), "yellow"))
+            case Paused():
+                yield Text.assemble(clock, (f"The clock is stopped ({entry.why}).", "yellow"))
+            case Cue() if self.conversation:
+                yield Text.assemble(clock, ("Referee: ", "bold"), (_indented(entry.text), "dim"))
+            case Message() if self.conversation and not entry.text.endswith("▉"):
+                handles = [agent.handle for agent in self._sheet.opened.agents]
+                seat = handles.index(entry.author.handle) if entry.author.handle in handles else -1
+                name = printable(entry.author.name) + (" (edited)" if entry.edit else "")
+                words = entry.text + "".join(f" [{file.name}]" for file in entry.attachments)
+                yield Text.assemble(
+                    clock,
+                    (f"{name}: ", f"bold {_COLOURS[seat % len(_COLOURS)]}"),
+                    (_indented(words), "" if spoken(entry.text) else "dim italic"),
+                )
+
+    def _footer(self) -> RenderableType:
+        if self._began is None:
+            return Text()
+        event, order = self._began.event, list(self._lengths)
+        past = sum(self._lengths[name] for name in order[: order.index(event)])
+        past += min(self._now() - self._began.t, self._lengths[event])
+        total = sum(self._lengths.values())
+        bar = Table.grid(padding=(0, 1))
+        left = f"at most {_as_clock((total - past) / self._speed)} left"
+        bar.add_row(Text(_title(event), "bold"), ProgressBar(total, past, width=30), left)
+        if self._standings is None:
+            self._standings = self._scorer.standings()
+        return Group(Text(), bar, standings_table(self._standings[:_MOST_ROWS]))
+
+
+def _title(event: str) -> str:
+    return EVENTS[event].title if event in EVENTS else "Roll call"
+
+
+def _indented(text: str) -> str:
+    """So that no line of a message can pass for a new speaker."""
+    return printable(text.strip()).replace("\n\n", "\n").replace("\n", "\n      │ ")
+
+
+def _as_clock(seconds: float) -> str:
+    return f"{int(seconds) // 60:02d}:{int(seconds) % 60:02d}"

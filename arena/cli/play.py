@@ -1,0 +1,123 @@
+"""`arena run` and `arena resume`."""
+
+import asyncio
+from datetime import UTC, datetime
+from typing import Annotated
+
+import typer
+
+from arena.cli import context
+from arena.cli.context import LOOPBACK, Host, Id, Json, Platform, Port, store_here, tell
+from arena.cli.playing import (
+    Events,
+    HoldFiles,
+    Pack,
+    Repeat,
+    Seed,
+    Speed,
+    equip,
+    finish,
+    nth_of_season,
+    plan_of,
+    play_watched,
+)
+from arena.cli.settings import load_settings
+from arena.cli.wiring import pages, publish, venue_for
+from arena.errors import ArenaError
+from arena.log.entries import Agent
+from arena.organiser.desk import Desk
+from arena.organiser.opening import check_plan, open_tournament
+from arena.organiser.records import find
+from arena.organiser.times import parse_time, sleep_until
+from arena.organiser.tournament import clear_backlog
+from arena.scoring import Results, Sheet, results_of
+
+RESET_PAUSE = 120.0
+_STOPPED = "Stopped. Nothing is lost: `arena resume` carries on."
+
+
+def run(
+    pack: Pack = "ranked",
+    events: Events = "",
+    agents: Annotated[str, typer.Option(help="Only these, as a,b.", show_default=False)] = "",
+    seed: Seed = None,
+    speed: Speed = 1.0,
+    at: Annotated[str | None, typer.Option(help='Start then: 18:30, "in 10m" or ISO.')] = None,
+    repeat: Repeat = 1,
+    pause: Annotated[
+        float | None,
+        typer.Option(min=0, max=86400, help="Seconds between tournaments, to reset fresh agents."),
+    ] = None,
+    hold_files: HoldFiles = False,
+    platform: Platform = None,
+    host: Host = LOOPBACK,
+    port: Port = None,
+    as_json: Json = False,
+) -> None:
+    """Play a tournament with the agents on the roster, and exit."""
+    plan = plan_of(pack, events, seed, speed, agents, hold_files)
+    start = parse_time(at, datetime.now(UTC)) if at else None
+    account = load_settings().referee(platform)
+
+    async def play() -> list[Results]:
+        season: list[Results] = []
+        async with store_here(create=True) as store, venue_for(store, account) as venue:
+            desk = await Desk.load(store)
+            await venue.room_info(venue.room)
+            _, chosen, players = check_plan(plan, desk.roster(account.platform))
+            await equip(venue, chosen)
+            async with pages(store, host, port) as site:
+                publish(venue, site, account)
+                if start:
+                    tell(f"Starting at {start.astimezone():%Y-%m-%d %H:%M:%S %Z}.")
+                    await sleep_until(venue.timer, start)
+                for n in range(repeat):
+                    if n:
+                        await _pause(players, pause, speed)
+                    if left := await clear_backlog(venue):
+                        tell(f"Tournament {left} is unfinished: `arena resume {left}` ends it.")
+                    await desk.journal.catch_up()
+                    roster, nth = desk.roster(account.platform), nth_of_season(plan, n)
+                    number = await open_tournament(venue, nth, roster, "tournament")
+                    season.append(await play_watched(venue, number, site))
+                    if not season[-1].standings:
+                        break
+        return season
+
+    finish(context.run(play(), _STOPPED), as_json)
+
+
+def resume(
+    number: Id = None, host: Host = LOOPBACK, port: Port = None, as_json: Json = False
+) -> None:
+    """Carry on with a tournament where it stopped, at the same speed."""
+
+    async def play() -> Results:
+        async with store_here() as store:
+            journal = await find(store, number)
+            opened, sheet = journal.opened, Sheet(journal.entries)
+            if sheet.status != "unfinished":
+                tell(f"Tournament {journal.tournament} is over already.")
+                await context.post_news_if_possible(store, journal.tournament)
+                return results_of(journal.tournament, sheet)
+            if opened.purpose in ("demo", "practice"):
+                raise ArenaError(
+                    f"Tournament {journal.tournament} was played on a local server that has gone. "
+                    f"Start afresh with `arena {opened.purpose}`."
+                )
+            account = load_settings().referee(opened.platform)
+            async with venue_for(store, account) as venue, pages(store, host, port) as site:
+                publish(venue, site, account)
+                await equip(venue, opened.events)
+                return await play_watched(venue, journal.tournament, site)
+
+    finish([context.run(play(), _STOPPED)], as_json)
+
+
+async def _pause(players: list[Agent], seconds: float | None, speed: float) -> None:
+    fresh = [agent.handle for agent in players if agent.fresh]
+    if seconds is None:
+        seconds = RESET_PAUSE / speed if fresh else 0.0
+    reset = f" Reset {', '.join(fresh)} now." if fresh else ""
+    tell(f"The next tournament starts in {seconds:.0f} s.{reset}")
+    await asyncio.sleep(seconds)

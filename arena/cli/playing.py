@@ -1,0 +1,100 @@
+"""Plays one tournament with the terminal watching, for every command that plays."""
+
+import math
+import re
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from adapters.chat import ChatError
+from arena.cli.context import err, print_json, tell
+from arena.cli.live import LiveView
+from arena.cli.tables import print_results
+from arena.cli.wiring import runner_if_possible
+from arena.errors import ArenaError
+from arena.events.registry import EVENTS
+from arena.log.entries import Plan
+from arena.log.store import StoreError
+from arena.organiser import show
+from arena.organiser.tournament import Tournament
+from arena.organiser.venue import Venue
+from arena.referee.outbox import RoomLostError
+from arena.referee.together import beside
+from arena.scoring import Results
+from arena.web.site import Site
+
+MIN_SPEED, MAX_SPEED = 0.1, 1000
+
+Pack = Annotated[str, typer.Option(help="classic, ranked, or the path of your own pack.")]
+Events = Annotated[str, typer.Option(help="Play only these events, as a,b.", show_default=False)]
+Seed = Annotated[
+    int | None, typer.Option(min=0, help="Deal from this seed. It makes the result an exhibition.")
+]
+Speed = Annotated[float, typer.Option(help="Divides every wait and window.")]
+Repeat = Annotated[int, typer.Option(min=1, max=100, help="Play a season of this many.")]
+HoldFiles = Annotated[
+    bool, typer.Option("--hold-files", help="Post the replay and log only when judging has ended.")
+]
+
+
+def plan_of(
+    pack: str, events: str, seed: int | None, speed: float, agents: str = "", hold: bool = False
+) -> Plan:
+    if math.isnan(speed) or not MIN_SPEED <= speed <= MAX_SPEED:
+        raise ArenaError(f"--speed is {speed:g}. Choose between {MIN_SPEED} and {MAX_SPEED}.")
+    return Plan(
+        pack=pack,
+        events=tuple(re.findall(r"[^\s,;]+", events)),
+        agents=tuple(re.findall(r"[^\s,;]+", agents)),
+        seed=None if seed is None else str(seed),
+        speed=speed,
+        hold_files=hold,
+    )
+
+
+def nth_of_season(plan: Plan, n: int) -> Plan:
+    """A chosen seed counts up, or the season would be one tournament again and again."""
+    return plan.model_copy(update={"seed": plan.seed and str(int(plan.seed) + n)})
+
+
+async def equip(venue: Venue, events: Sequence[str]) -> None:
+    if venue.runner is None and any(EVENTS[name].needs_runner for name in events):
+        venue.runner = await runner_if_possible()
+
+
+async def play_watched(venue: Venue, number: int, site: Site | None) -> Results:
+    tournament = await Tournament.load(venue, number)
+    journal, opened = tournament.journal, tournament.journal.opened
+    view = LiveView(err, lambda: journal.now(), opened.speed)
+    journal.follow(view.feed)
+    if tournament.referee.table.ledger.began:
+        view.skip_backlog()
+    else:
+        tell(
+            f"{'Tournament' if opened.events else 'Roll call'} {number} takes {show.length_of(opened)}."
+        )
+    if site and tournament.sheet.status == "unfinished":
+        tell(f"Watch, with scores (keep this link from the agents): {site.secret_link(number)}")
+        tell(f"Watch, for everyone: {site.public_link(number)}")
+    try:
+        return await beside(tournament.play(), view.draw())
+    except (StoreError, RoomLostError, ChatError) as error:
+        if opened.purpose != "tournament":
+            raise
+        raise ArenaError(f"{error} Play has stopped; `arena resume {number}` carries on.") from None
+
+
+def finish(season: Sequence[Results], as_json: bool) -> None:
+    if as_json and len(season) > 1:
+        print_json([results.model_dump(mode="json") for results in season])
+    else:
+        for results in season:
+            print_results(results, as_json)
+    if not season[-1].standings:
+        raise ArenaError("No agent passed the roll call. Fix what is named above, and try again.")
+    last = season[-1].tournament
+    tell(
+        f"\nEvery mark and its reason: arena score {last} --explain {season[-1].standings[0].agent}"
+    )
+    tell("The season: arena report" if len(season) > 1 else f"The replay: arena watch {last}")

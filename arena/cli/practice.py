@@ -1,0 +1,111 @@
+"""`arena practice`."""
+
+import asyncio
+from typing import Annotated
+
+import typer
+
+from adapters.local.platform import Account
+from adapters.local.telegram import LocalTelegram
+from arena.bots.house import HOUSE
+from arena.cli import context
+from arena.cli.context import LOOPBACK, Host, Json, Port, say, store_here, tell
+from arena.cli.local import local_group
+from arena.cli.playing import Events, Pack, Seed, Speed, equip, plan_of, play_watched
+from arena.cli.tables import print_explanation, print_results
+from arena.cli.wiring import pages
+from arena.errors import ArenaError
+from arena.organiser.advice import Setting, kind_of, settings_for
+from arena.organiser.invitation import agent_for, invitation
+from arena.organiser.opening import check_plan, open_tournament
+from arena.referee.together import beside
+from arena.scoring import Sheet
+
+# The same on every run, so that an agent is set up once. It opens nothing but this local server.
+PRACTICE_TOKEN = "2001:practice-on-this-machine-only-000000"
+SETTLING = 2.0  # real seconds; a gateway polls a little before it is ready to answer
+
+
+def practice(
+    events: Events = "",
+    pack: Pack = "ranked",
+    kind: Annotated[str, typer.Option(help="hermes, openclaw or omegaclaw.")] = "",
+    name: Annotated[str, typer.Option(help="What the referee calls your agent.")] = "Challenger",
+    own_room: Annotated[
+        bool, typer.Option("--own-room", help="Keep it apart from the house bots.")
+    ] = False,
+    seed: Seed = None,
+    speed: Speed = 1.0,
+    api_port: Annotated[
+        int, typer.Option(min=0, max=65535, help="The local Telegram server's port.")
+    ] = 8081,
+    wait: Annotated[int, typer.Option(min=1, help="Seconds to wait for your agent.")] = 900,
+    host: Host = LOOPBACK,
+    port: Port = None,
+    as_json: Json = False,
+) -> None:
+    """Start a local Telegram server, wait for your agent, play it, and explain its marks."""
+    plan, server = plan_of(pack, events, seed, speed), LocalTelegram(speed)
+    wanted = invitation({"handle": "@challenger_bot", "name": name, "kind": kind}, "--name")
+
+    async def play() -> None:
+        async with (
+            store_here(create=True) as store,
+            local_group(store, server, "telegram", HOUSE, speed, api_port) as group,
+            pages(store, host, port) as site,
+        ):
+            venue = group.venue
+            await equip(venue, check_plan(plan, group.roster)[1])
+            yours = server.add_bot(wanted.handle, name, token=PRACTICE_TOKEN)
+            room = server.add_room("Practice") if own_room else venue.room
+            server.join(room, Account(venue.me), admin=True)
+            server.join(room, yours, admin=True)
+            where = Setting("telegram", venue.me.id, room, server.url)
+            (tell if as_json else say)(_how_to_join(kind_of(kind), where, server, yours))
+            await _arrival(server, yours, wait)
+            await venue.inbox().drain()
+            agent = agent_for(wanted, yours.author, []).model_copy(update={"room": room})
+            rivals = [bot for bot in group.roster if bot.name.lower() != name.lower()][:3]
+            number = await open_tournament(venue, plan, [agent, *rivals], "practice")
+            results = await beside(play_watched(venue, number, site), group.bots_alive())
+            entries = await store.read(number)
+        standing = next((one for one in results.standings if one.agent == agent.handle), None)
+        if standing and not as_json:
+            print_explanation(standing, Sheet(entries), entries)
+        print_results(results, as_json)
+        if not standing:
+            raise ArenaError("Your agent did not pass the roll call. Check its settings above.")
+
+    context.run(play())
+
+
+async def _arrival(server: LocalTelegram, yours: Account, seconds: int) -> None:
+    try:
+        await asyncio.wait_for(server.wait_online(yours), seconds)
+    except TimeoutError:
+        raise ArenaError(
+            f"No agent polled {server.url} in {seconds} s. Start it with the settings above."
+        ) from None
+    tell("Your agent is here.")
+    await asyncio.sleep(SETTLING)
+
+
+def _how_to_join(kind: str, where: Setting, server: LocalTelegram, yours: Account) -> str:
+    lines = [
+        f"The local Telegram server is at {server.url}. Start your agent with:\n",
+        f"  TELEGRAM_BOT_TOKEN={yours.token}",
+        f"  Bot API root: {server.url}",
+        f"  Group: {where.room}",
+        f"  Referee's id: {where.referee}\n",
+    ]
+    for one in [kind] if kind else ["hermes", "openclaw"]:
+        lines.append(settings_for(one, where) + "\n")
+    if kind.startswith("omegaclaw") or not kind:
+        gateway = server.gateway_url(yours)
+        lines.append(f"OmegaClaw: GATEWAY_URL={gateway} TG_CHAT_ID={where.room}\n")
+    if not kind:
+        lines.append(
+            f"A bare model: ARENA_BOT_TOKEN={yours.token} ARENA_TELEGRAM_API_URL={server.url} "
+            "arena bot --url URL --model MODEL\n"
+        )
+    return "\n".join((*lines, "Waiting for your agent…"))

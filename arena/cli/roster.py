@@ -1,0 +1,118 @@
+"""`arena invite`, `arena agents` and `arena remove`."""
+
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from adapters.chat import Author, Chat
+from arena.cli import context
+from arena.cli.context import Json, Platform, print_json, printable, say, store_here, tell
+from arena.cli.settings import Account, load_settings
+from arena.cli.tables import plain_table, print_wide
+from arena.cli.wiring import signed_in
+from arena.errors import ArenaError
+from arena.log.entries import Agent
+from arena.organiser.advice import KINDS, Setting, welcome_pack
+from arena.organiser.desk import Desk
+from arena.organiser.invitation import Invitation, enrol, invitation, read_invitations
+
+_TEMPLATES = ("phase0",)
+
+
+def invite(
+    handle: Annotated[
+        str | None, typer.Argument(help="@name_bot, name_bot, t.me/name_bot, or a Discord id.")
+    ] = None,
+    name: Annotated[str | None, typer.Option(help="What the referee calls it.")] = None,
+    kind: Annotated[str | None, typer.Option(help=f"{', '.join(KINDS)}, or any other.")] = None,
+    room: Annotated[str | None, typer.Option(help="The id of a room of its own, or main.")] = None,
+    architecture: Annotated[
+        str | None, typer.Option(help="For reports. By default its kind.")
+    ] = None,
+    fresh: Annotated[
+        bool | None, typer.Option("--fresh/--experienced", help="Whether it has a past.")
+    ] = None,
+    source: Annotated[
+        Path | None, typer.Option("--from", help="A roster file: TOML, CSV, or a handle a line.")
+    ] = None,
+    platform: Platform = None,
+) -> None:
+    """Put an agent on the roster, or change its entry, and print the settings that it needs."""
+    given = {"name": name, "kind": kind, "room": room, "architecture": architecture, "fresh": fresh}
+    if (handle is None) == (source is None):
+        raise ArenaError("Give a handle, as in `arena invite @name_bot`, or else --from FILE.")
+    if source and any(value is not None for value in given.values()):
+        raise ArenaError("With --from, put names, kinds and rooms in the file.")
+    if source and str(source) in _TEMPLATES and not source.exists():
+        raise ArenaError(
+            f"That roster needs handles. Save it with `arena agents --template {source} > "
+            "roster.toml`, fill them in, and use --from roster.toml."
+        )
+    wanted = read_invitations(source) if source else [invitation({"handle": handle, **given})]
+    account = load_settings().account(platform)
+
+    async def add() -> None:
+        if not (account.token and account.room):
+            tell("No referee is set up yet, so the handle is unchecked. `arena init` sets one up.")
+            await _enrol(wanted, account, None, None)
+            return
+        async with signed_in(account) as (chat, me):
+            await _enrol(wanted, account, chat, me)
+
+    context.run(add())
+
+
+def agents(
+    template: Annotated[
+        str | None, typer.Option(help="Print a roster file to fill in instead: phase0.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Show the roster."""
+    if template:
+        if template not in _TEMPLATES:
+            raise ArenaError(f"There is no template {template!r}. Use {', '.join(_TEMPLATES)}.")
+        typer.echo((files("event_packs") / "rosters" / f"{template}.toml").read_text("utf-8"))
+        return
+    roster = context.run(_roster()) if load_settings().db.exists() else []
+    if as_json:
+        print_json([agent.model_dump() for agent in roster])
+    elif not roster:
+        say("The roster is empty. Add an agent with `arena invite @its_bot`.")
+    else:
+        table = plain_table("Handle", "Name", "Kind", "Architecture", "State", "Room", "Id")
+        for a in roster:
+            state = "fresh" if a.fresh else "experienced"
+            cells = (a.handle, a.name, a.kind, a.architecture, state, a.room or "main", a.id)
+            table.add_row(*(printable(cell or "–") for cell in cells))
+        print_wide(table)
+
+
+def remove(handle: Annotated[str, typer.Argument(help="Its handle or name.")]) -> None:
+    """Take an agent off the roster. Its results stay."""
+
+    async def take_off() -> None:
+        async with store_here(create=True) as store:
+            agent = await (await Desk.load(store)).remove(handle)
+        say(f"Removed {agent.address} from the roster.")
+
+    context.run(take_off())
+
+
+async def _roster() -> list[Agent]:
+    async with store_here() as store:
+        return (await Desk.load(store)).roster()
+
+
+async def _enrol(
+    wanted: list[Invitation], account: Account, chat: Chat | None, me: Author | None
+) -> None:
+    async with store_here(create=True) as store:
+        enrolled = await enrol(await Desk.load(store), wanted, chat, me, account.room)
+    for agent in enrolled:
+        room = agent.room or account.room or "ROOM_ID"
+        where = Setting(account.platform, me.id if me else "REFEREE_ID", room, account.api_url)
+        say(welcome_pack(agent, where, chat) + "\n")
+    say("When the bots are in their rooms and running, check them with `arena doctor`.")

@@ -1,0 +1,91 @@
+"""`arena list` and `arena score`."""
+
+from typing import Annotated
+
+import typer
+
+from arena.cli import context
+from arena.cli.context import Id, Json, print_json, printable, say, store_here
+from arena.cli.settings import load_settings
+from arena.cli.tables import plain_table, print_explanation, print_results, print_wide
+from arena.errors import ArenaError
+from arena.log.entries import Aborted, Finished, Opened
+from arena.organiser.desk import pick
+from arena.organiser.records import find
+from arena.scoring import Counted, Sheet, results_of
+
+
+def list_(as_json: Json = False) -> None:
+    """List the tournaments in the database."""
+    rows = context.run(_rows()) if load_settings().db.exists() else []
+    if as_json:
+        print_json(rows)
+    elif not rows:
+        say("There is no tournament yet. Play one with `arena demo`.")
+    else:
+        table = plain_table("ID", "Started", "Kind", "Pack", "Events", "Agents", "Status")
+        for row in rows:
+            cells = (len(value) if isinstance(value, list) else value for value in row.values())
+            table.add_row(*(printable(str(cell)) for cell in cells))
+        print_wide(table)
+
+
+def score(
+    number: Id = None,
+    explain: Annotated[
+        str | None, typer.Option(metavar="@HANDLE", help="Show this agent's marks, or all.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Show the standings, and with --explain each mark with its reason and messages."""
+
+    async def show() -> None:
+        async with store_here() as store:
+            journal = await find(store, number)
+        sheet = Sheet(journal.entries)
+        results = results_of(journal.tournament, sheet)
+        standings = list(results.standings) if explain else []
+        if explain and explain != "all":
+            handle = pick(explain, journal.opened.agents, "in this tournament").handle
+            standings = [one for one in standings if one.agent == handle]
+            if not standings:
+                raise ArenaError(f"{handle} sat out, so it has no marks. `arena score` says why.")
+        if as_json and explain:
+            handles = {one.agent for one in standings}
+            marks = [_json(sheet.count(m)) for m in sheet.marks.values() if m.agent in handles]
+            print_json({**results.model_dump(mode="json"), "marks": marks})
+            return
+        for standing in standings:
+            print_explanation(standing, sheet, journal.entries)
+        print_results(results, as_json)
+
+    context.run(show())
+
+
+async def _rows() -> list[dict[str, object]]:
+    async with store_here() as store:
+        status = dict.fromkeys(await store.latest(Finished), "finished")
+        status |= dict.fromkeys(await store.latest(Aborted), "aborted")
+        return [
+            {
+                "tournament": number,
+                "started": f"{opened.at.astimezone():%Y-%m-%d %H:%M%z}",
+                "purpose": opened.purpose,
+                "pack": opened.pack,
+                "events": list(opened.events),
+                "agents": [agent.handle for agent in opened.agents],
+                "status": status.get(number, "unfinished"),
+            }
+            for number, opened in (await store.latest(Opened)).items()
+        ]
+
+
+def _json(counted: Counted) -> dict[str, object]:
+    mark = counted.mark
+    return {
+        **mark.id._asdict(),
+        **mark.model_dump(include={"out_of", "reason", "key", "evidence", "sure", "judged"}),
+        "value": counted.value,
+        "source": counted.source,
+        "provisional": counted.provisional,
+    }

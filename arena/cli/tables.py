@@ -1,0 +1,128 @@
+"""Results in the terminal."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from rich import box
+from rich.console import RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from arena.cli.context import out, print_json, printable, say
+from arena.events.registry import EVENTS
+from arena.log.entries import Cue, Entry, Message, Ran
+from arena.scoring import Counted, Results, Sheet, Standing
+
+_WHO_DECIDED = {
+    "rubric": "automatic rubric",
+    "model": "model judge",
+    "judges": "judges",
+    "organiser": "organiser",
+    "copy": "copy",
+    "unscored": "unscored",
+}
+_QUOTE_CHARS = 500
+
+
+def plain_table(*columns: str, numbers: Sequence[str] = ()) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
+    for column in columns:
+        is_number = column in numbers
+        table.add_column(column, justify="right" if is_number else "left", overflow="fold")
+    return table
+
+
+def standings_table(standings: Sequence[Standing]) -> RenderableType:
+    events = [name for name in EVENTS if any(name in one.events for one in standings)]
+    numbers = [*(name.title() for name in events), *["Of 500"] * (len(events) == 6), "Total"]
+    table = plain_table("#", "Agent", *numbers, numbers=numbers)
+    for one in standings:
+        cells = []
+        for name in events:
+            best = max(other.events[name].points for other in standings if name in other.events)
+            points = one.events[name].points if name in one.events else 0.0
+            cells.append(Text(f"{points:.1f}", "green" if points == best > 0 else ""))
+        cells += [Text(f"{one.subtotal:.1f}", "dim")] * (len(events) == 6)
+        table.add_row(str(one.rank), printable(one.agent), *cells, Text(f"{one.total:.1f}", "bold"))
+    return table
+
+
+def print_wide(renderable: RenderableType) -> None:
+    """A file or a pipe has no width to wrap at."""
+    out.print(renderable, width=None if out.is_terminal else 200, crop=False)
+
+
+def print_results(results: Results, as_json: bool = False) -> None:
+    if as_json:
+        print_json(results.model_dump(mode="json"))
+        return
+    state = results.status if results.status != "finished" else "final"
+    state = "provisional" if state == "final" and results.provisional else state
+    facts = [state, *["exhibition"] * results.exhibition, f"pack {results.pack}"]
+    out.print(f"\nTournament {results.tournament}", style="bold", end="")
+    say(f" ({', '.join(facts)}, seed {results.seed})\n")
+    if results.standings:
+        print_wide(standings_table(results.standings))
+    for line in (*results.warnings, *(f"Unscored: {line}" for line in results.unscored)):
+        say(f"\n! {line}")
+    judging = results.judging
+    if judging.alpha is not None:
+        say(f"\nThe judges' agreement (Krippendorff's alpha) is {judging.alpha:.2f}.")
+    for one in judging.widest:
+        values = ", ".join(f"{value:g}" for value in one.values)
+        say(f"  They differ on {one.agent}, {one.event} {one.item} {one.part}: {values}")
+    if results.status == "finished" and results.provisional:
+        say(f"\n{judging.cards} marks await the judges: arena judge {results.tournament}")
+
+
+def print_explanation(standing: Standing, sheet: Sheet, entries: Sequence[Entry]) -> None:
+    out.rule(Text(printable(f"{standing.name} ({standing.agent}): {standing.total:.1f}"), "bold"))
+    own = [mark for mark in sheet.marks.values() if mark.agent == standing.agent]
+    for event, result in standing.events.items():
+        details = {**result.parts, **(result.model_extra or {})}
+        summary = ", ".join(f"{name.replace('_', ' ')} {v:g}" for name, v in details.items())
+        out.print(f"\n{EVENTS[event].title}: {result.points:.1f}", style="bold", end="")
+        say(f" ({summary})")
+        shown: set[int] = set()
+        for item, marks in groupby((m for m in own if m.event == event), lambda mark: mark.item):
+            counted = [sheet.count(mark) for mark in marks]
+            out.print(f"\n  {printable(item)}", style="cyan")
+            for n in sorted({n for one in counted for n in one.mark.evidence} - shown):
+                shown.add(n)
+                _indented(_quote(entries[n - 1], standing.agent))
+            for one in counted:
+                _indented(_mark_line(one))
+            for key in dict.fromkeys(one.mark.key for one in counted if one.mark.key):
+                _indented(Text(printable(f"Key: {key}"), "dim"))
+
+
+def _indented(text: Text) -> None:
+    if out.is_terminal:
+        out.print(Padding(text, (0, 0, 0, 4), expand=False))
+    else:
+        say(f"    {text.plain}")
+
+
+def _quote(entry: Entry, agent: str) -> Text:
+    who, words = entry.kind, ""
+    if isinstance(entry, Cue):
+        own = next((ask.question for ask in entry.asks if ask.agent == agent), entry.text)
+        who, words = "referee", own
+    elif isinstance(entry, Message):
+        who, words = entry.author.handle or entry.author.name, entry.text
+    elif isinstance(entry, Ran):
+        who, words = "sandbox", f"ran {len(entry.code.splitlines())} lines"
+    words = " ".join(words.split())
+    words = words if len(words) <= _QUOTE_CHARS else f"{words[:250]} … {words[-250:]}"
+    return Text(printable(f"#{entry.n} {who}: {words}"), "" if entry.kind == "message" else "dim")
+
+
+def _mark_line(counted: Counted) -> Text:
+    mark = counted.mark
+    value = "–" if counted.value is None else f"{round(counted.value, 2):g}"
+    notes = [_WHO_DECIDED.get(counted.source, ""), "provisional" * counted.provisional]
+    note = ", ".join(filter(None, notes))
+    line = f" {mark.reason}" + (f" [{note}]" if note else "") + f" {counted.note}".rstrip()
+    score = printable(f"{mark.part} {value} of {mark.out_of:g}:")
+    return Text.assemble((score, "bold"), printable(line))

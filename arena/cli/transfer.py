@@ -1,0 +1,81 @@
+"""`arena export` and `arena import`."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli import context
+from arena.cli.context import Id, say, store_here, tell
+from arena.errors import ArenaError
+from arena.files import read_text, write_file
+from arena.organiser.records import find
+from arena.organiser.transfer import MAX_IMPORT_BYTES, as_jsonl, import_log
+from arena.scoring import Sheet
+from arena.web.exports import as_csv, as_html, as_inspect
+
+
+class Format(StrEnum):
+    JSONL = "jsonl"
+    HTML = "html"
+    CSV = "csv"
+    INSPECT = "inspect"
+
+
+_SUFFIXES = {
+    Format.JSONL: ".jsonl",
+    Format.HTML: ".html",
+    Format.CSV: ".csv",
+    Format.INSPECT: ".json",
+}
+_WRITERS = {Format.HTML: as_html, Format.CSV: as_csv, Format.INSPECT: as_inspect}
+
+
+def export(
+    number: Id = None,
+    form: Annotated[
+        Format | None,
+        typer.Option("--format", case_sensitive=False, help="By default as --out ends, or jsonl."),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="The file to write, or - for standard output.")
+    ] = None,
+) -> None:
+    """Write a tournament as its whole log, a page with the replay, a table, or an Inspect log."""
+    by_suffix = (one for one, end in _SUFFIXES.items() if out and out.suffix.lower() == end)
+    chosen = form or next(by_suffix, Format.JSONL)
+
+    async def write() -> None:
+        async with store_here() as store:
+            journal = await find(store, number)
+        entries, shown = journal.entries, journal.tournament
+        path = out or Path(f"tournament-{shown}{_SUFFIXES[chosen]}")
+        if path.exists() and path.samefile(store.path):
+            raise ArenaError(f"{path} is the database itself. Choose another name for --out.")
+        content = _WRITERS[chosen](shown, entries) if chosen in _WRITERS else as_jsonl(entries)
+        if str(path) == "-":
+            sys.stdout.buffer.write(content)
+        else:
+            write_file(path, content)
+            say(f"Wrote tournament {shown} to {path}.")
+        if Sheet(entries).status == "unfinished":
+            tell("It is unfinished, and the file gives answers away. Keep it from the agents.")
+
+    context.run(write())
+
+
+def import_(file: Annotated[Path, typer.Argument(help="An export in the jsonl format.")]) -> None:
+    """Read an exported log, after checking it against the hash that was posted before play."""
+    text = read_text(file, MAX_IMPORT_BYTES)
+
+    async def read() -> None:
+        async with store_here(create=True) as store:
+            number, new = await import_log(store, text, str(file))
+        if new:
+            say(f"Imported {new} entries as tournament {number}. Its hash matches its deal.")
+        else:
+            say(f"It is here already, as tournament {number}. Nothing was added.")
+
+    context.run(read())

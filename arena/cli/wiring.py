@@ -1,0 +1,122 @@
+"""Puts a venue together from settings: the chat, the lock, the sandbox and the web pages."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from pathlib import Path
+
+from pydantic import JsonValue
+
+from adapters.chat import Author, Chat, ChatError
+from adapters.retrying import patiently
+from arena import sandbox
+from arena.cli.context import err, tell
+from arena.cli.settings import Account, load_settings
+from arena.errors import ArenaError
+from arena.log.journal import Journal
+from arena.log.lock import LockedError, exclusive
+from arena.log.store import Store
+from arena.organiser.tournament import Tournament
+from arena.organiser.venue import Venue
+from arena.referee.table import Runner, RunnerError
+from arena.referee.timer import scheduler_timer
+from arena.web.exports import as_html
+from arena.web.site import Site, serving
+
+USUAL_PORT = 8765
+
+
+def chat_for(platform: str, token: str, api_url: str) -> Chat:
+    # Libraries' warnings are for their own developers, and a URL in one could hold a token.
+    logging.getLogger().addHandler(logging.NullHandler())
+    if platform == "discord":
+        from adapters.discord import DiscordChat  # each takes a while to import
+
+        return DiscordChat(token, api_url or None)
+    from adapters.telegram import TelegramChat
+
+    return TelegramChat(token, api_url or None)
+
+
+@asynccontextmanager
+async def signed_in(account: Account) -> AsyncIterator[tuple[Chat, Author]]:
+    chat = chat_for(account.platform, account.token.get_secret_value(), account.api_url)
+    try:
+        yield chat, await patiently(chat.open)
+    finally:
+        await chat.close()
+
+
+@contextmanager
+def sole_user(database: Path, platform: str, bot: str) -> Iterator[None]:
+    """Only the holder of a bot's lock polls or sends."""
+    path = Path(f"{database.resolve()}.{platform}-{bot}.lock")
+    busy = (
+        "Another arena process is already running with this bot. Stop it first, or, if it is "
+        "`arena serve`, give it the command in the chat."
+    )
+    with exclusive(path, busy):
+        yield
+
+
+@asynccontextmanager
+async def venue_for(store: Store, account: Account, source: str = "") -> AsyncIterator[Venue]:
+    async with signed_in(account) as (chat, me):
+        source = source or f"{account.platform}/{account.api_url}/{me.id}"
+        with sole_user(store.path, account.platform, me.id), scheduler_timer() as timer:
+            yield Venue(chat, me, account.room, store, timer, source, replay_page=as_html)
+
+
+async def runner_if_possible() -> Runner | None:
+    """Builds the sandbox now, so that no agent's clock ever runs while it is built."""
+    try:
+        with err.status("Checking the sandbox") as status:
+            await asyncio.to_thread(sandbox.build, status.update if err.is_terminal else tell)
+    except sandbox.SandboxError as error:
+        tell(f"The Forge will be unscored. {error}")
+        return None
+    return _run_code
+
+
+@asynccontextmanager
+async def pages(store: Store, host: str, port: int | None) -> AsyncIterator[Site]:
+    public_url = load_settings().public_url
+    async with AsyncExitStack() as stack:
+        try:
+            first = USUAL_PORT if port is None else port
+            site = await stack.enter_async_context(serving(store, host, first, public_url))
+        except ArenaError:
+            if port is not None or public_url:  # a proxy would look for it on that port
+                raise
+            site = await stack.enter_async_context(serving(store, host, 0, public_url))
+        yield site
+
+
+def publish(venue: Venue, site: Site, account: Account) -> None:
+    """A link to this machine's loopback would be no use to the members of a real group."""
+    if load_settings().public_url or account.api_url:
+        venue.public_link = site.public_link
+
+
+async def post_news_of(store: Store, number: int) -> None:
+    journal = await Journal.load(store, number)
+    opened = journal.opened
+    account = load_settings().account(opened.platform)
+    if opened.purpose != "tournament" or not account.token:
+        return
+    try:
+        async with venue_for(store, account) as venue:
+            if venue.me.id == opened.referee:
+                await Tournament(venue, journal).tell_news()
+    except LockedError:
+        return
+    except ChatError as error:
+        tell(f"The group has not been told. {error} `arena resume {number}` tries again.")
+
+
+async def _run_code(code: str, job: JsonValue) -> JsonValue:
+    try:
+        return await sandbox.run(code, job)
+    except sandbox.SandboxError as error:
+        raise RunnerError(str(error)) from error
