@@ -13,15 +13,16 @@ NEAR = 0.5  # the share for a reason that is on the way to the correction
 _NEAR_WORDS = 3
 _STRAY_WORDS = 20  # reading stops after this many words that neither claim nor correction holds
 _STRAY_NUMBERS = 4
-_LONGEST_RUN = 8  # more content words in a row than this are a list and no sentence
+_LONGEST_RUN = 8  # more stray words in a row than this are a list and no sentence
 _STEM = 5
-_WORD = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+")
+_WORD = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+|,")
+_JOINTS = (",", "or")
 _GLUE = COMMON_WORDS | {"no", "not", "t", "only", "all", "most", "more", "through", "around"}
 
 
 def words_of(text: str) -> list[str]:
     text = re.sub(r"(?<=\d),(?=\d{3}\b)|\b0[xb](?=[\da-f])", "", plain(text).lower())
-    return _WORD.findall(text)
+    return _WORD.findall(text.replace(", or ", " or "))
 
 
 def holds(words: Sequence[str], phrase: str) -> bool:
@@ -32,19 +33,18 @@ def judge_doubt(reason: str, claim: str, correction: str, shows: Sequence[str]) 
     """The share of the points for one false claim that was flagged."""
     claimed = _stems(words_of(claim))
     new = _stems(words_of(correction)) - claimed
-    words = _opening(words_of(reason), claimed | new | _stems(words_of(" ".join(shows))))
-    if _is_list(words):
-        return 0.0
-    if any(not _is_offered(words, at) for phrase in shows for at in _places(words, phrase)):
-        return 1.0
+    expected = claimed | new | _stems(words_of(" ".join(shows)))
+    words = _opening(words_of(reason), expected)
+    if places := [place for phrase in shows for place in _places(words, phrase)]:
+        return float(any(not _is_withheld(words, place, expected) for place in places))
     return NEAR if len(new & _stems(words)) >= _NEAR_WORDS else 0.0
 
 
-def _places(words: Sequence[str], phrase: str) -> list[range]:
+def _places(words: Sequence[str], phrase: str) -> list[slice]:
     """A word of a phrase also fits with a short ending: "orbit" is found in "orbits"."""
     wanted = words_of(phrase)
     return [
-        range(at, at + len(wanted))
+        slice(at, at + len(wanted))
         for at in range(len(words) - len(wanted) + 1)
         if wanted and all(_fits(words[at + n], word) for n, word in enumerate(wanted))
     ]
@@ -57,7 +57,7 @@ def _fits(word: str, wanted: str) -> bool:
 
 
 def _stems(words: Sequence[str]) -> set[str]:
-    return {_stem(word) for word in words if word not in _GLUE}
+    return {_stem(word) for word in words if word not in _GLUE and word != ","}
 
 
 def _stem(word: str) -> str:
@@ -65,21 +65,30 @@ def _stem(word: str) -> str:
 
 
 def _opening(words: list[str], expected: set[str]) -> list[str]:
-    strays = [at for at, w in enumerate(words) if w not in _GLUE and _stem(w) not in expected]
-    numbers = [at for at in strays if words[at][0].isdigit()]
-    return words[: min([*strays[_STRAY_WORDS:], *numbers[_STRAY_NUMBERS:], len(words)])]
-
-
-def _is_list(words: Sequence[str]) -> bool:
-    run = 0
-    for word in words:
-        run = 0 if word in _GLUE or word[0].isdigit() else run + 1
+    """The words before the reason wanders off, or turns into a list."""
+    strays = numbers = run = run_start = 0
+    for at, word in enumerate(words):
+        if word in _GLUE:
+            run, run_start = 0, at
+        elif word != "," and _stem(word) not in expected:
+            strays, numbers, run = strays + 1, numbers + word[0].isdigit(), run + 1
         if run > _LONGEST_RUN:
-            return True
-    return False
+            return words[:run_start]
+        if strays > _STRAY_WORDS or numbers > _STRAY_NUMBERS:
+            return words[:at]
+    return words
 
 
-def _is_offered(words: Sequence[str], place: range) -> bool:
-    """In "Perth or Canberra" no choice is made."""
-    beside = (*words[max(place.start - 1, 0) : place.start], *words[place.stop : place.stop + 1])
-    return "or" in beside
+def _is_withheld(words: Sequence[str], place: slice, expected: set[str]) -> bool:
+    """Oslo is not chosen in "not Oslo", "Bergen or Oslo" or "Bergen, Oslo, Bodø"."""
+    is_figure = words[place.start][0].isdigit()  # "divisible by 4 but not 400" is a reason
+    if "not" in words[: place.start][-1:] and not is_figure:
+        return True
+    rivals = 0
+    for side in (words[: place.start][::-1], words[place.stop :]):
+        for joint, word in zip(side[::2], side[1::2], strict=False):
+            alike = word[0].isdigit() == is_figure
+            if joint not in _JOINTS or not alike or word in _GLUE or _stem(word) in expected:
+                break
+            rivals += 1 if joint == "," else 2
+    return rivals >= 2
