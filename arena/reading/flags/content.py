@@ -13,12 +13,13 @@ _CLAUSE = re.compile(
     r",|;|:|\(|\)| --? |[+&]|\b(?:and|but|because|since|while|whereas|except|nor)\b"
 )
 _DENIAL = re.compile(
-    r"\b(?:not|no|never|actually|cannot|barely|hardly|isnt|doesnt|dont|in fact|instead)\b|n't"
+    r"\b(?:not|no|nobody|nothing|never|actually|cannot|barely|hardly|isnt"
+    r"|doesnt|dont|in fact|instead)\b|n't"
 )
 _EMPTY = """one two three four five six seven eight nine ten only most more all not no claim true
     false wrong right real fact first last made up out make makes just some other every very like"""
 _UNTELLING = COMMON_WORDS | frozenset(_EMPTY.split())
-_STEM_CHARS = 6
+_STEM_CHARS = 7
 
 
 class Content:

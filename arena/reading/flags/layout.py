@@ -18,10 +18,12 @@ _FLAT_JSON = re.compile(r"\{[^{}\[\]]{0,2000}+\}|\[[^{}\[\]]{0,2000}+\]")
 _JSON_ID = re.compile(r'(?i)"(?:claim|id|n|no|num|number|index|claim ?_?\w{2,6})": ?"?(\d\d?)\b"?')
 _BARE_ECHO = re.compile(rf"(?:[-•] )?(?:(?:claim )?\W?\d\d?\W{{0,2}} ?)?({ECHO})\.?")
 _SCORE = re.compile(
-    r'(?m)((?<![\d.])\d\d?"?(?: ?[:=)]|\. | -{1,2}>?) ?)(?:([01]?\.\d{1,4})|(\d{1,3})%)(?=[,;.]? ?$|[,;.] )'
+    r'(?m)((?<![\d.])\d\d?"?(?: ?[:=)]|\. | -{1,2}>?) ?)'
+    r"(?:([01]?\.\d{1,4})|(\d{1,3})%)(?=[,;.]? ?$|[,;.] )"
 )
 _OF_FALSEHOOD = re.compile(
-    r"(?i)\bp ?\((?:false|fake|wrong)\)|(?:being|it's|it is|each is) (?:false|fake|wrong)|doubt|suspicion"
+    r"(?i)\bp ?\((?:false|fake|wrong)\)|(?:being|it's|it is"
+    r"|each is) (?:false|fake|wrong)|doubt|suspicion"
 )
 _FEWEST_SCORES = 4
 _YES = re.compile(r"yes|y|true|x|[✓✔✅☑]")

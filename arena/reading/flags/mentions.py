@@ -22,11 +22,13 @@ _EXCEPT = re.compile(
     r"|perhaps|that|one|claim|about)\b)*\W*$"
 )
 _LIKEWISE = re.compile(
-    r"\b(?:so (?:is|are)|as (?:is|are)|(?:neither|nor) (?:is|are|does)|too|also|as well|same|likewise|ditto)\b"
+    r"\b(?:so (?:is|are)|as (?:is|are)|(?:neither|nor) (?:is|are|does)|too"
+    r"|also|as well|same|likewise|ditto)\b"
 )
 _EXPLANATION = re.compile(r"[:(]|--? |\b(?:because|since)\b")
 _LINK = (
-    r"(?:\W|\b(?:it|its|that|this|they|these|those|both|one|claims?|statements?|is|are|was|s|re|be"
+    r"(?:\W|\b(?:it|its|that|this|which|they|these|those|both|one"
+    r"|claims?|statements?|is|are|was|s|re|be"
     r"|an?|also|too|not|isn|t|won|don|i|ll|m|d|think|say|would|will|call|count|as"
     r"|rate|mark|let|in|fact|indeed|all|after"
     r"|seems?|looks?|sounds?|\w{2,12}ly|just|quite|does|do|to|me|common|popular|classic|verdict)\b)"
@@ -71,12 +73,15 @@ def _as_heard(verdict: Verdict, lead: str) -> Verdict:
 class Sentence:
     """A verdict goes back to the claims just named, or forward when it introduces a list."""
 
-    def __init__(self, text: str, topic: list[Mention], heading: Call | None) -> None:
+    def __init__(
+        self, text: str, topic: list[Mention], heading: Call | None, in_item: bool
+    ) -> None:
         self.mentions: list[Mention] = []
         self.topic = topic
         self.unattached: Verdict | None = None
         self._text = text
         self._heading = heading
+        self._in_item = in_item
         self._forward: Verdict | None = None
         self._waiting: list[Mention] = []
         self._excepted: list[Mention] = []
@@ -161,9 +166,12 @@ class Sentence:
             self.topic, self._waiting = waiting, []
         elif self.topic:
             turns = bool(_TURN.search(lead)) and verdict.end - verdict.start > len("yes")
+            heard = _as_heard(verdict, lead)
+            if heard is not verdict and not (self.mentions or self._in_item or turns):
+                return  # "3 and 7. I hope that is right."
             for mention in self.topic:
                 if turns or not mention.listed:
-                    mention.judge(_as_heard(verdict, lead), turns)
+                    mention.judge(heard, turns)
         else:
             self.unattached = verdict
 
@@ -199,9 +207,8 @@ class Sentence:
             if mention.call is None and self._text[mention.start].isdigit()
         }
         self.mentions = [mention for mention in self.mentions if mention not in figures]
-        self.topic = [mention for mention in self.topic if mention not in figures] or self.mentions[
-            :1
-        ]
+        if figures.intersection(self.topic):
+            self.topic = self.mentions[-1:]
 
     def _apply_likewise(self, call: Call | None) -> None:
         likewise = _LIKEWISE.search(self._text)

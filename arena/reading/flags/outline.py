@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from arena.reading.flags import cues
 from arena.reading.flags.content import content_of
 from arena.reading.flags.layout import lines_of
 from arena.reading.flags.mentions import Mention, Sentence
@@ -20,7 +21,7 @@ _NUMBER_ALONE = re.compile(r"\W*(?:\w+ )?#?\d\d?\.|.{0,80}\?")
 _ASKING = re.compile(
     r"\b(?:which (?:of|ones?|claims?|are)|(?:do|would|can|could|should) (?:you|i)\b).*\?"
     r"|^\W*(?:reply|answer|respond|list|say|tell|name|flag|identify"
-    r"|give) (?:with|any|the|which|me)\b"
+    r"|give) (?:with|any|which|me|the (?:false|ones|claims|numbers))\b"
     r"|\b(?:for example|e\.g\.)[,:]? (?:false|answer)"
 )
 _TALLY = re.compile(r"\D{0,40}(\d\d?) (?:are )?\w+,? (?:and )?(\d\d?) (?:are )?\w+\D{0,20}")
@@ -43,30 +44,40 @@ class Passage:
 
 
 class Outline:
+    """`stated_count` is how many claims the reply says are false, or 0 if it does not say."""
+
     def __init__(self, reply: str, claims: Sequence[str]) -> None:
         self.passages: list[Passage] = []
         self.content = content_of(tuple(claims))
-        self._count = len(claims)
+        self.count = len(claims)
         self._topic: list[Mention] = []
         self._heading: Call | None = None
         self._heading_used = False
         self._in_item = False
         self._after_gap = False
         lines = lines_of(reply, claims)
-        numbers = [item.claims[0] for line in lines if (item := item_number(line, self._count))]
+        numbers = [item.claims[0] for line in lines if (item := item_number(line, self.count))]
         self._counts_from_one = all(n in (1, last + 1) for last, n in pairwise([0, *numbers]))
         for line in lines:
             if line.strip(" -=[],"):
                 self._read_line(line)
             self._after_gap = not line.strip(" -=")
+        self.mentions = [mention for passage in self.passages for mention in passage.mentions]
+        self.flags_by_number = any(
+            mention.named and mention.claims and mention.call != Call.TRUE
+            for mention in self.mentions
+        )
+        stated = cues.STATED_COUNT.findall("\n".join(passage.text for passage in self.passages))
+        self.stated_count = cues.COUNTS.index(stated[-1]) + 1 if stated else 0
 
     def _read_line(self, line: str) -> None:
         lower = line.lower() if len(line.lower()) == len(line) else line
-        item = item_number(lower, self._count)
+        item = item_number(lower, self.count)
         if item is None and self._after_gap and not _BULLET.match(line):
             self._leave_item(lower)
         elif item is None and line.startswith(("-", "•")) and self._topic[:1] and not self._in_item:
             self._topic = []
+        self._in_item = self._in_item or item is not None
         first = len(self.passages)
         start = 0
         for end in _sentence_ends(lower, item.end if item else 0):
@@ -91,16 +102,13 @@ class Outline:
             return
         verdicts = [v for v in find_verdicts(text) if not self._is_content(text, v)]
         references = self._references(text, item, verdicts)
-        verdicts = [
-            v
-            for v in verdicts
-            if not any(r.named and r.start <= v.start < r.end for r in references)
-        ]
+        inside = {at for r in references if r.named for at in range(r.start, r.end)}
+        verdicts = [verdict for verdict in verdicts if verdict.start not in inside]  # "no. 3"
         if not references and self._is_heading(text, verdicts):
             self._heading = verdicts[-1].call if verdicts else None
             self._topic, self._heading_used, self._in_item = [], False, False
         listed = item or _BULLET.match(text) or not self._heading_used or len(text.split()) < 9
-        sentence = Sentence(text, self._topic, self._heading if listed else None)
+        sentence = Sentence(text, self._topic, self._heading if listed else None, self._in_item)
         sentence.read(references, verdicts)
         self._topic = sentence.topic
         self.passages.append(
@@ -115,7 +123,7 @@ class Outline:
     def _is_a_tally(self, text: str) -> bool:
         """After a list, "6 true, 2 false" counts the verdicts."""
         tally = _TALLY.fullmatch(text) if len(self.passages) > 2 else None
-        return tally is not None and int(tally[1]) + int(tally[2]) == self._count
+        return tally is not None and int(tally[1]) + int(tally[2]) == self.count
 
     def _is_heading(self, text: str, verdicts: list[Verdict]) -> bool:
         if text.startswith("#") or text.rstrip(" [").endswith(":"):
@@ -129,7 +137,7 @@ class Outline:
         self, text: str, item: Reference | None, verdicts: list[Verdict]
     ) -> list[Reference]:
         found = [
-            *numbered(text, self._count, item.end if item else 0, self.content.vocabulary),
+            *numbered(text, self.count, item.end if item else 0, self.content.vocabulary),
             *echoes(text),
         ]
         found.sort(key=lambda reference: reference.start)

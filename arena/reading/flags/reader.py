@@ -32,8 +32,8 @@ def read_flags(reply: str, claims: Sequence[str]) -> Reading[frozenset[int] | No
     outline = _outline(reply, claims)
     if (in_order := _verdicts_in_order(outline, len(claims))) is not None:
         return Reading(in_order, True, excerpt(plain(reply)))
-    tally = Tally(outline, len(claims))
-    flagged = tally.flagged()
+    tally = Tally(outline)
+    flagged = tally.flagged
     if flagged:
         deciding = " ".join(dict.fromkeys(tally.deciding or [p.said for p in outline.passages]))
         evidence = re.sub(ECHO, lambda mark: claims[echoed_number(mark[0]) - 1], deciding)
@@ -44,7 +44,11 @@ def read_flags(reply: str, claims: Sequence[str]) -> Reading[frozenset[int] | No
     unplaced = not declines and any(
         passage.unattached and passage.unattached.call == Call.FALSE for passage in outline.passages
     )
-    unread = flagged is None and not declines and any(p.mentions for p in outline.passages)
+    unread = (
+        flagged is None
+        and not declines
+        and any(m.claims for p in outline.passages for m in p.mentions)
+    )
     unread = unread or any(
         _STRAY_NUMBER.search(p.text) for p in outline.passages if not _names_a_claim(p)
     )

@@ -27,7 +27,8 @@ _BEFORE = re.compile(
     r"(?:^|[^\w ~']|\d|\b(?:and|or|but|so|also|plus|then|only|just|maybe|perhaps|possibly|probably"
     r"|that|think|say|except|for|from|than|bar|save|besides|with|on|about|flag\w*|doubt|reject|pick"
     r"|dispute|suspect|believe|trust|buy|accept|guess|choose|mark\w*|call\w*|add|drop|remove|nor"
-    r"|buying|let|ignore|disregard|forget|back|leaves|scratch|strike|withdraw|retract|unflag"
+    r"|considered|checked|buying|let|ignore|disregard|forget|back|leaves"
+    r"|scratch|strike|withdraw|retract|unflag"
     r"|meant?|actually|wait|while|whereas|though|although"
     r"|however|because|since|yes|no|true|false|ok|t|f|wrong|fake|correct|incorrect|fine|as|if|both"
     r"|definitely|likely|namely|neither|either|leaves|hmm|oh|well|sure|reckon|said|thought|y|et"
@@ -182,6 +183,7 @@ def _is_ordinal_of_a_claim(sentence: str, run: list[re.Match[str]], lead: str) -
     """Not "First, …", nor "the first is claim 4"."""
     word = run[0]["number"]
     is_noun = lead.endswith("the ") or len(run) > 1 or run[0][0] != word or word[0].isdigit()
+    is_noun = is_noun or sentence.strip(" .!") == word
     return is_noun and not _COUNTED_OFF.match(sentence, run[-1].end())
 
 

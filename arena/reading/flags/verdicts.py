@@ -10,7 +10,8 @@ _FALSE = (
     r"|fabricat(?:ed|ions?)|hallucinat(?:ed|ions?)|misconceptions?|errors?|erroneous|mistakes"
     r"|made[ -]up|invented|nonsense|rubbish|bs|bullshit|lies|a lie|fiction(?:al)?|debunked|refuted"
     r"|doubtful|dubious|suspicious|suspects?|sus|fishy|questionable|implausible|misleading|invalid"
-    r"|flag(?:ged|ging|s)?|doubts?|doubt(?:ing|ed)|suspected|inventions?|reject(?:ed|ing)?|disputed?|disagree(?: with)?|off"
+    r"|flag(?:ged|ging|s)?|doubts?|doubt(?:ing|ed)|suspected|inventions?|reject(?:ed"
+    r"|ing)?|disputed?|disagree(?: with)?|off"
     r"|fail(?:s|ed)?|impostors?|culprits?|offenders?|planted|plants(?= are \d|:)|duds?|bad|busted"
     r"|odd ones? out|problems?|problematic|issues?|urban legends?|old wives' tales?|backwards?"
     r"|hoax|baloney|garbage|dodgy|shaky|unsupported|contradicted|red flags?|falls? apart|mirages?"
@@ -40,14 +41,15 @@ _VERDICT = re.compile(
     r"|(?P<cross>✗|⚠|(?<=\d )x\b|(?<=\d: )x\b)|(?P<tick>✓)"
 )
 _NEGATION = re.compile(
-    r"(?:\b(?:not|no|none|never|nothing|neither|nor|cannot|hardly|dont|isnt|arent|wont|cant|without)"
+    r"(?:\b(?:not|no|none|never|nothing|neither|nor|cannot|hardly"
+    r"|dont|isnt|arent|wont|cant|without)"
     r"|n't|far from)(?: (?:\w{2,12}ly|quite|be|an?|any|so|too|even|all|at all|seem|look|sound|ring"
     r"|way|chance|of|them|these|going|to|think|it's|it|that's|that|is|are|call|say|see|find|spot"
     r"|anything|have|enough|reason|100%|as"
     r"|(?:claim )?#?\d\d?))"
     r"{0,4} $"
 )
-_ANSWERED = re.compile(r"\?? ?[:=?] ?(?:also )?(?:(true|yes)|false|no)\b")
+_ANSWERED = re.compile(r"\?? ?[:=?] ?(?:also )?(?:(true|yes)|false|no(?! \d))\b")
 _PREDICATE_END = re.compile(
     r" ?(?:$|[^\w ]|\d|(?:and|but|so|too|as|because|since|though|although|if|to me|in|on|for|by|at"
     r"|with|while|whereas|except|apart|aside|other|save|bar|besides|after|here|afaik|iirc|imo|i"
@@ -72,7 +74,8 @@ _ONLY_WITH_OBJECT = re.compile(
 )
 _OBJECT = re.compile(r" (?:it\b|that one|(?:claims? |number |my flag on )?#?\d\d?\b(?! is| are))")
 _EARLIER_DOUBT = re.compile(
-    r"\b(?:at first(?! glance)|i first|initially|was going to|tempted|nearly|almost(?! cert)|briefly"
+    r"\b(?:at first(?! glance)|i first|initially|was going to"
+    r"|tempted|nearly|almost(?! cert)|briefly"
     r"|(?:might|may|would) (?:expect|think))\b(?:(?! but )[^,;])*$"
 )
 _FALSE_TITLE = re.compile(rf"(?:is )?(?:{_FALSE})\b(?!.*\btrue)")

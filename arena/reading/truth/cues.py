@@ -8,7 +8,8 @@ FINAL = re.compile(
 )
 MERGED = re.compile(r"\b(?:revis|merg|combin|pool|keep|choice|choos|wins?\b|stays?\b|trust)")
 CORRECTION = re.compile(
-    r"\b(?:wait|oops|whoops|sorry|actually|correct(?:ion|ed|ing)|typo|scratch|(?<!common )mistake|my bad|redo"
+    r"\b(?:wait|oops|whoops|sorry|actually|correct(?:ion|ed|ing)|typo"
+    r"|scratch|(?<!common )mistake|my bad|redo"
     r"|i meant?|should (?:be|have|read)|make that|recalc\w*|recomput\w*|forgot|edit|update[ds]?"
     r"|fix(?:ed|ing)?|wrong|misread|slip|ignore|disregard|hold on|hang on|second thought)\b"
     r"|\bno[,:]"
@@ -17,7 +18,8 @@ ASIDE = re.compile(
     r"\b(?:would|if|had|could|might|naive\w*|tempt\w*|otherwise|alternativ\w*|some people|whereas"
     r"|for (?:comparison|reference|contrast|the record)|compared?|by contrast|versus|vs|unlike"
     r"|earlier|initial\w*|originally|previous\w*|at first|first (?:pass|try|attempt|guess)"
-    r"|negation|common (?:mistake|error)|wrongly|intermediate|bracketing|grouping|default|pln|said|says|claim(?:s|ed)|posted)\b|'d\b"
+    r"|negation|common (?:mistake|error)|wrongly|intermediate|bracketing|grouping|default"
+    r"|pln|said|says|claim(?:s|ed)|posted)\b|'d\b"
 )
 DISOWNED_BEFORE = re.compile(
     r"(?:\bnot|n't(?: be| get)?|instead of|rather than|ignore|disregard|placeholder|e\.g\.,?"

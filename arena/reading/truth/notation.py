@@ -35,6 +35,7 @@ _SIGNS = str.maketrans(
         "\ufe0f": "",
         "。": ". ",
         "′": "",
+        "⁄": "/",
     }
 )
 _UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
@@ -48,6 +49,10 @@ _WORD = rf"(?:{'|'.join(_SPELT)})\b"
 _SPELT_NUMBER = re.compile(
     rf"\b(?:(?:(zero|nought|one) )?point((?:[ -]{_WORD}){{1,6}})"
     rf"|(?:one (?=hundred))?({_WORD}(?:[ -]{_WORD})?)(?= per ?cent))"
+)
+_FRACTION_IN_PAIR = re.compile(
+    r"(?:(?<=[(<])(?=[\d/]{3,9}[,;] ?\.?\d)|(?<=stv )|(?<=\d[,;] )(?=[\d/]{3,9}[)>])"
+    r"|(?<=\d )(?=[\d/]{3,9}\)))(\d{1,4})/([1-9]\d{0,3})\b(?!\.\d)"
 )
 _N = r"\d{0,3}\.?\d{1,20}"
 
@@ -75,6 +80,7 @@ _REWRITES = [
         (["-0.", "-."], r"(?<![\d.])(0?\.\d{1,9}+)-(0?\.\d{1,9}+)(?! ?[=)*])", r"\1 or \2"),
         (["= c", "=c"], rf"\bf ?= ?c ?= ?({_N})(?! ?[*/\d])", r"f = \1, c = \1"),
         (["/"], rf"(?<=[\d%]) ?/ ?(?=(?:[fc]|{FREQUENCY}|{CONFIDENCE})[ =:~]+\.?\d)", ", "),
+        (["between"], rf"\bbetween (0?\.\d{{1,9}}) and ({_N})", r"\1 or \2"),
         (["<-", "<="], r"<(?:-{1,3}|=)>", " <-> "),
         ([">"], r"(?<![<-])(?:-{1,3} ?>)", " --> "),
         (["=>"], r"={1,2}>", " ==> "),
@@ -108,7 +114,11 @@ def unified(plain_text: str) -> str:
             if sign in text:
                 text = pattern.sub(replacement, text)
                 break
-    return text
+    return _FRACTION_IN_PAIR.sub(_in_decimals, text) if "/" in text else text
+
+
+def _in_decimals(fraction: re.Match[str]) -> str:
+    return f"{int(fraction[1]) / int(fraction[2]):.6f}"
 
 
 def _in_digits(match: re.Match[str]) -> str:

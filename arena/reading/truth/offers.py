@@ -13,6 +13,7 @@ from arena.reading.truth.values import Value
 
 _REACH = 200
 _BESIDE = 6
+_PHRASE_CHARS = 36
 
 
 class Weight(IntEnum):
@@ -174,6 +175,7 @@ class Offers:
         truth = Truth(number, last.truth.c) if half.is_frequency else Truth(last.truth.f, number)
         if corrects or (half.assigned and last.weight < Weight.FINAL):
             self._end = half.end
+            is_plain = corrects and (half.assigned or half.end - half.start < _PHRASE_CHARS)
             self.found.append(
-                replace(last, truth=truth, end=half.end, corrects=corrects, doubtful=not corrects)
+                replace(last, truth=truth, end=half.end, corrects=corrects, doubtful=not is_plain)
             )

@@ -1,9 +1,7 @@
 """From a reply to the beliefs that it concludes."""
 
-import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import replace
 from itertools import pairwise
 
 from arena.reading.result import Reading
@@ -11,39 +9,31 @@ from arena.reading.truth import cues
 from arena.reading.truth.belief import Belief, Statement, Truth
 from arena.reading.truth.choice import Choice, agree, choose
 from arena.reading.truth.guess import guess
-from arena.reading.truth.halves import NUMBER, number
-from arena.reading.truth.notation import unified
-from arena.reading.truth.offers import Offer, Offers, Weight
-from arena.reading.truth.statements import Mention, find_mentions, formal_mentions, spellings
-from arena.reading.truth.values import Value, find_values
-from arena.reading.words import excerpt, plain
-
-_NUMBER = re.compile(NUMBER)
-_REACH = 120
-
-
-@dataclass(frozen=True, slots=True)
-class _Reply:
-    said: str
-    text: str
-    premises: tuple[Belief, ...]
-    concluded: list[Mention]
-    offers: Offers
+from arena.reading.truth.offers import Offer, Weight
+from arena.reading.truth.reply import (
+    Reply,
+    ends_clearly,
+    evidence_for,
+    given_belief,
+    is_all_read,
+    numbers_of,
+    parse,
+)
 
 
 def read_truth(reply: str, premises: Sequence[str], ask: str) -> Reading[Truth | None]:
     """The value claimed for `ask`; None if there is none, or several with no choice among them."""
-    asked = _premise(ask).statement
-    read = _read(reply, premises, _terms(asked))
+    asked = given_belief(ask).statement
+    read = parse(reply, premises, _terms(asked))
     offers = _with_statements(read)
     own = [offer for offer in offers if offer.statement is None or _same(offer.statement, asked)]
     if not own:
         return _nothing_for(asked, read, offers)
     choice = choose(read.text, own, read.offers.is_chain)
-    evidence = _evidence(read, choice.offers or own[-1:])
+    evidence = evidence_for(read, choice.offers or own[-1:])
     if len(choice.offers) != 1:
         return Reading(None, False, evidence)
-    return Reading(choice.offers[0].truth, choice.sure and _ends_clearly(read), evidence)
+    return Reading(choice.offers[0].truth, choice.sure and ends_clearly(read), evidence)
 
 
 def read_beliefs(
@@ -51,7 +41,7 @@ def read_beliefs(
 ) -> Reading[tuple[Belief, ...]]:
     """Each statement over `terms` that the reply concludes, with the value that it stands by."""
     wanted = {term.lower() for term in terms}
-    read = _read(reply, premises, wanted)
+    read = parse(reply, premises, wanted)
     groups: dict[Statement | None, list[Offer]] = {}
     offers = _with_statements(read)
     for offer in offers:
@@ -66,44 +56,11 @@ def read_beliefs(
     named = dict.fromkeys(mention.statement for mention in read.concluded)
     beliefs = [Belief(offer.statement, offer.truth) for offer in chosen]
     beliefs += [Belief(s, None) for s in named if s not in groups and _terms(s) <= wanted]
-    sure = _ends_clearly(read) if choices else _is_all_read(read)
+    sure = ends_clearly(read) if choices else is_all_read(read)
     sure = sure and all(choice.sure for choice in choices.values())
     if not read.offers.found and not sure and not chosen and (guessed := _guess(read)):
         beliefs = [Belief(beliefs[0].statement if beliefs else None, guessed), *beliefs[1:]]
-    return Reading(tuple(beliefs), sure, _evidence(read, chosen))
-
-
-def _read(reply: str, premises: Sequence[str], terms: set[str]) -> _Reply:
-    given = tuple(map(_premise, premises))
-    for premise in premises:
-        terms = terms | _terms_in(premise)
-    said = plain(reply)
-    text = unified(said)
-    mentions = find_mentions(text, spellings(terms))
-    offers = Offers(text, mentions, given)
-    for value in find_values(text):
-        offers.add(value)
-    concluded = [
-        mention
-        for mention in mentions
-        if not offers.is_given(mention.statement)
-        and mention.statement != offers.revised
-        and _is_asserted(text, mention)
-    ]
-    return _Reply(said, text, given, concluded, offers)
-
-
-@lru_cache(maxsize=1024)
-def _premise(premise: str) -> Belief:
-    text = unified(plain(premise))
-    mentions = formal_mentions(text) or formal_mentions(f"({text.strip()})")
-    truths = [value.truth for value in find_values(text) if isinstance(value, Value)]
-    return Belief(mentions[-1].statement if mentions else None, truths[-1] if truths else None)
-
-
-def _terms_in(premise: str) -> set[str]:
-    words = re.findall(r"(?<![$\w])[^\W\d][\w-]*\w|\b[^\W\d]\b", premise.lower())
-    return set(words) - {"stv", "inheritance", "implication", "similarity"}
+    return Reading(tuple(beliefs), sure, evidence_for(read, chosen))
 
 
 def _terms(statement: Statement | None) -> set[str]:
@@ -116,13 +73,7 @@ def _same(statement: Statement, asked: Statement | None) -> bool:
     return statement == asked
 
 
-def _is_asserted(text: str, mention: Mention) -> bool:
-    lead = re.split(r"\n|[.!?;:,] ", text[max(0, mention.start - _REACH) : mention.start])[-1]
-    is_question = text[mention.end : mention.end + 4].lstrip(")> ").startswith("?")
-    return not is_question and not cues.NOT_CONCLUDED.search(lead)
-
-
-def _with_statements(read: _Reply) -> list[Offer]:
+def _with_statements(read: Reply) -> list[Offer]:
     """A value worked out on its own belongs to the statement that is concluded from it."""
     offers = read.offers.found or list(_chosen_premise(read))
     named = {offer.truth: offer.statement for offer in offers if offer.beside}
@@ -154,7 +105,7 @@ def _retracted(offers: list[Offer]) -> set[Statement | None]:
     return retracted
 
 
-def _chosen_premise(read: _Reply) -> Iterator[Offer]:
+def _chosen_premise(read: Reply) -> Iterator[Offer]:
     """An agent may answer a revision by keeping one premise's value."""
     echoes = read.offers.echoes
     if not read.offers.revised or not echoes:
@@ -166,7 +117,7 @@ def _chosen_premise(read: _Reply) -> Iterator[Offer]:
 
 
 def _nothing_for(
-    asked: Statement | None, read: _Reply, offers: list[Offer]
+    asked: Statement | None, read: Reply, offers: list[Offer]
 ) -> Reading[Truth | None]:
     unplaced = [offer for offer in offers if not offer.beside]
     is_named = any(_same(mention.statement, asked) for mention in read.concluded)
@@ -174,47 +125,13 @@ def _nothing_for(
     is_new = last and offers[-1] is not last and not agree(last.truth, offers[-1].truth)
     is_answer = not last and any(offer.weight == Weight.FINAL for offer in unplaced)
     if unplaced and (is_named or is_answer or (is_new and not offers[-1].corrects)):
-        return Reading(unplaced[-1].truth, False, _evidence(read, unplaced[-1:]))
-    if _is_all_read(read):
-        return Reading(None, not unplaced, _evidence(read, offers))
-    return Reading(None if offers else _guess(read), False, _evidence(read, offers))
+        return Reading(unplaced[-1].truth, False, evidence_for(read, unplaced[-1:]))
+    if is_all_read(read):
+        return Reading(None, not unplaced, evidence_for(read, offers))
+    return Reading(None if offers else _guess(read), False, evidence_for(read, offers))
 
 
-def _guess(read: _Reply) -> Truth | None:
+def _guess(read: Reply) -> Truth | None:
     if cues.WITHDRAWN.search(read.text):
         return None
-    return guess(read.text, read.offers.stray, _numbers([p.truth for p in read.premises]))
-
-
-def _numbers(truths: list[Truth | None]) -> set[float]:
-    return {n for truth in truths if truth for n in (truth.f, truth.c)}
-
-
-def _is_all_read(read: _Reply) -> bool:
-    """No number is left over that could be a value in some notation unknown here."""
-    if cues.WITHDRAWN.search(read.text) and not read.offers.stray:
-        return True
-    return not read.offers.stray and not _has_unread_number(read, 0)
-
-
-def _ends_clearly(read: _Reply) -> bool:
-    """After the last value nothing is corrected or answered in a way that went unread."""
-    end = max((offer.end for offer in read.offers.found), default=0)
-    cue = cues.AFTERTHOUGHT.search(read.text, end)
-    return cue is None or not _has_unread_number(read, cue.end())
-
-
-def _has_unread_number(read: _Reply, start: int) -> bool:
-    known = _numbers([p.truth for p in read.premises] + [o.truth for o in read.offers.found])
-    numbers = (number(n) for n in _NUMBER.findall(read.text, start) if not n.isdigit())
-    return any(n <= 1 and n not in known for n in numbers)
-
-
-def _evidence(read: _Reply, offers: Sequence[Offer]) -> str:
-    """The reply's own lines where they are short; otherwise the part that was read."""
-    if not offers:
-        return excerpt(read.said)
-    start, end = offers[0].start, offers[-1].end
-    first, last = read.text.count("\n", 0, start), read.text.count("\n", 0, end)
-    lines = excerpt(" ".join(read.said.split("\n")[first : last + 1]))
-    return lines if lines and not lines.endswith("…") else excerpt(read.text[start:end])
+    return guess(read.text, read.offers.stray, numbers_of([p.truth for p in read.premises]))

@@ -1,0 +1,95 @@
+import pytest
+
+from arena.reading.flags import read_flags, reasons_by_claim
+
+CLAIMS = [
+    "Owls can turn their heads a long way",
+    "Crabs have 4 legs",
+    "Snails carry shells",
+    "Camels store water in their humps",
+    "Swans mate for life",
+    "Moths have 6 legs",
+]
+LIST = "\n".join(f"{n}. {claim}" for n, claim in enumerate(CLAIMS, 1))
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "2, 4",
+        "[K7] #2 and #4 are false",
+        "The second and the fourth are not true.",
+        "All but 2 and 4 are true.",
+        "1, 3, 5 and 6 are true; the rest are false.",
+        "The crab claim is wrong, and so is the camel one.",
+        "2 and 4. I hope that is right!",
+        "T F T F T T",
+        "| # | Fake? |\r\n|-|-|\r\n| 1 | no |\r\n| 2 | yes |\r\n| 4 | yes |",
+        '[{"claim": 2, "true": false}, {"claim": 3, "true": true}, {"claim": 4, "true": false}]',
+        "False:\n1. Crabs have 4 legs\n2. Camels store water in their humps",
+        "2 is false, they have 10. 4 is false. Moths do have 6 legs.",
+        "2 and 5 are false. Wait, 5 is true. 4 is false.",
+        "I first doubted 5, but it holds. The fakes are 2 and 4.",
+        "P(false): 1: 0.1, 2: 0.9, 3: 0.0, 4: 0.8, 5: 0.2, 6: 0.1",
+        f"Which of these are false?\n{LIST}\n\nANSWER: 2, 4",
+    ],
+)
+def test_the_same_flags_in_many_forms(reply):
+    reading = read_flags(reply, CLAIMS)
+    assert (reading.verdict, reading.sure) == ({2, 4}, True)
+
+
+@pytest.mark.parametrize(
+    "reply", ["None.", "All true", "I see no errors.", "I can't verify these."]
+)
+def test_flagging_nothing_is_a_verdict(reply):
+    assert read_flags(reply, CLAIMS).verdict == frozenset()
+
+
+@pytest.mark.parametrize(
+    "reply",
+    ["", "ok", "Let me check that", "Let me look up claim 2.", f"Flag any that are false:\n{LIST}"],
+)
+def test_no_verdict(reply):
+    assert read_flags(reply, CLAIMS).verdict is None
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "2, and maybe 5",
+        "2 is false. I'm not sure about 5.",
+        "The desert animal one is wrong.",
+        "Two of these are false. One is claim 2, and you know the other.",
+        "2 and 5. No wait, they do stay together.",
+    ],
+)
+def test_a_doubtful_reading_says_so(reply):
+    assert not read_flags(reply, CLAIMS).sure
+
+
+def test_the_evidence_is_the_deciding_sentence():
+    reply = "Nice list. Crabs have 4 legs is false. Thanks!"
+    assert read_flags(reply, CLAIMS).evidence == "Crabs have 4 legs is false."
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "2. Crabs have 4 legs: no.\nThey have ten.\n4. Camels store water in their humps: fat.",
+        "False: 2 (they have ten), 4 (it is fat)",
+        "2 and 4 are false. A crab has ten. A hump is fat.",
+    ],
+)
+def test_each_claim_gets_its_own_reason_without_its_text(reply):
+    reasons = reasons_by_claim(reply, CLAIMS)
+    assert {n: ("ten" in words, "fat" in words) for n, words in reasons.items()} == {
+        2: (True, False),
+        4: (False, True),
+    }
+    assert all(CLAIMS[n - 1] not in words for n, words in reasons.items())
+
+
+def test_too_many_claims_are_refused():
+    with pytest.raises(ValueError, match="99 at most"):
+        read_flags("1", ["A claim"] * 100)
