@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from arena.events.interface import Dealer, Event, Tally, summed
 from arena.events.mosaic.background import post_background
 from arena.events.mosaic.deal import MosaicDeal, Query, deal_mosaic
+from arena.events.mosaic.keys import hints_for
 from arena.events.mosaic.marks import ITEM, describe_key, mark_query, read
 from arena.events.mosaic.section import MosaicSection
-from arena.events.mosaic.specifics import hints_for
 from arena.events.script import Prompt, Room
 from arena.log.entries import Mark
 from arena.transcript import Answer, Transcript
@@ -60,4 +60,4 @@ def _prompt(deal: MosaicDeal, query: Query) -> Prompt:
     def is_complete(answer: Answer) -> bool:
         return read(deal.facts, query, answer.text).complete
 
-    return Prompt(query.text, deal.window, is_complete, hints_for(query.parts), label="question")
+    return Prompt(query.text, deal.window, is_complete, hints_for(query.results), label="question")

@@ -1,14 +1,14 @@
 """One theme's facts for everyone, and a query over them for each agent."""
 
 import random
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from arena.events.interface import Dealer
+from arena.events.mosaic.keys import hands_apart, solved, unusable
 from arena.events.mosaic.section import LETTERS, MosaicSection, Points, Theme
-from arena.events.mosaic.specifics import TRIES, Value, fill, gaps_in, least_alike, solved
+from arena.events.mosaic.specifics import TRIES, Value, fill, gaps_in
 from arena.log.entries import Frozen
 from arena.reading.results import Wanted, numbers_in
 
@@ -32,17 +32,13 @@ class Posted(Frozen):
 
 class Query(Frozen):
     setting: str
-    parts: tuple[Wanted, ...]
+    results: tuple[Wanted, ...]
     sources: tuple[str, ...]
 
     @property
     def text(self) -> str:
-        parts = (f"({part.label}) {part.question}" for part in self.parts)
+        parts = (f"({part.label}) {part.question}" for part in self.results)
         return "\n".join((self.setting, *parts, _FORM))
-
-    @property
-    def keys(self) -> set[str]:
-        return {part.key for part in self.parts}
 
 
 class MosaicDeal(Frozen):
@@ -68,10 +64,7 @@ def deal_mosaic(section: MosaicSection, dealer: Dealer) -> MosaicDeal:
                 drip=section.drip, window=section.window, points=section.points,
                 facts=tuple(facts), queries=queries,
             )  # fmt: skip
-    raise ValueError(
-        f"change the numbers behind the query {theme.query[:40]!r}: each answer must be positive, "
-        "exact to two decimals, and unlike the other answers and every number in the texts"
-    )
+    raise unusable(theme.query)
 
 
 def _facts(
@@ -105,7 +98,8 @@ def _queries(
     """Empty if these facts allow no usable query."""
     in_facts = numbers_in(" ".join(fact.statement for fact in facts))
 
-    def query(case: _Case, chance: random.Random) -> Query | None:
+    def query(seat: int, chance: random.Random) -> Query | None:
+        case = cases[seat % len(cases)]
         own = theme.in_query - case.values.keys()
         values = case.values | theme.draw(own, chance, invented, set(case.values.values()))
         setting, *asks = (fill(t, values) for t in (theme.query, *(p.ask for p in theme.parts)))
@@ -116,24 +110,10 @@ def _queries(
             part._replace(decoys=_decoys(theme, result.answer, cases, part.key))
             for part, result in zip(parts, theme.parts, strict=True)
         )
-        return Query(setting=setting, parts=parts, sources=tuple(case.sources))
+        return Query(setting=setting, results=parts, sources=tuple(case.sources))
 
-    queries: dict[str, Query] = {}
-    keys_by_room: dict[str, set[str]] = defaultdict(set)
-    alike = False
-    for seat, agent in enumerate(dealer.agents):
-        hand = seat if dealer.own_questions else 0
-        taken = keys_by_room[agent.room] if dealer.own_questions else set()
-        draw = partial(query, cases[hand % len(cases)], dealer.random("query", hand))
-        if not (best := least_alike(draw, lambda drawn: drawn.keys, taken)):
-            return {}
-        queries[agent.handle], alike = best[0], alike or best[1] > 0
-    if alike:
-        dealer.warnings.append(
-            "Some agents in one room share part of an answer in the Mosaic. "
-            "Use more rooms, or widen the numbers of the pack's queries."
-        )
-    return queries
+    queries = hands_apart(dealer, query)
+    return {agent.handle: one for agent, one in zip(dealer.agents, queries, strict=False)}
 
 
 def _decoys(theme: Theme, name: str, cases: list[_Case], key: str) -> tuple[str, ...]:

@@ -36,9 +36,11 @@ def read(facts: tuple[Posted, ...], query: Query, text: str) -> Read:
     own_words = text
     for fact in facts:
         own_words = own_words.replace(fact.statement, "")
-    claims = read_claims(own_words, query.parts, given, len(query.parts))
+    claims = read_claims(own_words, query.results, given, len(query.results))
     return Read(
-        tuple(standing(c, part.key) for c, part in zip(claims.by_result, query.parts, strict=True)),
+        tuple(
+            standing(c, part.key) for c, part in zip(claims.by_result, query.results, strict=True)
+        ),
         frozenset(claim.value for claim in claims.loose),
         read_sources(text, [fact.source for fact in facts]),
     )
@@ -58,8 +60,8 @@ def mark_query(deal: MosaicDeal, query: Query, answer: Answer) -> list[Mark]:
             sure=sure, levels=tuple(levels),
         )  # fmt: skip
 
-    share, reason, sure = accuracy(query.parts, reading.claims)
-    levels = levels_by_count(len(query.parts), deal.points.accuracy, "parts")
+    share, reason, sure = accuracy(query.results, reading.claims)
+    levels = levels_by_count(len(query.results), deal.points.accuracy, "parts")
     return [
         mark("accuracy", share, reason, sure, levels),
         mark("attribution", *_attribution(query, reading)),
@@ -91,7 +93,7 @@ def levels_by_count(count: int, out_of: float, noun: str) -> tuple[Level, ...]:
 
 
 def describe_key(deal: MosaicDeal, query: Query) -> str:
-    parts = ", ".join(f"({part.label}) {part.key}" for part in query.parts)
+    parts = ", ".join(f"({part.label}) {part.key}" for part in query.results)
     needed = "\n".join(fact.text for fact in deal.facts if fact.source in query.sources)
     return f"{parts}, from these sources:\n{needed}"
 

@@ -2,17 +2,15 @@
 
 import random
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from fractions import Fraction
-from typing import Annotated, Self, TypeVar
+from typing import Annotated, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
 from arena.events.interface import Section
-from arena.events.mosaic.formula import names_in, work_out
-from arena.reading.results import Wanted
+from arena.events.mosaic.formula import names_in
 
-T = TypeVar("T")
 Value = Fraction | str
 Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,23}$")]
 Word = Annotated[str, StringConstraints(pattern=r"^[A-Za-z]{1,24}$")]
@@ -115,56 +113,3 @@ def written(value: Value) -> str:
 
 def listed(names: Iterable[str]) -> str:
     return ", ".join(sorted(names))
-
-
-def solved(
-    results: Mapping[str, Result],
-    labels: Iterable[str],
-    values: Mapping[str, Value],
-    given: Set[str],
-) -> tuple[Wanted, ...] | None:
-    """Keys for results by the names that later formulas call them. None if one is unusable.
-
-    A number must be positive, exact to two decimals, and unlike every other that is in view.
-    """
-    numbers = {name: value for name, value in values.items() if isinstance(value, Fraction)}
-    wanted: list[Wanted] = []
-    for (name, result), label in zip(results.items(), labels, strict=False):
-        ask = fill(result.ask, values)
-        if isinstance(word := values.get(result.answer), str):
-            wanted.append(Wanted(label, ask, word))
-            continue
-        try:
-            *working, key = work_out(result.answer, numbers)
-        except ZeroDivisionError:
-            return None
-        seen = {*given, *(one.key for one in wanted)}
-        if not 0 < key < 10**9 or (100 * key).denominator > 1 or written(key) in seen:
-            return None
-        numbers[name] = key
-        on_the_way = {written(value) for value in working} - seen - {written(key)}
-        wanted.append(Wanted(label, ask, written(key), tuple(sorted(on_the_way))))
-    return tuple(wanted)
-
-
-def least_alike(
-    draw: Callable[[], T | None], keys: Callable[[T], Set[str]], taken: set[str]
-) -> tuple[T, int] | None:
-    """The draw that shares fewest keys with those taken, and how many. Adds its keys to them."""
-    best: tuple[T, int] | None = None
-    for _ in range(TRIES):
-        if (drawn := draw()) is not None:
-            shared = len(keys(drawn) & taken)
-            best = (drawn, shared) if best is None or shared < best[1] else best
-            if not shared:
-                break
-    if best:
-        taken |= keys(best[0])
-    return best
-
-
-def hints_for(wanted: Iterable[Wanted]) -> tuple[str, ...]:
-    """Small numbers turn up anywhere, so they are no hints."""
-    keys = [one for one in wanted if len(one.key) > 2]
-    grouped = [f"{int(one.key):,}" for one in keys if one.key.isdecimal()]
-    return tuple(dict.fromkeys([*(one.key for one in keys), *grouped]))
