@@ -1,0 +1,174 @@
+"""`arena judge`: links or spreadsheets for three judges, the model judge, and closing."""
+
+import asyncio
+import socket
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.progress import BarColumn, MofNCompleteColumn, Progress
+
+from arena.cli import context
+from arena.cli.context import LOOPBACK, Host, Id, say, store_here, tell
+from arena.cli.settings import load_settings
+from arena.cli.tables import print_results
+from arena.cli.wiring import USUAL_PORT
+from arena.errors import ArenaError
+from arena.judging.model import ask_model
+from arena.judging.panel import Panel
+from arena.judging.sheets import import_sheets, write_sheets
+from arena.organiser.records import find
+from arena.scoring import JUDGES, results_of
+from arena.web.address import listen, root_url
+from arena.web.judging import judges_site, link_to
+
+OWN_PORT = USUAL_PORT + 1  # beside the spectators' pages, and fixed so that links go on working
+POLL = 0.2  # real seconds
+
+Port = Annotated[
+    int | None,
+    typer.Option(min=0, max=65535, help=f"By default {OWN_PORT}; {USUAL_PORT} with a public URL."),
+]
+NewLinks = Annotated[
+    bool, typer.Option("--new-links", help="Replace the three links. Verdicts are kept.")
+]
+Sheets = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="Write a spreadsheet for each judge.")
+]
+Imports = Annotated[
+    list[Path] | None,
+    typer.Option("--import", metavar="FILE", help="Read a filled-in spreadsheet. Repeatable."),
+]
+Model = Annotated[bool, typer.Option("--model", help="Ask the model at ARENA_JUDGE_URL.")]
+Close = Annotated[
+    bool, typer.Option("--close", help="Make the results final with the verdicts so far.")
+]
+
+
+def judge(
+    number: Id = None,
+    host: Host = LOOPBACK,
+    port: Port = None,
+    new_links: NewLinks = False,
+    sheets: Sheets = None,
+    imports: Imports = None,
+    model: Model = False,
+    close: Close = False,
+) -> None:
+    """Print a secret link for each of three judges, and serve their cards until they are done.
+
+    With --sheets, --import, --model or --close, do that instead and exit.
+    """
+    serves = not (sheets or imports or model or close)
+    if new_links and not serves:
+        raise ArenaError("--new-links is for the judges' page. Give it on its own.")
+    if sheets and close:
+        raise ArenaError("No sheet can be imported after --close. Give only one of the two.")
+
+    async def conduct() -> None:
+        async with store_here() as store:
+            panel = Panel(await find(store, number))
+            panel.check_ended()
+            before = results_of(panel.journal.tournament, panel.sheet)
+            if imports:
+                await _import(panel, imports)
+            if model:
+                await _ask_model(panel)
+            if close:
+                await panel.close()
+            if sheets and panel.sheet.provisional:
+                _write_sheets(panel, sheets)
+                return
+            if serves and panel.sheet.provisional:
+                await _serve(panel, host, port, new_links)
+            results = results_of(panel.journal.tournament, panel.sheet)
+            say(_progress(panel) if results.provisional else "Judging is over.")
+            print_results(results)
+            if not results.provisional and results != before:
+                await context.post_news_if_possible(store, results.tournament)
+
+    context.run(conduct(), "Stopped. The verdicts so far are kept; run it again to carry on.")
+
+
+async def _serve(panel: Panel, host: str, port: int | None, new_links: bool) -> None:
+    public_url = load_settings().public_url
+    usual = USUAL_PORT if public_url else OWN_PORT  # the port where a proxy looks for the pages
+    # A link is shown only once, so none is made before the server is sure to start.
+    with listen(host, usual if port is None else port) as listener:
+        root = root_url(listener, public_url)
+        async with judges_site(panel, listener):
+            _print_links(panel, root, await panel.invite(renew=new_links))
+            _print_reach(listener, bool(public_url))
+            await _follow(panel)
+
+
+def _print_links(panel: Panel, root: str, secrets: dict[str, str]) -> None:
+    cards = panel.progress(JUDGES[0])[1]
+    say(f"Tournament {panel.journal.tournament}. Cards for each judge: {cards}.\n")
+    for name in JUDGES:
+        kept = f"the link printed earlier still works, at {link_to(root, '…')}"
+        say(f"Judge {name}: {link_to(root, secrets[name]) if name in secrets else kept}")
+    say("\nSend each link privately. It is printed only once; --new-links replaces all three.")
+
+
+def _print_reach(listener: socket.socket, is_public: bool) -> None:
+    host, port = listener.getsockname()[:2]
+    if is_public:
+        say(f"Listening on {host}, port {port}: ARENA_PUBLIC_URL must lead there.")
+    elif host in (LOOPBACK, "::1"):
+        say("The links open on this machine only. For others, give --host 0.0.0.0 or --sheets DIR.")
+    say("Ctrl-C stops the server and loses nothing.\n")
+
+
+async def _follow(panel: Panel) -> None:
+    """Until the results are final, by whichever process."""
+    columns = "{task.description}", BarColumn(), MofNCompleteColumn()
+    in_terminal, shown = context.err.is_terminal, 0
+    with Progress(*columns, console=context.err, transient=True, disable=not in_terminal) as bars:
+        tasks = {name: bars.add_task(f"Judge {name}") for name in JUDGES}
+        while panel.sheet.provisional:
+            if shown != len(panel.journal.entries):
+                shown = len(panel.journal.entries)
+                for name, task in tasks.items():
+                    done, cards = panel.progress(name)
+                    bars.update(task, completed=done, total=cards)
+                if not in_terminal:
+                    tell(_progress(panel))
+            await asyncio.sleep(POLL)
+            await panel.journal.catch_up()
+
+
+def _progress(panel: Panel) -> str:
+    return " ".join("Judge {}: {} of {}.".format(name, *panel.progress(name)) for name in JUDGES)
+
+
+def _write_sheets(panel: Panel, folder: Path) -> None:
+    for name, path in write_sheets(panel, folder).items():
+        say(f"Judge {name}: {path}")
+    number = panel.journal.tournament
+    say(f"Send each judge their own. Read it back with `arena judge {number} --import FILE`.")
+
+
+async def _import(panel: Panel, paths: list[Path]) -> None:
+    imported = await import_sheets(panel, paths)
+    for name, count in sorted(imported.scored.items()):
+        say(f"Verdicts read for judge {name}: {count}.")
+    if imported.withdrawn:
+        say(f"Rows left out because their mark was corrected or voided: {imported.withdrawn}.")
+
+
+async def _ask_model(panel: Panel) -> None:
+    settings = load_settings()
+    if not (settings.judge_url and settings.judge_model):
+        raise ArenaError(
+            "The model judge is not set up. Set ARENA_JUDGE_URL to an OpenAI-compatible endpoint, "
+            "ARENA_JUDGE_MODEL, and ARENA_JUDGE_KEY if it needs one."
+        )
+    with context.err.status("Asking the model judge"):
+        key = settings.judge_key.get_secret_value()
+        report = await ask_model(panel.journal, settings.judge_url, settings.judge_model, key)
+    say(f"Cards judged by the model: {report.judged} now, {report.skipped} before.")
+    if report.failures:
+        lines = (f"{count} × {reason}" for reason, count in report.failures.most_common())
+        heading = f"Cards without a verdict, whose scores are unchanged: {report.failures.total()}."
+        raise ArenaError("\n".join((heading, *lines)))

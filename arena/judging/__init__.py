@@ -1,0 +1,1 @@
+"""Blind judging: cards, masking, spreadsheets and the model judge."""

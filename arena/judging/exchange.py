@@ -1,0 +1,96 @@
+"""The entries behind a mark, as the passages of a conversation. Nothing is masked yet."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from arena.log.entries import Cue, Entry, Mark, Message, Ran
+from arena.reading.notices import spoken
+from arena.transcript import Said, Transcript, Window, joined
+from arena.transcript.answer import latest
+
+Voice = Literal["referee", "agent", "rival", "note"]
+
+
+class Passage(NamedTuple):
+    voice: Voice
+    text: str
+
+
+class _Speech(NamedTuple):
+    voice: Voice
+    said: Said
+
+
+class Exchanges:
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self.transcript = Transcript(entries)
+        self._entries = entries
+        self._shares: dict[int, list[tuple[Window, Said]]] = defaultdict(list)
+        for agent in self.transcript.agents:
+            for window in self.transcript.windows(agent):
+                for said in (*window.versions, *window.late):
+                    if said.text or said.files:
+                        self._shares[said.n].append((window, said))
+
+    def behind(self, mark: Mark) -> list[Passage]:
+        cited = [self._entries[n - 1] for n in dict.fromkeys(mark.evidence)]
+        passages: list[Passage] = []
+        for is_speech, run in groupby(cited, lambda entry: isinstance(entry, Message)):
+            if is_speech:
+                passages += _spoken([self._speech(m, mark) for m in run if isinstance(m, Message)])
+            else:
+                for entry in run:
+                    passages += self._step(entry, mark, passages)
+        if not any(passage.voice == "agent" for passage in passages):
+            passages.append(Passage("note", "The agent did not reply."))
+        return passages
+
+    def timing(self, mark: Mark) -> list[Passage]:
+        """How long the last reply took. A fast agent is known by it, so only a dispute shows it."""
+        seconds = [
+            window.answer().since_posting(said.t)
+            for n in mark.evidence
+            for window, said in self._shares.get(n, ())
+            if window.ask.agent == mark.agent
+        ]
+        return [Passage("note", f"Its last words came after {s:.0f} s.") for s in seconds[-1:]]
+
+    def _step(self, entry: Entry, mark: Mark, before: Sequence[Passage]) -> Iterator[Passage]:
+        if isinstance(entry, Cue) and entry.asks:
+            yield from (Passage("referee", a.question) for a in entry.asks if a.agent == mark.agent)
+        elif isinstance(entry, Cue):
+            address = self.transcript.agents[mark.agent].address
+            yield Passage("referee", entry.text.removeprefix(f"{address}: "))
+        elif isinstance(entry, Ran):
+            if before and "".join(entry.code.split()) in "".join(before[-1].text.split()):
+                yield Passage("note", "The referee ran this program.")
+            else:
+                yield Passage("note", f"The referee ran it as:\n```\n{entry.code.rstrip()}\n```")
+
+    def _speech(self, message: Message, mark: Mark) -> _Speech:
+        """A message that answers several cues counts here only with its share for this mark."""
+        voice: Voice = (
+            "agent" if self.transcript.agent_of(message.author) == mark.agent else "rival"
+        )
+        if shares := self._shares.get(message.n):
+            fitting = (said for window, said in shares if window.cue.n in mark.evidence)
+            return _Speech(voice, next(fitting, shares[0][1]))
+        text = spoken(message.text)
+        return _Speech(voice, Said(message.n, message.t, message.id, text, message.attachments))
+
+
+def _spoken(speeches: Sequence[_Speech]) -> Iterator[Passage]:
+    """Messages in a row are joined, since the way a reply is cut up is a habit of its agent."""
+    for voice, run in groupby(speeches, lambda speech: speech.voice):
+        messages = latest(speech.said for speech in run)
+        files = (
+            f"Attached file {file.name}:\n```\n{file.text.rstrip()}\n```"
+            if file.text is not None
+            else f"Attached file {file.name}, which is not text or is too large."
+            for said in messages
+            for file in said.files
+        )
+        if text := "\n".join(filter(None, (joined(messages), *files))):
+            yield Passage(voice, text)

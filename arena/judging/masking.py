@@ -1,0 +1,112 @@
+"""Takes out of a text whatever tells which agent wrote it, or was asked."""
+
+import builtins
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from arena.judging.giveaways import FRAMEWORKS, HIDDEN, INTRODUCTION, MAKERS, MASCOTS
+from arena.log.entries import Agent
+
+SHORT_NAME = 2  # letters; "Al" or "Q" is a name only as it is spelt
+LONG_NAME = 7  # letters; from here on a name is no accident even inside another word
+MIN_ID = 4  # a shorter one could not be told from a result
+_COMMON = frozenset({"the", "and", "bot", "agent", "assistant"})
+
+_LETTER, _LOWER = "A-Za-zÀ-ÖØ-öø-ÿ", "a-zß-öø-ÿ"
+# A word also begins and ends where an identifier changes case or meets "_" or a digit.
+_START = rf"(?-i:(?<![{_LETTER}])|(?<=[{_LOWER}])(?=[A-Z]))"
+_END = rf"(?:s?(?![{_LETTER}])|(?-i:(?=[A-Z][{_LOWER}])))"
+_GAP = r"[\s_*`\\.-]{0,3}"
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*|\d+")
+_TAG = re.compile(r"(?<!\w)[\[(【] ?([A-Za-z]\d{1,2}) ?[\])】]|(?<![^\W_])([A-Z]\d{1,2})(?![^\W_])")
+_STYLED = re.compile("[Ａ-Ｚａ-ｚ＠＿\U0001d400-\U0001d6a3]")
+_UNSEEN = re.compile(
+    f"[\0-\x08\x0b-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\ufeff{MASCOTS}]"
+)
+_ONE = re.escape(HIDDEN)
+_SEVERAL = re.compile(rf"{_ONE}(?:,? ?{_ONE}| ?\({_ONE}\))+")
+
+
+class Mask:
+    """It treats all agents alike, so what is hidden says nothing about who is speaking."""
+
+    def __init__(self, agents: Iterable[Agent], tags: Iterable[str] = ()) -> None:
+        """An agent may come several times, once for each name that it went by."""
+        names, words, ids, stems = {*FRAMEWORKS}, set[str](), set[str](), set[str]()
+        for agent in agents:
+            handle, name = agent.handle.removeprefix("@"), _plain(agent.name)
+            stem = re.sub(r"[_.]?bot$", "", handle)
+            names |= {handle, name, _unaccented(name), agent.kind, agent.architecture}
+            (stems if stem.isalpha() else names).add(stem)
+            words |= {*re.findall(r"[^\W\d_]{3,}", f"{name} {_unaccented(name)}")}
+            ids |= {agent.id} if len(agent.id) >= MIN_ID else set()
+        words = {word for word in words if word.lower() not in _COMMON}
+        self._tags = frozenset(tags)
+        self._always = _any_of(
+            *(rf"(?<![\d.]){re.escape(one)}(?!\d)" for one in _longest_first(ids)),
+            r"@\w{1,40}bot\b",
+            *(f"@?{_spellings(name)}" for name in _longest_first(names)),
+            *(_part_of_name(word) for word in _longest_first(words)),
+        )
+        # "@memory_bot" may sign as "Memory", but anyone may have no memory of something.
+        self._unless_in_task = _any_of(
+            *(rf"{_spellings(name)}(?:-?\d[\w-]*(?:\.\d+)?)?" for name in MAKERS),
+            *(rf"\b(?-i:{re.escape(stem.title())})\b" for stem in _longest_first(stems)),
+        )
+
+    def __call__(self, text: str, task: str = "") -> str:
+        """`task` is what the referee said. Its words are no sign of any one agent."""
+        task = task.casefold()
+
+        def unless_in_task(found: re.Match[str]) -> str:
+            used = re.search(rf"\b{re.escape(found[0].casefold())}\b", task)
+            return found[0] if used else HIDDEN
+
+        def tag(found: re.Match[str]) -> str:
+            if (found[1] or found[2]).upper() not in self._tags:
+                return found[0]
+            return HIDDEN if found[1] else unless_in_task(found)
+
+        text = self._always.sub(_unless_builtin, _plain(text))
+        text = self._unless_in_task.sub(unless_in_task, _TAG.sub(tag, text))
+        return _SEVERAL.sub(HIDDEN, INTRODUCTION.sub(HIDDEN, text))
+
+
+def _unless_builtin(found: re.Match[str]) -> str:
+    """An agent called Max must not cost every program its max()."""
+    is_call = found.string.startswith("(", found.end()) and hasattr(builtins, found[0])
+    return found[0] if is_call else HIDDEN
+
+
+def _spellings(name: str) -> str:
+    """The name in any case, with its words run together or set apart in any usual way."""
+    words = _WORD.findall(name)
+    letters = len("".join(words))
+    if letters <= SHORT_NAME:
+        return rf"(?<![A-Za-z\d])(?-i:{re.escape(name)})(?![A-Za-z\d])"
+    body = _GAP.join(map(re.escape, words))
+    return body if letters >= LONG_NAME else f"{_START}{body}{_END}"
+
+
+def _part_of_name(word: str) -> str:
+    """A short part is left alone inside an identifier, such as MAX_YEAR."""
+    return _spellings(word) if len(word) > 4 else rf"(?<![^\W_])(?<!\w_){word}(?!_?[^\W_])"
+
+
+def _any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), re.IGNORECASE)
+
+
+def _longest_first(names: Iterable[str]) -> list[str]:
+    return sorted(filter(str.strip, names), key=lambda name: (-len(name), name))
+
+
+def _plain(text: str) -> str:
+    """Without the invisible characters and styled letters that would hide a name from a search."""
+    text = _STYLED.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    return unicodedata.normalize("NFC", _UNSEEN.sub("", text))
+
+
+def _unaccented(name: str) -> str:
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name))

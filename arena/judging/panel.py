@@ -1,0 +1,131 @@
+"""The judges of one tournament: their links, declarations and verdicts."""
+
+import hashlib
+import secrets
+
+from arena.errors import ArenaError
+from arena.judging.cards import Card, cards_of
+from arena.judging.deck import Deck
+from arena.log.entries import (
+    Corrected,
+    Disputed,
+    Entry,
+    JudgeDeclared,
+    JudgeInvited,
+    JudgingClosed,
+    Mark,
+    Unscored,
+    Verdict,
+)
+from arena.log.journal import Journal
+from arena.scoring import JUDGES, Sheet
+
+MAX_COMMENT = 1000
+QUESTIONS = {
+    "watched": "Did you watch this tournament, or read its chat, replay or results?",
+    "owns_agent": "Do you own, run or help to build one of its agents?",
+}
+
+
+class RefusedError(ArenaError):
+    """The tournament takes no verdicts now."""
+
+
+class Panel:
+    def __init__(self, journal: Journal) -> None:
+        self.journal = journal
+        self.sheet = Sheet()
+        self._link_hashes: dict[str, str] = {}
+        self._cards: list[Card] | None = None
+        self._decks: dict[str, Deck] = {}
+        journal.follow(self._feed)
+
+    def deck(self, judge: str) -> Deck:
+        if self._cards is None:
+            self._cards, self._decks = cards_of(self.journal.entries, self.sheet), {}
+        if judge not in self._decks:
+            self._decks[judge] = Deck(self.journal.opened.uuid, judge, self._cards)
+        return self._decks[judge]
+
+    def verdict(self, judge: str, card: Card) -> Verdict | None:
+        """The judge's verdict, once it covers every mark of the card."""
+        given = [self.sheet.verdicts.get(mark, {}).get(judge) for mark in card.marks]
+        return given[0] if all(given) else None
+
+    def progress(self, judge: str) -> tuple[int, int]:
+        """How many cards the judge has scored, and of how many."""
+        cards = self.deck(judge).cards.values()
+        return sum(self.verdict(judge, card) is not None for card in cards), len(cards)
+
+    def check_ended(self) -> None:
+        number = self.journal.tournament
+        if self.sheet.status == "unfinished":
+            raise RefusedError(
+                f"Tournament {number} has not ended. Judge it once it has; "
+                "`arena resume` carries on one that was cut short."
+            )
+        if self.sheet.status == "aborted":
+            raise RefusedError(
+                f"Tournament {number} was aborted, so it has no result to judge. "
+                "`arena list` shows the others."
+            )
+
+    def check_open(self) -> None:
+        self.check_ended()
+        if self.sheet.judging_closed:
+            raise RefusedError(
+                f"Judging of tournament {self.journal.tournament} is closed. "
+                "A dispute opens it again."
+            )
+
+    async def invite(self, renew: bool = False) -> dict[str, str]:
+        """New secrets, for the judges who have none or for all. Only their hashes are kept."""
+        self.check_open()
+        new = {j: secrets.token_hex(16) for j in JUDGES if renew or j not in self._link_hashes}
+        await self.journal.append(
+            *(JudgeInvited(judge=judge, link_hash=_hash(secret)) for judge, secret in new.items())
+        )
+        return new
+
+    def judge_with(self, secret: str) -> str | None:
+        offered = _hash(secret)
+        known = self._link_hashes.items()
+        return next((judge for judge, kept in known if secrets.compare_digest(kept, offered)), None)
+
+    def declaration(self, judge: str, watched: bool, owns_agent: bool) -> list[Entry]:
+        """The entry to record, unless the log says so already."""
+        old = self.sheet.declarations.get(judge)
+        if old and (old.watched, old.owns_agent) == (watched, owns_agent):
+            return []
+        return [JudgeDeclared(judge=judge, watched=watched, owns_agent=owns_agent)]
+
+    def verdicts(self, judge: str, card: Card, value: float, comment: str) -> list[Entry]:
+        """The entries to record, for each mark on which the log does not say so already."""
+        return [
+            Verdict(**mark._asdict(), judge=judge, value=value, comment=comment)
+            for mark in card.marks
+            if (old := self.sheet.verdicts.get(mark, {}).get(judge)) is None
+            or (old.value, old.comment) != (value, comment)
+        ]
+
+    async def record(self, entries: list[Entry]) -> None:
+        """All or nothing. Another process may have closed the judging in the meantime."""
+        await self.journal.catch_up()
+        self.check_open()
+        await self.journal.append(*entries)
+
+    async def close(self) -> None:
+        self.check_ended()
+        if self.sheet.provisional:
+            await self.record([JudgingClosed()])
+
+    def _feed(self, entry: Entry) -> None:
+        self.sheet.feed(entry)
+        if isinstance(entry, JudgeInvited):
+            self._link_hashes[entry.judge] = entry.link_hash
+        elif isinstance(entry, Mark | Disputed | Corrected | Unscored):
+            self._cards = None
+
+
+def _hash(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
