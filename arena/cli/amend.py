@@ -138,9 +138,7 @@ def _print_changes(journal: Journal, sheet: Sheet, news: list[Mark]) -> None:
         return
     for mark in news:
         old = _value(sheet.marks.get(mark.id))
-        say(
-            f"{mark.agent} {mark.event} {mark.item} {mark.part}: {old} → {mark.value}. {mark.reason}"
-        )
+        say(f"{' '.join(mark.id)}: {old} → {mark.value}. {mark.reason}")
     before = {one.agent: one.total for one in results_of(0, sheet).standings}
     for one in results_of(0, Sheet([*journal.entries, *news])).standings:
         say(f"Total of {one.agent}: {before[one.agent]:.1f} → {one.total:.1f}")

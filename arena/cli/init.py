@@ -91,9 +91,9 @@ def _chosen(rooms: list[RoomInfo]) -> RoomInfo:
         return rooms[0]
     listed = "\n".join(f"{n}. {room.title} ({room.id})" for n, room in enumerate(rooms, 1))
     if not can_ask():
-        raise ArenaError(printable(f"The bot is in several groups. Choose with --chat:\n{listed}"))
+        raise ArenaError(printable(f"It is in several groups. Choose with --chat:\n{listed}"))
     tell(listed)
-    while not 1 <= (n := typer.prompt("Which is the main room", type=int, err=True)) <= len(rooms):
+    while not 1 <= (n := typer.prompt("The main room", type=int, err=True)) <= len(rooms):
         tell(f"Choose from 1 to {len(rooms)}.")
     return rooms[int(n) - 1]
 
@@ -107,7 +107,9 @@ def _save(values: dict[str, str]) -> None:
     """Other lines stay as they are. Only the owner may read the file, as it holds a token."""
     text = read_text(ENV_FILE) if ENV_FILE.exists() else ""
     for name, value in values.items():
-        line = re.compile(rf"^[ \t]*(?:export[ \t]+)?{name}[ \t]*=.*$", re.IGNORECASE | re.MULTILINE)
+        line = re.compile(
+            rf"^[ \t]*(?:export[ \t]+)?{name}[ \t]*=.*$", re.IGNORECASE | re.MULTILINE
+        )
         new = f"{name}={value}"
         text, replaced = line.subn(new.replace("\\", r"\\"), text)
         if not replaced:

@@ -71,9 +71,8 @@ async def play_watched(venue: Venue, number: int, site: Site | None) -> Results:
     if tournament.referee.table.ledger.began:
         view.skip_backlog()
     else:
-        tell(
-            f"{'Tournament' if opened.events else 'Roll call'} {number} takes {show.length_of(opened)}."
-        )
+        what = f"Tournament {number}" if opened.events else "The roll call"
+        tell(f"{what} takes {show.length_of(opened)}.")
     if site and tournament.sheet.status == "unfinished":
         tell(f"Watch, with scores (keep this link from the agents): {site.secret_link(number)}")
         tell(f"Watch, for everyone: {site.public_link(number)}")

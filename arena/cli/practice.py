@@ -23,6 +23,7 @@ from arena.scoring import Sheet
 
 # The same on every run, so that an agent is set up once. It opens nothing but this local server.
 PRACTICE_TOKEN = "2001:practice-on-this-machine-only-000000"
+_RUN_LOCALLY = ("hermes", "openclaw")
 SETTLING = 2.0  # real seconds; a gateway polls a little before it is ready to answer
 
 
@@ -98,8 +99,7 @@ def _how_to_join(kind: str, where: Setting, server: LocalTelegram, yours: Accoun
         f"  Group: {where.room}",
         f"  Referee's id: {where.referee}\n",
     ]
-    for one in [kind] if kind else ["hermes", "openclaw"]:
-        lines.append(settings_for(one, where) + "\n")
+    lines += (settings_for(one, where) + "\n" for one in ([kind] if kind else _RUN_LOCALLY))
     if kind.startswith("omegaclaw") or not kind:
         gateway = server.gateway_url(yours)
         lines.append(f"OmegaClaw: GATEWAY_URL={gateway} TG_CHAT_ID={where.room}\n")

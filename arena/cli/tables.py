@@ -57,8 +57,8 @@ def print_results(results: Results, as_json: bool = False) -> None:
     if as_json:
         print_json(results.model_dump(mode="json"))
         return
-    state = results.status if results.status != "finished" else "final"
-    state = "provisional" if state == "final" and results.provisional else state
+    finished = "provisional" if results.provisional else "final"
+    state = finished if results.status == "finished" else results.status
     facts = [state, *["exhibition"] * results.exhibition, f"pack {results.pack}"]
     out.print(f"\nTournament {results.tournament}", style="bold", end="")
     say(f" ({', '.join(facts)}, seed {results.seed})\n")

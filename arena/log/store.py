@@ -94,6 +94,13 @@ class Store:
         rows = await self._rows("SELECT uuid, id FROM tournaments ORDER BY id")
         return {row[0]: row[1] for row in rows}
 
+    async def lengths(self) -> dict[int, int]:
+        """How many entries each tournament has."""
+        rows = await self._rows(
+            "SELECT id, (SELECT max(n) FROM entries WHERE tournament = id) FROM tournaments"
+        )
+        return {row[0]: row[1] for row in rows}
+
     async def cursor(self, source: str) -> str | None:
         rows = await self._rows("SELECT cursor FROM cursors WHERE source = ?", source)
         return rows[0][0] if rows else None

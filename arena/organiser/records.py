@@ -23,10 +23,19 @@ async def find(store: Store, number: int | None) -> Journal:
 
 async def unfinished(store: Store, platform: str, referee: str) -> int | None:
     """The last tournament of this referee, if it was cut short."""
-    own = [
+    own = await _refereed(store, platform, referee)
+    over = {*await store.latest(Finished), *await store.latest(Aborted)}
+    return own[-1] if own and own[-1] not in over else None
+
+
+async def finished(store: Store, platform: str, referee: str) -> list[int]:
+    over = await store.latest(Finished)
+    return [number for number in await _refereed(store, platform, referee) if number in over]
+
+
+async def _refereed(store: Store, platform: str, referee: str) -> list[int]:
+    return [
         number
         for number, opened in (await store.latest(Opened)).items()
         if (opened.platform, opened.referee, opened.purpose) == (platform, referee, "tournament")
     ]
-    over = {*await store.latest(Finished), *await store.latest(Aborted)}
-    return own[-1] if own and own[-1] not in over else None

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Sequence
+from datetime import datetime
 
 from arena.events.registry import EVENTS
-from arena.log.entries import Opened
+from arena.log.entries import Agent, Opened
 from arena.organiser.opening import lengths
 from arena.scoring import Results, Sheet
 
@@ -47,6 +48,25 @@ def attendance_lines(sheet: Sheet) -> list[str]:
         else:
             lines.append(f"✗ {agent.name}: sits out.")
     return lines
+
+
+def moment(when: datetime) -> str:
+    return f"{when.astimezone():%a %d %b, %H:%M %Z}"
+
+
+def roster(agents: Sequence[Agent]) -> str:
+    """Without the @, or each agent would think that it was spoken to."""
+    lines = []
+    for agent in agents:
+        facts = (agent.handle[1:], agent.kind, "fresh" * agent.fresh, agent.room and "own room")
+        lines.append(f"• {agent.name} ({', '.join(filter(None, facts))})")
+    return "\n".join(lines) or "The roster is empty. Add an agent with /invite @its_bot."
+
+
+def status(number: int, sheet: Sheet, paused: bool) -> str:
+    part = f"part {len(sheet.began)} of {len(sheet.opened.events)}"
+    where = part if sheet.began else "the roll call"
+    return f"Tournament {number} is {'paused' if paused else 'running'}, in {where}."
 
 
 def progress(part: int, parts: int) -> str:

@@ -14,6 +14,7 @@ from arena.organiser.desk import Desk
 from arena.organiser.records import unfinished
 from arena.organiser.stage import Stage
 from arena.organiser.venue import Venue
+from arena.referee.clock import real_sleep
 from arena.referee.referee import Referee
 from arena.referee.together import beside, together
 from arena.scoring import Results, Scorer, Sheet
@@ -67,6 +68,15 @@ class Tournament:
     async def tell_news(self) -> None:
         if self.sheet.status != "unfinished":
             await post_news(self._venue, self.referee, self.results())
+
+    async def stand_by(self, seconds: float) -> None:
+        """After play has broken off: go on listening, with the clock stopped, for a real while."""
+        self.referee.table.clock.hold("restart")
+        try:
+            waiting = real_sleep(self._venue.timer, seconds)
+            await beside(waiting, self._inbox.follow(), self._await_abort())
+        except _AbortError as abort:
+            await self.journal.append(Aborted(reason=str(abort)))
 
     async def store_backlog(self) -> None:
         """What came while the referee was away is stored before any window can close."""

@@ -23,7 +23,7 @@ class Plan(Frozen):
 class Invited(Entry):
     kind: Literal["invited"] = "invited"
     agent: Agent
-    platform: str = ""  # whose id the agent has; empty while it has none
+    platform: str = ""  # empty if it was invited before a referee was set up
 
 
 class Removed(Entry):

@@ -1,0 +1,212 @@
+"""Commands given in the chat. Adapters make a command only of what a person wrote."""
+
+import asyncio
+import math
+import re
+from collections.abc import Collection
+from contextlib import suppress
+from datetime import UTC, datetime
+from functools import partial
+
+from adapters.chat import ChatError, Command
+from adapters.retrying import patiently
+from arena.errors import ArenaError
+from arena.log.entries import Unscheduled
+from arena.log.journal import Journal
+from arena.organiser import amending, show
+from arena.organiser.advice import Setting, welcome_pack
+from arena.organiser.closing import post_files
+from arena.organiser.host import Host
+from arena.organiser.invitation import enrol
+from arena.organiser.records import finished
+from arena.organiser.requests import parse_invitation, parse_start
+from arena.organiser.tournament import Tournament
+from arena.referee.wording import split
+from arena.scoring import Sheet, results_of
+
+COMMANDS = {
+    "invite": "Add an agent: @handle [name=N] [kind=K] [room=R] [fresh]",
+    "remove": "Take an agent off the roster: @handle",
+    "roster": "Show the roster",
+    "rollcall": "Check that every agent hears the referee",
+    "start": "Start a tournament: [classic|ranked] [events=a,b] [hold] [at 18:30|in 10m]",
+    "pause": "Stop the clock",
+    "resume": "Start the clock again",
+    "abort": "End the tournament, or cancel the scheduled one",
+    "status": "Say what is going on",
+    "standings": "Show the standings: [number]",
+    "replay": "Post the replay and the log: [number]",
+    "dispute": "Hand a mark to the judges: @handle event item [part] [reason]",
+    "help": "List the commands",
+}
+FOR_ANYONE = ("help", "roster", "status", "standings")
+_ALIASES = {"roll_call": "rollcall", "roll": "rollcall", "agents": "roster", "score": "standings"}
+ONLOOKER_GAP = 5.0  # real seconds between answers in the open to people who may not steer
+
+
+class ChatCommands:
+    """`organisers` are handles and ids that may steer besides the main room's admins."""
+
+    def __init__(self, host: Host, organisers: Collection[str]) -> None:
+        self._host = host
+        self._venue = host.venue
+        self._organisers = organisers
+        self._waiting: asyncio.Queue[Command] = asyncio.Queue()
+        self._last_onlooker = -math.inf
+        self._in_private = host.venue.chat.platform == "discord"
+        host.venue.on_command = self._waiting.put_nowait
+
+    async def offer(self) -> None:
+        await patiently(partial(self._venue.chat.offer_commands, COMMANDS, self._venue.room))
+
+    async def run(self) -> None:
+        chat = self._venue.chat
+        while True:
+            command = await self._waiting.get()
+            try:
+                text = await self._obey(command)
+            except (ArenaError, ChatError) as error:
+                text = str(error).replace("`arena invite", "`/invite")
+            with suppress(ChatError):  # the command stands, even if its answer is lost
+                for part in split(text, chat.limits.max_chars):
+                    await patiently(partial(chat.answer, command, part))
+
+    async def _obey(self, command: Command) -> str:
+        name = _ALIASES.get(command.name.lower(), command.name.lower())
+        if name not in COMMANDS or command.author.is_bot:
+            return ""  # it may be another bot's command
+        if not await self._may_steer(command):
+            if not self._has_time_for_onlookers():
+                return ""
+            if name not in FOR_ANYONE:
+                return "Only the main group's admins and named organisers can do that."
+            if name == "standings" and self._host.current:
+                return "Standings are posted when the tournament is over."
+        await self._host.desk.journal.catch_up()
+        answer: str = await getattr(self, f"_{name}")(command.argument.strip(), command)
+        return answer
+
+    async def _may_steer(self, command: Command) -> bool:
+        """Whoever owns an agent's own room is an admin there, so only the main room counts."""
+        author, venue = command.author, self._venue
+        if f"@{author.id}" in self._organisers or author.handle in self._organisers:
+            return True
+        if command.by_admin and command.room != venue.room:
+            venue.room = (await venue.room_info(venue.room)).id  # it may have moved
+        return command.by_admin and command.room == venue.room
+
+    def _has_time_for_onlookers(self) -> bool:
+        """In the open an answer would disturb the agents, and use up the referee's rate limit."""
+        now = self._venue.timer.now()
+        if not self._in_private and (
+            self._host.current or now < self._last_onlooker + ONLOOKER_GAP
+        ):
+            return False
+        self._last_onlooker = now
+        return True
+
+    async def _help(self, argument: str, command: Command) -> str:
+        return "\n".join(f"• /{name}: {text}" for name, text in COMMANDS.items())
+
+    async def _invite(self, argument: str, command: Command) -> str:
+        venue, wanted = self._venue, parse_invitation(argument)
+        (agent,) = await enrol(self._host.desk, [wanted], venue.chat, venue.me, venue.room)
+        where = Setting(venue.chat.platform, venue.me.id, agent.room or venue.room)
+        return welcome_pack(agent, where, venue.chat)
+
+    async def _remove(self, argument: str, command: Command) -> str:
+        agent = await self._host.desk.remove(argument)
+        return f"{agent.name} is off the roster, from the next tournament on."
+
+    async def _roster(self, argument: str, command: Command) -> str:
+        return show.roster(self._host.desk.roster(self._venue.chat.platform))
+
+    async def _rollcall(self, argument: str, command: Command) -> str:
+        self._between_tournaments()
+        self._host.call_the_roll()
+        return "Calling the roll."
+
+    async def _start(self, argument: str, command: Command) -> str:
+        if argument == "arena":  # what Telegram sends when the bot is added by its link
+            return await self._help("", command)
+        self._between_tournaments()
+        now, earlier = datetime.now(UTC), self._host.desk.scheduled
+        plan, start = parse_start(argument, self._host.plan, now)
+        await self._host.schedule(plan, start)
+        instead = f" It replaces the start at {show.moment(earlier.start)}." if earlier else ""
+        return ("Starting." if start <= now else f"Scheduled for {show.moment(start)}.") + instead
+
+    async def _pause(self, argument: str, command: Command) -> str:
+        await self._playing().referee.pause()
+        return "Paused. The clock stands still until /resume."
+
+    async def _resume(self, argument: str, command: Command) -> str:
+        await self._playing().referee.resume()
+        return "The clock is running."
+
+    async def _abort(self, argument: str, command: Command) -> str:
+        desk = self._host.desk
+        if desk.scheduled and not self._host.current:
+            await desk.journal.append(Unscheduled())
+            return "The scheduled tournament is cancelled."
+        self._playing().abort(f"{command.author.name} stopped it. {argument[:200]}".strip())
+        return "Aborted."
+
+    async def _status(self, argument: str, command: Command) -> str:
+        if current := self._host.current:
+            paused = current.referee.table.ledger.paused
+            return show.status(current.journal.tournament, current.sheet, bool(paused))
+        if scheduled := self._host.desk.scheduled:
+            return f"The next tournament is scheduled for {show.moment(scheduled.start)}."
+        return "Nothing is being played. An organiser can /start a tournament."
+
+    async def _standings(self, argument: str, command: Command) -> str:
+        if current := self._host.current:
+            agents_here = any(agent.room == command.room for agent in current.journal.opened.agents)
+            if agents_here and not self._in_private:
+                return "The agents would read them. They are on the organiser's page until the end."
+            if not argument:
+                return show.table(current.results())
+        journal = await self._ended(argument)
+        return show.podium(results_of(journal.tournament, Sheet(journal.entries)), "Results")
+
+    async def _replay(self, argument: str, command: Command) -> str:
+        self._between_tournaments()
+        venue, journal = self._venue, await self._ended(argument)
+        if journal.opened.hold_files and Sheet(journal.entries).provisional:
+            return "The replay is held back until the judging has ended."
+        await post_files(venue, Tournament(venue, journal).referee)
+        link = f" Watch it at {venue.public_link(journal.tournament)}" if venue.public_link else ""
+        return f"The replay of tournament {journal.tournament} is posted.{link}"
+
+    async def _dispute(self, argument: str, command: Command) -> str:
+        self._between_tournaments()
+        if len(words := argument.split()) < 3:
+            raise ArenaError("Write it as /dispute @handle event item [part] [reason].")
+        journal = await self._ended("")
+        marks, rest = amending.marks_at(Sheet(journal.entries), *words[:3]), words[3:]
+        if of_part := [mark for mark in marks if [mark.part] == [w.lower() for w in rest[:1]]]:
+            marks, rest = of_part, rest[1:]
+        await amending.dispute(journal, marks, command.author.name, " ".join(rest)[:500])
+        parts = ", ".join(mark.part for mark in marks)
+        return f"The judges of tournament {journal.tournament} will look at it ({parts})."
+
+    async def _ended(self, argument: str) -> Journal:
+        """Demos and practice may share the database, and are not the group's business."""
+        if not re.fullmatch(r"#?\d{0,9}", argument):
+            raise ArenaError("Give a tournament's number, or nothing for the latest.")
+        venue, number = self._venue, argument.lstrip("#")
+        over = await finished(venue.store, venue.chat.platform, venue.me.id)
+        if not over or (number and int(number) not in over):
+            known = f"Choose from {', '.join(map(str, over[-10:]))}." if over else "Try /start."
+            raise ArenaError(f"No such tournament has been finished here. {known}")
+        return await Journal.load(venue.store, int(number or over[-1]))
+
+    def _playing(self) -> Tournament:
+        if not self._host.current:
+            raise ArenaError("Nothing is being played. /start begins a tournament.")
+        return self._host.current
+
+    def _between_tournaments(self) -> None:
+        if self._host.current:
+            raise ArenaError("A tournament is being played. Wait for its end, or /abort it.")
