@@ -1,0 +1,114 @@
+"""A season's report in the terminal. Every cell is plain text, so no name is read as markup."""
+
+from collections.abc import Iterable, Iterator
+
+from rich import box
+from rich.console import RenderableType
+from rich.padding import Padding
+from rich.table import Column, Table
+from rich.text import Text
+
+from arena.cli.context import printable
+from arena.scoring.season import Report, words
+from arena.scoring.season.boards import Board, Row
+from arena.web.report import outline
+
+BAR = 20  # cells
+
+
+def report_view(report: Report) -> Iterator[RenderableType]:
+    labels = outline.labels(report)
+    badges = f" ({', '.join(labels).lower()})" if labels else ""
+    yield _text(f"The Claw Games: {outline.heading(report)}", "bold")
+    yield _text(outline.scope(report), "dim")
+    yield from (_text(f"{label}: {text}", "yellow") for label, text in labels.items())
+    yield _text(f"\n{report.headline}", "bold")
+    yield _heading(f"Standings{badges}")
+    yield from _standings(report.total)
+    yield _heading(f"Events{badges}")
+    yield _events(report)
+    yield _heading(f"Agents{badges}")
+    for one in report.profiles:
+        about = ", ".join(filter(None, (one.agent, outline.standing(one))))
+        yield _bullets([f"{one.name} ({about}). {one.summary}"])
+    yield _heading(f"Phase 0{badges}")
+    yield from _questions(outline.phase0(report))
+    yield _heading(f"Fairness{badges}")
+    yield from _questions(outline.fairness(report))
+    if report.notes:
+        yield _heading("Notes")
+        yield _bullets(report.notes)
+
+
+def _standings(board: Board) -> Iterator[RenderableType]:
+    table = _table(("Rank", "Agent", f"Mean of {board.out_of}", "Range", "Played", ""), left=2)
+    for row in board.rows:
+        figures = f"{row.mean:.1f}", outline.extent(row.low, row.high), str(len(row.points))
+        filled = round(BAR * row.mean / board.out_of)
+        bar = Text.assemble(("━" * filled, "cyan"), ("·" * (BAR - filled), "dim"))
+        table.add_row(*map(_text, (outline.ranks(row), row.name, *figures)), bar)
+    yield table
+    yield _text(outline.RANKS, "dim")
+    if board.gaps:
+        table = _table((outline.gaps_heading(board), "Mean", "95% interval", "Holm p"))
+        for gap in outline.shown_gaps(board):
+            table.add_row(
+                _text(f"{gap.first} less {gap.second}")
+                + _text(f"\n  {words.finding(gap)}", "cyan" if gap.is_clear else "dim"),
+                *(outline.points(gap.mean), words.interval(gap), outline.p_value(gap.holm_p)),
+            )
+        yield from ("", table)
+        yield _text(outline.GAPS, "dim")
+
+
+def _events(report: Report) -> Table:
+    table = _table(("Agent", *(board.event.title() for board in report.events)))
+    for profile in report.profiles:
+        cells = [_text(profile.name)]
+        for board in report.events:
+            row = next((row for row in board.rows if row.agent == profile.agent), None)
+            cells.append(_cell(row, board) if row else Text(outline.NONE))
+        table.add_row(*cells)
+    return table
+
+
+def _cell(row: Row, board: Board) -> Text:
+    mean = (f"{row.mean:.1f}", "bold cyan" if row.mean == board.rows[0].mean else "")
+    extent = f"\n{outline.extent(row.low, row.high)}" if len(row.points) > 1 else ""
+    return Text.assemble(mean, (extent, "dim"))
+
+
+def _questions(questions: Iterable[outline.Question]) -> Iterator[RenderableType]:
+    for n, question in enumerate(questions):
+        yield _text(f"\n{question.text}" if n else question.text, "bold")
+        yield _bullets(question.answer)
+        if question.table.rows:
+            table = _table(question.table.head)
+            for row in question.table.rows:
+                table.add_row(*map(_text, row))
+            yield from ("", Padding.indent(table, 2))
+
+
+def _table(head: Iterable[str], left: int = 1) -> Table:
+    columns = (
+        Column(name, justify="left" if n < left else "right", overflow="fold")
+        for n, name in enumerate(head)
+    )
+    return Table(
+        *columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1)
+    )
+
+
+def _bullets(lines: Iterable[str]) -> Table:
+    grid = Table.grid(Column(), Column(overflow="fold"), padding=(0, 1))
+    for line in lines:
+        grid.add_row(Text("•", "dim"), _text(line))
+    return grid
+
+
+def _heading(text: str) -> Text:
+    return Text(f"\n{text.upper()}", "bold dark_orange")
+
+
+def _text(text: str, style: str = "") -> Text:
+    return Text(printable(text), style)

@@ -1,0 +1,153 @@
+"""The report's labels, questions and tables as plain text, for the page and the terminal alike."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from arena.scoring.season import Report, words
+from arena.scoring.season.boards import Board, Row
+from arena.scoring.season.paired import Gap
+from arena.scoring.season.profiles import Profile
+from arena.scoring.season.season import TOTAL
+
+MOST_GAPS = 15  # beyond these, only neighbours are shown
+NONE = "–"
+RANKS = "A rank range holds every place that the clear gaps leave open."
+GAPS = (
+    "Each 95% interval is a paired t interval, and stands alone. A gap is clear when its p-value, "
+    "Holm-corrected for all pairs, is under 0.05."
+)
+
+
+class Table(NamedTuple):
+    head: tuple[str, ...]
+    rows: Sequence[tuple[str, ...]]
+
+
+class Question(NamedTuple):
+    name: str
+    text: str
+    answer: Sequence[str]
+    table: Table = Table((), ())
+
+
+def heading(report: Report) -> str:
+    return "Rehearsal with house bots" if report.rehearsal else "Season report"
+
+
+def scope(report: Report) -> str:
+    agents = words.counted(len(report.profiles), "agent")
+    played = words.opening(words.numbered(report.tournaments))
+    return f"{played} · {agents} · {words.listed(report.packs)}"
+
+
+def labels(report: Report) -> dict[str, str]:
+    """What must be seen before any number."""
+    found = {}
+    if report.rehearsal:
+        found["Rehearsal"] = "House bots played. These scores say nothing about any real agent."
+    if report.provisional:
+        waiting = words.numbered(report.provisional)
+        found["Provisional"] = f"Automatic marks stand in for the judges in {waiting}."
+    if report.exhibitions:
+        shown = words.numbered(report.exhibitions)
+        found["Exhibition"] = f"The keys could be known beforehand in {shown}."
+    return found
+
+
+def event_title(event: str) -> str:
+    return "Total" if event == TOTAL else words.title(event)
+
+
+def ranks(row: Row) -> str:
+    return "–".join(dict.fromkeys(map(str, row.ranks)))
+
+
+def extent(low: float, high: float) -> str:
+    return "–".join(dict.fromkeys((f"{low:.0f}", f"{high:.0f}")))
+
+
+def standing(profile: Profile) -> str:
+    """Such as "OmegaClaw, fresh"."""
+    experience = "fresh" if profile.fresh else "experienced" if profile.architecture else ""
+    return ", ".join(filter(None, (profile.architecture, experience)))
+
+
+def shown_gaps(board: Board) -> list[Gap]:
+    names = [row.name for row in board.rows]
+    neighbours = set(pairwise(names))
+    few = len(board.gaps) <= MOST_GAPS
+    return [gap for gap in board.gaps if few or (gap.first, gap.second) in neighbours]
+
+
+def gaps_heading(board: Board) -> str:
+    return f"Gaps between {'agents' if len(board.gaps) <= MOST_GAPS else 'neighbours'}"
+
+
+def points(value: float | None) -> str:
+    return NONE if value is None else words.signed(value)
+
+
+def p_value(p: float | None) -> str:
+    return NONE if p is None else "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def phase0(report: Report) -> list[Question]:
+    spans, judges = report.phase0.score_range, report.phase0.against_judges
+    experience, architectures = report.phase0.experience, report.phase0.architectures
+    span_rows = [
+        (
+            event_title(one.event), f"{one.floor:.0f}", extent(one.lowest, one.highest),
+            f"{one.ceiling:.0f}", NONE if one.share is None else f"{one.share:.0%}",
+        )
+        for one in spans.spans
+    ]  # fmt: skip
+    judged_rows = [
+        (
+            f"{event_title(one.event)} {one.part}", str(one.cards), f"{one.automatic:.0f}%",
+            f"{one.judged:.0f}%", f"{one.apart:.0f}%",
+        )
+        for one in judges.parts
+    ]  # fmt: skip
+    effect_rows = [
+        (
+            event_title(one.event), points(one.experience), points(one.architecture),
+            NONE if one.noise is None else f"{one.noise:.1f}",
+        )
+        for one in experience.effects
+    ]  # fmt: skip
+    return [
+        Question(
+            "score_range", "Do the events spread the agents out?", spans.answer,
+            Table(("Event", "Idle", "Agents", "Perfect", "Span"), span_rows),
+        ),
+        Question(
+            "against_judges", "Do the automatic marks agree with the judges?", judges.answer,
+            Table(("Part", "Cards", "Auto", "Judges", "Apart"), judged_rows),
+        ),
+        Question(
+            "experience", "Which matters more, experience or architecture?", experience.answer,
+            Table(("Event", "Experience", "Architecture", "Noise"), effect_rows),
+        ),
+        Question(
+            "architectures", "Does another architecture doubt or keep silent differently?",
+            architectures.answer,
+        ),
+    ]  # fmt: skip
+
+
+def fairness(report: Report) -> list[Question]:
+    checks = report.fairness
+    item_rows = [
+        (f"{event_title(one.event)} {one.part}", *map(str, (one.items, one.everyone, one.no_one)))
+        for one in checks.items.parts
+        if one.everyone or one.no_one
+    ]
+    return [
+        Question("sweeps", "Does one agent win everything?", checks.sweeps.answer),
+        Question("overlap", "Do two events measure the same thing?", checks.overlap.answer),
+        Question(
+            "items", "Which items does everyone or no one get right?", checks.items.answer,
+            Table(("Part", "Items", "Everyone", "No one"), item_rows),
+        ),
+    ]  # fmt: skip
