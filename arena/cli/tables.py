@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from rich import box
-from rich.console import RenderableType
+from rich.console import Console, RenderableType
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
@@ -23,6 +23,7 @@ _WHO_DECIDED = {
     "unscored": "unscored",
 }
 _QUOTE_CHARS = 500
+_FULL_HEADINGS = 70  # columns that the standings take besides the handles
 
 
 def plain_table(*columns: str, numbers: Sequence[str] = ()) -> Table:
@@ -35,7 +36,10 @@ def plain_table(*columns: str, numbers: Sequence[str] = ()) -> Table:
 
 def standings_table(standings: Sequence[Standing]) -> RenderableType:
     events = [name for name in EVENTS if any(name in one.events for one in standings)]
-    numbers = [*(name.title() for name in events), *["Of 500"] * (len(events) == 6), "Total"]
+    handles = max((len(one.agent) for one in standings), default=0)
+    is_tight = out.is_terminal and out.width < _FULL_HEADINGS + handles
+    headings = [name.title()[: 5 if is_tight else None] for name in events]
+    numbers = [*headings, *["Of 500"] * (len(events) == 6), "Total"]
     table = plain_table("#", "Agent", *numbers, numbers=numbers)
     for one in standings:
         cells = []
@@ -50,7 +54,7 @@ def standings_table(standings: Sequence[Standing]) -> RenderableType:
 
 def print_wide(renderable: RenderableType) -> None:
     """A file or a pipe has no width to wrap at."""
-    out.print(renderable, width=None if out.is_terminal else 200, crop=False)
+    (out if out.is_terminal else Console(width=200, markup=False, emoji=False)).print(renderable)
 
 
 def print_results(results: Results, as_json: bool = False) -> None:

@@ -12,7 +12,7 @@ from arena.log.store import StoreError
 from arena.organiser import show
 from arena.organiser.desk import Desk
 from arena.organiser.opening import check_plan, open_tournament
-from arena.organiser.records import unfinished
+from arena.organiser.records import finished, unfinished
 from arena.organiser.tournament import Tournament
 from arena.organiser.venue import Venue
 from arena.referee.clock import real_sleep

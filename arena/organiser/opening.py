@@ -107,12 +107,6 @@ async def _id(venue: Venue, agent: Agent, room: str) -> str:
 
 
 async def _spent(store: Store) -> frozenset[str]:
-    """Material that real tournaments have dealt since its bank was last used up."""
-    used: dict[str, set[str]] = {}
-    for opened in (await store.latest(Opened)).values():
-        if opened.purpose == "tournament":
-            seen = used.setdefault(opened.pack, set())
-            if seen.intersection(opened.spent) and not opened.exhibition:
-                seen.clear()
-            seen.update(opened.spent)
-    return frozenset().union(*used.values())
+    """The bank material that real tournaments have dealt."""
+    openings = (await store.latest(Opened)).values()
+    return frozenset(name for one in openings if one.purpose == "tournament" for name in one.spent)

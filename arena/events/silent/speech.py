@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from arena.events.quiz import Question
 from arena.events.silent.deal import SilentDeal, Turn, item_of
-from arena.events.silent.quiz import Question
 from arena.transcript import Answer, Said, Transcript
 
 _REACH = 2  # how many messages later a wrong answer can still be recognised
