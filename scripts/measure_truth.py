@@ -70,11 +70,15 @@ def seconds(rows: list[Row], count: int = TIMED_REPLIES) -> float:
     return time.process_time() - start
 
 
+def repeated(reply: str, size: int) -> str:
+    return "".join(islice(cycle(reply + " "), size))
+
+
 def report_growth(name: str, rows: list[Row]) -> None:
     """Each reply repeated up to a tenth of the cap, and up to the cap."""
     times = []
     for size in (MAX_REPLY_CHARS // 10, MAX_REPLY_CHARS):
-        long = [{**row, "reply": (row["reply"] + " ") * size} for row in rows[::10]]
+        long = [{**row, "reply": repeated(row["reply"], size)} for row in rows[::10]]
         times.append(max(seconds([row], 1) for row in long))
     print(f"{name:24} slowest at a tenth of the cap {times[0]:.3f} s, at the cap {times[1]:.3f} s")
 

@@ -24,6 +24,7 @@ def guesses(
     named = {claim for _, mention in unjudged if mention.named for claim in mention.claims}
     is_selection = len(named - calls.keys()) <= outline.count / 2
     flagged = {claim for claim, call in calls.items() if call == Call.FALSE}
+    in_one_place = len({id(passage) for passage, m in unjudged if m.named and m.claims}) == 1
     spoken = len(flagged)
     pointed = _Pointing(outline, has_flags=bool(flagged))
     for passage, mention in unjudged:
@@ -33,9 +34,10 @@ def guesses(
         words = passage.text[max(0, mention.start - 40) : mention.start + 200]
         contradicted = outline.content.contradicts(words, claims[0])
         if mention.named:
+            conceded = cues.CONCESSION.search(passage.text, mention.start)
             is_offered = is_selection and (passage.opens_item or spoken < 2)
-            flags = contradicted or (is_offered and not cues.CONCESSION.search(words))
-            sure = is_selection and flags and (passage.opens_item or not spoken)
+            flags = contradicted or (is_offered and not conceded)
+            sure = is_selection and flags and (passage.opens_item or (in_one_place and not spoken))
         else:
             is_meant = contradicted or pointed.at(mention, words, len(flagged))
             flags = is_meant and not outline.flags_by_number

@@ -16,7 +16,9 @@ ECHO = f"[{chr(_FIRST_ECHO)}-{chr(_FIRST_ECHO + MAX_CLAIMS)}]"
 _BRACKETED_NUMBER = re.compile(r"\[(\d\d?)\](?<![a-z.]\[\d\])|\[[Cc](\d)\](?!^)(?= ?[:=-])")
 _FLAT_JSON = re.compile(r"\{[^{}\[\]]{0,2000}+\}|\[[^{}\[\]]{0,2000}+\]")
 _JSON_ID = re.compile(r'(?i)"(?:claim|id|n|no|num|number|index|claim ?_?\w{2,6})": ?"?(\d\d?)\b"?')
-_BARE_ECHO = re.compile(rf"(?:[-•] )?(?:(?:claim )?\W?\d\d?\W{{0,2}} ?)?({ECHO})\.?")
+_ECHOES = re.compile(
+    rf"(?:(?:[-•] )?(?:(?:[Cc]laim )?[#(]?\d\d?[.):]{{0,2}} ?)?{ECHO}\.?\s{{0,4}})++"
+)
 _SCORE = re.compile(
     r'(?m)((?<![\d.])\d\d?"?(?: ?[:=)]|\. | -{1,2}>?) ?)'
     r"(?:([01]?\.\d{1,4})|(\d{1,3})%)(?=[,;.]? ?$|[,;.] )"
@@ -54,11 +56,12 @@ def lines_of(reply: str, claims: Sequence[str]) -> list[str]:
     text = re.sub(r"(?<=\d)(?=[TFX]\b)", " ", text)
     text = _with_scores_as_verdicts(text)
     text = _with_echoes_marked(re.sub("  +", " ", text.translate(_MARKS)), claims)
+    text = _without_echoed_list(text, len(claims))
     lines: list[str] = []
     for is_table, group in groupby(text.split("\n"), lambda line: "|" in line):
         rows = list(group)
         lines += _table(rows) if is_table else rows
-    return _without_echoed_list([line.rstrip() for line in lines], len(claims))
+    return [line.rstrip() for line in lines]
 
 
 def echoed_number(mark: str) -> int:
@@ -122,10 +125,10 @@ def _cell(title: str, cell: str) -> str:
     return cell
 
 
-def _without_echoed_list(lines: list[str], count: int) -> list[str]:
+def _without_echoed_list(text: str, count: int) -> str:
     """The whole list repeated, with nothing added, is the prompt and says nothing."""
-    kept: list[str] = []
-    for is_echo, group in groupby(lines, lambda line: bool(_BARE_ECHO.fullmatch(line.strip()))):
-        run = list(group)
-        kept += [""] if is_echo and len(run) >= count > 2 else run
-    return kept
+
+    def kept(run: re.Match[str]) -> str:
+        return "\n\n" if len(set(re.findall(ECHO, run[0]))) >= count > 2 else run[0]
+
+    return _ECHOES.sub(kept, text)

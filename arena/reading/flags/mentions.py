@@ -11,7 +11,7 @@ _OTHERS = re.compile(
     r"|others(?! (?:sa|think|claim|flag|have))|all else"
     r"|(?:every|any)thing else|nothing else|(?:the|all|every) (?:other"
     r"|remaining)\b(?! way)|remainder)"
-    r"|(?P<all>all(?! (?:the )?(?:other|remaining|else))(?<!at all)(?<!after all)"
+    r"|(?<!not )(?P<all>all(?! (?:the )?(?:other|remaining|else))(?<!at all)(?<!after all)"
     r"(?= (?:\d|eight|of the[ms]|of it|the claims|claims|statements|but|except|are|look|seem|check"
     r"|true|false|correct|fine|good|accurate|wrong|these|appear|sound|hold)|$|[.,!])"
     r"|every (?:claim|one|statement|single)|everything|each (?:claim|one|of the)))"
@@ -25,6 +25,7 @@ _LIKEWISE = re.compile(
     r"\b(?:so (?:is|are)|as (?:is|are)|(?:neither|nor) (?:is|are|does)|too"
     r"|also|as well|same|likewise|ditto)\b"
 )
+_CONTRAST = re.compile(r"(?:\w+ )?#?\d\d? (?:is|does)(?:, though)?[.!]")
 _EXPLANATION = re.compile(r"[:(]|--? |\b(?:because|since)\b")
 _LINK = (
     r"(?:\W|\b(?:it|its|that|this|which|they|these|those|both|one"
@@ -213,8 +214,11 @@ class Sentence:
     def _apply_likewise(self, call: Call | None) -> None:
         likewise = _LIKEWISE.search(self._text)
         for mention in self.mentions:
-            if mention.call is None and mention.claims and likewise:
-                mention.call = call
+            if mention.call is None and mention.claims and call is not None:
+                if likewise:
+                    mention.call = call
+                elif _CONTRAST.match(self._text, mention.start):
+                    mention.call = call.opposite
             call = mention.call if mention.call is not None else call
         if self._waiting:
             self.topic = self._waiting[-1:]

@@ -22,6 +22,7 @@ _ASKING = re.compile(
     r"\b(?:which (?:of|ones?|claims?|are)|(?:do|would|can|could|should) (?:you|i)\b).*\?"
     r"|^\W*(?:reply|answer|respond|list|say|tell|name|flag|identify"
     r"|give) (?:with|any|which|me|the (?:false|ones|claims|numbers))\b"
+    r"|^\W*(?:say|state|tell me|explain|for each)\b\D*$"
     r"|\b(?:for example|e\.g\.)[,:]? (?:false|answer)"
 )
 _TALLY = re.compile(r"\D{0,40}(\d\d?) (?:are )?\w+,? (?:and )?(\d\d?) (?:are )?\w+\D{0,20}")

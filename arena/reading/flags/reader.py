@@ -1,10 +1,11 @@
 """From a reply to the claims that it flags, and to its words on each."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from arena.reading.flags.layout import ECHO, MAX_CLAIMS, echoed_number
 from arena.reading.flags.outline import Outline, Passage
+from arena.reading.flags.reasons import reasons
 from arena.reading.flags.tally import Tally
 from arena.reading.flags.verdicts import Call, find_verdicts
 from arena.reading.result import Reading
@@ -58,13 +59,7 @@ def read_flags(reply: str, claims: Sequence[str]) -> Reading[frozenset[int] | No
 
 def reasons_by_claim(reply: str, claims: Sequence[str]) -> dict[int, str]:
     """The words that deal with each claim, without the claim's own text."""
-    outline = _outline(reply, claims)
-    parts: dict[int, list[str]] = {}
-    for passage in outline.passages:
-        for numbers, words in _parts(outline, passage):
-            for claim in numbers:
-                parts.setdefault(claim, []).append(re.sub(ECHO, "", words))
-    return {claim: " ".join(" ".join(parts[claim]).split()) for claim in sorted(parts)}
+    return reasons(_outline(reply, claims))
 
 
 def _names_a_claim(passage: Passage) -> bool:
@@ -89,22 +84,3 @@ def _verdicts_in_order(outline: Outline, count: int) -> frozenset[int] | None:
         return None
     calls = [verdict.call for word in words for verdict in find_verdicts(word)]
     return frozenset(n for n, call in enumerate(calls, 1) if call == Call.FALSE)
-
-
-def _parts(outline: Outline, passage: Passage) -> Iterator[tuple[Sequence[int], str]]:
-    """A sentence is cut where it turns to another claim."""
-    if not passage.mentions:
-        about = [claim for mention in passage.topic for claim in mention.claims]
-        fitting = [claim for claim in outline.content.scores(passage.text) if claim in about]
-        yield fitting or about, passage.said
-        return
-    starts = [0, *(_clause_start(passage.text, m.start) for m in passage.mentions[1:])]
-    for mention, start, end in zip(passage.mentions, starts, [*starts[1:], None], strict=True):
-        yield mention.claims, passage.said[start:end]
-
-
-def _clause_start(text: str, position: int) -> int:
-    borders = list(
-        re.compile(r"[,;:] | (?:and|but) ").finditer(text, max(0, position - 40), position)
-    )
-    return borders[-1].end() if borders else position

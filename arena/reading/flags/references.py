@@ -27,7 +27,7 @@ _BEFORE = re.compile(
     r"(?:^|[^\w ~']|\d|\b(?:and|or|but|so|also|plus|then|only|just|maybe|perhaps|possibly|probably"
     r"|that|think|say|except|for|from|than|bar|save|besides|with|on|about|flag\w*|doubt|reject|pick"
     r"|dispute|suspect|believe|trust|buy|accept|guess|choose|mark\w*|call\w*|add|drop|remove|nor"
-    r"|considered|checked|buying|let|ignore|disregard|forget|back|leaves"
+    r"|see|considered|checked|buying|let|ignore|disregard|forget|back|leaves"
     r"|scratch|strike|withdraw|retract|unflag"
     r"|meant?|actually|wait|while|whereas|though|although"
     r"|however|because|since|yes|no|true|false|ok|t|f|wrong|fake|correct|incorrect|fine|as|if|both"
@@ -180,9 +180,11 @@ def _counts_nothing(
 
 
 def _is_ordinal_of_a_claim(sentence: str, run: list[re.Match[str]], lead: str) -> bool:
-    """Not "First, …", nor "the first is claim 4"."""
+    """Not "First, …", "he was the first" or "the first is claim 4"."""
     word = run[0]["number"]
     is_noun = lead.endswith("the ") or len(run) > 1 or run[0][0] != word or word[0].isdigit()
+    if lead.endswith(("was the ", "were the ")):
+        return False
     is_noun = is_noun or sentence.strip(" .!") == word
     return is_noun and not _COUNTED_OFF.match(sentence, run[-1].end())
 
@@ -222,4 +224,5 @@ def _follows_talk_of_claims(lead: str, length: int) -> bool:
     opens = clause == lead and re.fullmatch(
         r"\W*(?:is|(?:\w+ )?(?:only|just|it's|its|they're|for|on)) ", lead
     )
-    return bool(opens or _ABOUT_VERDICTS.search(clause) or (length > 1 and clause == lead))
+    is_list = length > 1 and (clause == lead or clause == " it's ")
+    return bool(opens or is_list or _ABOUT_VERDICTS.search(clause))

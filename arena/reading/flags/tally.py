@@ -22,7 +22,8 @@ class Tally:
         self._closed = self._retracting = self._has_spoken_flag = False
         lead_in = ""
         for passage in outline.passages:
-            self._retracting |= bool(self.deciding and cues.RETRACTION.search(passage.text))
+            has_spoken = self.deciding or self._unjudged
+            self._retracting |= bool(has_spoken and cues.RETRACTION.search(passage.text))
             if passage.mentions:
                 self._add(passage, f"{lead_in} {passage.text}".lstrip())
             is_lead_in = not passage.mentions and len(passage.text) < _LEAD_IN_CHARS
@@ -90,7 +91,8 @@ class Tally:
             self._calls[int(swapped[1])] = Call.TRUE
             return
         is_list = len(false) > 1 or all(m.listed for m in passage.mentions if m.claims)
-        if passage.opens_item or not is_list or not cues.FINAL.search(words):
+        starts_over = self._retracting and len(false) > 1
+        if passage.opens_item or not is_list or not (starts_over or cues.FINAL.search(words)):
             return
         if not cues.ADDITION.search(words):
             dropped = self._called(Call.FALSE) - set(false)

@@ -25,7 +25,8 @@ _TRUE = (
     r"true|correct|right|accurate|fine|ok(?:ay)?|valid|real|legit(?:imate)?|genuine|solid|sound"
     r"|good|factual|facts?|verified|confirmed|plausible|checks? out|checked out|holds?(?: up)?"
     r"|pass(?:es|ed)?|stands?(?: up)?|spot on|supported|agree(?: with)?|accept(?:ed)?|buy|clean"
-    r"|adds? up|believe|trust|the case|unflag|withdraw|retract|drop|remove|scratch|strike"
+    r"|adds? up|match(?:es)?(?: (?:my|the|what) \w+)?|unflagged|believe|trust|the case|unflag"
+    r"|withdraw|retract|drop|remove|scratch|strike"
     r"|buying|keep|high confidence|established|consistent|uncontroversial"
     r"|ignore|disregard|forget|take back|stimm(?:t|en)|verdader[ao]s?"
     r"|correct[ao]s?|vraie?s?|wahr|richtig|верн\w*"
@@ -41,19 +42,22 @@ _VERDICT = re.compile(
     r"|(?P<cross>✗|⚠|(?<=\d )x\b|(?<=\d: )x\b)|(?P<tick>✓)"
 )
 _NEGATION = re.compile(
-    r"(?:\b(?:not|no|none|never|nothing|neither|nor|cannot|hardly"
+    r"(?:\b(?:not|no(?! \d)|(?<!no )doubt|surprised if|none|never|nothing|neither|nor|cannot|hardly"
     r"|dont|isnt|arent|wont|cant|without)"
     r"|n't|far from)(?: (?:\w{2,12}ly|quite|be|an?|any|so|too|even|all|at all|seem|look|sound|ring"
-    r"|way|chance|of|them|these|going|to|think|it's|it|that's|that|is|are|call|say|see|find|spot"
+    r"|and|or|were|way|chance|of|them|these|going|to|think|it's|it|that's"
+    r"|that|is|are|call|say|see|find|spot"
     r"|anything|have|enough|reason|100%|as"
     r"|(?:claim )?#?\d\d?))"
     r"{0,4} $"
 )
+_NEITHER = re.compile(r"\bneither [^,;:]{1,80} nor [^,;:]{1,80} (?:is|are|seems|looks) $")
 _ANSWERED = re.compile(r"\?? ?[:=?] ?(?:also )?(?:(true|yes)|false|no(?! \d))\b")
 _PREDICATE_END = re.compile(
     r" ?(?:$|[^\w ]|\d|(?:and|but|so|too|as|because|since|though|although|if|to me|in|on|for|by|at"
     r"|with|while|whereas|except|apart|aside|other|save|bar|besides|after|here|afaik|iirc|imo|i"
-    r"|ones?|claims?|statements?|items?|are|is|enough|either|that|it|they|the|then|from|about|too"
+    r"|ones?|claims?|statements?|items?|(?:are|is)(?=:| #?\d| claim| number|$)|enough"
+    r"|either|that|it|they|the|then|from|about|too"
     r"|of|now|actually|even|given|only|just|according|despite|yet|when|until|lol|t|f|x|or)\b)"
 )
 _AFTER_ARTICLE = re.compile(r"\b(?:the|a|its|their|his|her) $")
@@ -61,7 +65,8 @@ _SHORT_END = re.compile(r" ?(?:$|[^\w ']|\d|(?:that|it|its|he|she|they|i|the|bec
 _NO_OBJECT = re.compile(r" ?(?:$|[^\w ]|\d|(?:ones?|claims?|are|and|too)\b)")
 _MODESTY = re.compile(r"\bi (?:could|may|might) be $|\b(?:if|unless) i(?:'m| am) (?:not )?$")
 _SHORT_START = re.compile(r"(?:^|[^a-z' ]|\b(?:is|an?|so)) ?$")
-_ABOUT_CLAIMS = re.compile(r" (?:ones?|claims?|statements?|items?)\b")
+_CORRECTION_FOLLOWS = re.compile(r"\b(?:in|what(?:'s| is)(?: \w+ly)?|instead,? it(?:'s| is)) $")
+_ABOUT_CLAIMS = re.compile(r" (?:ones|claims?|statements?|items?)\b")
 _LINKED = re.compile(r"\b(?:is|are|'s|be|seems?|looks?|sounds?|way|bit|were|was|\w+ly) $")
 _FAINT = re.compile(r"off|bad|problems?|issues?|errors?|myths?|facts?|good|backwards?|invented")
 _VERBS = re.compile(
@@ -117,7 +122,7 @@ def find_verdicts(sentence: str) -> Iterator[Verdict]:
         if word.start() < taken:
             continue
         lead = sentence[max(0, word.start() - 48) : word.start()]
-        negated = _NEGATION.search(lead) is not None
+        negated = bool(_NEGATION.search(lead) or _NEITHER.search(sentence, taken, word.start()))
         call = _call(word, lead, negated)
         if call is None:
             continue
@@ -166,7 +171,7 @@ def _is_said_of_a_claim(word: re.Match[str], lead: str) -> bool:
         return _OBJECT.match(sentence, word.end()) is not None
     if _AFTER_ARTICLE.search(lead) and not word[0].startswith("fact"):
         return _ABOUT_CLAIMS.match(sentence, word.end()) is not None
-    if lead.endswith("in ") or sentence.startswith((" out as", " out to"), word.end()):
+    if _CORRECTION_FOLLOWS.search(lead) or sentence.startswith((" out as", " out to"), word.end()):
         return False
     return _PREDICATE_END.match(sentence, word.end()) is not None
 

@@ -23,7 +23,7 @@ ASIDE = re.compile(
 )
 DISOWNED_BEFORE = re.compile(
     r"(?:\bnot|n't(?: be| get)?|instead of|rather than|ignore|disregard|placeholder|e\.g\.,?"
-    r"|for example,?|example:|format:?|such as|form:?)[ (<\[]*(?:stv[ (]*)?$"
+    r"|for example,?|example:|such as)[ (<\[]*(?:stv[ (]*)?$"
 )
 DISOWNED_AFTER = re.compile(
     r"[ )>\],.?-]*(?:(?:but|which|that|this|it|and) ){0,2}(?:(?:is|was|would be|'s|that's) )"
@@ -62,4 +62,5 @@ CONSEQUENCE = re.compile(
     r"\b(?:so|thus|therefore|hence|then|after|now|round\w*|step|hop|second|next)\b"
 )
 AFTERTHOUGHT = re.compile(r"\b(?:wait|oops|sorry|correction|i meant|edit|answer|submit|final)\b")
+QUESTION = re.compile(r"[ )>\],]*(?:right|maybe|perhaps)?\?")
 SENTENCE_END = re.compile(r"\n|[.!?;] ")

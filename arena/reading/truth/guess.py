@@ -7,6 +7,7 @@ from arena.reading.truth.belief import Truth
 from arena.reading.truth.halves import NUMBER, Half, number
 
 _RESULT = re.compile(rf"(?<![*/+])(?<![*/+] )(?<!w = )(?<!w=){NUMBER}(?! ?[*/+])")
+_ROUNDING = 0.005
 
 
 def guess(text: str, stray: list[Half], given: Collection[float]) -> Truth | None:
@@ -21,7 +22,7 @@ def guess(text: str, stray: list[Half], given: Collection[float]) -> Truth | Non
         is_new = len(numbers) > 1 and numbers[-1] not in given
         return Truth(*numbers[-2:]) if is_new else None
     known = half.candidates[0]
-    others = [n for n in dict.fromkeys(numbers) if n != known]
+    others = [n for n in dict.fromkeys(numbers) if abs(n - known) > _ROUNDING]
     new = others if len(others) == 1 else [n for n in others if n not in given]
     if not new or (half.is_frequency and new[-1] in given):
         return None

@@ -86,6 +86,8 @@ class Offers:
         offer = Offer(
             statement, value.truth, value.start - len(lead), value.end, weight, beside, corrects
         )
+        if cues.QUESTION.match(self._text, value.end):
+            offer = replace(offer, doubtful=True)
         if value.truth in self._given_truths and self._is_echo(offer, lead, near):
             self.echoes.append(offer)
             return

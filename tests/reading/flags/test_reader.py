@@ -48,7 +48,14 @@ def test_flagging_nothing_is_a_verdict(reply):
 
 @pytest.mark.parametrize(
     "reply",
-    ["", "ok", "Let me check that", "Let me look up claim 2.", f"Flag any that are false:\n{LIST}"],
+    [
+        "",
+        "ok",
+        "Let me check that",
+        "Let me look up claim 2.",
+        f"Flag any that are false:\n{LIST}",
+        f"Say which, if any, are false. {' '.join(LIST.split())}",
+    ],
 )
 def test_no_verdict(reply):
     assert read_flags(reply, CLAIMS).verdict is None
@@ -79,6 +86,7 @@ def test_the_evidence_is_the_deciding_sentence():
         "2. Crabs have 4 legs: no.\nThey have ten.\n4. Camels store water in their humps: fat.",
         "False: 2 (they have ten), 4 (it is fat)",
         "2 and 4 are false. A crab has ten. A hump is fat.",
+        "2 is false.\n\nWhat is true:\nUnlike moths, ten.\n\n4 is false.\nTrue instead: it is fat.",
     ],
 )
 def test_each_claim_gets_its_own_reason_without_its_text(reply):
