@@ -143,8 +143,8 @@ def _progress(panel: Panel) -> str:
 
 
 def _write_sheets(panel: Panel, folder: Path) -> None:
-    for name, path in write_sheets(panel, folder).items():
-        say(f"Judge {name}: {path}")
+    for name, (workbook, plain) in write_sheets(panel, folder).items():
+        say(f"Judge {name}: {workbook} or {plain}")
     number = panel.journal.tournament
     say(f"Send each judge their own. Read it back with `arena judge {number} --import FILE`.")
 

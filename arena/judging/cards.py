@@ -27,6 +27,10 @@ class Card:
     dispute: str  # the reason given
     marks: tuple[MarkId, ...] = field(compare=False)  # never shown
 
+    @property
+    def is_about_a_copy(self) -> bool:
+        return self.marks[0].part == COPY
+
 
 def cards_of(entries: Sequence[Entry], sheet: Sheet) -> list[Card]:
     """Identical answers to the same task share one card."""
@@ -47,16 +51,23 @@ def _card(mark: Mark, sheet: Sheet, exchanges: Exchanges, mask: Mask) -> Card:
     passages, dispute = exchanges.behind(mark), sheet.disputes.get(mark.id)
     if dispute and not mark.levels:
         passages += exchanges.timing(mark)
-    task = "\n".join((mark.key, *(one.text for one in passages if one.voice == "referee")))
+    key = _key_for_copy(mark, sheet) if mark.part == COPY else mark.key
+    task = "\n".join((key, *(one.text for one in passages if one.voice == "referee")))
     return Card(
         title=f"{EVENTS[mark.event].title}: {mark.part.replace('_', ' ')}",
         request=_request(mark, disputed=dispute is not None),
-        passages=tuple(Passage(voice, mask(text, task)) for voice, text in passages),
-        key=mask(mark.key, task),
+        passages=tuple(one._replace(text=mask(one.text, task)) for one in passages),
+        key=mask(key, task),
         levels=mark.levels or _even_levels(mark, sheet),
         dispute=mask(dispute.reason, task) if dispute else "",
         marks=(mark.id,),
     )
+
+
+def _key_for_copy(flag: Mark, sheet: Sheet) -> str:
+    """Matching the item's key is no sign of copying, so the judge needs that key too."""
+    same_item = (mark for mark in sheet.marks.values() if mark.id._replace(part=COPY) == flag.id)
+    return "\n".join(dict.fromkeys(mark.key for mark in same_item if mark.key))
 
 
 def _request(mark: Mark, disputed: bool) -> str:

@@ -34,5 +34,9 @@ class Deck:
         return *(self.id_of(*task[:depth]) for depth in (1, 2, 3)), self.id_of(*mark)
 
 
+def is_id(text: str) -> bool:
+    return len(text) == _ID_LENGTH and set(text) <= set(_LETTERS)
+
+
 def label_of(card_id: str) -> str:
     return f"Agent {card_id[-3:].upper()}"

@@ -16,6 +16,7 @@ Voice = Literal["referee", "agent", "rival", "note"]
 class Passage(NamedTuple):
     voice: Voice
     text: str
+    in_question: bool = False  # in an exchange over several items, the cue that began this one
 
 
 class _Speech(NamedTuple):
@@ -36,13 +37,17 @@ class Exchanges:
 
     def behind(self, mark: Mark) -> list[Passage]:
         cited = [self._entries[n - 1] for n in dict.fromkeys(mark.evidence)]
+        cues = [entry for entry in cited if isinstance(entry, Cue)]
+        first = next((cue for cue in cues if cue.item == mark.item), None)
+        turning_point = first if cues and first is not cues[0] else None
         passages: list[Passage] = []
         for is_speech, run in groupby(cited, lambda entry: isinstance(entry, Message)):
             if is_speech:
                 passages += _spoken([self._speech(m, mark) for m in run if isinstance(m, Message)])
             else:
                 for entry in run:
-                    passages += self._step(entry, mark, passages)
+                    for voice, text in self._step(entry, mark, passages[-1:]):
+                        passages.append(Passage(voice, text, entry is turning_point))
         if not any(passage.voice == "agent" for passage in passages):
             passages.append(Passage("note", "The agent did not reply."))
         return passages
@@ -57,17 +62,19 @@ class Exchanges:
         ]
         return [Passage("note", f"Its last words came after {s:.0f} s.") for s in seconds[-1:]]
 
-    def _step(self, entry: Entry, mark: Mark, before: Sequence[Passage]) -> Iterator[Passage]:
+    def _step(
+        self, entry: Entry, mark: Mark, before: Sequence[Passage]
+    ) -> Iterator[tuple[Voice, str]]:
         if isinstance(entry, Cue) and entry.asks:
-            yield from (Passage("referee", a.question) for a in entry.asks if a.agent == mark.agent)
+            yield from (("referee", a.question) for a in entry.asks if a.agent == mark.agent)
         elif isinstance(entry, Cue):
             address = self.transcript.agents[mark.agent].address
-            yield Passage("referee", entry.text.removeprefix(f"{address}: "))
+            yield "referee", entry.text.removeprefix(f"{address}: ")
         elif isinstance(entry, Ran):
             if before and "".join(entry.code.split()) in "".join(before[-1].text.split()):
-                yield Passage("note", "The referee ran this program.")
+                yield "note", "The referee ran this program."
             else:
-                yield Passage("note", f"The referee ran it as:\n```\n{entry.code.rstrip()}\n```")
+                yield "note", f"The referee ran it as:\n```\n{entry.code.rstrip()}\n```"
 
     def _speech(self, message: Message, mark: Mark) -> _Speech:
         """A message that answers several cues counts here only with its share for this mark."""

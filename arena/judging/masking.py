@@ -52,7 +52,10 @@ class Mask:
         # "@memory_bot" may sign as "Memory", but anyone may have no memory of something.
         self._unless_in_task = _any_of(
             *(rf"{_spellings(name)}(?:-?\d[\w-]*(?:\.\d+)?)?" for name in MAKERS),
-            *(rf"\b(?-i:{re.escape(stem.title())})\b" for stem in _longest_first(stems)),
+            *(
+                rf"(?-i:(?!(?<=[a-z] ){stem}\b)){_spellings(stem)}"
+                for stem in _longest_first(stems)
+            ),
         )
 
     def __call__(self, text: str, task: str = "") -> str:
@@ -70,7 +73,7 @@ class Mask:
 
         text = self._always.sub(_unless_builtin, _plain(text))
         text = self._unless_in_task.sub(unless_in_task, _TAG.sub(tag, text))
-        return _SEVERAL.sub(HIDDEN, INTRODUCTION.sub(HIDDEN, text))
+        return _SEVERAL.sub(HIDDEN, INTRODUCTION.sub(unless_in_task, text))
 
 
 def _unless_builtin(found: re.Match[str]) -> str:

@@ -9,7 +9,6 @@ from typing import Any
 
 from pydantic import BaseModel, StrictInt, ValidationError
 
-from arena.events.copies import COPY
 from arena.judging.cards import Card
 from arena.judging.endpoint import Endpoint, EndpointError, open_endpoint
 from arena.judging.panel import Panel
@@ -48,7 +47,7 @@ async def ask_model(
     panel = Panel(journal)
     panel.check_open()
     # Only people can confirm a copy.
-    cards = [c for c in panel.deck(MODEL_JUDGE).cards.values() if c.marks[0].part != COPY]
+    cards = [c for c in panel.deck(MODEL_JUDGE).cards.values() if not c.is_about_a_copy]
     waiting = [card for card in cards if not panel.verdict(MODEL_JUDGE, card)]
     report = ModelReport(skipped=len(cards) - len(waiting))
 
@@ -81,7 +80,7 @@ async def ask_model(
 def _quoted(card: Card) -> str:
     fields: dict[str, Any] = {
         "judging": f"{card.title}. {card.request}",
-        "exchange": [{"from": voice, "text": text} for voice, text in card.passages],
+        "exchange": [{"from": one.voice, "text": one.text} for one in card.passages],
         "dispute": card.dispute,
         "key": card.key,
         "rubric": [{"level": n, "means": one.text} for n, one in enumerate(card.levels, 1)],

@@ -1,8 +1,8 @@
-"""A judge's cards as a CSV file with one row for each."""
+"""A judge's cards as a workbook and as a CSV file, with a row for each card."""
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import takewhile, zip_longest
 from pathlib import Path
 
@@ -12,19 +12,33 @@ from arena.judging.cards import Card
 from arena.judging.deck import label_of
 from arena.judging.panel import QUESTIONS, Panel
 from arena.judging.sheets.cells import inert, rubric_of
+from arena.judging.sheets.workbook import as_workbook
 from arena.scoring import JUDGES
 
-COLUMNS = ("card", "score", "comment", "question", "rubric", "key", "task", "answer")
-LONGEST_CELL = 15_000  # Excel takes 32,767 UTF-16 units; the rest goes on in the next row
+# Each column's heading, and its width in a workbook.
+COLUMNS = {
+    "card": 12, "score": 7, "comment": 16, "question": 18,
+    "rubric": 36, "key": 26, "task": 44, "answer": 72,
+}  # fmt: skip
+TO_FILL = range(1, 3)
+# What does not fit goes on in the next row.
+LONGEST_CELL = 15_000  # characters; Excel takes 32,767 UTF-16 units
+TALLEST_CELL = 24  # lines; Excel cannot show a row of more than 27
 _SPEAKERS = {"referee": "Referee", "rival": "Another agent, earlier", "note": "Note"}
 
+Row = tuple[str, ...]
 
-def write_sheets(panel: Panel, folder: Path) -> dict[str, Path]:
-    """Each judge's file. A file that differs is never replaced: it may hold a judge's work."""
+
+def write_sheets(panel: Panel, folder: Path) -> dict[str, tuple[Path, Path]]:
+    """Each judge's files. A file that differs is never replaced: it may hold a judge's work."""
     panel.check_open()
-    number = panel.journal.tournament
-    paths = {judge: folder / f"tournament-{number}-judge-{judge}.csv" for judge in JUDGES}
-    contents = {path: _as_csv(panel, judge) for judge, path in paths.items()}
+    paths: dict[str, tuple[Path, Path]] = {}
+    contents: dict[Path, bytes] = {}
+    for judge in JUDGES:
+        stem = folder / f"tournament-{panel.journal.tournament}-judge-{judge}"
+        workbook, plain = paths[judge] = stem.with_suffix(".xlsx"), stem.with_suffix(".csv")
+        rows = list(_rows(panel, judge))
+        contents |= {workbook: _as_xlsx(rows), plain: _as_csv(rows)}
     try:
         folder.mkdir(parents=True, exist_ok=True)
         taken = [p for p, content in contents.items() if p.exists() and p.read_bytes() != content]
@@ -37,14 +51,23 @@ def write_sheets(panel: Panel, folder: Path) -> dict[str, Path]:
     return paths
 
 
-def _as_csv(panel: Panel, judge: str) -> bytes:
+def _as_xlsx(rows: Sequence[Row]) -> bytes:
+    cut = (map(_short_pieces, row, COLUMNS.values()) for row in rows)
+    lines = [line for pieces in cut for line in zip_longest(*pieces, fillvalue="")]
+    return as_workbook(COLUMNS, lines, TO_FILL)
+
+
+def _as_csv(rows: Sequence[Row]) -> bytes:
     out = io.StringIO()
-    rows = ([inert(cell) for cell in row] for row in _rows(panel, judge))
-    csv.writer(out).writerows([COLUMNS, *rows])
+    writer = csv.writer(out)
+    writer.writerow(COLUMNS)
+    for row in rows:
+        pieces = (map(inert, _cut(cell, LONGEST_CELL)) for cell in row)
+        writer.writerows(zip_longest(*pieces, fillvalue=""))
     return out.getvalue().encode("utf-8-sig")  # without the BOM Excel misreads UTF-8
 
 
-def _rows(panel: Panel, judge: str) -> Iterator[tuple[str, ...]]:
+def _rows(panel: Panel, judge: str) -> Iterator[Row]:
     """Only what the judge has still to do."""
     deck = panel.deck(judge)
     if judge not in panel.sheet.declarations:
@@ -52,15 +75,15 @@ def _rows(panel: Panel, judge: str) -> Iterator[tuple[str, ...]]:
             yield deck.id_of(name), "", "", question, "Write yes or no under score.", "", "", ""
     for card_id, card in deck.cards.items():
         if not panel.verdict(judge, card):
-            pieces = map(_pieces, _cells(card_id, card))
-            yield from zip_longest(*pieces, fillvalue="")
+            yield _row(card_id, card)
 
 
-def _cells(card_id: str, card: Card) -> tuple[str, ...]:
+def _row(card_id: str, card: Card) -> Row:
     task = list(takewhile(lambda passage: passage.voice == "referee", card.passages))
     exchange = (
-        f"{_SPEAKERS.get(voice, label_of(card_id))}:\n{text}"
-        for voice, text in card.passages[len(task) :]
+        f"{_SPEAKERS.get(one.voice, label_of(card_id))}"
+        f"{' (the moment to judge)' * one.in_question}:\n{one.text}"
+        for one in card.passages[len(task) :]
     )
     dispute = f"\nThe reason given: {card.dispute}" if card.dispute else ""
     return (
@@ -70,5 +93,16 @@ def _cells(card_id: str, card: Card) -> tuple[str, ...]:
     )  # fmt: skip
 
 
-def _pieces(text: str) -> list[str]:
-    return [text[start : start + LONGEST_CELL] for start in range(0, len(text), LONGEST_CELL)]
+def _short_pieces(text: str, width: int) -> list[str]:
+    pieces, height = [""], 0
+    for whole in text.splitlines(keepends=True):
+        for line in _cut(whole, width * (TALLEST_CELL - 1)):
+            wrapped = 1 + len(line) // width
+            if height + wrapped > TALLEST_CELL:
+                pieces, height = [*pieces, ""], 0
+            pieces[-1], height = pieces[-1] + line, height + wrapped
+    return pieces
+
+
+def _cut(text: str, length: int) -> list[str]:
+    return [text[start : start + length] for start in range(0, len(text), length)]

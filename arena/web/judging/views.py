@@ -29,7 +29,10 @@ def _card(panel: Panel, judge: str, card_id: str, card: Card) -> dict[str, Any]:
         "dispute": card.dispute,
         "passages": [passage._asdict() for passage in card.passages],
         "key": card.key,
-        "levels": [{"points": points(level.value), "text": level.text} for level in card.levels],
+        "levels": [
+            {"points": "" if card.is_about_a_copy else points(level.value), "text": level.text}
+            for level in card.levels
+        ],
         # A rescore may have changed the levels under a verdict.
         "level": own and min(range(len(values)), key=lambda n: abs(values[n] - own.value)),
         "comment": own.comment if own else "",

@@ -4,6 +4,7 @@
 const SPEAKERS = { referee: "Referee", rival: "Another agent, earlier" };
 const LONG_CHARS = 700;
 const LONG_LINES = 12;
+const DIALOGUE_PASSAGES = 6;
 
 const $ = (id) => document.getElementById(id);
 
@@ -29,6 +30,7 @@ function proseAndCode(text) {
 function drawPassage(passage, speaker, mayFold) {
   const body = element("div", "body", ...proseAndCode(passage.text));
   const drawn = element("article", `passage ${passage.voice}`, body);
+  drawn.classList.toggle("in-question", passage.in_question);
   if (speaker) drawn.prepend(element("h2", "eyebrow", speaker));
   if (mayFold && (passage.text.length > LONG_CHARS || passage.text.split("\n").length > LONG_LINES)) {
     const unfold = element("button", "unfold", "Show all");
@@ -44,9 +46,11 @@ function drawPassage(passage, speaker, mayFold) {
 function drawExchange(card) {
   const lastProgram = card.passages.findLastIndex((one) => one.voice === "agent" && one.text.includes("```"));
   const isOnlyTask = card.passages.filter((one) => one.voice === "referee").length === 1 && lastProgram < 0;
+  $("exchange").classList.toggle("dialogue", card.passages.length > DIALOGUE_PASSAGES && lastProgram < 0);
   $("exchange").replaceChildren(
     ...card.passages.map((passage, n) => {
       if (passage.voice === "agent") return drawPassage(passage, card.label, n < lastProgram);
+      if (passage.in_question) return drawPassage(passage, "Judge from here", false);
       const speaker = n === 0 && passage.voice === "referee" ? "Task" : SPEAKERS[passage.voice];
       return drawPassage(passage, speaker, passage.voice === "referee" && !isOnlyTask);
     }),
@@ -56,10 +60,10 @@ function drawExchange(card) {
 function drawLevels(card, choose) {
   $("levels").replaceChildren(
     ...card.levels.map((level, n) => {
-      const worth = element("span", "worth", level.points.replace("-", "−"), element("small", "", " pts"));
+      const worth = level.points && element("span", "worth", level.points.replace("-", "−"), element("small", "", level.points === "1" ? " pt" : " pts"));
       const button = element("button", "level", element("kbd", "", n + 1), element("span", "", level.text), worth);
       button.setAttribute("aria-pressed", card.level === n);
-      button.onclick = () => choose(n);
+      button.onclick = (event) => event.detail > 1 || choose(n); // a double click must not score two cards
       return button;
     }),
   );
