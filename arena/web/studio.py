@@ -1,9 +1,10 @@
 """Follows the log of each tournament that someone is watching, and streams it to them."""
 
 import asyncio
+import gc
 import logging
-from collections.abc import AsyncGenerator, Callable
-from contextlib import suppress
+from collections.abc import AsyncGenerator, Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 
 from arena.log.store import Store, StoreError
 from arena.web.feed import Feed, Reel, frame
@@ -47,15 +48,10 @@ class Studio:
             if now - told > HEARTBEAT:
                 told = now
                 self._tell()
-            advanced = [await self._advance(number) for number in list(self._wanted)]
-            if any(advanced):
-                self._tell()
-            if any(self._feeds[n].behind for n in self._wanted if n in self._feeds):
-                await asyncio.sleep(0)
-            elif stopping:
+            await self._catch_up()
+            if stopping:
                 break
-            else:
-                await asyncio.sleep(POLL)
+            await asyncio.sleep(POLL)
         self._closing = True
         self._tell()
 
@@ -91,6 +87,18 @@ class Studio:
         """Tells the page whether it has all that there is, or if there is no tournament."""
         return feed.clock() if feed and not feed.behind else frame("waiting", not self._latest)
 
+    async def _catch_up(self) -> None:
+        """Feeds take turns, so that a long log being opened does not hold up a live one."""
+        with ExitStack() as stack:
+            while True:
+                if any(number and number not in self._feeds for number in self._wanted):
+                    stack.enter_context(_without_collector())
+                if any([await self._advance(number) for number in list(self._wanted)]):
+                    self._tell()
+                if not any(self._feeds[n].behind for n in self._wanted if n in self._feeds):
+                    return
+                await asyncio.sleep(0)
+
     async def _advance(self, number: int) -> bool:
         if not number or number in self._faults:
             return False
@@ -118,3 +126,15 @@ class Studio:
             self._faults.pop(number, None)
         for idle in [n for n in self._feeds if n not in self._wanted][:-IDLE_FEEDS]:
             del self._feeds[idle]
+
+
+@contextmanager
+def _without_collector() -> Iterator[None]:
+    """Over a long log's entries it would take most of the time, and stop the referee meanwhile."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

@@ -36,7 +36,7 @@ function drawBanner(story, t, standings) {
   const open = story.agents.map((agent) => story.turnAt(agent, t)).filter((turn) => turn?.open);
   const turn = open.sort((a, b) => b.deadline - a.deadline)[0];
   const over = story.over?.t <= t;
-  const label = over ? "Played in" : turn ? "Window closes in" : "Elapsed";
+  const label = over ? "Played in" : turn ? "Time left" : "Elapsed";
   setText($("countdown-label"), label);
   setText($("countdown"), clock(over ? story.over.t : turn ? Math.ceil(turn.deadline - t) : t));
   $("countdown").className = turn ? (turn.deadline - t <= 10 ? "urgent" : "running") : "";

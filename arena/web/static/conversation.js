@@ -9,8 +9,9 @@ const TONES = {
 /** Code between fences is set as code. Nothing else in a text has any effect. */
 function bodyOf(text) {
   const parts = text.split(/^```[\w+-]*[ \t]*$\n?/m);
-  const shown = (part, i) => (i % 2 ? el("pre", "", part.trimEnd()) : part.trim());
-  return el("div", "verbatim", ...parts.map(shown));
+  const paragraphs = (part) => part.trim().split(/\n{2,}/).filter(Boolean).map((p) => el("p", "", p));
+  const shown = (part, i) => (i % 2 ? el("pre", "", part.trimEnd()) : paragraphs(part));
+  return el("div", "verbatim", ...parts.flatMap(shown));
 }
 
 function foldedBody(text) {
@@ -124,7 +125,8 @@ class Conversation {
     const room = $("room").value;
     const page = [];
     let index = countBy(posts, t);
-    while (index > 0 && (page.length < this.length || posts[index - 1].n >= (this.first ?? Infinity))) {
+    const isKept = (post) => post.n >= (this.first ?? Infinity);
+    while (index > 0 && (page.length < this.length || isKept(posts[index - 1]))) {
       const post = posts[--index];
       if (!room || post.room === Number(room)) page.push(post);
     }

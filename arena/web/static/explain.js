@@ -68,4 +68,6 @@ function explain(story, agent, only, t, seek) {
 }
 
 $("explain-close").onclick = () => $("explain").close();
-$("explain").onclick = ({ target }) => target === $("explain") && target.close();
+$("explain").onclick = ({ target }) => {
+  if (target === $("explain")) target.close(); // the backdrop
+};

@@ -79,7 +79,7 @@ class Timeline {
   drawLane({ pen, width, colour, tint }, x, agent, edge) {
     const middle = AXIS + (agent.seat + 0.5) * LANE;
     const own = tint(agent);
-    const tones = { bait: colour("bad"), interruption: colour("warn") };
+    const tones = { bait: colour("bad"), interruption: colour("text") };
     const within = (list) => list.slice(Math.max(0, countBy(list, this.from) - 1), countBy(list, this.to));
     pen.fillStyle = colour("line");
     pen.fillRect(this.left, middle, width, 1);
@@ -90,7 +90,7 @@ class Timeline {
       const tone = TONES[turn.label];
       const [start, end] = [x(turn.t), x(Math.min(turn.end, edge))];
       pen.fillStyle = tones[tone] ?? own;
-      pen.globalAlpha = tone ? 0.35 : 0.24;
+      pen.globalAlpha = tone === "bait" ? 0.35 : 0.24;
       pen.fillRect(start, middle - 7, Math.max(1, end - start - 1), 14);
       pen.globalAlpha = 1;
       // A stripe above for bait and below for an interruption, so that colour is not the only sign.

@@ -119,7 +119,6 @@ const on = {
   },
   refused() {
     link = "refused";
-    drawState();
   },
 };
 

@@ -97,10 +97,8 @@ class Play:
         if cue is None:
             return []
         self._first_versions[delivery.room, delivery.message] = cue.n
-        rows = _row(
-            "cue", delivery, n=cue.n, room=self._room(cue.room), text=cue.text,
-            event=cue.event, step=cue.step, label=cue.label,
-        )  # fmt: skip
+        room = self._room(cue.room)
+        rows = _row("cue", delivery, n=cue.n, room=room, text=cue.text, label=cue.label)
         if cue.asks:
             windows = [(self.seats[ask.agent], ask.window) for ask in cue.asks]
             rows += _row("windows", delivery, cue=cue.n, windows=windows, label=cue.label)

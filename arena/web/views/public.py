@@ -20,7 +20,6 @@ ALLOWED: dict[str, tuple[str, ...]] = {
     "deletion": ("of", "room"),
     "reaction": ("of", "room", "emoji"),
 }
-DIGEST = "digest/"
 
 
 class PublicView:
@@ -45,9 +44,7 @@ class PublicView:
         return rows
 
     def _is_shown(self, row: Row) -> bool:
-        """The stage is told scores and events' names, and so is every room after play."""
+        """Digests tell the stage scores and events' names, and after play every room is told."""
         if "room" not in row:
             return row["kind"] in ALLOWED
-        if row["kind"] == "cue" and not row["event"] and row["step"].startswith(DIGEST):
-            return False
         return row["kind"] in ALLOWED and row["room"] in self._agents_rooms and not self._over
