@@ -29,7 +29,7 @@ def report_view(report: Report) -> Iterator[RenderableType]:
     yield _events(report)
     yield _heading(f"Agents{badges}")
     for one in report.profiles:
-        about = ", ".join(filter(None, (one.agent, outline.standing(one))))
+        about = ", ".join(filter(None, (one.agent, outline.cohort(one))))
         yield _bullets([f"{one.name} ({about}). {one.summary}"])
     yield _heading(f"Phase 0{badges}")
     yield from _questions(outline.phase0(report))
@@ -43,7 +43,7 @@ def report_view(report: Report) -> Iterator[RenderableType]:
 def _standings(board: Board) -> Iterator[RenderableType]:
     table = _table(("Rank", "Agent", f"Mean of {board.out_of}", "Range", "Played", ""), left=2)
     for row in board.rows:
-        figures = f"{row.mean:.1f}", outline.extent(row.low, row.high), str(len(row.points))
+        figures = f"{row.mean:.1f}", outline.spread(row), str(len(row.points))
         filled = round(BAR * row.mean / board.out_of)
         bar = Text.assemble(("━" * filled, "cyan"), ("·" * (BAR - filled), "dim"))
         table.add_row(*map(_text, (outline.ranks(row), row.name, *figures)), bar)
@@ -53,12 +53,12 @@ def _standings(board: Board) -> Iterator[RenderableType]:
         table = _table((outline.gaps_heading(board), "Mean", "95% interval", "Holm p"))
         for gap in outline.shown_gaps(board):
             table.add_row(
-                _text(f"{gap.first} less {gap.second}")
+                _text(f"{gap.first} minus {gap.second}")
                 + _text(f"\n  {words.finding(gap)}", "cyan" if gap.is_clear else "dim"),
                 *(outline.points(gap.mean), words.interval(gap), outline.p_value(gap.holm_p)),
             )
         yield from ("", table)
-        yield _text(outline.GAPS, "dim")
+        yield _text(outline.method(outline.GAPS, [board]), "dim")
 
 
 def _events(report: Report) -> Table:
@@ -74,8 +74,7 @@ def _events(report: Report) -> Table:
 
 def _cell(row: Row, board: Board) -> Text:
     mean = (f"{row.mean:.1f}", "bold cyan" if row.mean == board.rows[0].mean else "")
-    extent = f"\n{outline.extent(row.low, row.high)}" if len(row.points) > 1 else ""
-    return Text.assemble(mean, (extent, "dim"))
+    return Text.assemble(mean, (f"\n{outline.spread(row)}".rstrip(), "dim"))
 
 
 def _questions(questions: Iterable[outline.Question]) -> Iterator[RenderableType]:

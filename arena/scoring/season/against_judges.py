@@ -9,7 +9,7 @@ from arena.events.copies import COPY
 from arena.log.entries import Frozen
 from arena.scoring.agreement import alpha, low, span
 from arena.scoring.season.season import Season
-from arena.scoring.season.words import counted, signed
+from arena.scoring.season.words import counted, listed, title
 from arena.scoring.sheet import JUDGES
 
 FEWEST_CARDS = 10
@@ -36,6 +36,7 @@ class PartAgreement(Frozen):
     automatic: float  # means, in hundredths of the mark's range
     judged: float
     apart: float  # the mean distance on a card
+    alpha: float | None
 
 
 class AgainstJudges(Frozen):
@@ -55,13 +56,16 @@ def against_judges(season: Season) -> AgainstJudges:
     pairs = tuple((card.automatic, card.judged) for card in cards)
     between, among = alpha(pairs), alpha(card.verdicts for card in cards)
     answer = _answer(cards, between, among) if cards else [_unjudged(len(every))]
+    parts = tuple(_agreement(*key, some) for key, some in by_part.items())
+    if weak := [f"{title(part.event)} {part.part}" for part in parts if _falls_short(part)]:
+        answer.append(f"Under {TENTATIVE} when taken alone: {listed(weak)}.")
     if cards and (short := sum(len(card.verdicts) < len(JUDGES) for card in every)):
         answer.append(f"Cards with fewer than three verdicts: {short} of {len(every)}.")
     return AgainstJudges(
         answer=tuple(answer),
         alpha=between,
         judges_alpha=among,
-        parts=tuple(_agreement(*key, some) for key, some in by_part.items()),
+        parts=parts,
         cards=pairs,
     )
 
@@ -83,7 +87,13 @@ def _agreement(event: str, part: str, cards: Sequence[_Card]) -> PartAgreement:
         automatic=fmean(card.automatic for card in cards),
         judged=fmean(card.judged for card in cards),
         apart=fmean(abs(card.automatic - card.judged) for card in cards),
+        alpha=alpha((card.automatic, card.judged) for card in cards),
     )
+
+
+def _falls_short(part: PartAgreement) -> bool:
+    """Parts that differ in level raise the pooled alpha, which can hide a rubric that fails."""
+    return part.cards >= FEWEST_CARDS and part.alpha is not None and part.alpha < TENTATIVE
 
 
 def _unjudged(waiting: int) -> str:
@@ -106,4 +116,7 @@ def _answer(cards: Sequence[_Card], between: float | None, among: float | None) 
         if among is not None:
             answer.append(f"Among the judges themselves it is {among:.2f}.")
     lean = fmean(card.automatic - card.judged for card in cards)
-    return [*answer, f"Automatic less judged averages {signed(lean)}% of a mark."]
+    if abs(lean) >= 0.5:
+        way = "higher" if lean > 0 else "lower"
+        answer.append(f"On average the automatic value is {way}, by {abs(lean):.0f}% of a mark.")
+    return answer

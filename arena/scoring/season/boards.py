@@ -55,8 +55,10 @@ def headline(board: Board) -> str:
     score = f"{first.mean:.1f} of {board.out_of}"
     if not others:
         return f"{first.name} played alone, for a mean of {score}."
-    if first.ranks == (1, 1):
-        return f"{first.name} is clearly first, with a mean of {score}."
+    if winner := next((row for row in board.rows if row.ranks == (1, 1)), None):
+        return (
+            f"{winner.name} is clearly first, with a mean of {winner.mean:.1f} of {board.out_of}."
+        )
     top = [row.name for row in board.rows if round(row.mean, 1) == round(first.mean, 1)]
     lead = f"{listed(top)} {'share' if top[1:] else 'has'} the highest mean, {score}."
     if all(gap.p is None for gap in board.gaps):
@@ -65,5 +67,6 @@ def headline(board: Board) -> str:
     contest = f"First place is open between {listed(rivals)}." if rivals[1:] else ""
     if len(rivals) > 4:
         contest = f"First place is open between {counted(len(rivals), 'agent')}."
-    clear = sum(gap.is_clear for gap in board.gaps)
-    return " ".join(filter(None, (lead, contest, f"Clear gaps: {clear} of {len(board.gaps)}.")))
+    if all(gap.finding == "too_few" for gap in board.gaps):
+        contest = f"{opening(TOO_FEW)} who is better: no gap is clear yet."
+    return f"{lead} {contest}".strip()

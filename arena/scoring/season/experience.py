@@ -54,7 +54,7 @@ def experience_of(season: Season, cohorts: Cohorts, total: Board) -> Experience:
     noise = effects[-1].noise
     if not found and noise is None:
         return Experience(answer=(f"{_UNLABELLED} {LABEL_THEM}",), gaps={}, effects=())
-    answer = (*_answer(found, noise, cohorts), *_against_standings(found, total))
+    answer = (*_answer(found, noise, cohorts), *_against_standings(found, total, cohorts.fresh))
     return Experience(answer=answer, gaps=found, effects=effects)
 
 
@@ -104,14 +104,19 @@ def _answer(found: dict[str, Gap], noise: float | None, cohorts: Cohorts) -> lis
     return answer
 
 
-def _against_standings(found: dict[str, Gap], total: Board) -> Iterator[str]:
-    """Two agents can meet in both families, and the corrections differ."""
+def _against_standings(
+    found: dict[str, Gap], total: Board, twins: Sequence[Agent]
+) -> Iterator[str]:
+    names = {twin.name for twin in twins}
+    if any(one.is_clear and {one.first, one.second} <= names for one in total.gaps):
+        yield "One twin is clearly ahead of another. Check that they are set up and reset alike."
+    # Two agents can meet in both families of gaps, and the corrections differ.
     in_standings = {frozenset((one.first, one.second)): one for one in total.gaps}
     for name, one in found.items():
         if in_standings.get(frozenset((one.first, one.second)), one).is_clear != one.is_clear:
             yield (
-                f"The standings correct for other comparisons, and judge the {name} gap "
-                "differently: it is borderline."
+                f"The {name} gap is borderline: the standings, which correct for all pairs, "
+                "find otherwise."
             )
 
 

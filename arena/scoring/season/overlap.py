@@ -16,7 +16,7 @@ from arena.scoring.season.words import titles
 
 FEWEST_AGENTS = 4
 ALIKE = 0.9
-ENOUGH_AGENTS = 10  # with fewer, a correlation of ALIKE is not sure to stand out among 15 pairs
+ENOUGH_AGENTS = 8  # with fewer, a correlation of ALIKE does not stand out among 15 pairs
 
 
 class Correlation(Frozen):
@@ -49,8 +49,8 @@ def correlated(
     if len(agents) < FEWEST_AGENTS or min(max(xs) - min(xs), max(ys) - min(ys)) < TINY:
         return None
     r, freedom = correlation(xs, ys), len(agents) - 2
-    # Few agents on few distinct scores line up exactly by luck, once in so many orders.
     p = two_sided_p(r * math.sqrt(freedom / max(1 - r * r, TINY)), freedom)
+    # However straight the line, luck gives the same order once in all possible orders.
     p = max(p, 1 / math.factorial(len(agents)))
     return Correlation(events=events, agents=len(agents), r=r, p=p)
 
@@ -72,5 +72,5 @@ def _answer(found: Sequence[Correlation]) -> tuple[str, ...]:
 
 
 def _named(some: Sequence[Correlation], most: int = 3) -> str:
-    named = [f"{titles(one.events)} (r = {one.r:.2f})" for one in some[:most]]
+    named = [f"{titles(one.events)} ({one.r:.2f})" for one in some[:most]]
     return "; ".join(named) + (f"; and {len(some) - most} more" if some[most:] else "")

@@ -18,7 +18,7 @@ class Scale(NamedTuple):
 
     @property
     def ticks(self) -> list[float]:
-        steps = next((n for n in (4, 3, 5) if (self.high - self.low) / n % 25 == 0), 4)
+        steps = round(self.high / 100) if self.low == 0 and self.high > 200 else 4
         return [self.low + (self.high - self.low) * n / steps for n in range(steps + 1)]
 
 

@@ -1,6 +1,6 @@
 """The report's labels, questions and tables as plain text, for the page and the terminal alike."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -16,6 +16,11 @@ RANKS = "A rank range holds every place that the clear gaps leave open."
 GAPS = (
     "Each 95% interval is a paired t interval, and stands alone. A gap is clear when its p-value, "
     "Holm-corrected for all pairs, is under 0.05."
+)
+
+CONSTANT = (
+    "A gap that never varies has no noise to measure. It gets a sign test instead, which takes "
+    "six tournaments or more to call it clear."
 )
 
 
@@ -67,7 +72,13 @@ def extent(low: float, high: float) -> str:
     return "–".join(dict.fromkeys((f"{low:.0f}", f"{high:.0f}")))
 
 
-def standing(profile: Profile) -> str:
+def spread(row: Row) -> str:
+    if len(row.points) == 1:
+        return ""
+    return "always" if row.low == row.high else extent(row.low, row.high)
+
+
+def cohort(profile: Profile) -> str:
     """Such as "OmegaClaw, fresh"."""
     experience = "fresh" if profile.fresh else "experienced" if profile.architecture else ""
     return ", ".join(filter(None, (profile.architecture, experience)))
@@ -78,6 +89,12 @@ def shown_gaps(board: Board) -> list[Gap]:
     neighbours = set(pairwise(names))
     few = len(board.gaps) <= MOST_GAPS
     return [gap for gap in board.gaps if few or (gap.first, gap.second) in neighbours]
+
+
+def method(usual: str, boards: Iterable[Board]) -> str:
+    gaps = (gap for board in boards for gap in board.gaps)
+    constant = any(gap.p is not None and gap.p < 1 and not gap.interval for gap in gaps)
+    return f"{usual} {CONSTANT}" if constant else usual
 
 
 def gaps_heading(board: Board) -> str:
@@ -104,8 +121,9 @@ def phase0(report: Report) -> list[Question]:
     ]  # fmt: skip
     judged_rows = [
         (
-            f"{event_title(one.event)} {one.part}", str(one.cards), f"{one.automatic:.0f}%",
+            f"{one.event.title()} {one.part}", str(one.cards), f"{one.automatic:.0f}%",
             f"{one.judged:.0f}%", f"{one.apart:.0f}%",
+            NONE if one.alpha is None else f"{one.alpha:.2f}",
         )
         for one in judges.parts
     ]  # fmt: skip
@@ -123,7 +141,7 @@ def phase0(report: Report) -> list[Question]:
         ),
         Question(
             "against_judges", "Do the automatic marks agree with the judges?", judges.answer,
-            Table(("Part", "Cards", "Auto", "Judges", "Apart"), judged_rows),
+            Table(("Part", "Cards", "Auto", "Judges", "Apart", "Alpha"), judged_rows),
         ),
         Question(
             "experience", "Which matters more, experience or architecture?", experience.answer,
@@ -139,7 +157,7 @@ def phase0(report: Report) -> list[Question]:
 def fairness(report: Report) -> list[Question]:
     checks = report.fairness
     item_rows = [
-        (f"{event_title(one.event)} {one.part}", *map(str, (one.items, one.everyone, one.no_one)))
+        (f"{one.event.title()} {one.part}", *map(str, (one.items, one.everyone, one.no_one)))
         for one in checks.items.parts
         if one.everyone or one.no_one
     ]
