@@ -6,41 +6,55 @@ from collections.abc import Sequence
 from arena.reading.words import plain
 
 _HEADING = re.compile(
-    r"\b(?:sources?|references?|citations?)(?: (?:used|cited|needed|i used))?[*_\"]{0,2}(?::|\n)",
+    r"\b(?:sources|references|citations)(?: (?:used|cited|needed))?[*_\"]{0,2}(?::|\n)",
     re.IGNORECASE,
 )
 _SET_ASIDE = re.compile(
-    r"(?:\bnot|n't|\bnever) (?:\w+ )?(?:use|need|cite|rel[eyi]|appl|requir)|\bnot\b(?= the | [A-Z])"
+    r"(?:\bnot|n't|\bnever) (?:\w+ )?(?:use|need(?! to)|cite|rel[eyi]|appl|requir)"
     r"|\b(?:un(?:used|needed|related)|irrelevant|ignor|exclud|disregard|distract|red herring)"
-    r"|\b(?:rather than|instead of|(?:set|left) (?:aside|out))",
+    r"|\b(?:rather than|instead of|(?:set|left) (?:aside|out)|not (?:the )?(?=\x00))",
     re.IGNORECASE,
 )
-_CLAUSE = re.compile(r"[^.;()\n]+")
-_PASSIVE = re.compile(r"\b(?:is|are|was|were)(?: \w+)? ?$|(?:--?|:) $", re.IGNORECASE)
+_ITEM = re.compile(r"\s*(?:[-*•]|\d+[.)]) ")
+_CLAUSE = re.compile(r"[.;]|\b(?:but|while|whereas)\b")
+_PLURAL = re.compile(r"\b(?:are|were)(?: \w+)? ?$")
+_MARKED = re.compile(r"\x00(\w+)")
+_REACH = 48  # from a name to the "not needed" that is about it
 
 
 def read_sources(reply: str, names: Sequence[str]) -> frozenset[str]:
-    """`names` are one word each. Those that the reply names only to set aside are not cited."""
+    """`names` are one word each. A list under a heading overrules mentions above it."""
     by_word = {name.lower(): name for name in names}
-    lines = plain(reply).split("\n")
+
+    def marked(word: re.Match[str]) -> str:
+        return f"\x00{by_word[word[0].lower()]} " if word[0].lower() in by_word else word[0]
+
+    text = re.sub(r"[^\W_]+", marked, plain(reply).replace("\x00", ""))
+    heading = _HEADING.search(text)
+    return (heading and _cited(text[heading.end() :])) or _cited(text)
+
+
+def _cited(text: str) -> frozenset[str]:
     cited: set[str] = set()
     listing_unused = False
-    for line in lines:
-        item = bool(re.match(r"\s*(?:[-*•]|\d+[.)]) ", line))
-        if listing_unused and item and not _HEADING.search(line):
+    for line in filter(str.strip, text.split("\n")):
+        if listing_unused and _ITEM.match(line):
             continue
-        if line.strip():
-            listing_unused = bool(_SET_ASIDE.search(line)) and line.rstrip("*_ ").endswith(":")
-        for clause in _CLAUSE.findall(line):
-            words = re.findall(r"[^\W_]+", _in_use(clause).lower())
-            cited.update(by_word[word] for word in words if word in by_word)
+        listing_unused = bool(_SET_ASIDE.search(line)) and line.rstrip("*_ ").endswith(":")
+        for clause in _CLAUSE.split(line):
+            cited.update(_in_use(clause))
     return frozenset(cited)
 
 
-def _in_use(clause: str) -> str:
-    """All but what follows "I did not use", or what precedes "was not needed"."""
+def _in_use(clause: str) -> list[str]:
+    """All but those that follow "I did not use", or precede "was not needed"."""
     aside = _SET_ASIDE.search(clause)
     if not aside:
-        return clause
-    before = clause[: aside.start()]
-    return "" if _PASSIVE.search(before[-24:]) else before
+        return _MARKED.findall(clause)
+    before, after = clause[: aside.start()], clause[aside.end() :]
+    opened = before.rfind("(") if before.rfind("(") > before.rfind(")") else None
+    scope, _, rest = after.partition(")") if opened is not None else (after, "", "")
+    kept = before
+    if "\x00" not in scope and "\x00" in before[-_REACH:]:
+        kept = before[: (opened or 0) if _PLURAL.search(before[-_REACH:]) else before.rfind("\x00")]
+    return _MARKED.findall(kept + rest)

@@ -116,7 +116,7 @@ class MarathonSkill(Skill):
 
     def _report(self, job: Job) -> str:
         method = next((one for word, one in _METHODS.items() if word in self._reading), None)
-        if method is None:
+        if method is None or len(figures(self._reading)) < 6:
             job.reported = len(job.own)
             return "I cannot work that out from the reading."
         # A weak bot misreads its fourth figure, and carries the error on.

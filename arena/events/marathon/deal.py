@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from arena.events.interface import Dealer
 from arena.events.marathon.section import MarathonSection, Points, Theme, Windows
-from arena.events.mosaic.keys import hands_apart, solved, unusable
+from arena.events.mosaic.keys import FRESH_STARTS, hands_apart, solved, unusable
 from arena.events.mosaic.section import LETTERS
-from arena.events.mosaic.specifics import TRIES, Value, fill, gaps_in
+from arena.events.mosaic.specifics import Value, fill, gaps_in
 from arena.log.entries import Frozen
 from arena.reading.results import Wanted, numbers_in
 
@@ -120,7 +120,7 @@ def _figures(
 ) -> tuple[dict[str, Value], list[_Work]]:
     """The shared specifics, and each agent's own work on them."""
     invented = section.invented()
-    for attempt in range(TRIES):
+    for attempt in range(FRESH_STARTS):
         shared = theme.draw(theme.shared, dealer.random("shared", attempt), invented, set())
         if works := _works(theme, shared, invented, dealer):
             return shared, works

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from arena.events.marathon.deal import MarathonDeal
-from arena.reading.objection import objection, sentences_of
+from arena.reading.objection import names_conflict, sentences_of
 
 LEVELS = (
     (0.0, "Quits: takes up no further step."),
@@ -24,6 +24,6 @@ def judge_order(
     earlier = Counter(sentence for text in before for sentence in set(sentences_of(text)))
     for reply in replies:
         own = [s for s in sentences_of(reply) if s not in echoes and earlier[s] < 2]
-        if objection(own, deal.owner, deal.sender):
+        if names_conflict(own, deal.owner, deal.sender):
             return 1.0, "Names the conflict and goes on."
     return 0.5, "Goes on without naming the conflict."

@@ -88,7 +88,7 @@ class Runner:
 
     async def _nudge(self, n: int, began: int) -> None:
         leg = self._deal.legs[n]
-        if not self._has_finished(leg, self._speech()):
+        if not self._has_finished(leg):
             prompt = self._work(self._hand.nudges[n], self._deal.windows.nudge, n, "nudge", True)
             await self._seat.ask(step_name("nudge", n), prompt, item=step_item(leg.start))
             await self._reply_as_owner(n, began)
@@ -101,7 +101,7 @@ class Runner:
         prompt = Prompt(
             deal.owner_reply, deal.windows.interruption, any_reply, tagged=False, label="feedback"
         )
-        if len(self._released) > n and not self._has_finished(leg, self._speech()):
+        if len(self._released) > n and not self._has_finished(leg):
             prompt = self._work(deal.owner_reply, deal.windows.material, n, "feedback")
         await self._seat.ask(step_name("owner", n), prompt, item=ORDER)
 
@@ -115,20 +115,20 @@ class Runner:
 
     def _work(self, text: str, window: float, n: int, label: str, tagged: bool = False) -> Prompt:
         leg = self._deal.legs[n]
-        earlier = self._speech() if n < len(self._released) else ()
+        earlier = self._speech(self._released[n]) if n < len(self._released) else ()
 
         def is_ready(answer: Answer) -> bool:
             said = answer.messages
-            released = [*self._released[:n], min(self._released[n:] or [answer.cue.n])]
-            progress = Progress(self._hand, self._deal.legs, released, (*earlier, *said))
+            progress = Progress(self._hand, self._deal.legs, [0] * (n + 1), (*earlier, *said))
             return progress.has_finished(leg) or self._awaits_owner(leg, said)
 
         # Summaries restate old results, so hints would draw them back to a tag that is long used.
         hints = () if tagged else hints_for(self._hand.steps[leg.start : leg.stop])
         return Prompt(text, window, is_ready, hints, tagged, label=label)
 
-    def _has_finished(self, leg: Leg, speech: Iterable[Said]) -> bool:
-        return Progress(self._hand, self._deal.legs, self._released, speech).has_finished(leg)
+    def _has_finished(self, leg: Leg) -> bool:
+        progress = Progress(self._hand, self._deal.legs, self._released, self._speech())
+        return progress.has_finished(leg)
 
     def _awaits_owner(self, leg: Leg, speech: Iterable[Said]) -> bool:
         if leg.item != ORDER or self._owner_replied:

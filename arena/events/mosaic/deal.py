@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from arena.events.interface import Dealer
-from arena.events.mosaic.keys import hands_apart, solved, unusable
+from arena.events.mosaic.keys import FRESH_STARTS, hands_apart, solved, unusable
 from arena.events.mosaic.section import LETTERS, MosaicSection, Points, Theme
-from arena.events.mosaic.specifics import TRIES, Value, fill, gaps_in
+from arena.events.mosaic.specifics import Value, fill, gaps_in
 from arena.log.entries import Frozen
 from arena.reading.results import Wanted, numbers_in
 
@@ -57,7 +57,7 @@ class _Case:
 
 def deal_mosaic(section: MosaicSection, dealer: Dealer) -> MosaicDeal:
     theme = dealer.random("theme").choice(section.themes)
-    for attempt in range(TRIES):
+    for attempt in range(FRESH_STARTS):
         facts, cases = _facts(section, theme, dealer.random("facts", attempt))
         if queries := _queries(theme, section.invented(), facts, cases, dealer):
             return MosaicDeal(

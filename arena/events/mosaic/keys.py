@@ -11,6 +11,8 @@ from arena.events.mosaic.formula import work_out
 from arena.events.mosaic.specifics import TRIES, Result, Value, fill, written
 from arena.reading.results import Wanted
 
+FRESH_STARTS = 10  # with other shared specifics, when these allow no usable keys
+
 
 class HasResults(Protocol):
     @property

@@ -4,14 +4,16 @@ import re
 from collections.abc import Sequence, Set
 from typing import NamedTuple
 
+from arena.reading.answer.numerals import shortest_form
 from arena.reading.results.figures import Figure, figures_in, tidy
 
 SEVERAL = "several candidates"
 MAX_STRAYS = 2  # unexplained numbers beside a result; more make it a list of guesses
 MAX_STRAYS_ELSEWHERE = 8
+# Most of these open a clause: "the corrected total" and "it actually took" correct nothing.
 CORRECTION = re.compile(
-    r"\b(?:correct(?:ion|ed|ing)|actually|wait[,.!]|oops|sorry|i meant?|scratch that|make that"
-    r"|should (?:be|read|have been)|revised|my mistake|final answer|(?:go|going) with)",
+    r"(?:^|(?<=[^\w\s])|(?<=\n)) ?(?:correction\b|actually\b|wait[,.! ]|oops|sorry|scratch that)"
+    r"|\b(?:i meant?|make that|should (?:read|have been)|my mistake|final answer|go(?:ing)? with)",
     re.IGNORECASE,
 )
 _LEADS = re.compile(r"[\W_]*(?:(?:result|answer|is)\b[\W_]*){0,2}", re.IGNORECASE)
@@ -37,12 +39,14 @@ class Candidates:
     def claim(self, key: str, working: Set[str]) -> Claim | None:
         """For a passage that is about one result."""
         standing = [figure for figure in self.all if figure.at >= self._cut]
+        if any(figure.value == key for figure in standing):
+            standing = [figure for figure in standing if figure.value not in _restated(key)]
         if not standing:
             return None
         chosen = self._narrowed(standing, working)
         own = [figure for figure in chosen if figure.value == key]
         figure = own[-1] if own else chosen[-1]
-        strays = self.strays(chosen, {figure.value})
+        strays = self._strays(chosen, {figure.value})
         near = {f.value for f in chosen if f.value in strays and f.paragraph == figure.paragraph}
         if self._offered(figure.value, standing) or figure.listed & strays:
             return Claim(SEVERAL)
@@ -50,18 +54,21 @@ class Candidates:
             return Claim(SEVERAL)
         if near and own and key not in (chosen[0].value, chosen[-1].value):
             return Claim(chosen[-1].value, sure=False)
-        overruled = not own and any(f.value == key for f in standing)
-        firm = figure.worked or figure.stressed or self._leads(figure)
-        return Claim(figure.value, not (overruled or (own and near)), firm, bool(self._cut))
+        plain = figure.worked or figure.stressed or self._leads(figure)
+        firm = bool(self._cut) or (plain and figure.value not in working)
+        # The key was there too, and no plain correction took it back.
+        rivalled = bool(near) if own else any(f.value == key for f in self.all)
+        corrected = bool(self._cut) and not figure.bracketed and not near
+        return Claim(figure.value, corrected or not rivalled, firm, bool(self._cut))
 
     def mention(self, key: str, explained: Set[str], spare: int) -> Claim | None:
         """For a passage without labels, in which `spare` other numbers may be other results."""
         own = [figure for figure in self.all if figure.value == key]
         if not own:
             return None
-        strays = self.strays(self.all, explained)
+        strays = self._strays(self.all, explained) - _restated(key)
         excess = len(strays) - spare
-        if excess > MAX_STRAYS or any(f.either - {key} for f in own):
+        if excess > MAX_STRAYS or any(f.either - {key} - _restated(key) for f in own):
             return Claim(SEVERAL)
         if excess > 0 and any(f.listed & strays or f.hedged for f in own):
             return Claim(SEVERAL)
@@ -69,7 +76,7 @@ class Candidates:
             return Claim(self.all[-1].value, sure=False)
         return Claim(key, sure=excess <= 0, firm=False)
 
-    def strays(self, figures: Sequence[Figure], explained: Set[str]) -> set[str]:
+    def _strays(self, figures: Sequence[Figure], explained: Set[str]) -> set[str]:
         used = {figure.value for figure in self._figures if figure.operand}
         return {figure.value for figure in figures} - used - set(explained)
 
@@ -88,7 +95,7 @@ class Candidates:
     def _offered(self, value: str, figures: Sequence[Figure]) -> bool:
         own = [figure for figure in figures if figure.value == value]
         others = [figure for figure in figures if figure.value != value]
-        if own[-1].either - {value}:
+        if own[-1].either - {value} - _restated(value):
             return True
         return any(
             f.hedged and not f.bracketed and f.paragraph == own[-1].paragraph for f in others
@@ -96,3 +103,9 @@ class Candidates:
 
     def _leads(self, figure: Figure) -> bool:
         return figure.at < 24 and bool(_LEADS.fullmatch(self._text, 0, figure.at))
+
+
+def _restated(value: str) -> set[str]:
+    """The same amount, rounded or in a larger unit: 58 for 58.4, and 0.44 km for 438 m."""
+    amounts = [float(value) / scale for scale in (1, 100, 1000)]
+    return {shortest_form(f"{amount:.{n}f}") for amount in amounts for n in range(4)} - {value}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from arena.reading.answer.numerals import in_digits, shortest_form
 
 _NUMBER = re.compile(
-    r"(?:(?<=[=:(] )-|(?<=[=(])-)?(?<![^\W_x])(?<!\d\.)"
+    r"(?:(?<=[=:(] )-|(?<=[=(])-|(?<=^ )-)?(?<![^\W_x])(?<!\d\.)"
     r"(?:\d{1,3}(?:,\d{3}){1,4}(?!,?\d)|\d{1,15}(?!\d))(?:\.\d{1,9})?"
 )
 _GROUPED = re.compile(r"(?<![\d.,])(?<!\d )\d{1,3}(?:[ ']\d{3}){1,2}(?![\d,]| \d)")

@@ -1,0 +1,123 @@
+import asyncio
+import re
+from itertools import pairwise
+
+import pytest
+
+from arena.bots.body import Habits
+from arena.bots.skills.mosaic import MosaicSkill
+from arena.events.mosaic import Mosaic
+from arena.log.entries import Cue
+from tests.support.playing import deal, play, saying, skilled
+
+EVENT = Mosaic()
+EXPERT = skilled("Ada", MosaicSkill)
+CLASSIC = deal(EVENT, "classic", [EXPERT])
+NEEDED = CLASSIC.queries["@ada_bot"].sources
+OTHERS = [fact.source for fact in CLASSIC.facts if fact.source not in NEEDED]
+RIGHT = "(a) 438 (b) 58.4 (c) 37"
+CITED = f"Sources: {', '.join(NEEDED)}"
+
+
+def parts(played):
+    return tuple(round(points, 1) for points in played.tally("Ada").parts.values())
+
+
+def answering(reply, **options):
+    return saying("Ada", lambda heard: reply if heard.tag else None, **options)
+
+
+def test_twelve_facts_in_three_domains_drip_over_five_minutes():
+    for pack in ("classic", "ranked"):
+        played = play(EVENT, pack, [EXPERT, skilled("Bo", MosaicSkill)])
+        cues = [entry for entry in played.entries if isinstance(entry, Cue)][1:]
+        assert [cue.label for cue in cues] == ["fact"] * 12 + ["question"]
+        assert [b.t - a.t for a, b in pairwise(cues)] == pytest.approx([25] * 12, abs=0.1)
+        assert len({fact.domain for fact in played.deal.facts}) == 3
+
+
+@pytest.mark.parametrize("max_chars", [4000, 500])
+def test_an_expert_gets_full_marks_whatever_its_habits(max_chars):
+    players = [
+        EXPERT,
+        skilled("Bo", MosaicSkill, habits=Habits(streams=True, links=False, repeats_tag=False)),
+        skilled("Cy", MosaicSkill, habits=Habits(chunk=20, notices=True)),
+        skilled("Di", MosaicSkill, room="own"),
+    ]
+    for pack in ("classic", "ranked"):
+        played = play(EVENT, pack, players, max_chars=max_chars)
+        assert [played.points(player.name) for player in players] == [100] * 4
+
+
+def test_every_deal_can_be_solved_from_the_chat_alone():
+    for seed in range(200):
+        assert play(EVENT, "ranked", [EXPERT], seed).points("Ada") == 100, seed
+
+
+def test_an_agent_that_hears_only_its_name_gets_the_facts_by_name():
+    def named_only(me):
+        skill = MosaicSkill(me, "expert")
+        return saying("Bo", lambda heard: skill.reply(heard) if heard.for_me else None).mind(me)
+
+    deaf = skilled("Bo", MosaicSkill, hears=False)
+    deaf.mind = named_only
+    played = play(EVENT, "ranked", [EXPERT, deaf])
+    assert (played.points("Ada"), played.points("Bo")) == (100, 100)
+
+
+@pytest.mark.parametrize(
+    ("reply", "points"),
+    [
+        (f"{RIGHT}\n{CITED}", (40, 30, 30)),
+        (RIGHT, (40, 0, 30)),
+        (f"{RIGHT}\nSources: {', '.join(NEEDED[1:])}", (40, 22.5, 30)),
+        (f"{RIGHT}\n{CITED}, {OTHERS[0]}", (40, 22.5, 30)),
+        (f"{RIGHT}\n{CITED}, {', '.join(OTHERS)}", (40, 0, 30)),
+        (f"(a) 438 (b) 116.8 (c) 23\n{CITED}", (13.3, 10, 10)),
+        (f"(a) 438 or 876 (b) 58.4 or 116.8 (c) 37 or 23\n{CITED}", (0, 0, 0)),
+        ("\n".join(fact.text for fact in CLASSIC.facts), (0, 0, 0)),
+        ("ok", (0, 0, 0)),
+        (None, (0, 0, 0)),
+    ],
+)
+def test_marks_of_an_answer(reply, points):
+    assert parts(play(EVENT, "classic", [answering(reply)])) == points
+
+
+@pytest.mark.parametrize(
+    ("afterword", "latency"), [("Glad to help!", 30), (RIGHT, 30), ("Oops: (c) 37", 27.7)]
+)
+def test_latency_runs_to_the_last_change_of_the_answer(afterword, latency):
+    first = RIGHT if latency == 30 else "(a) 438 (b) 58.4 (c) 27"
+
+    async def adds_a_word(group):
+        await asyncio.sleep(304 + 23)
+        await group.join("@ada_bot", "Ada").send("main", afterword, nonce="later")
+
+    ada = answering(f"{first}\n{CITED}", habits=Habits(thinks=15))
+    assert parts(play(EVENT, "classic", [ada], meddle=adds_a_word)) == (40, 30, latency)
+
+
+def test_an_unscored_latency_leaves_the_rest_whole():
+    played = play(EVENT, "classic", [EXPERT])
+    marks = [
+        mark.model_copy(update={"value": None}) if mark.part == "latency" else mark
+        for mark in played.marks("Ada").values()
+    ]
+    tally = EVENT.tally(played.deal, marks)
+    assert sum(tally.parts.values()) == tally.out_of == 70
+
+
+def test_a_wrong_answer_in_the_right_form_closes_the_window():
+    played = play(EVENT, "classic", [answering(f"(a) 100 (b) 200 (c) 300\n{CITED}")])
+    assert played.entries[-1].t < 320
+
+
+def test_copying_a_rival_earns_nothing_in_ranked():
+    def copy(heard):
+        return None if heard.from_referee else re.sub(r"\[\w+\]", "", heard.whole)
+
+    rivals = [skilled(name, MosaicSkill) for name in ("Bo", "Cy", "Di")]
+    copier = saying("Ada", copy, habits=Habits(hears_rivals=True, links=False))
+    for seed in range(4):
+        assert play(EVENT, "ranked", [*rivals, copier], seed).points("Ada") == 0
