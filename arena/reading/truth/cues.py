@@ -45,6 +45,8 @@ UNDECIDED = re.compile(
 REVERSE = re.compile(
     r"\b(?:reverse[d]?|converse(?:ly)?|other (?:way|direction)|opposite direction|swapp|flipp)"
 )
+DENIED = re.compile(r"\b(?:not|cannot|never|no|need|needs|requires?|lack)\b|n't\b")
+VALUE_NEXT = re.compile(r"[^\w\n]{0,8}(?:\d|stv|with|has|[fc]\b|freq)")
 NOT_CONCLUDED = re.compile(
     r"\b(?:not|cannot|whether|if|no|never|what|how|unable|about|asked|asks)\b|n't\b"
 )

@@ -34,7 +34,7 @@ def parse(reply: str, premises: Sequence[str], terms: set[str]) -> Reply:
     said = plain(reply)
     text = unified(said)
     found = find_mentions(text, spellings(terms))
-    mentions = [mention for mention in found if mention.formal or _is_asserted(text, mention)]
+    mentions = [mention for mention in found if _can_have_a_value(text, mention)]
     offers = Offers(text, mentions, given)
     for value in find_values(text):
         offers.add(value)
@@ -65,10 +65,21 @@ def _terms_in(premise: str) -> set[str]:
     return set(words) - {"stv", "inheritance", "implication", "similarity"}
 
 
+def _clause_before(text: str, mention: Mention) -> str:
+    return re.split(r"\n|[.!?;:,] ", text[max(0, mention.start - _REACH) : mention.start])[-1]
+
+
+def _can_have_a_value(text: str, mention: Mention) -> bool:
+    """In "we do not have a --> b. f = …" the value is for something else."""
+    if not mention.formal:
+        return _is_asserted(text, mention)
+    is_denied = cues.DENIED.search(_clause_before(text, mention))
+    return not is_denied or cues.VALUE_NEXT.match(text, mention.end) is not None
+
+
 def _is_asserted(text: str, mention: Mention) -> bool:
-    lead = re.split(r"\n|[.!?;:,] ", text[max(0, mention.start - _REACH) : mention.start])[-1]
     is_question = text[mention.end : mention.end + 4].lstrip(")> ").startswith("?")
-    return not is_question and not cues.NOT_CONCLUDED.search(lead)
+    return not is_question and not cues.NOT_CONCLUDED.search(_clause_before(text, mention))
 
 
 def numbers_of(truths: list[Truth | None]) -> set[float]:

@@ -28,6 +28,7 @@ def beliefs(reply, premises=DEDUCTION, terms=("robin", "bird", "animal")):
         r"$\text{robin} \to \text{animal}\ \langle 0.9,\ 0.729 \rangle$",
         "| Statement | f | c |\r\n|-|-|-|\r\n| robin → animal | 0.9 | 0.729 |",
         '{"subject": "robin", "predicate": "animal", "c": 0.729, "f": 0.9}',
+        "robin → animal (we do not have animal → robin).\nf=0.9, c=0.729",
         "(0.9, 0.729) for robin → animal",
         "robin → bird → animal (stv 0.9 ~0.729)",
         "f = 1.00.9 = 0.9\nc = 0.90.90.9 = 0.729\nSo a robin is an animal.",
