@@ -1,0 +1,12 @@
+"""Installs what is needed and runs the tests. Arguments go to pytest."""
+
+import sys
+
+from environment import ROOT, run, set_up
+
+if __name__ == "__main__":
+    set_up("dev")
+    sys.exit(
+        run("-c", "from arena import sandbox; sandbox.build(print)")
+        or run("-m", "pytest", "-q", "-n", "auto", "--maxprocesses=4", *sys.argv[1:], folder=ROOT)
+    )
