@@ -1,13 +1,13 @@
 """discord.py's objects as updates. Reading may ask Discord for a channel, an account or a file."""
 
 import asyncio
-import codecs
 import time
 from collections import Counter, deque
 from contextlib import suppress
 
 import discord
 
+from adapters.attachments import text_of
 from adapters.chat import (
     MAX_ATTACHMENT_BYTES,
     Attachment,
@@ -145,7 +145,7 @@ class Reader:
         if file.size <= MAX_ATTACHMENT_BYTES:
             try:
                 action = "download an attachment"
-                text = _decode(
+                text = text_of(
                     await persist(action, lambda: asyncio.wait_for(file.read(), REQUEST_TIMEOUT))
                 )
             except RefusedError:
@@ -155,12 +155,3 @@ class Reader:
                 if self._failed_downloads[file.id] < _DOWNLOAD_ROUNDS:
                     raise
         return Attachment(file.filename, file.size, text)
-
-
-def _decode(content: bytes) -> str | None:
-    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = content.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        return None
-    return None if "\0" in text else text

@@ -1,6 +1,7 @@
 """What the local servers have in common, so that a demo or a test runs on either."""
 
 import random
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
@@ -35,13 +36,16 @@ class Faults:
     def __init__(self, chances: dict[Fault, float] | None = None, seed: int = 0) -> None:
         self.chances = chances or {}
         self.next: list[Fault] = []
-        self._random = random.Random(seed)
+        self.struck: Counter[Fault] = Counter()
+        self.random = random.Random(seed)
 
     def strikes(self, fault: Fault) -> bool:
         if self.next and self.next[0] == fault:
             del self.next[0]
-            return True
-        return self._random.random() < self.chances.get(fault, 0.0)
+        elif self.random.random() >= self.chances.get(fault, 0.0):
+            return False
+        self.struck[fault] += 1
+        return True
 
 
 class LocalPlatform(Protocol):

@@ -1,10 +1,10 @@
 """Attached files, fetched as they are heard."""
 
-import codecs
 from collections import Counter
 
 import telegram
 
+from adapters.attachments import text_of
 from adapters.chat import MAX_ATTACHMENT_BYTES, Attachment, RefusedError, UnavailableError
 from adapters.telegram.api import Api
 
@@ -21,7 +21,7 @@ class Documents:
         content = await self._download(document) if size <= MAX_ATTACHMENT_BYTES else None
         if content is None:
             return Attachment(name, size, None)
-        return Attachment(name, len(content), _decoded(content))
+        return Attachment(name, len(content), text_of(content))
 
     async def _download(self, document: telegram.Document) -> bytes | None:
         try:
@@ -35,12 +35,3 @@ class Documents:
             if self._failures[document.file_unique_id] < _ATTEMPTS:
                 raise
             return None
-
-
-def _decoded(content: bytes) -> str | None:
-    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = content.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        return None
-    return None if "\0" in text or len(content) > MAX_ATTACHMENT_BYTES else text
