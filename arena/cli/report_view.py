@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from rich import box
 from rich.console import RenderableType
 from rich.padding import Padding
+from rich.progress_bar import ProgressBar
 from rich.table import Column, Table
 from rich.text import Text
 
@@ -13,7 +14,7 @@ from arena.scoring.season import Report, words
 from arena.scoring.season.boards import Board, Row
 from arena.web.report import outline
 
-BAR = 20  # cells
+BAR = 14  # cells
 
 
 def report_view(report: Report) -> Iterator[RenderableType]:
@@ -44,8 +45,7 @@ def _standings(board: Board) -> Iterator[RenderableType]:
     table = _table(("Rank", "Agent", f"Mean of {board.out_of}", "Range", "Played", ""), left=2)
     for row in board.rows:
         figures = f"{row.mean:.1f}", outline.spread(row), str(len(row.points))
-        filled = round(BAR * row.mean / board.out_of)
-        bar = Text.assemble(("━" * filled, "cyan"), ("·" * (BAR - filled), "dim"))
+        bar = ProgressBar(board.out_of, row.mean, BAR, complete_style="cyan", finished_style="cyan")
         table.add_row(*map(_text, (outline.ranks(row), row.name, *figures)), bar)
     yield table
     yield _text(outline.RANKS, "dim")

@@ -9,7 +9,7 @@ from arena.events.copies import COPY
 from arena.log.entries import Frozen
 from arena.scoring.agreement import alpha, low, span
 from arena.scoring.season.season import Season
-from arena.scoring.season.words import counted, listed, title
+from arena.scoring.season.words import counted, listed, part_title
 from arena.scoring.sheet import JUDGES
 
 FEWEST_CARDS = 10
@@ -57,7 +57,7 @@ def against_judges(season: Season) -> AgainstJudges:
     between, among = alpha(pairs), alpha(card.verdicts for card in cards)
     answer = _answer(cards, between, among) if cards else [_unjudged(len(every))]
     parts = tuple(_agreement(*key, some) for key, some in by_part.items())
-    if weak := [f"{title(part.event)} {part.part}" for part in parts if _falls_short(part)]:
+    if weak := [part_title(part.event, part.part) for part in parts if _falls_short(part)]:
         answer.append(f"Under {TENTATIVE} when taken alone: {listed(weak)}.")
     if cards and (short := sum(len(card.verdicts) < len(JUDGES) for card in every)):
         answer.append(f"Cards with fewer than three verdicts: {short} of {len(every)}.")

@@ -11,9 +11,9 @@ from arena.events.copies import COPY
 from arena.log.entries import Frozen, Mark
 from arena.scoring.season.outcome import Outcome
 from arena.scoring.season.season import Season
-from arena.scoring.season.words import listed, title
+from arena.scoring.season.words import listed, part_title
 
-MOSTLY = 0.8
+MOSTLY, FEWEST_ITEMS = 0.8, 3  # to call a whole part too easy or too hard
 ROUNDING = 1e-3
 
 
@@ -63,7 +63,7 @@ def _items(outcome: Outcome) -> Iterator[Item]:
     sheet = outcome.sheet
     by_item: dict[tuple[str, str, str], list[Mark]] = defaultdict(list)
     for mark in sheet.marks.values():
-        if mark.part != COPY and not sheet.why_unscored(mark):
+        if mark.part != COPY and mark.out_of > 0 and not sheet.why_unscored(mark):
             by_item[mark.event, mark.item, mark.part].append(mark)
     for (event, item, part), marks in by_item.items():
         if event in outcome.results.events and marks[1:] and not any(m.judged for m in marks):
@@ -85,12 +85,13 @@ def _answer(parts: tuple[PartItems, ...]) -> tuple[str, ...]:
         f"Of {sum(part.items for part in parts)} items and parts that the machine scored, "
         f"everyone had full marks on {everyone} and no one on {no_one}."
     ]
+    common = [part for part in parts if part.items >= FEWEST_ITEMS]
     lopsided = {
-        "Nearly always right for all": [p for p in parts if p.everyone >= MOSTLY * p.items],
-        "Hardly ever right for anyone": [p for p in parts if p.no_one >= MOSTLY * p.items],
+        "Nearly always right for all": [p for p in common if p.everyone >= MOSTLY * p.items],
+        "Hardly ever right for anyone": [p for p in common if p.no_one >= MOSTLY * p.items],
     }
     lines += (
-        f"{words}: {listed(f'{title(part.event)} {part.part}' for part in some)}."
+        f"{words}: {listed(part_title(part.event, part.part) for part in some)}."
         for words, some in lopsided.items()
         if some
     )

@@ -44,6 +44,10 @@ def titles(events: Iterable[str]) -> str:
     return listed(f"the {title(event)}" for event in events)
 
 
+def part_title(event: str, part: str) -> str:
+    return f"{event.title()} {part.replace('_', ' ')}"
+
+
 def signed(points: float) -> str:
     return f"{points:+.1f}".replace("-", "−") if round(points, 1) else "0.0"
 

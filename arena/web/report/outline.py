@@ -121,7 +121,7 @@ def phase0(report: Report) -> list[Question]:
     ]  # fmt: skip
     judged_rows = [
         (
-            f"{one.event.title()} {one.part}", str(one.cards), f"{one.automatic:.0f}%",
+            words.part_title(one.event, one.part), str(one.cards), f"{one.automatic:.0f}%",
             f"{one.judged:.0f}%", f"{one.apart:.0f}%",
             NONE if one.alpha is None else f"{one.alpha:.2f}",
         )
@@ -157,7 +157,7 @@ def phase0(report: Report) -> list[Question]:
 def fairness(report: Report) -> list[Question]:
     checks = report.fairness
     item_rows = [
-        (f"{one.event.title()} {one.part}", *map(str, (one.items, one.everyone, one.no_one)))
+        (words.part_title(one.event, one.part), *map(str, (one.items, one.everyone, one.no_one)))
         for one in checks.items.parts
         if one.everyone or one.no_one
     ]
