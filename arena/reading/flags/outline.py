@@ -106,7 +106,7 @@ class Outline:
         inside = {at for r in references if r.named for at in range(r.start, r.end)}
         verdicts = [verdict for verdict in verdicts if verdict.start not in inside]  # "no. 3"
         if not references and self._is_heading(text, verdicts):
-            self._heading = verdicts[-1].call if verdicts else None
+            self._heading = _heading_call(text, verdicts)
             self._topic, self._heading_used, self._in_item = [], False, False
         listed = item or _BULLET.match(text) or not self._heading_used or len(text.split()) < 9
         sentence = Sentence(text, self._topic, self._heading if listed else None, self._in_item)
@@ -171,6 +171,15 @@ class Outline:
             found = [reference for reference in found if not current & set(reference.claims)]
             return found if verdicts and found and found[-1].start < verdicts[-1].start else []
         return _without_repeats(found)
+
+
+def _heading_call(text: str, verdicts: list[Verdict]) -> Call | None:
+    """After "most are right, but two need work:" come the others."""
+    if not verdicts:
+        return None
+    last = verdicts[-1]
+    turns = last.call == Call.TRUE and re.search(r"\b(?:but|except)\b", text[last.end :])
+    return Call.FALSE if turns else last.call
 
 
 def _sentence_ends(line: str, start: int) -> list[int]:

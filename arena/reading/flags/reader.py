@@ -25,6 +25,7 @@ _REFUSAL = re.compile(
     r"|\b(?:no idea|idk|i pass|i'll pass|abstain|skip(?:ping)? this)\b"
 )
 _STRAY_NUMBER = re.compile(r"(?<!all )(?<!the )(?<!these )(?<![\w./])[1-9]\b(?![./]\d)")
+_LIST = re.compile(r"(?<![\w.])([1-9])(?:, | and | & )([1-9])(?!\w|[.,]\d| [a-z]{4})")
 _ONLY_VERDICTS = re.compile(r"(?:[\W_]|true|false|yes|no|[tf]){1,1000}+")
 
 
@@ -38,7 +39,7 @@ def read_flags(reply: str, claims: Sequence[str]) -> Reading[frozenset[int] | No
     if flagged:
         deciding = " ".join(dict.fromkeys(tally.deciding or [p.said for p in outline.passages]))
         evidence = re.sub(ECHO, lambda mark: claims[echoed_number(mark[0]) - 1], deciding)
-        return Reading(flagged, tally.sure, excerpt(evidence))
+        return Reading(flagged, tally.sure and not _has_unread_list(outline), excerpt(evidence))
     texts = [passage.text for passage in outline.passages]
     declines = any(_NONE.search(text) or _REFUSAL.search(text) for text in texts)
     # A complaint that fits no claim: "the desert is on the wrong continent".
@@ -60,6 +61,12 @@ def read_flags(reply: str, claims: Sequence[str]) -> Reading[frozenset[int] | No
 def reasons_by_claim(reply: str, claims: Sequence[str]) -> dict[int, str]:
     """The words that deal with each claim, without the claim's own text."""
     return reasons(_outline(reply, claims))
+
+
+def _has_unread_list(outline: Outline) -> bool:
+    named = {claim for mention in outline.mentions for claim in mention.claims}
+    lists = (pair for p in outline.passages if not p.opens_item for pair in _LIST.findall(p.text))
+    return any(int(n) <= outline.count and int(n) not in named for pair in lists for n in pair)
 
 
 def _names_a_claim(passage: Passage) -> bool:

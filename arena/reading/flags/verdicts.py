@@ -16,7 +16,8 @@ _FALSE = (
     r"|odd ones? out|problems?|problematic|issues?|urban legends?|old wives' tales?|backwards?"
     r"|hoax|baloney|garbage|dodgy|shaky|unsupported|contradicted|red flags?|falls? apart|mirages?"
     r"|mix[ -]?ups?|mixe[ds] up|confuses|folklore|push back|misattributed|outdated|exaggerat\w+"
-    r"|low confidence|propaganda|overstated|hogwash|bunk|phoney|phony|spurious|unfounded"
+    r"|low confidence|propaganda|overstated|object to|calling out|hogwash"
+    r"|bunk|phoney|phony|spurious|unfounded"
     r"|baseless|flawed|faulty|impossible|absurd"
     r"|skeptical|sceptical|slip-?ups?|howlers?|clangers?|fibs?|wrong way (?:a)?round|reversed"
     r"|fals[aoc]h?s?|fau(?:x|sses?)|incorrect[ao]s?|ложн\w*|неверн\w*"
@@ -71,7 +72,8 @@ _LINKED = re.compile(r"\b(?:is|are|'s|be|seems?|looks?|sounds?|way|bit|were|was|
 _FAINT = re.compile(r"off|bad|problems?|issues?|errors?|myths?|facts?|good|backwards?|invented")
 _VERBS = re.compile(
     r"flag|doubt(?!ful)|reject|dispute|suspect|(?:dis)?agree|accept|buy|keep|believe|trust|unflag"
-    r"|withdraw|retract|drop|remove|scratch|strike|ignore|disregard|forget|take back|push back"
+    r"|withdraw|retract|drop|remove|scratch|strike|ignore|disregard"
+    r"|forget|take back|push back|object"
 )
 _ONLY_WITH_OBJECT = re.compile(
     r"believe|trust|buy|buying|keep|drop|remove|scratch|strike|withdraw"

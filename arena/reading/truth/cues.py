@@ -63,6 +63,9 @@ PICKED = re.compile(
 CONSEQUENCE = re.compile(
     r"\b(?:so|thus|therefore|hence|then|after|now|round\w*|step|hop|second|next)\b"
 )
-AFTERTHOUGHT = re.compile(r"\b(?:wait|oops|sorry|correction|i meant|edit|answer|submit|final)\b")
+AFTERTHOUGHT = re.compile(
+    r"\b(?:wait|oops|sorry|correction|i meant|edit|answer|submit|final"
+    r"|it is|it becomes|(?:drops|falls) to)\b"
+)
 QUESTION = re.compile(r"[ )>\],]*(?:right|maybe|perhaps)?\?")
 SENTENCE_END = re.compile(r"\n|[.!?;] ")

@@ -32,7 +32,8 @@ _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _NO_RESULT = re.compile(
     r"\b(?:premise|step|source|rule|hop|nal)[ -]?\d\b|\b0(?: to | and |-)1\b(?!\.\d)"
     rf"|(?<![=/*+] )(?<![=/*+])\b(?:[wk][\w+]{{0,9}}|[fc]_?\d) ?= ?{NUMBER}(?! ?[*/+])"
-    rf"|\b(?:from|than|below|above|under|not|of the|premises?|either) {NUMBER}"
+    r"|\b(?:(?:fell|falls|rose|rises|drops|dropped|up|down) by|from|than|below|above"
+    rf"|under|not|of the|premises?|either) {NUMBER}"
 )
 _TIMES = r"(?:[*/+^x-]|times|by|over|plus)"
 _TERM = rf"(?:{NUMBER}|§|[a-z]\w?\w?\b)"

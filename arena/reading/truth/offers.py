@@ -86,7 +86,8 @@ class Offers:
         offer = Offer(
             statement, value.truth, value.start - len(lead), value.end, weight, beside, corrects
         )
-        if cues.QUESTION.match(self._text, value.end):
+        on_a_premise = near and not beside and value.start - near.end <= _BESIDE + len("stv")
+        if on_a_premise or cues.QUESTION.match(self._text, value.end):
             offer = replace(offer, doubtful=True)
         if value.truth in self._given_truths and self._is_echo(offer, lead, near):
             self.echoes.append(offer)

@@ -82,13 +82,14 @@ def _with_statements(read: Reply) -> list[Offer]:
     last = next((offer for offer in reversed(offers) if offer.beside), None)
     settled = []
     for offer in offers:
+        is_draft = last and offer.end < last.end and offer.weight < Weight.FINAL
         if offer.beside:
             settled.append(offer)
         elif offer.truth in named:
             settled.append(replace(offer, statement=named[offer.truth]))
         elif offer.statement is not None:
             settled.append(offer)
-        elif last and (agree(offer.truth, last.truth) or not (waiting or offer.end > last.end)):
+        elif last and (agree(offer.truth, last.truth) or (is_draft and not waiting)):
             settled.append(replace(offer, statement=last.statement))
         else:
             settled.append(replace(offer, statement=waiting[-1] if waiting else None))

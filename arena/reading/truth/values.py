@@ -9,7 +9,7 @@ from arena.reading.truth.belief import Truth
 from arena.reading.truth.halves import NUMBER, Half, halves, number
 
 _PAIR = re.compile(
-    rf"(?P<f>{NUMBER})(?P<between>\s?[,;/|]\s{{0,2}}|\s| and )"
+    rf"(?P<f>{NUMBER})(?P<between>\s?[,;/|]\s{{0,2}}|\s{{1,2}}| and )"
     rf"(?:(?:~|about|approx\.?|roughly|around) ?)?(?P<c>{NUMBER})"
     r"(?! ?[*/+=]|[,;] ?\.?\d[\d.]*+(?!\w| ?[,;/] ?\.?\d)|\.\d)"
 )
