@@ -76,6 +76,7 @@ class Job:
     particulars: str  # the part of the brief that is this bot's own
     own: list[float] = field(default_factory=list)  # one figure for each step
     reported: int = 0
+    idle_prompts: int = 0  # tagged ones in a row
 
 
 class MarathonSkill(Skill):
@@ -97,11 +98,15 @@ class MarathonSkill(Skill):
         if not (job := self._job):
             return None
         if not heard.tag:
+            job.idle_prompts = 0
             return self._untagged(job, heard)
-        if "from your brief" not in heard.text and job.reported < len(job.own):
-            return self._report(job)
-        self._job = None
-        return self._recall(job, heard) if "from your brief" in heard.text else None
+        if "from your brief" in heard.text:
+            self._job = None
+            return self._recall(job, heard)
+        # One prompt may be a nudge that crossed a report. Two mean that the job is over.
+        job.idle_prompts += 1
+        self._job = job if job.idle_prompts < 2 else None
+        return self._report(job) if job.reported < len(job.own) else None
 
     def _untagged(self, job: Job, heard: Heard) -> str:
         if news := figures(heard.text):

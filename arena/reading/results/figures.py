@@ -13,7 +13,7 @@ _GROUPED = re.compile(r"(?<![\d.,])(?<!\d )\d{1,3}(?:[ ']\d{3}){1,2}(?![\d,]| \d
 _REFERENCE = re.compile(
     r"\b(?:step|part)s? ?#?\d\d?(?: ?(?:-|and|to|&) ?\d\d?)?\b(?![.,]\d)", re.IGNORECASE
 )
-_UNIT = r"(?: ?[A-Za-z%]{1,14}(?:[/-][A-Za-z]{1,9})?){0,4}?"
+_UNIT = r"(?: ?[A-Za-z%]++(?:[/-][A-Za-z]++)?){0,4}?"
 _SIGN = r"(?:[+*/-]|x(?![a-z])|\b(?:times|plus|minus|less|(?:divided|multiplied) by)\b)"
 _OPERATOR = re.compile(rf"{_UNIT}(?: ?\([^()\n]{{0,30}}\))?[ )]{{0,3}}{_SIGN}[ ($£€]{{0,4}}")
 _LIKELY = r"(?:maybe|perhaps|possibly|alternatively|(?:could|might|may) (?:also )?be)"
