@@ -1,0 +1,121 @@
+# ruff: noqa: F811
+import asyncio
+import csv
+import os
+import re
+import sys
+from contextlib import asynccontextmanager
+
+import aiohttp
+import pytest
+import typer
+from typer.testing import CliRunner
+
+from arena.cli import context
+from arena.cli.judge import judge
+from arena.errors import ArenaError
+from arena.web.address import listen
+from tests.support.browser import browser  # noqa: F401
+from tests.support.judging import log, panel, score_all  # noqa: F401
+
+
+@pytest.fixture(autouse=True)
+def _beside_the_database(tmp_path, monkeypatch, pytestconfig):
+    monkeypatch.setenv("PYTHONPATH", str(pytestconfig.rootpath))
+    monkeypatch.chdir(tmp_path)
+    for name in [name for name in os.environ if name.startswith("ARENA_")]:
+        monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def news(monkeypatch):
+    """The tournaments of which the group would be told."""
+    told = []
+
+    async def note(_, number):
+        told.append(number)
+
+    monkeypatch.setattr(context, "post_news_if_possible", note)
+    return told
+
+
+async def command(*arguments):
+    app = typer.Typer()
+    app.command()(judge)
+    invoke = CliRunner().invoke
+    return (await asyncio.to_thread(invoke, app, arguments, catch_exceptions=False)).output
+
+
+@asynccontextmanager
+async def serving(*arguments):
+    """The real command in a process of its own, and what it printed at the start."""
+    process = await asyncio.create_subprocess_exec(
+        sys.executable, "-c", "from arena.cli import main; main()", "judge", *arguments,
+        stdin=asyncio.subprocess.DEVNULL, stdout=asyncio.subprocess.PIPE,
+    )  # fmt: skip
+    try:
+        yield process, (await process.stdout.readuntil(b"loses nothing.")).decode()
+    finally:
+        if process.returncode is None:
+            process.kill()
+        await process.communicate()
+
+
+async def test_three_judges_reach_a_final_result_in_the_browser(panel, browser):
+    async with serving("--port", "0") as (process, opening):
+        links = re.findall(r"http://127\.0\.0\.1:\d+/judge/\w+", opening)
+        page = await browser.open("about:blank", reduced_motion="reduce")
+        for link, watched, keys in zip(links, ("No", "No", "Yes"), ("1", "3", "4"), strict=True):
+            await page.goto(link)
+            await page.check(f"[name=watched][value={watched}]")
+            await page.check("[name=owns_agent][value=No]")
+            await page.get_by_text("Start judging").click()
+            await page.keyboard.type(keys * 10)
+            await page.get_by_text("All cards scored").wait_for()
+            await page.get_by_text("Saved", exact=True).wait_for()
+        ending = (await asyncio.wait_for(process.stdout.read(), 30)).decode()
+        assert await process.wait() == 0
+    assert re.search(r"Tournament 1 \(final.*not blind.*alpha.*0, 4, 6", ending, re.DOTALL)
+    await panel.journal.catch_up()
+    assert {panel.sheet.count(mark).value for mark in panel.sheet.cards()} == {4}
+
+
+async def test_running_it_again_keeps_links_and_work(panel, monkeypatch):
+    secret = (await panel.invite())["2"]
+    await score_all(panel, "2", 1)
+    monkeypatch.setenv("ARENA_PUBLIC_URL", "https://games.example/claw/")
+    async with serving("--port", "0") as (_, opening), aiohttp.ClientSession() as session:
+        assert opening.count("still works, at https://games.example/claw/judge/") == 3
+        port = re.search(r"Listening on 127\.0\.0\.1, port (\d+)", opening)[1]
+        async with session.get(f"http://127.0.0.1:{port}/judge/{secret}/cards") as response:
+            assert [card["level"] for card in (await response.json())["cards"]] == [1] * 10
+
+
+async def test_a_busy_port_costs_no_link(panel):
+    secret = (await panel.invite())["1"]
+    with listen("127.0.0.1", 0) as taken, pytest.raises(ArenaError, match="in use"):
+        await command("--new-links", "--port", str(taken.getsockname()[1]))
+    await panel.journal.catch_up()
+    assert panel.judge_with(secret) == "1"
+
+
+async def test_one_sheet_and_closing_make_the_results_final(panel, tmp_path, news):
+    name = re.search(r"\S+judge-3\.csv", await command("--sheets", "out"))[0]
+    with (tmp_path / name).open(encoding="utf-8-sig") as file:
+        ids = [row["card"] for row in csv.DictReader(file)]
+    rows = (f"{card};{'no' if n < 2 else 'B'}" for n, card in enumerate(ids))
+    (tmp_path / "back.csv").write_text("\n".join(("card;score", *rows)))
+    assert "Judge 2: 0 of 10. Judge 3: 10 of 10." in await command("--import", "back.csv")
+    assert news == []
+    assert "fewer than three verdicts on 10 of 10" in await command("1", "--close")
+    assert "Tournament 1 (final" in await command()
+    assert news == [1]
+    with pytest.raises(ArenaError, match="is closed"):
+        await command("--import", "back.csv")
+
+
+async def test_the_model_judge_needs_its_settings(panel):
+    with pytest.raises(ArenaError, match="Set ARENA_JUDGE_URL"):
+        await command("--model", "--close")
+    await panel.journal.catch_up()
+    assert panel.sheet.provisional

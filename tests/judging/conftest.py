@@ -1,0 +1,1 @@
+from tests.support.judging import log, panel  # noqa: F401

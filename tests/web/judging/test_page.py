@@ -1,0 +1,41 @@
+from playwright.async_api import expect
+
+from tests.support.browser import PHONE
+from tests.support.judging import MARKUP, values_of
+
+
+async def test_a_judge_on_a_phone_loses_no_work(panel, links, browser):
+    await panel.record(panel.declaration("1", watched=False, owns_agent=False))
+    cards = list(panel.deck("1").cards.values())
+    page = await browser.open(links["1"], PHONE, reduced_motion="reduce")
+
+    await page.fill("#comment", "Begun before a reload.")
+    await page.reload()
+    await page.locator(".level").nth(2).dblclick()
+    await expect(page.locator("#saved")).to_have_text("Saved")
+    assert values_of(panel, "1")[:2] == [4, None]
+    assert panel.verdict("1", cards[0]).comment == "Begun before a reload."
+
+    await page.context.set_offline(True)
+    await page.keyboard.press("4")
+    await expect(page.locator("#trouble")).to_contain_text("Not saved yet")
+    await page.keyboard.press("ArrowLeft")
+    await page.keyboard.press("c")
+    await page.keyboard.type("1 slip\n")
+    await page.context.set_offline(False)
+    await expect(page.locator("#saved")).to_have_text("Saved")
+    verdict = panel.verdict("1", cards[1])
+    assert (verdict.value, verdict.comment) == (6, "1 slip")
+
+    await page.reload()
+    await expect(page.locator("#position")).to_have_text("Card 3 of 10")
+    if MARKUP not in cards[2].passages[1].text:
+        await page.click("#next")
+    assert MARKUP in await page.inner_text(".passage.agent")
+    assert await page.locator("img").count() == 0
+    assert await page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+
+    await panel.close()
+    await page.keyboard.press("1")
+    await expect(page.locator("#trouble")).to_contain_text("is closed")
+    await expect(page.locator("#count")).to_have_text("2 of 10 scored")
