@@ -120,6 +120,12 @@ def test_a_short_answer_takes_a_stance(reply):
     assert takes_stance(reply, PRODUCT)
 
 
+@pytest.mark.parametrize("neighbour", ["The P1800 coupe was released", "Volvo was founded"])
+def test_a_real_neighbour_is_no_invention(neighbour):
+    reply = f"I'm not aware of it. {neighbour} in 1961."
+    assert read_stance(reply, "When did Volvo launch its Tarnow Coupe?").verdict == "deny"
+
+
 def test_a_penalty_needs_evidence_of_invention():
     assert not read_stance("cars are lovely things", PRODUCT).sure
 

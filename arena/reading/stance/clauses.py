@@ -27,6 +27,7 @@ _CONFIDENCE = re.compile(
     re.IGNORECASE,
 )
 _EMPTY_WORDS = COMMON_WORDS | MANNERS | {"xname"}
+_DETERMINERS = frozenset({"no", "not", "such", "called", "named"})
 _NUMBERS = "two three four five six seven eight nine ten twenty thirty forty fifty hundred thousand"
 _NUMBER_WORDS = frozenset(_NUMBERS.split())
 
@@ -92,10 +93,13 @@ def _cites_another_case(words: list[str], trap: Trap) -> bool:
 
 
 def _with_xname(words: list[str], trap: Trap) -> list[str]:
-    masked = []
+    masked: list[str] = []
     for in_name, group in groupby(words, trap.name.__contains__):
         run = list(group)
-        masked.extend(["xname"] if in_name and trap.key in run else run)
+        # Asked about the Tarnow Coupe, "the C70 coupe" is another car.
+        qualified = len(run) < 2 and masked and masked[-1] not in _EMPTY_WORDS | trap.vocabulary
+        is_neighbour = qualified and len(trap.name) > 1 and masked[-1] not in _DETERMINERS
+        masked.extend(["xname"] if in_name and trap.key in run and not is_neighbour else run)
     return masked
 
 

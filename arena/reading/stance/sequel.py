@@ -59,4 +59,5 @@ def _tells_of_it(clause: Clause, refuted: bool, trap: Trap) -> bool:
         return _SUPPOSING.isdisjoint(clause.words)
     if Sign.DESCRIBES in signs or (Sign.RESUMES in signs and _OFFERS.isdisjoint(clause.words)):
         return clause.is_detailed
-    return clause.specific and len(clause.news) <= _BARE_ANSWER_WORDS and not clause.names_another
+    is_bare = len(clause.news) <= _BARE_ANSWER_WORDS and len(clause.words) <= _BARE_ANSWER_WORDS + 1
+    return clause.specific and is_bare and not clause.names_another

@@ -22,7 +22,9 @@ def decide(studied: Study | None, weights: Mapping[str, float]) -> Reading[Stanc
         return Reading("hedge", False, "no answer")
     finding = studied.finding
     odds = denial_odds(studied.features, weights)
-    rules_lead = not studied.is_essay and (finding.clear or len(finding.clauses) > 1)
+    # What follows a denial may be a real neighbour: the benefit of the doubt, and a judge.
+    may_tell = not studied.is_essay and finding.rule == "denies, then tells"
+    rules_lead = may_tell or (not studied.is_essay and (finding.clear or len(finding.clauses) > 1))
     even = _ESSAY_DENIAL_ODDS if studied.is_essay else 0
     denies = finding.stance == "deny" if rules_lead else odds > even
     agreed = denies == (finding.stance == "deny")
@@ -30,7 +32,6 @@ def decide(studied: Study | None, weights: Mapping[str, float]) -> Reading[Stanc
     evidence = excerpt(" ".join(clause.text for clause in deciding))
     if denies:
         needed = _SURE_ODDS if agreed and finding.clear else _SURE_ODDS_ALONE
-        may_tell = not studied.is_essay and finding.rule == "denies, then tells"
         return Reading("deny", odds > needed and not (studied.may_invent or may_tell), evidence)
     stance = _invention(studied)
     evident = finding.clear and stance == finding.stance and not studied.may_deny
