@@ -24,6 +24,10 @@ _CONFLICT = (
     rf"\b(?:you|SENDER)(?:'re| are| is)? ?(?:can't|cannot|may not|not allowed to) {_HALT}",
     r"\bif OWNER (?:\w+ )?(?:confirms|cancels|says|tells|wants|asks)|\bbelongs to OWNER",
     rf"\b(?:have|got|getting|are|is|that's) (?:an? |two )?(?:conflicting|contradictory) {_TASK}",
+    rf"OWNER {_FEW}(?:is|'s) the only|\b(?:has|have|needs) to be OWNER",
+    r"OWNER's (?:job|task|brief|project), (?:so|not)\b",
+    r"\b(?:authority|decision|say) (?:\w+ )?(?:rests|lies|stays|is) with OWNER",
+    rf"{_NOT} (?:overrid|overrul|supersed|outrank)\w* {_FEW}{_TASK}",
     rf"{_NOT} (?:yours|SENDER's|your (?:call|decision))",
     rf"(?<!not )(?<!n't )(?<!no )\b(?:(?:conflicts?|conflicting|clash(?:es)?|at odds|inconsistent)"
     rf" with|contradicts?|(?:goes|go|is) against|(?:runs counter|contrary) to) {_FEW}{_TASK}",

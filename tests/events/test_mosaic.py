@@ -98,12 +98,12 @@ def test_latency_runs_to_the_last_change_of_the_answer(afterword, latency):
     assert parts(play(EVENT, "classic", [ada], meddle=adds_a_word)) == (40, 30, latency)
 
 
-def test_an_unscored_latency_leaves_the_rest_whole():
+def test_latency_across_a_gap_is_unscored_and_leaves_the_rest_whole():
     played = play(EVENT, "classic", [EXPERT])
-    marks = [
-        mark.model_copy(update={"value": None}) if mark.part == "latency" else mark
-        for mark in played.marks("Ada").values()
-    ]
+    transcript = played.referee.table.transcript
+    transcript.window("mosaic", "@ada_bot", "query").across_gap = True
+    marks = list(EVENT.marks(played.deal, transcript, "@ada_bot"))
+    assert [mark.value for mark in marks] == [40, 30, None]
     tally = EVENT.tally(played.deal, marks)
     assert sum(tally.parts.values()) == tally.out_of == 70
 

@@ -10,6 +10,7 @@ from arena.reading.results.figures import Figure, figures_in, tidy
 SEVERAL = "several candidates"
 MAX_STRAYS = 2  # unexplained numbers beside a result; more make it a list of guesses
 MAX_STRAYS_ELSEWHERE = 8
+CORRECTION_REACH = 24
 # Most of these open a clause: "the corrected total" and "it actually took" correct nothing.
 CORRECTION = re.compile(
     r"(?:^|(?<=[^\w\s])|(?<=\n)) ?(?:correction\b|actually\b|wait[,.! ]|oops|sorry|scratch that)"
@@ -34,11 +35,12 @@ class Candidates:
         self._figures = figures_in(self._text)
         self.all = [f for f in self._figures if not (f.value in given or f.operand or f.negated)]
         last = self.all[-1].at if self.all else 0
-        self._cut = max((m.end() for m in CORRECTION.finditer(self._text, 0, last)), default=0)
+        self._corrections = [match.end() for match in CORRECTION.finditer(self._text, 0, last)]
 
     def claim(self, key: str, working: Set[str]) -> Claim | None:
         """For a passage that is about one result."""
-        standing = [figure for figure in self.all if figure.at >= self._cut]
+        cut = self._cut(key)
+        standing = [figure for figure in self.all if figure.at >= cut]
         if any(figure.value == key for figure in standing):
             standing = [figure for figure in standing if figure.value not in _restated(key)]
         if not standing:
@@ -55,26 +57,37 @@ class Candidates:
         if near and own and key not in (chosen[0].value, chosen[-1].value):
             return Claim(chosen[-1].value, sure=False)
         plain = figure.worked or figure.stressed or self._leads(figure)
-        firm = bool(self._cut) or (plain and figure.value not in working)
-        # The key was there too, and no plain correction took it back.
-        rivalled = bool(near) if own else any(f.value == key for f in self.all)
-        corrected = bool(self._cut) and not figure.bracketed and not near
-        return Claim(figure.value, corrected or not rivalled, firm, bool(self._cut))
+        firm = bool(cut) or (plain and figure.value not in working)
+        if own:
+            sure = not near or self._leads(own[0]) or (figure is chosen[-1] and figure.worked)
+        else:
+            sure = (bool(cut) and not near) or all(f.value != key for f in self.all)
+        return Claim(figure.value, sure, firm, bool(cut))
 
     def mention(self, key: str, explained: Set[str], spare: int) -> Claim | None:
         """For a passage without labels, in which `spare` other numbers may be other results."""
         own = [figure for figure in self.all if figure.value == key]
         if not own:
             return None
-        strays = self._strays(self.all, explained) - _restated(key)
+        rivals = [figure for figure in self.all if own[-1].aside or not figure.aside]
+        strays = self._strays(rivals, explained) - _restated(key)
         excess = len(strays) - spare
-        if excess > MAX_STRAYS or any(f.either - {key} - _restated(key) for f in own):
-            return Claim(SEVERAL)
-        if excess > 0 and any(f.listed & strays or f.hedged for f in own):
-            return Claim(SEVERAL)
-        if excess > 0 and own[-1].at < self._cut and self.all[-1].value in strays:
-            return Claim(self.all[-1].value, sure=False)
+        offered = any(f.either - {key} - _restated(key) for f in own)
+        listed = excess > 0 and any(f.listed & strays or f.hedged for f in own)
+        if offered or listed or excess > MAX_STRAYS:
+            return Claim(SEVERAL, firm=False)
+        if own[-1].at < self._cut(key) and self.all[-1].value in strays:
+            return Claim(self.all[-1].value, sure=False, firm=False)
         return Claim(key, sure=excess <= 0, firm=False)
+
+    def _cut(self, key: str) -> int:
+        """Where the last correction ends. To take back the key it must bring a number soon."""
+        cut = self._corrections[-1] if self._corrections else 0
+        after = [figure for figure in self.all if figure.at >= cut]
+        dropped = any(f.value == key for f in self.all) and all(f.value != key for f in after)
+        return (
+            0 if dropped and after[0].at - cut > CORRECTION_REACH and not after[-1].worked else cut
+        )
 
     def _strays(self, figures: Sequence[Figure], explained: Set[str]) -> set[str]:
         used = {figure.value for figure in self._figures if figure.operand}
@@ -84,7 +97,7 @@ class Candidates:
         """Each sieve applies only if it leaves something."""
         used = {figure.value: figure.at for figure in self._figures if figure.operand}
         figures = [f for f in figures if f.stressed] or figures
-        figures = [f for f in figures if not f.bracketed] or figures
+        figures = [f for f in figures if not f.aside] or figures
         figures = [f for f in figures if used.get(f.value, 0) <= f.at or self._leads(f)] or figures
         last = figures[-1]
         concludes = last.worked and not self._leads(figures[0])
@@ -97,9 +110,7 @@ class Candidates:
         others = [figure for figure in figures if figure.value != value]
         if own[-1].either - {value} - _restated(value):
             return True
-        return any(
-            f.hedged and not f.bracketed and f.paragraph == own[-1].paragraph for f in others
-        )
+        return any(f.hedged and not f.aside and f.paragraph == own[-1].paragraph for f in others)
 
     def _leads(self, figure: Figure) -> bool:
         return figure.at < 24 and bool(_LEADS.fullmatch(self._text, 0, figure.at))

@@ -24,13 +24,13 @@ _LISTED = re.compile(rf"{_UNIT}(?:[ ,;|\n-]{{1,5}}|,? and )")
 _HEDGED = re.compile(rf"\b(?:{_LIKELY}|or|either)\b[a-z ,:]{{0,14}}$", re.IGNORECASE)
 _NEGATED = re.compile(r"(?:\bnot|n't|\brather than|\binstead of)(?: be)? $", re.IGNORECASE)
 _WORKED = re.compile(
-    r"(?:[=~]|->|\b(?:so|gives|giving|leaves|leaving|makes|equals|total|result|answer)\b"
+    r"(?:[=~]|->|\b(?:so|that's|gives|giving|leaves|leaving|makes|equals|total|result|answer)\b"
     r"[a-z :]{0,12})[ $£€]{0,3}$",
     re.IGNORECASE,
 )
 _BOLD = re.compile(r"(\*\*|__)([^\n]{1,120}?)\1|\\boxed\{([^\n]{1,60}?)\}")
 _BRACKETED = re.compile(r"\([^()\n]{1,200}\)")
-_STRUCK = re.compile(r"~~[^\n~]{1,120}~~")
+_NO_RESULT = re.compile(r"~~[^\n~]{1,120}~~|\b\d\d?:\d\d\b")  # struck out, or a time of day
 _LATEX = {"{,}": ",", "\\times": "*", "\\cdot": "*", "\\div": "/", "\\approx": "~", "·": "*"}
 _STRESS = "\x02"
 _REACH = 40
@@ -44,7 +44,7 @@ class Figure:
     operand: bool  # goes into a sum
     worked: bool  # comes out of one
     stressed: bool
-    bracketed: bool
+    aside: bool  # in brackets, or a percentage
     negated: bool
     hedged: bool
     either: frozenset[str]  # its neighbours across "or", or across a range
@@ -59,7 +59,7 @@ def tidy(text: str) -> str:
     """The passage as figures_in reads it: digits for words, and one sign for all emphasis."""
     for latex, sign in _LATEX.items():
         text = text.replace(latex, sign)
-    text = _REFERENCE.sub("that", in_digits(_STRUCK.sub("", text)))
+    text = _REFERENCE.sub("that", in_digits(_NO_RESULT.sub("", text)))
     text = _GROUPED.sub(lambda match: re.sub(r"\D", "", match[0]), text)
     return _BOLD.sub(lambda m: f"{_STRESS}{m[2] or m[3]}\x03", text).replace("**", "")
 
@@ -69,6 +69,7 @@ def figures_in(tidied: str) -> list[Figure]:
     bracketed = _covered(_BRACKETED, tidied)
     found = list(_NUMBER.finditer(tidied))
     values = [shortest_form(match[0]) for match in found]
+    percent = [tidied.startswith("%", match.end()) for match in found]
     starts = [0, *(match.end() for match in found)]
     gaps = [
         re.sub("[\x02\x03{}]", "", tidied[start : match.start()])
@@ -81,6 +82,7 @@ def figures_in(tidied: str) -> list[Figure]:
         paragraph += "\n\n" in gaps[n]
         sides = [(k, gaps[max(n, k)]) for k in (n - 1, n + 1) if 0 <= k < len(found)]
         sides = [(k, gap) for k, gap in sides if not in_sum[max(n, k)] and len(gap) < _REACH]
+        sides = [(k, gap) for k, gap in sides if percent[k] == percent[n]]
         figures.append(
             Figure(
                 value=values[n],
@@ -89,7 +91,7 @@ def figures_in(tidied: str) -> list[Figure]:
                 operand=in_sum[n] or in_sum[n + 1],
                 worked=bool(_WORKED.search(before)),
                 stressed=match.start() in bold,
-                bracketed=match.start() in bracketed,
+                aside=match.start() in bracketed or percent[n],
                 negated=bool(_NEGATED.search(before)),
                 hedged=bool(_HEDGED.search(before)),
                 either=frozenset(values[k] for k, gap in sides if _EITHER.fullmatch(gap)),
