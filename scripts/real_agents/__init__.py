@@ -1,0 +1,1 @@
+"""Real agents in a whole tournament on the local Telegram server."""

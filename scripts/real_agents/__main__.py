@@ -1,0 +1,88 @@
+"""Install Hermes Agent, OpenClaw and SmolLM2, and play them on the local Telegram server.
+
+Run it from the checkout, on Linux: python -m scripts.real_agents
+The gateways have scripted models, and the trial fails unless they earn the expected marks.
+"""
+
+import argparse
+import asyncio
+import os
+import shutil
+import signal
+import sys
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from arena.events.registry import EVENTS
+from scripts.real_agents.expected import differences
+from scripts.real_agents.install import INSTALLERS, install
+from scripts.real_agents.processes import TrialError
+from scripts.real_agents.trial import play
+
+
+def main() -> None:
+    options = _options()
+    try:
+        if not options.isolated:
+            install(options.folder, options.agents)
+            if options.install_only:
+                return
+            _restart_isolated()
+        work = options.folder / "trials" / f"{datetime.now(UTC):%Y%m%d-%H%M%S}"
+        work.mkdir(parents=True)
+        print(f"Logs, settings and arena.db are in {work}", flush=True)
+        signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+        results = asyncio.run(play(options.folder, work, options.agents, options.events))
+    except TrialError as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit("Stopped.")
+    _report(results, options.agents, options.events)
+
+
+def _options() -> argparse.Namespace:
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    parser = argparse.ArgumentParser("python -m scripts.real_agents", description=__doc__)
+    parser.add_argument(
+        "--folder",
+        type=lambda typed: Path(typed).expanduser().absolute(),
+        default=cache / "claw-games" / "real-agents",
+        help="where to install and keep the trials (default: %(default)s)",
+    )
+    known = {"agents": list(INSTALLERS), "events": list(EVENTS)}
+    for name, choices in known.items():
+        parser.add_argument(
+            f"--{name}",
+            type=lambda typed: list(dict.fromkeys(typed.lower().replace(",", " ").split())),
+            default=choices,
+            help=f"some of {','.join(choices)} (default: all)",
+        )
+    parser.add_argument("--install-only", action="store_true", help="install, and do not play")
+    parser.add_argument("--isolated", action="store_true", help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    for name, choices in known.items():
+        if not set() < set(getattr(options, name)) <= set(choices):
+            parser.error(f"--{name} takes some of {','.join(choices)}")
+    return options
+
+
+def _restart_isolated() -> None:
+    """Both gateways look up outside hosts as they start, so they get loopback and nothing else."""
+    if not (shutil.which("unshare") and shutil.which("ip")):
+        raise TrialError("The trial needs Linux's unshare and ip. Install util-linux and iproute2.")
+    again = [sys.executable, "-m", "scripts.real_agents", *sys.argv[1:], "--isolated"]
+    shell = ["sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
+    sys.stdout.flush()
+    os.execvp("unshare", ["unshare", "-n", "--map-root-user", *shell, *again])
+
+
+def _report(results: dict[str, Any], agents: list[str], events: list[str]) -> None:
+    checked, faults = differences(results, agents, events)
+    if faults:
+        sys.exit("\n".join(("The trial failed:", *faults)))
+    print(f"Every agent played, and all {checked} machine marks are as expected.")
+
+
+if __name__ == "__main__":
+    main()
