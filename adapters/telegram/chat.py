@@ -1,7 +1,10 @@
 """The chat interface on Telegram's Bot API. A room is a group's id, or GROUP/TOPIC in a forum."""
 
+import asyncio
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime
+from functools import partial
 
 import telegram
 
@@ -34,6 +37,7 @@ class TelegramChat:
         self._api = Api(token, api_url)
         self._bot = self._api.bot
         self._translator: Translator | None = None
+        self._abandoned = False
 
     async def open(self) -> Author:
         await self._api.transport.initialize()
@@ -51,10 +55,7 @@ class TelegramChat:
         me = int(self._translator.me.id)
         heard: dict[str, Update] = {}
         while True:
-            with self._api.explained():
-                page = await self._bot.get_updates(
-                    offset_of(me, cursor), _PAGE, _HOLD_SECONDS if wait else 0, KINDS
-                )
+            page = await self._page(offset_of(me, cursor), wait)
             for raw in page:
                 try:
                     updates = await self._translator.translate(raw, rooms)
@@ -67,6 +68,21 @@ class TelegramChat:
             # A page with nothing to report must not look as if the caller had caught up.
             if heard or not page:
                 return Batch(tuple(heard.values()), cursor or "")
+
+    async def _page(self, offset: int | None, wait: bool) -> Sequence[telegram.Update]:
+        """A held poll gets no time to spare, so that a line that hangs is soon noticed."""
+        hold, spare = (_HOLD_SECONDS, 0.0) if wait else (0, self._api.transport.read_timeout)
+        poll = partial(self._bot.get_updates, offset, _PAGE, hold, KINDS, read_timeout=spare)
+        abandoned, self._abandoned = self._abandoned, False
+        try:
+            with self._api.explained():
+                if abandoned:  # that poll may reach Telegram after this one, and end it
+                    with suppress(telegram.error.Conflict):
+                        return await poll()
+                return await poll()
+        except asyncio.CancelledError:
+            self._abandoned = True
+            raise
 
     async def send(
         self,

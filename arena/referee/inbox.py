@@ -9,14 +9,20 @@ from adapters import chat
 from arena.log.entries import DESK, Command, Heard, Paused, Resumed, RoomMoved, from_update
 from arena.log.journal import Storage
 from arena.log.store import Cursor
-from arena.referee.clock import real_sleep
+from arena.referee.clock import Clock, real_sleep
 from arena.referee.guard import Guard
 from arena.referee.table import Table
 from arena.referee.timer import Timer
 
-FIRST_RETRY = 0.05  # real seconds, as are the next two
+FIRST_RETRY = 0.05  # real seconds, as are the next five
 LONGEST_RETRY = 10.0
 BLIP = 1.0  # a shorter outage stops the clock too, but is no gap in anyone's latency
+LONGEST_HOLD = 6.0  # a healthy pull is back by then, so one that fails later was hanging
+MOST_OWED = 30.0  # no hang goes unnoticed for longer
+MIN_REAL_SLOW = 0.25
+SLOW = 5.0  # tournament seconds; a platform that takes longer to answer holds up the agents too
+FULL_BATCH = 50  # updates; there may be more behind so many
+TRICKLES = 3
 
 
 class CursorStorage(Storage, Protocol):
@@ -45,51 +51,114 @@ class Inbox:
         self._table = table
         self._on_command = on_command
         self._position: str | None = None
+        self._alive = timer.now()  # when a pull last came back
+        self._holding: asyncio.Timeout | None = None  # ends a pull that waits for news
+        self._wanted = self._heard_to = -1.0  # tournament seconds
+        self._progress = asyncio.Event()
 
     async def drain(self) -> None:
         """Store the backlog."""
-        self._position = await self._store.cursor(self._source)
+        await self._begin()
         try:
             await self._catch_up()
         except chat.UnavailableError as error:
-            await self._recover(error)
+            await self._recover(error.retry_after, lost=0.0)
 
     async def follow(self) -> None:
         """Store updates until cancelled. Tournament time stands still while they cannot come."""
-        self._position = await self._store.cursor(self._source)
+        await self._begin()
+        if self._table:
+            self._table.hear_out = self._hear_out
         while True:
             try:
-                await self._pull(wait=True)
+                if self._table and self._wanted > self._heard_to:
+                    await self._make_sure(self._table.clock)
+                else:
+                    await self._listen()
             except chat.UnavailableError as error:
-                await self._recover(error)
+                silence = self._timer.now() - self._alive
+                await self._recover(error.retry_after, silence if silence > LONGEST_HOLD else 0.0)
+
+    async def _begin(self) -> None:
+        self._position = await self._store.cursor(self._source)
+        self._alive = self._timer.now()
+
+    async def _hear_out(self, t: float) -> None:
+        """A quiet line and a dead one sound the same, so ask before a window closes."""
+        self._wanted = max(self._wanted, t)
+        while self._heard_to < t:
+            holding, self._holding = self._holding, None
+            if holding:
+                holding.reschedule(0)
+            await self._progress.wait()
+
+    async def _listen(self) -> None:
+        try:
+            async with asyncio.timeout(None) as self._holding:
+                batch = await self._chat.pull(self._position, self._rooms(), wait=True)
+        except TimeoutError:
+            return
+        finally:
+            self._holding = None
+        await self._keep(batch)
+
+    async def _make_sure(self, clock: Clock) -> None:
+        reached, alive, asked = max(self._wanted, clock.now()), self._alive, self._timer.now()
+        more = await self._pull()
+        if self._alive - asked > max(SLOW / clock.speed, MIN_REAL_SLOW):
+            await self._recover(None, lost=self._alive - alive)
+        elif more:
+            await self._catch_up()
+        self._heard_to = reached
+        self._progress.set()
+        self._progress.clear()
 
     async def _catch_up(self) -> None:
-        while await self._pull(wait=False):
-            pass
+        """A flood never runs dry, so a few batches that are far from full will do as well."""
+        trickles = 0
+        while trickles < TRICKLES and (count := await self._pull()):
+            trickles += count < FULL_BATCH
 
-    async def _recover(self, error: chat.UnavailableError) -> None:
-        """Try until the backlog is stored."""
-        table, since, delay = self._table, self._timer.now(), FIRST_RETRY
+    async def _recover(self, wait: float | None, lost: float) -> None:
+        """Try until the backlog is stored, with the clock stopped.
+
+        It ran on for `lost` real seconds in which the line may have been dead already. It stays
+        stopped for as long again once the line is back, which gives every window that time.
+        """
+        table, since, delay = self._table, self._timer.now() - lost, FIRST_RETRY
+        owed = min(lost, MOST_OWED) if table else 0.0
         if table:
             table.clock.hold("connection")
         while True:
-            await real_sleep(self._timer, error.retry_after or delay)
+            await real_sleep(self._timer, wait or delay)
             delay = min(2 * delay, LONGEST_RETRY)
-            lasting = self._timer.now() - since > BLIP
-            if table and lasting and "connection" not in table.ledger.paused:
-                await table.journal.append(Paused(why="connection"))
+            await self._note_gap(since)
             try:
                 await self._catch_up()
+            except chat.UnavailableError as error:
+                wait = error.retry_after
+                continue
+            if not owed:
                 break
-            except chat.UnavailableError as again:
-                error = again
+            wait, owed = owed, 0.0
+        await self._note_gap(since)
         if table:
             if "connection" in table.ledger.paused:
                 await table.journal.append(Resumed(why="connection"))
             table.clock.release("connection")
 
-    async def _pull(self, wait: bool) -> bool:
-        batch = await self._chat.pull(self._position, self._rooms(), wait=wait)
+    async def _note_gap(self, since: float) -> None:
+        table = self._table
+        if table and self._timer.now() - since > BLIP and "connection" not in table.ledger.paused:
+            await table.journal.append(Paused(why="connection"))
+
+    async def _pull(self) -> int:
+        batch = await self._chat.pull(self._position, self._rooms(), wait=False)
+        await self._keep(batch)
+        return len(batch.updates)
+
+    async def _keep(self, batch: chat.Batch) -> None:
+        self._alive = self._timer.now()
         if batch.updates or batch.cursor != self._position:
             await self._to_desk(batch.updates)
             cursor = Cursor(self._source, batch.cursor)
@@ -99,7 +168,6 @@ class Inbox:
             else:
                 await self._store.append(DESK, [], cursor)
             self._position = batch.cursor
-        return bool(batch.updates)
 
     async def _to_desk(self, updates: Sequence[chat.Update]) -> None:
         """Commands are logged before they are obeyed, so that a repeat is not obeyed again."""

@@ -24,6 +24,7 @@ from arena.referee.table import Table
 MIN_GAP = 4.0  # gateways merge or drop messages that come closer together
 ATTEMPTS = 12
 REFUSALS = 3
+FILE_ATTEMPTS = 5
 LONGEST_RETRY = 30.0
 
 
@@ -57,15 +58,16 @@ class Outbox:
         """Files are made from the log, so they are not kept in it."""
         table = self._table
         async with self._turn(urgent=False):
-            for attempts_left in reversed(range(REFUSALS)):
+            for attempts_left in reversed(range(FILE_ATTEMPTS)):
                 room, nonce = table.ledger.current_id(self._room), self._nonce(name)
                 try:
                     await table.chat.send_file(room, name, content, nonce=nonce)
                     break
-                except UnavailableError as error:
+                except (UnavailableError, InDoubtError) as error:
                     if not attempts_left:
                         raise
-                    await real_sleep(table.clock.timer, error.retry_after or 1.0)
+                    wait = error.retry_after if isinstance(error, UnavailableError) else None
+                    await real_sleep(table.clock.timer, wait or 1.0)
             table.ledger.last_post[self._room] = table.clock.now()
 
     @asynccontextmanager
@@ -104,7 +106,7 @@ class Outbox:
             waiting.set()
 
     async def _deliver(self, cue: Cue, in_doubt_since: datetime | None) -> Delivery:
-        table, failures = self._table, 0
+        table, failures, refusals = self._table, 0, 0
         while True:
             await table.clock.sleep_until(0)
             room = table.ledger.current_id(self._room)
@@ -121,13 +123,14 @@ class Outbox:
                     await real_sleep(table.clock.timer, error.retry_after)
                     continue
                 failures += 1
+                refusals += isinstance(error, RefusedError)
                 if isinstance(error, RoomMovedError):
                     moved = RoomMoved(key=f"moved/{room}", room=room, to=error.to)
                     await table.journal.append(moved)
                 elif isinstance(error, InDoubtError):
                     in_doubt_since = cue.at
                     await self._log(cue, "in_doubt", reason=str(error))
-                if failures >= (REFUSALS if isinstance(error, RefusedError) else ATTEMPTS):
+                if refusals >= REFUSALS or failures >= ATTEMPTS:
                     return await self._give_up(cue, error)
                 await table.clock.sleep_until(table.clock.now() + min(2**failures, LONGEST_RETRY))
             else:
@@ -135,7 +138,8 @@ class Outbox:
                 return await self._log(cue, "posted", room=room, message=message)
 
     async def _give_up(self, cue: Cue, error: ChatError) -> Delivery:
-        if cue.event and self._lost_last:
+        """Only a refusal costs an item. After any other fault the cue stays to be sent."""
+        if cue.event and (self._lost_last or not isinstance(error, RefusedError)):
             raise RoomLostError(f"The referee cannot post in {self._room}. {error}")
         self._lost_last = bool(cue.event)
         return await self._log(cue, "failed", reason=str(error))

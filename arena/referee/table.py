@@ -36,6 +36,8 @@ class Table:
         self.transcript = Transcript()
         self.ledger = Ledger()
         self.awaited: dict[str, Awaited] = {}  # by agent, while its window is open
+        # Returns once all that was said up to a time is stored. An inbox that follows lends it.
+        self.hear_out: Callable[[float], Awaitable[None]] = lambda _: asyncio.sleep(0)
         journal.now = self.clock.now
         journal.follow(self._feed)
 

@@ -36,10 +36,15 @@ async def _end_of(
     while not clock.reached(deadline):
         next_look = deadline
         if prompt.ready and window.versions:
-            at_rest = max(table.transcript.last_active[window.ask.agent], window.posted) + quiet
+            active = table.transcript.last_active[window.ask.agent]
+            at_rest = max(active, window.posted) + quiet
             if not clock.reached(at_rest):
                 next_look = min(at_rest, deadline)
             elif prompt.ready(window.answer()):
-                return "answered"
+                await table.hear_out(at_rest)
+                if table.transcript.last_active[window.ask.agent] == active:
+                    return "answered"
+                continue
         await clock.doze(next_look, wake)
+    await table.hear_out(deadline)
     return "deadline"
