@@ -78,5 +78,7 @@ def main() -> None:
     except ArenaError as error:
         typer.echo(f"Error: {error}", err=True)
         sys.exit(1)
+    except KeyboardInterrupt:  # while the command's libraries were loading
+        sys.exit(130)
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

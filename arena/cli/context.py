@@ -2,9 +2,10 @@
 
 import asyncio
 import json
+import signal
 import sys
 from collections.abc import AsyncIterator, Coroutine
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Annotated, Any, TypeVar
 
 import typer
@@ -39,12 +40,24 @@ err = Console(markup=False, highlight=False, emoji=False, stderr=True)
 
 def run(work: Coroutine[Any, Any, T], stopped: str = "Stopped.") -> T:
     try:
-        return asyncio.run(work)
+        return asyncio.run(_until_terminated(work))
     except ChatError as error:
         raise ArenaError(str(error)) from None
     except KeyboardInterrupt:
         tell(stopped)
         raise typer.Exit(130) from None
+    except asyncio.CancelledError:
+        tell(stopped)
+        raise typer.Exit(143) from None
+
+
+async def _until_terminated(work: Coroutine[Any, Any, T]) -> T:
+    """SIGTERM, from a service manager or a container, stops as tidily as Ctrl-C."""
+    task = asyncio.current_task()
+    assert task
+    with suppress(NotImplementedError, RuntimeError):  # on Windows, or off the main thread
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+    return await work
 
 
 @asynccontextmanager
