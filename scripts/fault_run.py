@@ -1,0 +1,134 @@
+"""Kills, starves and cuts off real referee processes, and checks that nothing was lost.
+
+python scripts/fault_run.py [--short] [--seed N]
+
+It needs Linux, and talks only to servers that it starts on loopback.
+"""
+
+import argparse
+import asyncio
+import gc
+import signal
+import sys
+import time
+from collections import Counter
+from collections.abc import Awaitable, Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import product
+
+from faults import checks, ordeals
+from faults.ground import Game, Ground, Record, ground_for
+
+from arena import sandbox
+from arena.log.entries import Cue, Delivery
+
+Ordeal = Callable[[Ground], Awaitable[None]]
+
+PLATFORMS = ("telegram", "discord")
+LONGEST_ORDEAL = 600.0  # real seconds, after which a referee counts as hung
+
+
+@dataclass(frozen=True)
+class Size:
+    packs: tuple[str, ...]
+    events: str
+    speed: float
+    kills: int
+    at_once: int  # tournaments, each in a process of its own
+
+
+FULL = Size(("classic", "ranked"), "", 20, kills=50, at_once=4)
+# Every window of these events lasts seconds even at speed, so a busy machine changes no mark.
+SHORT = Size(("ranked",), "syllogism,mirage", 20, kills=6, at_once=6)
+
+
+def play(game: Game, ordeal: Ordeal) -> Record:
+    async def on_a_ground() -> Record:
+        async with ground_for(game) as ground:
+            try:
+                await asyncio.wait_for(ordeal(ground), LONGEST_ORDEAL)
+            except ordeals.EndedEarlyError as error:
+                ground.problems.append(f"A referee ended early: {error}")
+            except TimeoutError:
+                ground.problems.append("A referee hung.")
+            return await ground.record()
+
+    # A run in the background inherits an ignored Ctrl-C, and would hand it on to the referees.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    gc.freeze()  # a long collection would stall the bots
+    return asyncio.run(on_a_ground())
+
+
+def ordeals_for(calm: dict[Game, Record], kills: int) -> Iterator[tuple[str, Game, Ordeal]]:
+    """The kills are shared out over every game, once with `resume` and once with `serve`."""
+    cues = {game: len(checks.of_kind(record, Cue)) for game, record in calm.items()}
+    pairs = list(product(calm, ("resume", "serve")))
+    for game in list(calm)[-len(PLATFORMS) :]:
+        yield "stopped", game, ordeals.stopped
+        yield "cut off", game, partial(ordeals.cut_off, cues=cues[game], seed=str(game))
+    for n, (game, again) in enumerate(pairs):
+        share, seed = len(range(n, kills, len(pairs))), f"{game}/{again}"
+        killed = partial(ordeals.killed, kills=share, cues=cues[game], again=again, seed=seed)
+        yield f"killed {share} times, {again}", game, killed
+
+
+def judge(name: str, record: Record, calm: Record, totals: Counter[str]) -> list[str]:
+    deliveries = checks.of_kind(record, Delivery)
+    counts = {
+        "agents' messages": len(checks.spoken(record)),
+        "cues": len(checks.of_kind(record, Cue)),
+        "doubts": sum(one.outcome == "in_doubt" for one in deliveries),
+        f"repeats on {record.game.platform}": checks.repeats(record).total(),
+        "marks": len(checks.marks(record)),
+    }
+    totals.update({"tournaments": 1, **counts, **record.counts})
+    name = f"{record.game.platform}, {record.game.pack}, {name}"
+    print(f"{name}: {', '.join(f'{n} {what}' for what, n in counts.items())}", flush=True)
+    return [f"{name}: {problem}" for check in checks.CHECKS for problem in check(record, calm)]
+
+
+def fault_run(size: Size, seed: int, totals: Counter[str]) -> Iterator[str]:
+    """Yields the differences."""
+    pairs = product(size.packs, PLATFORMS)
+    games = [Game(platform, pack, seed, size.speed, size.events) for pack, platform in pairs]
+    with ProcessPoolExecutor(size.at_once, max_tasks_per_child=1) as pool:
+        played = pool.map(partial(play, ordeal=ordeals.undisturbed), games)
+        calm = dict(zip(games, played, strict=True))
+        found = [p for one in calm.values() for p in judge("undisturbed", one, one, totals)]
+        for game, record in calm.items():
+            twin = calm[replace(game, platform=PLATFORMS[0])]
+            found += [f"Between platforms: {p}" for p in checks.same_marks(record, twin)]
+        if found:
+            yield from found
+            return
+        for record in calm.values():
+            for check, forged in checks.forgeries(record):
+                totals["forged records"] += 1
+                if not any(check(forged, record)):
+                    yield f"The check {check.__name__} passed a forged record."
+        running = [(n, g, pool.submit(play, g, o)) for n, g, o in ordeals_for(calm, size.kills)]
+        for name, game, future in running:
+            yield from judge(name, future.result(), calm[game], totals)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--short", action="store_true", help="two events and a few kills, for CI")
+    parser.add_argument("--seed", type=int, default=7, help="of the deal, the kills and the faults")
+    arguments, began = parser.parse_args(), time.monotonic()
+    if not arguments.short:
+        sandbox.build(print)
+    totals: Counter[str] = Counter()
+    differences = 0
+    for difference in fault_run(SHORT if arguments.short else FULL, arguments.seed, totals):
+        differences += 1
+        print(f"! {difference}", flush=True)
+    print("", *(f"{count:7,} {what}" for what, count in sorted(totals.items())), sep="\n")
+    print(f"\n{differences} differences in {time.monotonic() - began:.0f} s.")
+    return bool(differences)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

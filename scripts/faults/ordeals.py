@@ -1,0 +1,139 @@
+"""What a referee is put through. Each ordeal plays one tournament to its end."""
+
+import asyncio
+import os
+import random
+import resource
+import signal
+import sqlite3
+import time
+from collections.abc import Awaitable
+from contextlib import closing
+
+from adapters.local.platform import Fault
+from arena.log.entries import Noted
+from faults.ground import Ground, Process
+
+CHANCES: dict[Fault, float] = {
+    "rate_limit": 0.03, "server_error": 0.03, "drop_before": 0.03, "drop_after": 0.03,
+    "repeat": 0.1, "late": 0.1,
+}  # fmt: skip
+OUTAGE = 12.0  # real seconds, longer than a poll may take
+
+
+class EndedEarlyError(Exception):
+    """A referee ended while it should have been playing."""
+
+
+async def undisturbed(ground: Ground) -> None:
+    await _finishes(ground, await ground.launch("run"))
+
+
+async def killed(ground: Ground, *, kills: int, cues: int, again: str, seed: str) -> None:
+    """SIGKILL amid mishaps, then `again`, which is `resume` or `serve`."""
+    chance = random.Random(seed)
+    ground.faults.random.seed(seed)
+    ground.faults.chances.update(CHANCES)
+    moments = sorted(chance.randint(1, cues - 2) for _ in range(kills))
+    process = await ground.launch("run")
+    for number, moment in enumerate(moments):
+        how = chance.choice(["at a cue", "after a cue", "after a cue", "while restarting"])
+        if how == "while restarting" and number:
+            await asyncio.sleep(chance.uniform(0.5, 3.0))
+        else:
+            how = "at a cue" if how == "at a cue" else "after a cue"
+            await _while_playing(process, ground.ears[0].wait_for(moment))
+            await asyncio.sleep(
+                0 if how == "at a cue" else chance.uniform(0, 10 / ground.game.speed)
+            )
+        if process.child.returncode is None:
+            process.child.kill()
+            ground.counts[f"SIGKILL {how}"] += 1
+        await process.ended
+        process = await ground.launch(again)
+    if again == "serve":
+        await _while_playing(process, _all_told(ground, cues - 2))
+        await _stops(ground, process, "Ctrl-C", signal.SIGINT, "carries on")
+    else:
+        await _finishes(ground, process)
+
+
+async def cut_off(ground: Ground, *, cues: int, seed: str) -> None:
+    """One process lives through a network that fails, and through a platform that hangs."""
+    process, ear = await ground.launch("run"), ground.ears[0]
+    first, second = sorted(random.Random(seed).sample(range(2, cues - 3), 2))
+    await _while_playing(process, ear.wait_for(first))
+    ground.faults.chances["drop_before"] = 1.0
+    await asyncio.sleep(OUTAGE)
+    ground.faults.chances.clear()
+    await _while_playing(process, ear.wait_for(max(second, ear.count + 1)))
+    time.sleep(OUTAGE)  # noqa: ASYNC251  The server and the bots freeze, their sockets open.
+    ground.counts.update(["outages", "hangs"])
+    await _finishes(ground, process)
+
+
+async def stopped(ground: Ground) -> None:
+    """Everything that should end a referee cleanly, one after another."""
+
+    async def playing(command: str) -> Process:
+        process, ear = await ground.launch(command), ground.ears[0]
+        await _while_playing(process, ear.wait_for(ear.count + 4))
+        return process
+
+    process = await playing("run")
+    resource.prlimit(process.child.pid, resource.RLIMIT_FSIZE, (1, 1))
+    await _stops(ground, process, "a full disk", None, "disk is full", "`arena resume 1`")
+
+    process = await playing("resume")
+    with closing(sqlite3.connect(ground.database, timeout=30, isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        await _stops(ground, process, "a locked database", None, "locked", "`arena resume 1`")
+
+    process = await playing("resume")
+    process.child.send_signal(signal.SIGSTOP)  # or play could be over before the rival is up
+    rival = await ground.launch("resume")
+    await _stops(ground, rival, "a second referee", None, "already running")
+    process.child.send_signal(signal.SIGCONT)
+    await _stops(ground, process, "Ctrl-C", signal.SIGINT, "`arena resume`")
+    await _stops(ground, await playing("resume"), "SIGTERM", signal.SIGTERM, "`arena resume`")
+    await _finishes(ground, await ground.launch("resume"))
+
+
+async def _while_playing(process: Process, moment: Awaitable[None]) -> None:
+    waiting = asyncio.ensure_future(moment)
+    try:
+        await asyncio.wait([waiting, process.ended], return_when=asyncio.FIRST_COMPLETED)
+        if not waiting.done():
+            raise EndedEarlyError(process.ended.result()[-600:])
+    finally:
+        waiting.cancel()
+
+
+async def _all_told(ground: Ground, cues: int) -> None:
+    """The files are the last thing that a referee posts."""
+    await ground.ears[0].wait_for(cues)
+    while True:
+        if any(isinstance(e, Noted) and e.topic == "files" for e in await ground.entries()):
+            return
+        await asyncio.sleep(1)
+
+
+async def _finishes(ground: Ground, process: Process) -> None:
+    output = await process.ended
+    if process.child.returncode or '"standings"' not in output:
+        ground.problems.append(f"The last referee printed no standings: {output[-600:]}")
+
+
+async def _stops(
+    ground: Ground, process: Process, cause: str, sent: signal.Signals | None, *words: str
+) -> None:
+    """It must end by itself, not with status 0, and its last line must hold all the words."""
+    if sent:
+        os.kill(process.child.pid, sent)
+    output = await process.ended
+    last_line = output.strip().rpartition("\n")[2]
+    clear = all(word in last_line for word in words) and output.count("Error") <= 1
+    if clear and (process.child.returncode or 0) > 0:
+        ground.counts[f"clean stops: {cause}"] += 1
+    else:
+        ground.problems.append(f"No clean stop after {cause}: {output[-600:]}")
