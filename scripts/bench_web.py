@@ -71,8 +71,8 @@ def crowd(url: str, ready: Path) -> list[float]:
         async with session.get(url) as response:
             while not (await response.content.readline()).startswith(b"event: clock"):
                 pass
-            await seated.wait()
-            ready.touch()
+            if await seated.wait() == 0:
+                await asyncio.to_thread(ready.touch)
             async for line in response.content:
                 delays += [time.time() - float(t) for t in re.findall(rb"sent at ([\d.]+)", line)]
                 if len(delays) == MESSAGES:
@@ -136,7 +136,7 @@ async def live(store: Store, browser: Browser, log: list[Entry], long_one: int) 
 
 
 async def opening(store: Store, browser: Browser, number: int, shape: str) -> None:
-    times: dict[str, list[float]] = {"first spectator": [], "later ones": []}
+    times: dict[str, list[float]] = {"unread by the server": [], "followed already": []}
     async with loop_delays() as late:
         for _ in range(RUNS):
             async with serving(store) as site:
@@ -155,11 +155,13 @@ async def opening(store: Store, browser: Browser, number: int, shape: str) -> No
 async def main(log: list[Entry]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         async with open_store(Path(folder) / "arena.db") as store, launched() as browser:
-            for rooms in ROOMS:
-                number = await store.create(with_flood(in_many_rooms(log, rooms), ENTRIES))
+            logs = {
+                n: await store.create(with_flood(in_many_rooms(log, n), ENTRIES)) for n in ROOMS
+            }
+            await live(store, browser, log, logs[1])
+            for rooms, number in logs.items():
                 shape = f"{ENTRIES:,} entries of {rooms * len(HOUSE_PLAYERS)} agents"
                 await opening(store, browser, number, shape)
-            await live(store, browser, log, number)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,9 @@
-"""Follows the log of each tournament that someone is watching, and streams it to them."""
+"""Follows the latest tournament and any other that someone is watching, and streams them."""
 
 import asyncio
 import gc
 import logging
+from collections import Counter
 from collections.abc import AsyncGenerator, Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
@@ -10,7 +11,7 @@ from arena.log.store import Store, StoreError
 from arena.web.feed import Feed, Reel, frame
 
 POLL = 0.03  # real seconds, as are the next two
-LIST_POLL = 0.5
+IDLE_POLL = 0.5
 HEARTBEAT = 10.0
 IDLE_FEEDS = 3  # kept for the next spectator
 FRAMES_A_WRITE = 8
@@ -22,7 +23,7 @@ class Studio:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._feeds: dict[int, Feed] = {}
-        self._wanted: dict[int, int] = {}  # spectators, by tournament
+        self._spectators: Counter[int] = Counter()  # by tournament
         self._faults: dict[int, str] = {}
         self._latest = 0
         self._news = asyncio.Event()
@@ -37,33 +38,31 @@ class Studio:
 
     async def follow(self, should_stop: Callable[[], bool]) -> None:
         """When told to stop it reads once more, so that spectators see the end."""
-        loop = asyncio.get_running_loop()
-        listed = told = loop.time()
-        while True:
-            stopping, now = should_stop(), loop.time()
-            if now - listed > LIST_POLL:
-                listed = now
-                with suppress(StoreError):  # the feeds report it
+        now = asyncio.get_running_loop().time
+        listed = told = now()
+        while not should_stop():
+            if is_due := now() - listed > IDLE_POLL:
+                listed = now()
+                with suppress(StoreError):  # a page that needs the list reports it
                     await self.numbers()
-            if now - told > HEARTBEAT:
-                told = now
+            if now() - told > HEARTBEAT:
+                told = now()
                 self._tell()
-            await self._catch_up()
-            if stopping:
-                break
+            await self._catch_up(with_latest=is_due)
             await asyncio.sleep(POLL)
+        await self._catch_up(with_latest=False)
         self._closing = True
         self._tell()
 
     async def stream(self, number: int | None, secret: bool, after: str) -> AsyncGenerator[bytes]:
         """Frames from the position `after`. With no number it ends when a newer one opens."""
         watched = number or self._latest
-        self._wanted[watched] = self._wanted.get(watched, 0) + 1
+        self._spectators[watched] += 1
         reel: Reel | None = None
         index = 0
         try:
             while number or watched == self._latest:
-                news, feed = self._news, self._feeds.get(watched)
+                news, is_last, feed = self._news, self._closing, self._feeds.get(watched)
                 if watched in self._faults:
                     yield frame("fault", self._faults[watched] if secret else "")
                     return
@@ -76,56 +75,53 @@ class Studio:
                     yield b"".join(frames)
                     continue
                 yield b"".join((*frames, self._last_frame(feed)))
-                if self._closing and news is self._news:
+                if is_last:
                     return
                 await news.wait()
             yield frame("next", None)
         finally:
-            self._leave(watched)
+            self._spectators -= Counter([watched])
+            if watched not in self._spectators:
+                self._faults.pop(watched, None)  # the next spectator tries again
 
     def _last_frame(self, feed: Feed | None) -> bytes:
         """Tells the page whether it has all that there is, or if there is no tournament."""
         return feed.clock() if feed and not feed.behind else frame("waiting", not self._latest)
 
-    async def _catch_up(self) -> None:
+    async def _catch_up(self, with_latest: bool) -> None:
         """Feeds take turns, so that a long log being opened does not hold up a live one."""
         with ExitStack() as stack:
             while True:
-                if any(number and number not in self._feeds for number in self._wanted):
+                wanted = {*self._spectators, self._latest if with_latest else 0}
+                wanted -= {0, *self._faults}
+                if wanted - self._feeds.keys():
                     stack.enter_context(_without_collector())
-                if any([await self._advance(number) for number in list(self._wanted)]):
+                if any([await self._advance(number) for number in wanted]):
                     self._tell()
-                if not any(self._feeds[n].behind for n in self._wanted if n in self._feeds):
-                    return
+                if not any(self._feeds[n].behind for n in wanted & self._feeds.keys()):
+                    break
                 await asyncio.sleep(0)
+        idle = [n for n in self._feeds if n not in self._spectators and n != self._latest]
+        for number in idle[:-IDLE_FEEDS]:
+            del self._feeds[number]
 
     async def _advance(self, number: int) -> bool:
-        if not number or number in self._faults:
-            return False
         try:
             if number not in self._feeds:
                 self._feeds[number] = Feed(number, await self._store.read(number))
             return await self._feeds[number].advance(self._store)
         except StoreError as error:
             self._faults[number] = str(error)
-        except Exception:
-            # One log that cannot be shown must not take the others off the air.
-            _log.exception("Tournament %d cannot be shown.", number)
-            self._faults[number] = "The cause is in the server's output."
+        except Exception as error:
+            # One log that cannot be shown must not take the others, or the referee, with it.
+            _log.debug("Tournament %d cannot be shown.", number, exc_info=True)
+            self._faults[number] = f"Its log does not fit together ({error!r})."
         self._feeds.pop(number, None)
         return True
 
     def _tell(self) -> None:
         self._news.set()
         self._news = asyncio.Event()
-
-    def _leave(self, number: int) -> None:
-        self._wanted[number] -= 1
-        if not self._wanted[number]:
-            del self._wanted[number]
-            self._faults.pop(number, None)
-        for idle in [n for n in self._feeds if n not in self._wanted][:-IDLE_FEEDS]:
-            del self._feeds[idle]
 
 
 @contextmanager

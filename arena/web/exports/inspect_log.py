@@ -16,6 +16,11 @@ _STATUS = {"finished": "success", "aborted": "cancelled", "unfinished": "cancell
 Json = dict[str, Any]
 
 
+def inspect_name(number: int, entries: Sequence[Entry]) -> str:
+    """`inspect view` lists a JSON log only if its name starts with a time."""
+    return f"{entries[0].at:%Y-%m-%dT%H-%M-%S}_claw-games_tournament-{number}.json"
+
+
 def as_inspect(number: int, entries: Sequence[Entry]) -> bytes:
     sheet, evidence = Sheet(entries), Evidence(entries)
     results = results_of(number, sheet)

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from arena.judging.sheets.cells import inert
 from arena.log.entries import Entry, Mark
 from arena.scoring import Sheet, results_of
 from arena.web.exports.evidence import Evidence
@@ -15,9 +16,7 @@ COLUMNS = (
     "value", "out_of", "decided_by", "provisional", "reason", "note", "key", "answer",
 )  # fmt: skip
 LONGEST_CELL = 32_000  # Excel's limit is 32,767
-# Where a formula could start: in a cell, and where a program that expects semicolons cuts one.
-_FORMULA = re.compile(r"\A(?=\s*[=+\-@])|(?<=[;\t\r\n])(?= {0,9}(?:=|[+\-@][^\s(|]{0,99}[(|]))")
-_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 
 
 def as_csv(number: int, entries: Sequence[Entry]) -> bytes:
@@ -52,4 +51,4 @@ def _rows(number: int, entries: Sequence[Entry]) -> Iterator[tuple[object, ...]]
 
 def _as_text(text: str) -> str:
     cut = text if len(text) <= LONGEST_CELL else text[:LONGEST_CELL] + "…"
-    return _FORMULA.sub("'", _CONTROLS.sub("", cut))
+    return inert(_CONTROLS.sub("", cut))

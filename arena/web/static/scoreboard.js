@@ -17,7 +17,7 @@ class Scoreboard {
   constructor(story, explain) {
     this.story = story;
     this.lines = new Map(story.agents.map((agent) => [agent, this.lineFor(agent, explain)]));
-    $("scoreboard").replaceChildren(...[...this.lines.values()].map((line) => line.node));
+    $("scoreboard").replaceChildren();
     $("scoreboard").style.setProperty("--events", Math.max(3, story.about.events));
     setText($("standings-title"), story.full ? "Standings" : "Competitors");
   }
@@ -80,6 +80,7 @@ class Scoreboard {
 
   reorder(nodes) {
     if (nodes.every((node, i) => $("scoreboard").children[i] === node)) return;
+    if (!$("scoreboard").firstChild) return $("scoreboard").append(...nodes);
     const focused = document.activeElement;
     const tops = nodes.map((node) => node.offsetTop);
     $("scoreboard").append(...nodes);
