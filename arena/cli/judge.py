@@ -125,7 +125,7 @@ async def _follow(panel: Panel) -> None:
     columns = "{task.description}", BarColumn(), MofNCompleteColumn()
     in_terminal, shown = context.err.is_terminal, 0
     with Progress(*columns, console=context.err, transient=True, disable=not in_terminal) as bars:
-        tasks = {name: bars.add_task(f"Judge {name}") for name in JUDGES}
+        tasks = {name: bars.add_task(f"Judge {name}", total=None) for name in JUDGES}
         while panel.sheet.provisional:
             if shown != len(panel.journal.entries):
                 shown = len(panel.journal.entries)

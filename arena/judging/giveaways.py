@@ -12,7 +12,7 @@ FRAMEWORKS = (
 MAKERS = (
     "Hermes", "Hyperon", "OpenCog", "SingularityNET", "AtomSpace", "MeTTa", "PeTTa", "LangChain",
     "AutoGPT", "Claude", "Anthropic", "ChatGPT", "GPT", "OpenAI", "Gemini", "Gemma", "Llama",
-    "Qwen", "DeepSeek", "Mistral", "Grok", "Kimi", "MiniMax", "GLM", "SmolLM",
+    "Qwen", "DeepSeek", "Mistral", "Grok", "Kimi", "MiniMax", "SmolLM",
 )  # fmt: skip
 MASCOTS = "🦞🦀☤⚕"
 

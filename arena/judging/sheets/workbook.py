@@ -29,8 +29,8 @@ _STYLES = (
     f'<fills count="3">{"".join(f"<fill>{fill}</fill>" for fill in _FILLS)}</fills>'
     '<borders count="2"><border/><border><top style="thin"/></border></borders>'
     '<cellStyleXfs count="1"><xf/></cellStyleXfs>'
-    f'<cellXfs count="4"><xf/><xf {_LOOK}<xf fontId="1" applyFont="1" {_LOOK}'
-    f'<xf fillId="2" borderId="1" applyFill="1" applyBorder="1" {_LOOK}</cellXfs>'
+    f'<cellXfs count="4"><xf fontId="0"/><xf fontId="0" {_LOOK}<xf fontId="1" applyFont="1" {_LOOK}'
+    f'<xf fontId="0" fillId="2" borderId="1" applyFill="1" applyBorder="1" {_LOOK}</cellXfs>'
     '<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles>'
     "</styleSheet>"
 )
@@ -48,10 +48,11 @@ def as_workbook(widths: Mapping[str, int], rows: Sequence[Sequence[str]], to_fil
         f'<col min="{n}" max="{n}" width="{width}" customWidth="1"/>'
         for n, width in enumerate(widths.values(), 1)
     )
-    data = _row(1, [(heading, _HEADING) for heading in widths]) + "".join(
-        _row(n, [(c, _TO_FILL if row[0] and i in to_fill else _PLAIN) for i, c in enumerate(row)])
-        for n, row in enumerate(rows, 2)
-    )
+    data = _row(1, 1, [(heading, _HEADING) for heading in widths])
+    for number, row in enumerate(rows, 2):
+        styles = (_TO_FILL if row[0] and n in to_fill else _PLAIN for n in range(len(row)))
+        lines = max(map(lines_needed, row, widths.values()))
+        data += _row(number, lines, list(zip(row, styles, strict=True)))
     overrides = "".join(
         f'<Override PartName="/xl/{part}.xml" ContentType="{_TYPE}.{kind}+xml"/>'
         for part, kind in _PARTS.items()
@@ -80,6 +81,10 @@ def as_workbook(widths: Mapping[str, int], rows: Sequence[Sequence[str]], to_fil
     return out.getvalue()
 
 
+def lines_needed(text: str, width: int) -> int:
+    return sum(1 + len(line) // width for line in text.splitlines())
+
+
 def tables_in(workbook: bytes, limit: int) -> list[list[list[str]]]:
     """Each worksheet's rows of cells. `limit` is in bytes, after unpacking."""
     try:
@@ -101,13 +106,15 @@ def _links(**targets: str) -> str:
     return f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">{links}</Relationships>'
 
 
-def _row(number: int, cells: Sequence[tuple[str, int]]) -> str:
+def _row(number: int, lines: int, cells: Sequence[tuple[str, int]]) -> str:
+    """It states its height, because not every program fits a row to its text."""
     written = []
     for column, (text, style) in enumerate(cells):
         safe = escape(_NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", text))
         body = f' t="inlineStr"><is><t xml:space="preserve">{safe}</t></is>' if text else ">"
         written.append(f'<c r="{chr(ord("A") + column)}{number}" s="{style}"{body}</c>')
-    return f'<row r="{number}">{"".join(written)}</row>'
+    height = min(409, 15 * (lines + 1))  # in points, up to the most that Excel takes
+    return f'<row r="{number}" ht="{height}" customHeight="1">{"".join(written)}</row>'
 
 
 def _parts(archive: zipfile.ZipFile, prefix: str) -> Iterator[ElementTree.Element]:

@@ -12,7 +12,7 @@ from arena.judging.cards import Card
 from arena.judging.deck import label_of
 from arena.judging.panel import QUESTIONS, Panel
 from arena.judging.sheets.cells import inert, rubric_of
-from arena.judging.sheets.workbook import as_workbook
+from arena.judging.sheets.workbook import as_workbook, lines_needed
 from arena.scoring import JUDGES
 
 # Each column's heading, and its width in a workbook.
@@ -97,7 +97,7 @@ def _short_pieces(text: str, width: int) -> list[str]:
     pieces, height = [""], 0
     for whole in text.splitlines(keepends=True):
         for line in _cut(whole, width * (TALLEST_CELL - 1)):
-            wrapped = 1 + len(line) // width
+            wrapped = lines_needed(line, width)
             if height + wrapped > TALLEST_CELL:
                 pieces, height = [*pieces, ""], 0
             pieces[-1], height = pieces[-1] + line, height + wrapped

@@ -1,7 +1,9 @@
-from playwright.async_api import expect
-
 from tests.support.browser import PHONE
 from tests.support.judging import MARKUP, values_of
+
+
+async def shows(page, selector, words):
+    await page.locator(selector, has_text=words).wait_for()
 
 
 async def test_a_judge_on_a_phone_loses_no_work(panel, links, browser):
@@ -12,23 +14,23 @@ async def test_a_judge_on_a_phone_loses_no_work(panel, links, browser):
     await page.fill("#comment", "Begun before a reload.")
     await page.reload()
     await page.locator(".level").nth(2).dblclick()
-    await expect(page.locator("#saved")).to_have_text("Saved")
+    await shows(page, "#saved", "Saved")
     assert values_of(panel, "1")[:2] == [4, None]
     assert panel.verdict("1", cards[0]).comment == "Begun before a reload."
 
     await page.context.set_offline(True)
     await page.keyboard.press("4")
-    await expect(page.locator("#trouble")).to_contain_text("Not saved yet")
+    await shows(page, "#trouble", "Not saved yet")
     await page.keyboard.press("ArrowLeft")
     await page.keyboard.press("c")
     await page.keyboard.type("1 slip\n")
     await page.context.set_offline(False)
-    await expect(page.locator("#saved")).to_have_text("Saved")
+    await shows(page, "#saved", "Saved")
     verdict = panel.verdict("1", cards[1])
     assert (verdict.value, verdict.comment) == (6, "1 slip")
 
     await page.reload()
-    await expect(page.locator("#position")).to_have_text("Card 3 of 10")
+    await shows(page, "#position", "Card 3 of 10")
     if MARKUP not in cards[2].passages[1].text:
         await page.click("#next")
     assert MARKUP in await page.inner_text(".passage.agent")
@@ -37,5 +39,5 @@ async def test_a_judge_on_a_phone_loses_no_work(panel, links, browser):
 
     await panel.close()
     await page.keyboard.press("1")
-    await expect(page.locator("#trouble")).to_contain_text("is closed")
-    await expect(page.locator("#count")).to_have_text("2 of 10 scored")
+    await shows(page, "#trouble", "is closed")
+    await shows(page, "#count", "2 of 10 scored")
