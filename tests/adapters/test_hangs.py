@@ -1,0 +1,66 @@
+"""A line that hangs must show as an error, never as an empty room."""
+
+import asyncio
+from contextlib import suppress
+
+import pytest
+
+from adapters.chat import RefusedError, UnavailableError
+from adapters.discord import inbox
+from adapters.local.discord.server import Server
+from adapters.local.telegram.inbox import Inbox
+from adapters.local.telegram.wire import ApiError
+from adapters.telegram import chat, transport
+from tests.support.platforms import PATIENCE, PLATFORMS, staged
+
+
+@pytest.mark.parametrize("platform", PLATFORMS)
+async def test_a_platform_that_stops_answering_is_unavailable(platform, monkeypatch):
+    thaw = asyncio.Event()
+    thaw.set()
+
+    def freezing(method):
+        async def frozen(*args):
+            await thaw.wait()
+            return await method(*args)
+
+        return frozen
+
+    monkeypatch.setattr(Server, "_serve", freezing(Server._serve))
+    monkeypatch.setattr(Inbox, "poll", freezing(Inbox.poll))
+    monkeypatch.setattr(inbox, "SWEEP_EVERY", 0.01)
+    async with staged(platform) as stage:
+        referee = await stage.client(stage.referee)
+        with monkeypatch.context() as hurried:
+            hurried.setattr(inbox, "SWEEP_PATIENCE", 0.05)
+            hurried.setattr(chat, "_HOLD_SECONDS", 0)
+            hurried.setattr(transport, "_CONNECT_SECONDS", 0.05)
+            thaw.clear()
+            with pytest.raises(UnavailableError):
+                await asyncio.wait_for(referee.pull(wait=True), PATIENCE / 2)
+        thaw.set()
+        stage.say("back")
+        assert [message.text for message in await referee.hear()] == ["back"]
+
+
+async def test_a_poll_that_was_abandoned_is_not_taken_for_a_second_referee(monkeypatch):
+    conflicts, poll = [], Inbox.poll
+
+    async def overtaken(*args):
+        if conflicts:
+            raise conflicts.pop()
+        return await poll(*args)
+
+    monkeypatch.setattr(Inbox, "poll", overtaken)
+    conflict = ApiError(409, "Conflict: terminated by other getUpdates request")
+    async with staged("telegram") as stage:
+        referee = await stage.client(stage.referee)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(referee.pull(wait=True), 0.001)
+        await stage.local.stop()  # so that the abandoned poll itself meets no conflict
+        await stage.local.start(int(stage.local.url.rpartition(":")[2]))
+        conflicts.append(conflict)
+        assert await referee.catch_up() == []
+        conflicts.append(conflict)
+        with pytest.raises(RefusedError, match="Another program"):
+            await referee.catch_up()
