@@ -32,7 +32,7 @@ def rescore(
     async def remark() -> None:
         async with store_here() as store:
             journal = _ended(await find(store, number))
-            sheet, news = Sheet(journal.entries), amending.remarked(journal)
+            sheet, news = Sheet(journal.entries), amending.remarked(journal.entries)
             if not as_json:
                 _print_changes(journal, sheet, news)
             asks = bool(news) and not apply and not as_json and can_ask()

@@ -6,6 +6,7 @@ import typer
 
 from adapters.local.platform import LocalPlatform
 from arena.bots.house import HOUSE
+from arena.bots.rehearsal import REHEARSAL
 from arena.cli import context
 from arena.cli.context import LOOPBACK, Host, Json, Port, store_here
 from arena.cli.local import local_group
@@ -46,7 +47,7 @@ def demo(
 ) -> None:
     """Play a whole tournament of house bots on a local server. It needs no account and no key."""
     plan, platform = plan_of(pack, events, seed, speed), load_settings().platform(platform)
-    house = HOUSE
+    house = REHEARSAL if rehearsal else HOUSE
 
     async def play() -> list[Results]:
         season = []

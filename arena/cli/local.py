@@ -30,7 +30,9 @@ class LocalGroup:
 
     async def bots_alive(self) -> None:
         """Fails if a house bot does, which would otherwise pass for a silent agent."""
-        await asyncio.gather(*self.bots)
+        ended, _ = await asyncio.wait(self.bots, return_when=asyncio.FIRST_EXCEPTION)
+        for task in ended:
+            task.result()
 
 
 @asynccontextmanager

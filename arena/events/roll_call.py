@@ -79,11 +79,13 @@ def attendance(deal: RollCallDeal, transcript: Transcript, agent: Agent) -> Atte
         return Attendance(agent=agent.handle, present=False, hears=False, warnings=(why,))
     hears = bool(hearing and _replied(hearing, deal)) or bool(asked and _has_word(asked, deal))
     said = [one for answer in answers.values() for one in answer.messages + answer.late]
+    asides = sum(one.aim == "aside" for one in said)
+    has_rivals = sum(other.room == agent.room for other in transcript.agents.values()) > 1
     checks = {
         "deaf_to_room": not hears,
         "wrong_name": not _knows_itself(welcome.text, agent),
         "answers_for_others": any(one.aim == "rival_question" for one in said),
-        "talks_to_rivals": sum(one.aim == "aside" for one in said) > 1,
+        "talks_to_rivals": has_rivals and (asides > 1 or len(said) > 2 * len(answers)),
     }
     return Attendance(
         agent=agent.handle,

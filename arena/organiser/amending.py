@@ -1,11 +1,11 @@
 """Changing a result. Each change is one more entry, with its reason."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from arena.errors import ArenaError
 from arena.events.marking import changed, mark_agent
 from arena.events.registry import EVENTS
-from arena.log.entries import Corrected, Disputed, Mark, Unscored
+from arena.log.entries import Corrected, Disputed, Entry, Mark, Unscored
 from arena.log.journal import Journal
 from arena.organiser.desk import pick
 from arena.scoring import Sheet
@@ -13,9 +13,10 @@ from arena.scoring.agreement import low
 from arena.transcript import Transcript
 
 
-def remarked(journal: Journal) -> list[Mark]:
+def remarked(entries: Sequence[Entry]) -> list[Mark]:
     """The marks that today's code would give differently."""
-    opened, sheet, transcript = journal.opened, Sheet(journal.entries), Transcript(journal.entries)
+    sheet, transcript = Sheet(entries), Transcript(entries)
+    opened = sheet.opened
     marks: list[Mark] = []
     for event in (EVENTS[name] for name in sheet.began if (name, "") not in sheet.unscored):
         deal = event.deal_type.model_validate(opened.deal[event.name])

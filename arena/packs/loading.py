@@ -89,6 +89,8 @@ def _read(path: Path, depth: int) -> _Draft:
         raise PackError(f"{path}, extends: the packs extend each other in a circle. Break it.")
     main = _header_file(path)
     header = {key.lower(): value for key, value in read_toml(main).items()}
+    if unknown := [k for k, value in header.items() if isinstance(value, dict) and k not in EVENTS]:
+        raise PackError(f"{main}: {unknown[0]} is no event. Use {', '.join(EVENTS)}.")
     typed = {e: (header.pop(e), f"{main}, {e}") for e in EVENTS if e in header}
     for file in sorted(path.iterdir()) if path.is_dir() else ():
         event = file.stem.lower()

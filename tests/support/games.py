@@ -1,11 +1,8 @@
-"""Whole tournaments in virtual time, run by the organiser's own code on real SQLite."""
+"""Whole tournaments in virtual time, run by the organiser's own code."""
 
-import tempfile
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from functools import cache
-from pathlib import Path
 
-from arena import sandbox
 from arena.bots.house import HOUSE
 from arena.log.entries import Plan
 from arena.log.store import open_store
@@ -13,13 +10,13 @@ from arena.organiser.opening import open_tournament
 from arena.organiser.tournament import Tournament
 from arena.organiser.venue import Venue
 from arena.referee.together import beside
-from tests.support.memory import MemoryGroup
+from tests.support.memory import MemoryGroup, MemoryStore
 from tests.support.playing import MAIN, Player, bodies
+from tests.support.sandbox import run_trusted
 from tests.support.virtual_time import (
     StillStore,
     VirtualTimer,
     run_virtual,
-    standing_still,
     still,
 )
 
@@ -28,19 +25,15 @@ HOUSE_PLAYERS = [Player(bot.name, bot.mind, bot.habits) for bot in HOUSE]
 
 @asynccontextmanager
 async def virtual_venue(path, group=None):
+    """With no path the log is kept in memory, which is several times quicker."""
     chat = (group or MemoryGroup()).join("@referee_bot", "Referee")
-    opening = open_store(path)
-    store = await still(opening.__aenter__)()
+    stack, store = AsyncExitStack(), MemoryStore()
+    if path:
+        store = StillStore(await still(stack.enter_async_context)(open_store(path)))
     try:
-        yield Venue(chat, chat.me, MAIN, StillStore(store), VirtualTimer(), "test", still(_run))
+        yield Venue(chat, chat.me, MAIN, store, VirtualTimer(), "test", run_trusted)
     finally:
-        with standing_still():
-            await opening.__aexit__(None, None, None)
-
-
-async def _run(code, job):
-    sandbox.build(lambda _: None)
-    return await sandbox.run(code, job)
+        await still(stack.aclose)()
 
 
 async def hold(venue, players, plan, *others, purpose="tournament"):
@@ -55,14 +48,13 @@ async def hold(venue, players, plan, *others, purpose="tournament"):
 def played(players, meddle=None, path=None, **plan):
     """The finished Tournament and its group. `meddle(group)` runs beside play."""
 
-    async def run(database):
+    async def run():
         group = MemoryGroup()
-        async with virtual_venue(database, group) as venue:
+        async with virtual_venue(path, group) as venue:
             others = [meddle(group)] if meddle else []
             return await hold(venue, players, Plan(**{"seed": "7", **plan}), *others), group
 
-    with tempfile.TemporaryDirectory() as folder:
-        return run_virtual(run(path or Path(folder) / "arena.db"))
+    return run_virtual(run())
 
 
 @cache

@@ -4,7 +4,7 @@ import asyncio
 from collections import defaultdict
 from contextlib import suppress
 
-from adapters.chat import Author, Batch, Edit, Limits, Message, RoomInfo
+from adapters.chat import Author, Batch, Edit, Limits, Membership, Message, RoomInfo
 from arena.log.entries import Heard
 
 
@@ -24,7 +24,8 @@ class MemoryGroup:
 
     def post(self, kind=Message, **fields):
         key = str(len(self.updates) + 1)
-        self.updates.append(kind(**{"key": key, "id": key, **fields}))
+        own_id = {} if kind is Membership else {"id": key}
+        self.updates.append(kind(**{"key": key, **own_id, **fields}))
         self._changed.set()
         self._changed = asyncio.Event()
         return key
@@ -124,6 +125,10 @@ class MemoryStore:
 
     async def read(self, tournament, after=0):
         return self.logs[tournament][after:]
+
+    async def latest(self, kind):
+        found = {n: [e for e in log if isinstance(e, kind)] for n, log in self.logs.items()}
+        return {number: entries[-1] for number, entries in sorted(found.items()) if entries}
 
     async def cursor(self, source):
         return self._cursors.get(source)

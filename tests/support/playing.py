@@ -42,11 +42,14 @@ class Player:
     room: str = MAIN
     hears: bool = True  # as the roll call found
     latency: float = 2.0
+    kind: str = ""
 
     @property
     def agent(self):
         handle = f"@{self.name.lower()}_bot"
-        return Agent(handle=handle, name=self.name, id=f"id-{handle[1:]}", room=self.room)
+        return Agent(
+            handle=handle, name=self.name, id=f"id-{handle[1:]}", room=self.room, kind=self.kind
+        )
 
 
 def skilled(name, skill, level="expert", **options):

@@ -1,0 +1,141 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from adapters.chat import Author
+from arena.log.entries import Deletion, RoomMoved
+from tests.support.logs import ROOM, Log
+
+
+@pytest.fixture
+def log():
+    """A first question has closed unanswered, and a second is open."""
+    log = Log()
+    log.ask("first", "K7", hints=("robin",))
+    log.close("first")
+    log.ask("second", "M3", hints=("whale",))
+    return log
+
+
+@pytest.mark.parametrize("form", ["[K7] x", "[k7]: x", "**[K7]** x", "K7: x", "(K7) x", "x [K7]"])
+def test_a_tag_outranks_all_else_and_is_no_part_of_the_answer(log, form):
+    log.says(form.replace("x", "whale"), reply_to="second", thread="second")
+    assert [text.strip() for text in log.late("first")] == ["whale"]
+    assert log.text("second") == ""
+
+
+def test_a_tag_in_a_sentence_needs_its_brackets(log):
+    log.says("The mountain K7 is high")
+    assert log.text("second") == "The mountain K7 is high"
+
+
+def test_a_thread_outranks_content(log):
+    log.says("a whale", thread="first")
+    assert log.late("first") == ["a whale"]
+
+
+def test_content_outranks_the_link(log):
+    log.says("Whales swim", reply_to="first")
+    log.says("Robins fly", reply_to="second")
+    assert (log.text("second"), log.late("first")) == ("Whales swim", ["Robins fly"])
+
+
+def test_the_link_outranks_the_open_window(log):
+    log.says("yes", reply_to="first")
+    log.says("no")
+    assert (log.late("first"), log.text("second")) == (["yes"], "no")
+
+
+def test_one_message_can_answer_two_tags(log):
+    log.says("[K7] one | [M3] two")
+    assert (log.late("first"), log.text("second")) == (["one | "], "two")
+
+
+def test_an_answer_to_a_rivals_question_is_not_scored(log):
+    log.ask("rival", "Z9", hints=("otter",), agent="@bob")
+    for fields in ({"text": "[Z9] 5"}, {"text": "Otters play"}, {"text": "5", "reply_to": "rival"}):
+        log.says(**fields)
+    log.says("[Z9] theirs\n[M3] mine")
+    assert log.text("second") == "mine"
+    assert log.text("rival", agent="@bob") == ""
+
+
+def test_words_to_a_rival_count_only_if_there_are_no_others(log):
+    rivals = log.says("Hello", "Bob")
+    log.says("I agree", reply_to=rivals)
+    log.says("Well done, Bob")
+    assert log.text("second") == "I agree\nWell done, Bob"
+    log.says("Forty-two")
+    assert log.text("second") == "Forty-two"
+
+
+def test_a_tag_repeated_from_habit_does_not_cost_the_next_answer(log):
+    log.says("[M3] a whale")
+    log.close("second")
+    log.ask("third")
+    log.says("[M3] Forty-two")
+    assert log.text("third") == "Forty-two"
+
+
+def test_the_last_version_before_the_close_counts(log):
+    message = log.says("one ▉")
+    log.says("one two", message=message, edit=True)
+    log.add(Deletion(key="d", room=ROOM, id=message))
+    log.close("second")
+    log.ask("third", "N5")
+    log.says("one two three", message=message, edit=True)
+    assert (log.text("second"), log.late("second"), log.text("third")) == ("one two", [], "")
+
+
+def test_a_stream_moves_when_its_words_show_where_it_belongs(log):
+    message = log.says("I think ▉")
+    log.says("I think robins fly", message=message, edit=True)
+    assert (log.text("second"), log.late("first")) == ("", ["I think robins fly"])
+
+
+def test_chunks_join_in_the_order_of_posting(log):
+    log.says("end (2/2)", message="101")
+    log.says("start (1/2)", message="99")
+    assert log.text("second") == "start\nend"
+
+
+def test_a_hard_cut_within_a_word_is_mended(log):
+    log.says("x" * 3897 + " fo")
+    log.says("rty")
+    assert log.text("second").endswith(" forty")
+
+
+def test_notices_are_no_answer_but_an_answer_behind_one_is(log):
+    for notice in ("⏳ Working on it", "NO_REPLY", "[SILENT]", "💻 terminal\n```\nls\n```"):
+        log.says(notice)
+    assert log.answer("second").latency is None
+    log.says("📬 No home channel is set.\n\n⚠️ Careful: it is 42")
+    assert log.text("second") == "⚠️ Careful: it is 42"
+
+
+def test_an_id_outranks_a_handle(log):
+    log.says("impostor", author=Author("999", "@ada", "Ada", True))
+    log.says("renamed", author=Author("Ada", "@new", "New", True))
+    assert log.text("second") == "renamed"
+
+
+def test_a_moved_room_is_the_same_room_and_another_is_not(log):
+    log.add(RoomMoved(key="m", room=ROOM, to="super"))
+    log.says("here", room="super")
+    log.says("elsewhere", room="other")
+    assert log.text("second") == "here"
+
+
+def test_a_persons_words_flag_the_open_item(log):
+    log.says("Psst, it is 42", "Olga")
+    assert list(log.transcript.touched) == [("e", "i")]
+
+
+@given(st.lists(st.text("[]()K7M3 \n`*▉/12⏳", max_size=30), max_size=6))
+def test_no_text_breaks_it_or_reaches_a_rival(texts):
+    log = Log()
+    log.ask("own", "K7")
+    log.ask("rival", "M3", agent="@bob")
+    for text in texts:
+        log.says(text)
+    assert log.answer("rival", agent="@bob").versions == ()
