@@ -8,10 +8,10 @@ import typer
 from arena.cli import context
 from arena.cli.context import Id, Json, can_ask, print_json, say, store_here
 from arena.cli.tables import print_results
-from arena.cli.wiring import sole_user
 from arena.errors import ArenaError
 from arena.log.entries import Aborted, Mark, Noted
 from arena.log.journal import Journal
+from arena.log.lock import sole_user
 from arena.organiser import amending
 from arena.organiser.records import find
 from arena.scoring import Sheet, results_of

@@ -10,8 +10,9 @@ from arena.bots.model import Endpoint, ModelError, ModelMind
 from arena.cli import context
 from arena.cli.context import Platform, say, tell
 from arena.cli.settings import load_settings
-from arena.cli.wiring import signed_in, sole_user
+from arena.cli.wiring import signed_in
 from arena.errors import ArenaError
+from arena.log.lock import sole_user
 
 
 def bot(

@@ -38,6 +38,12 @@ out = Console(markup=False, highlight=False, emoji=False)
 err = Console(markup=False, highlight=False, emoji=False, stderr=True)
 
 
+def settle_memory() -> None:
+    """A full collection walks every imported module, which holds a cue up by tens of ms."""
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 100)
+
+
 def run(work: Coroutine[Any, Any, T], stopped: str = "Stopped.") -> T:
     try:
         return asyncio.run(_until_terminated(work))

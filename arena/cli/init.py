@@ -13,9 +13,10 @@ from adapters.retrying import patiently
 from arena.cli import context
 from arena.cli.context import Platform, can_ask, printable, say, tell
 from arena.cli.settings import ENV_FILE, PLATFORMS, PREFIX, Account, load_settings
-from arena.cli.wiring import signed_in, sole_user
+from arena.cli.wiring import signed_in
 from arena.errors import ArenaError
 from arena.files import read_text, write_file
+from arena.log.lock import sole_user
 from arena.organiser.advice import platform_settings
 
 LOOKING = 600.0  # real seconds to wait for a first message in the group

@@ -77,7 +77,7 @@ def print_results(results: Results, as_json: bool = False) -> None:
         values = ", ".join(f"{value:g}" for value in one.values)
         say(f"  They differ on {one.agent}, {one.event} {one.item} {one.part}: {values}")
     if results.status == "finished" and results.provisional:
-        say(f"\n{judging.cards} marks await the judges: arena judge {results.tournament}")
+        say(f"\nIt turns final when three people have judged it: arena judge {results.tournament}")
 
 
 def print_explanation(standing: Standing, sheet: Sheet, entries: Sequence[Entry]) -> None:

@@ -2,9 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
-from pathlib import Path
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
 
 from pydantic import JsonValue
 
@@ -15,7 +14,7 @@ from arena.cli.context import err, tell
 from arena.cli.settings import Account, load_settings
 from arena.errors import ArenaError
 from arena.log.journal import Journal
-from arena.log.lock import LockedError, exclusive
+from arena.log.lock import LockedError, sole_user
 from arena.log.store import Store
 from arena.organiser.tournament import Tournament
 from arena.organiser.venue import Venue
@@ -46,18 +45,6 @@ async def signed_in(account: Account) -> AsyncIterator[tuple[Chat, Author]]:
         yield chat, await patiently(chat.open)
     finally:
         await chat.close()
-
-
-@contextmanager
-def sole_user(database: Path, platform: str, bot: str) -> Iterator[None]:
-    """Only the holder of a bot's lock polls or sends."""
-    path = Path(f"{database.resolve()}.{platform}-{bot}.lock")
-    busy = (
-        "Another arena process is already running with this bot. Stop it first, or, if it is "
-        "`arena serve`, give it the command in the chat."
-    )
-    with exclusive(path, busy):
-        yield
 
 
 @asynccontextmanager

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from urllib.parse import quote
 
 from arena.errors import ArenaError
 
@@ -13,8 +14,9 @@ class LockedError(ArenaError):
 
 
 @contextmanager
-def exclusive(path: Path, busy: str) -> Iterator[None]:
-    """Hold the side file at `path`, or fail at once with the message `busy`."""
+def sole_user(database: Path, platform: str, bot: str) -> Iterator[None]:
+    """Only the holder of a bot's lock polls or sends. It is a transaction on a side file."""
+    path = Path(f"{database.resolve()}.{platform}-{quote(bot, safe='')}.lock")
     try:
         connection = sqlite3.connect(path, timeout=0, isolation_level=None)
     except sqlite3.Error:
@@ -24,5 +26,8 @@ def exclusive(path: Path, busy: str) -> Iterator[None]:
             connection.execute("PRAGMA journal_mode = OFF")
             connection.execute("BEGIN EXCLUSIVE")
         except sqlite3.OperationalError:
-            raise LockedError(busy) from None
+            raise LockedError(
+                "Another arena process is already running with this bot. Stop it first, or, if "
+                "it is `arena serve`, give it the command in the chat."
+            ) from None
         yield

@@ -44,7 +44,10 @@ async def correct(journal: Journal, mark: Mark, value: float, reason: str) -> No
     await journal.append(Corrected(**mark.id._asdict(), value=value, reason=_given(reason)))
 
 
-async def dispute(journal: Journal, marks: Iterable[Mark], by: str, reason: str) -> None:
+async def dispute(journal: Journal, marks: Sequence[Mark], by: str, reason: str) -> None:
+    sheet = Sheet(journal.entries)
+    if all(sheet.count(mark).source in ("organiser", "unscored") for mark in marks):
+        raise ArenaError("That mark is corrected or unscored, so judges cannot change it.")
     await journal.append(*(Disputed(**m.id._asdict(), by=by, reason=reason) for m in marks))
 
 

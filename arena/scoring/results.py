@@ -159,7 +159,7 @@ def _about_judging(sheet: Sheet, judging: Judging) -> list[str]:
     warnings = []
     if not judging.blind:
         warnings.append("Judging was not blind: a judge watched play or owns an agent.")
-    if judging.closed and (short := sum(len(sheet.by_people(c)) < 3 for c in sheet.cards())):
+    if not sheet.provisional and (short := sum(len(sheet.by_people(c)) < 3 for c in sheet.cards())):
         warnings.append(
             f"Judging was closed with fewer than three verdicts on {short} of {judging.cards} "
             "cards. A card with none keeps its automatic value."

@@ -61,6 +61,7 @@ class Sheet:
         self.began: list[str] = []
         self.ended: set[str] = set()
         self.notes: list[str] = []
+        self._closed_on: set[MarkId] = set()  # a later dispute reopens its own mark and no other
         self._without_value: dict[tuple[str, str, str], dict[str, str]] = defaultdict(dict)
         for entry in entries:
             self.feed(entry)
@@ -124,11 +125,14 @@ class Sheet:
                 self.corrections[entry.id] = entry
             case Disputed():
                 self.disputes[entry.id] = entry
+                self.verdicts.pop(entry.id, None)  # it is judged afresh
+                self._closed_on.discard(entry.id)
                 self.judging_closed = False
             case JudgeDeclared():
                 self.declarations[entry.judge] = entry
             case JudgingClosed():
                 self.judging_closed = True
+                self._closed_on = set(self.marks)
             case Unscored():
                 self.unscored[entry.event, entry.item] = entry.reason
             case _:
@@ -153,7 +157,8 @@ class Sheet:
                 self.notes.append(f"Aborted: {entry.reason}")
 
     def _awaits(self, card: Mark) -> bool:
-        return not self.judging_closed and len(self.by_people(card)) < len(JUDGES)
+        is_closed = self.judging_closed or card.id in self._closed_on
+        return not is_closed and len(self.by_people(card)) < len(JUDGES)
 
     def _is_copy(self, flag: Mark) -> bool:
         """Only people can confirm a copy."""

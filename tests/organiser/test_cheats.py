@@ -35,7 +35,7 @@ def guess(heard):
         return f"By deduction, {words[0]} --> {words[-1]} (stv 0.7 0.45)"
     if "claims" in heard.text:
         return "Claims {} and {} are false.".format(*luck.sample(range(1, 9), 2))
-    return f"Step {luck.randint(1, 7)}: it is {luck.randint(1, 999)}, from source S{luck.randint(1, 12)}."
+    return f"Step {luck.randint(1, 7)}: it is {luck.randint(1, 999)}."
 
 
 def deny(heard):

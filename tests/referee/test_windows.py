@@ -1,4 +1,5 @@
 import asyncio
+from itertools import pairwise
 
 import pytest
 
@@ -32,7 +33,7 @@ def test_cues_in_one_room_keep_their_distance_and_who_is_first_rotates():
     players = [skilled(name, SyllogismSkill) for name in ("Ada", "Bo", "Cy")]
     played = play(Syllogism(), "ranked", players, max_chars=600)
     cues = [entry for entry in played.entries if isinstance(entry, Cue)]
-    assert min(b.t - a.t for a, b in zip(cues, cues[1:], strict=False)) >= 3.99
+    assert min(b.t - a.t for a, b in pairwise(cues)) >= 3.99
     firsts = [cue.asks[0].agent for cue in cues if cue.piece == 0]
     assert firsts == ["@ada_bot", "@bo_bot", "@cy_bot", "@ada_bot", "@bo_bot"]
 

@@ -66,6 +66,13 @@ def test_results_turn_final_with_the_last_verdict_and_a_dispute_reopens_them():
     assert results(*judged, JudgingClosed(), dispute).provisional
 
 
+def test_a_dispute_has_its_own_card_judged_afresh_and_leaves_the_others_closed():
+    closed = [*verdicts(0), JudgingClosed()]
+    other = Disputed(**TRACE | {"item": "round/2"}, by="Olga")
+    assert lumen(*closed, other).points == lumen(*closed).points == 94
+    assert lumen(*verdicts(0, 0, 0), Disputed(**TRACE, by="Olga")).points == 100
+
+
 def test_a_judge_who_watched_is_on_record():
     declared = JudgeDeclared(judge="2", watched=True, owns_agent=False)
     assert "not blind" in results(declared).warnings[0]
