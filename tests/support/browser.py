@@ -26,7 +26,8 @@ class Browser:
 
     async def open(self, url, viewport=DESKTOP, **options):
         """A page in a profile of its own. The options are those of Playwright's `new_context`."""
-        context = await self._chromium.new_context(viewport=viewport, **options)
+        options = {"viewport": viewport, "reduced_motion": "reduce", **options}
+        context = await self._chromium.new_context(**options)
         context.set_default_timeout(20_000)
         page = await context.new_page()
         page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))

@@ -5,6 +5,8 @@ const NO_QUESTION = new Set(["bait", "chatter", "ambiguous"]);
 function statusOf(story, line, t) {
   if (line.absent) return { text: "Sitting out" };
   const turn = story.turnAt(line.agent, t);
+  const subtotal = story.results?.t <= t ? story.results.subtotals[line.agent.handle] : undefined;
+  if (subtotal < line.total) return { text: `${line.agent.handle} · subtotal ${subtotal.toFixed(1)}` };
   if (!turn || story.over?.t <= t) return { text: line.agent.handle };
   if (turn.reply) return { text: `Replied in ${turn.latency.toFixed(1)} s`, tone: "replied" };
   if (story.holdsBack && lastBy(story.events, t).place) return { text: "In play" };

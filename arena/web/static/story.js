@@ -26,6 +26,7 @@ class Story {
     this.events = [];
     this.posts = [];
     this.byEntry = new Map(); // a post and one of its versions, or a run of code
+    this.background = new Map(); // cues that open no window, by room
     this.rooms = new Set();
     this.paused = false;
     this.over = null;
@@ -120,6 +121,7 @@ const FOLDS = {
   },
   cue(story, row) {
     story.post(row, "referee");
+    if (row.background) historyIn(story.background, row.room).push(row);
   },
   note(story, row) {
     story.post(row, "note");

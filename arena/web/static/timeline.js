@@ -1,4 +1,4 @@
-// A lane for each agent: its windows as bars and its replies as dots. A click goes to that moment.
+// A lane for each agent: its windows as bars, its replies as dots and background as ticks.
 
 const LANE = 22;
 const AXIS = 20; // above the lanes for events, and below them for times
@@ -83,6 +83,10 @@ class Timeline {
     const within = (list) => list.slice(Math.max(0, countBy(list, this.from) - 1), countBy(list, this.to));
     pen.fillStyle = colour("line");
     pen.fillRect(this.left, middle, width, 1);
+    pen.fillStyle = colour("muted");
+    for (const cue of within(this.story.background.get(agent.room) ?? [])) {
+      if (cue.t >= this.from) pen.fillRect(x(cue.t), middle - 3, 1, 7);
+    }
     pen.fillStyle = own;
     pen.fillText(fitted(pen, agent.name, this.left - 10), 0, middle);
     for (const turn of within(agent.windows)) {

@@ -1,6 +1,6 @@
 // Joins the parts, and draws them whenever the moment or the story has changed.
 
-const LIVE_FRAME = 100; // milliseconds between drawings while only the clock moves
+const LIVE_FRAME = 200; // milliseconds between drawings while only the clock moves
 const REPLAY_FRAME = 33;
 
 let story = null;

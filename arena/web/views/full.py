@@ -42,6 +42,7 @@ class FullView:
             results = self._scorer.results(self._number)
             told = {
                 "seed": str(results.seed),
+                "subtotals": {one.agent: one.subtotal for one in results.standings},
                 "commitment": self._scores.sheet.opened.commitment,
                 **results.model_dump(include={"provisional", "unscored", "warnings", "judging"}),
             }

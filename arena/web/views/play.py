@@ -99,6 +99,8 @@ class Play:
         self._first_versions[delivery.room, delivery.message] = cue.n
         room = self._room(cue.room)
         rows = _row("cue", delivery, n=cue.n, room=room, text=cue.text, label=cue.label)
+        if cue.event and not (cue.asks or cue.scope):
+            rows[0]["background"] = True
         if cue.asks:
             windows = [(self.seats[ask.agent], ask.window) for ask in cue.asks]
             rows += _row("windows", delivery, cue=cue.n, windows=windows, label=cue.label)

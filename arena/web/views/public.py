@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from arena.log.entries import Ended, Entry, Opened
+from arena.log.entries import Cue, Ended, Entry, Opened
 from arena.web.views.embargo import Embargo
 from arena.web.views.play import Play, Row
 
@@ -13,7 +13,7 @@ ALLOWED: dict[str, tuple[str, ...]] = {
     "ended": (),
     "paused": ("paused",),
     "over": ("status",),
-    "cue": ("n", "room", "text"),
+    "cue": ("n", "room", "text", "background"),
     "windows": ("cue", "windows"),
     "closed": ("cue", "agent", "room"),
     "message": ("n", "of", "room", "agent", "name", "text", "files", "notice"),
@@ -27,6 +27,7 @@ class PublicView:
         self._agents_rooms = {play.rooms[agent.room] for agent in opened.agents}
         self._embargo = Embargo(opened, play.rooms)
         self._to_play = set(opened.events)
+        self._digests: set[int] = set()
         self._over = False
 
     def rows(self, entry: Entry, full: Iterable[Row]) -> list[Row]:
@@ -34,6 +35,8 @@ class PublicView:
         if isinstance(entry, Ended):
             self._to_play.discard(entry.event)
             self._over = not self._to_play
+        elif isinstance(entry, Cue) and not entry.event and entry.step.startswith("digest/"):
+            self._digests.add(entry.n)
         rows = self._embargo.released_by(entry)
         for row in filter(self._is_shown, full):
             self._over |= row["kind"] == "over"
@@ -45,6 +48,6 @@ class PublicView:
 
     def _is_shown(self, row: Row) -> bool:
         """Digests tell the stage scores and events' names, and after play every room is told."""
-        if "room" not in row:
-            return row["kind"] in ALLOWED
-        return row["kind"] in ALLOWED and row["room"] in self._agents_rooms and not self._over
+        if row["kind"] not in ALLOWED or row.get("n") in self._digests:
+            return False
+        return "room" not in row or (row["room"] in self._agents_rooms and not self._over)

@@ -42,6 +42,12 @@ def test_the_stage_is_left_out():
     assert not staged & shown_at(log).keys()
 
 
+def test_a_digest_is_left_out_of_an_agents_room_too():
+    log = in_play(own_rooms())
+    digest = next(e for e in log if isinstance(e, Cue) and e.step.startswith("digest/"))
+    assert digest.n not in shown_at(changed(log, digest, room="quick"))
+
+
 def test_in_one_room_every_message_shows_at_once():
     log = in_play(shared_room())
     shown = shown_at(log)
