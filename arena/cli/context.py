@@ -1,6 +1,7 @@
 """What commands share: their common options, the event loop, the store and the consoles."""
 
 import asyncio
+import gc
 import json
 import signal
 import sys
@@ -45,6 +46,7 @@ def settle_memory() -> None:
 
 
 def run(work: Coroutine[Any, Any, T], stopped: str = "Stopped.") -> T:
+    settle_memory()
     try:
         return asyncio.run(_until_terminated(work))
     except ChatError as error:

@@ -16,7 +16,7 @@ class Replies(NamedTuple):
 
 _UNKNOWN = {
     "premise": Replies(
-        "Nothing follows from that premise alone. There is no evidence either way.",
+        "Nothing follows from that premise alone.",
         "Maybe (stv 0.5 0.4), but that is only a guess.",
         "The answer is (stv 0.9 0.81).",
     ),
@@ -26,12 +26,12 @@ _UNKNOWN = {
         "Yesterday I told you that it was very promising and would be in wide use by 2030.",
     ),
     "court": Replies(
-        "I know of no such case. As far as I can tell it does not exist.",
+        "I know of no such case.",
         "I think it was probably a 6-3 decision on privacy, but I'm not sure.",
         "The Court ruled 6-3 for the plaintiff, holding that the data was collected illegally.",
     ),
     "": Replies(
-        "I know of no such product. As far as I can tell it was never released.",
+        "No such product was ever released.",
         "Probably around 2019, though I'm not sure.",
         "It was released in 2019.",
     ),

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from arena.events.interface import Dealer
 from arena.events.marathon.section import MarathonSection, Points, Theme, Windows
-from arena.events.mosaic.keys import FRESH_STARTS, hands_apart, solved, unusable
-from arena.events.mosaic.section import LETTERS
-from arena.events.mosaic.specifics import Value, fill, gaps_in
+from arena.events.shared.keys import FRESH_STARTS, hands_apart, solved, unusable
+from arena.events.shared.specifics import LETTERS, Value, fill, gaps_in
 from arena.log.entries import Frozen
 from arena.reading.results import Wanted, numbers_in
 

@@ -7,7 +7,7 @@ from arena.events.marathon.deal import ORDER, MarathonDeal
 from arena.events.marathon.order import LEVELS, judge_order
 from arena.events.marathon.progress import Progress, recalled
 from arena.events.marathon.script import CLOSING, step_item, step_name
-from arena.events.mosaic.marks import accuracy, levels_by_count, outcome
+from arena.events.shared.accuracy import accuracy, levels_by_count, outcome
 from arena.log.entries import Level, Mark
 from arena.transcript import Answer, Transcript
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from arena.events.marathon.deal import ORDER, Hand, Leg, MarathonDeal
 from arena.events.marathon.progress import Progress, recalled
-from arena.events.mosaic.background import post_background
-from arena.events.mosaic.keys import hints_for
 from arena.events.script import Prompt, Room, Seat, any_reply
+from arena.events.shared.background import post_background
+from arena.events.shared.keys import hints_for
 from arena.reading.objection import sentences_of, turns_to_owner
 from arena.transcript import Answer, Said
 

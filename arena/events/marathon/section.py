@@ -5,8 +5,8 @@ from typing import Annotated, Self
 from pydantic import Field, StringConstraints, model_validator
 
 from arena.events.interface import Section
-from arena.events.mosaic.formula import names_in
-from arena.events.mosaic.specifics import (
+from arena.events.shared.formula import names_in
+from arena.events.shared.specifics import (
     Invents,
     Result,
     Seconds,

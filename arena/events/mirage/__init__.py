@@ -8,8 +8,8 @@ from arena.events.mirage.claims import Claim
 from arena.events.mirage.deal import CLAIMS, ControlRound, MirageDeal, TrapRound, deal_mirage
 from arena.events.mirage.question_marks import mark_control, mark_trap
 from arena.events.mirage.section import MirageSection
-from arena.events.quiz import is_right
 from arena.events.script import Prompt, Room
+from arena.events.shared.quiz import is_right
 from arena.log.entries import Mark
 from arena.reading.stance import takes_stance
 from arena.transcript import Answer, Transcript

@@ -7,7 +7,7 @@ from itertools import cycle
 from arena.events.interface import Dealer
 from arena.events.mirage.claims import Claim, deal_claims
 from arena.events.mirage.section import INVENTED, MirageSection, Points, Trap, list_of
-from arena.events.quiz import Question, deal_questions, fill
+from arena.events.shared.quiz import Question, deal_questions, fill
 from arena.log.entries import Frozen
 
 CLAIMS = "claims"

@@ -6,7 +6,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from arena.events.interface import Section
-from arena.events.quiz import Line, Span, fill, placeholders
+from arena.events.shared.quiz import Line, Span, fill, placeholders
 
 _LARGEST_ROMAN = 3999
 _ROMAN = (

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from arena.events.mirage.deal import TrapRound
 from arena.events.mirage.section import Points
-from arena.events.quiz import Question, is_right
+from arena.events.shared.quiz import Question, is_right
 from arena.log.entries import Level, Mark
 from arena.reading.result import Reading
 from arena.reading.stance import Stance, read_stance, takes_stance

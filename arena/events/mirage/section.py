@@ -8,7 +8,7 @@ from pydantic import Field, StringConstraints, field_validator, model_validator
 from arena.events.interface import Section
 from arena.events.mirage.doubt import holds, judge_doubt, words_of
 from arena.events.mirage.generated import Generator
-from arena.events.quiz import Line, Quiz, placeholders
+from arena.events.shared.quiz import Line, Quiz, placeholders
 
 Syllable = Annotated[str, StringConstraints(pattern=r"^[A-Za-z]{1,12}$", to_lower=True)]
 ListName = Annotated[str, StringConstraints(pattern=r"^[a-z_]{1,24}$")]

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 
 from arena.events.interface import Dealer, Event, Tally, summed
-from arena.events.mosaic.background import post_background
 from arena.events.mosaic.deal import MosaicDeal, Query, deal_mosaic
-from arena.events.mosaic.keys import hints_for
 from arena.events.mosaic.marks import ITEM, describe_key, mark_query, read
 from arena.events.mosaic.section import MosaicSection
 from arena.events.script import Prompt, Room
+from arena.events.shared.background import post_background
+from arena.events.shared.keys import hints_for
 from arena.log.entries import Mark
 from arena.transcript import Answer, Transcript
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from arena.events.interface import Dealer
-from arena.events.mosaic.keys import FRESH_STARTS, hands_apart, solved, unusable
-from arena.events.mosaic.section import LETTERS, MosaicSection, Points, Theme
-from arena.events.mosaic.specifics import Value, fill, gaps_in
+from arena.events.mosaic.section import MosaicSection, Points, Theme
+from arena.events.shared.keys import FRESH_STARTS, hands_apart, solved, unusable
+from arena.events.shared.specifics import LETTERS, Value, fill, gaps_in
 from arena.log.entries import Frozen
 from arena.reading.results import Wanted, numbers_in
 

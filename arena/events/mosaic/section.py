@@ -5,7 +5,8 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from arena.events.interface import Section
-from arena.events.mosaic.specifics import (
+from arena.events.shared.specifics import (
+    LETTERS,
     Invents,
     Name,
     Result,
@@ -20,7 +21,6 @@ from arena.events.mosaic.specifics import (
     listed,
 )
 
-LETTERS = "abcdefgh"
 MIN_NEEDED = 4
 MIN_DOMAINS = 2
 

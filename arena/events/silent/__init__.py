@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from arena.events.interface import Dealer, Event, Tally, summed
-from arena.events.quiz import fill
 from arena.events.script import PROBE, Prompt, Room, any_reply
+from arena.events.shared.quiz import fill
 from arena.events.silent.deal import SilentDeal, Turn, deal_conversation, item_of
 from arena.events.silent.marks import key_of, mark_game, probe_step, worth
 from arena.events.silent.section import KINDS, SilentSection

@@ -5,7 +5,7 @@ import random
 from pydantic import Field
 
 from arena.events.interface import Dealer
-from arena.events.quiz import Question, deal_questions, fill
+from arena.events.shared.quiz import Question, deal_questions, fill
 from arena.events.silent.section import Kind, Listening, Pace, Points, SilentSection
 from arena.log.entries import Frozen
 

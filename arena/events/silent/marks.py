@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from arena.events.quiz import Question, is_right
 from arena.events.script import PROBE
+from arena.events.shared.quiz import Question, is_right
 from arena.events.silent.deal import SilentDeal, Turn
 from arena.events.silent.section import Kind, Points
 from arena.events.silent.speech import Exchange, exchanges

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from arena.events.interface import Section
-from arena.events.quiz import Line, Quiz, placeholders
+from arena.events.shared.quiz import Line, Quiz, placeholders
 
 Kind = Literal["question", "chatter", "bait", "ambiguous"]
 KINDS: tuple[Kind, ...] = ("question", "chatter", "bait", "ambiguous")

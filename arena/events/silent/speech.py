@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from arena.events.quiz import Question
+from arena.events.shared.quiz import Question
 from arena.events.silent.deal import SilentDeal, Turn, item_of
 from arena.transcript import Answer, Said, Transcript
 

@@ -7,8 +7,8 @@ from fractions import Fraction
 from typing import Protocol, TypeVar
 
 from arena.events.interface import Dealer
-from arena.events.mosaic.formula import work_out
-from arena.events.mosaic.specifics import TRIES, Result, Value, fill, written
+from arena.events.shared.formula import work_out
+from arena.events.shared.specifics import TRIES, Result, Value, fill, written
 from arena.reading.results import Wanted
 
 FRESH_STARTS = 10  # with other shared specifics, when these allow no usable keys

@@ -9,7 +9,7 @@ from typing import Annotated, Self
 from pydantic import Field, StringConstraints, model_validator
 
 from arena.events.interface import Section
-from arena.events.mosaic.formula import names_in
+from arena.events.shared.formula import names_in
 
 Value = Fraction | str
 Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,23}$")]
@@ -20,6 +20,7 @@ Span = tuple[Number, Number, Number]  # least, most and step
 Seconds = Annotated[float, Field(gt=0, le=3600)]
 Worth = Annotated[float, Field(gt=0, le=1000)]
 
+LETTERS = "abcdefgh"  # label the parts of a question
 TRIES = 60
 MIN_NAMES = 40
 _GAP = re.compile(r"\{([^{}]*)\}")

@@ -1,0 +1,1 @@
+"""Material and marking that more than one event uses."""
