@@ -1,0 +1,37 @@
+import re
+import tomllib
+
+import pytest
+
+from arena.cli.settings import PREFIX, Settings
+from arena.packs import load_pack
+from scripts.write_command_reference import PAGE, reference
+from tests.support.command_line import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def test_the_command_reference_is_current():
+    assert PAGE.read_text("utf-8") == reference(), "run scripts/write_command_reference.py"
+
+
+def test_the_example_env_lists_every_setting():
+    listed = re.findall(r"^(\w+)=", (ROOT / ".env.example").read_text("utf-8"), re.MULTILINE)
+    assert sorted(listed) == sorted(PREFIX + name.upper() for name in Settings.model_fields)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere_and_toml_parses(page):
+    text = page.read_text("utf-8")
+    links = re.findall(r"\]\((?!https?:)([^)#]+)", text)
+    assert [link for link in links if not (page.parent / link).exists()] == []
+    assert all(tomllib.loads(block) for block in re.findall(r"```toml\n(.*?)```", text, re.DOTALL))
+
+
+def test_the_manuals_private_bank_adds_to_the_public_one(tmp_path):
+    manual = (ROOT / "docs" / "packs.md").read_text("utf-8")
+    (tmp_path / "bank.toml").write_text(re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1])
+    ours, public = (
+        load_pack(p).sections["mirage"] for p in (str(tmp_path / "bank.toml"), "ranked")
+    )
+    assert len(ours.false_claims) == len(public.false_claims) + 1
