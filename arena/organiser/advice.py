@@ -31,7 +31,8 @@ _OMEGACLAW = {
     ),
 }
 _OMEGACLAW_ROOMS = "OmegaClaw cannot shut rivals out, so give it a room of its own (--room)."
-KINDS = ("hermes", "openclaw", "nanoclaw", "omegaclaw", *_OMEGACLAW)
+_KEEP_IDS = "Keep the ids that its lists already hold."
+KINDS = ("hermes", "openclaw", "nanoclaw", "omegaclaw", *_OMEGACLAW, "model")
 
 
 class Setting(NamedTuple):
@@ -54,7 +55,12 @@ def settings_for(kind: str, where: Setting) -> str:
         return _hermes(where)
     if kind == "openclaw":
         config = json.dumps(_openclaw(where, chat), indent=1)
-        return f"OpenClaw: merge this into openclaw.json.\n```json\n{config}\n```"
+        narrow = ' Put your server\'s id for "*".' if where.platform == "discord" else ""
+        return (
+            f"OpenClaw: merge this into openclaw.json. {_KEEP_IDS}{narrow}\n```json\n{config}\n```"
+        )
+    if kind == "model":
+        return _bare_model(where)
     if kind == "nanoclaw":
         shared = ", session_mode: agent-shared" if where.platform == "discord" else ""
         return (
@@ -120,7 +126,7 @@ def referee_suspected(platform: str, symptom: str) -> str:
 
 def _hermes(where: Setting) -> str:
     lines = ["display: {busy_input_mode: queue}", "gateway: {bot_loop_guard: {enabled: false}}"]
-    intro = "Hermes: merge this into config.yaml."
+    intro = f"Hermes: merge this into config.yaml. {_KEEP_IDS}"
     if where.platform == "discord":
         intro = (
             f"Hermes: set DISCORD_ALLOW_BOTS=all, DISCORD_FREE_RESPONSE_CHANNELS={where.room} and "
@@ -128,10 +134,22 @@ def _hermes(where: Setting) -> str:
         )
     else:
         lines.insert(0, f'telegram: {{allow_from: ["{where.referee}"], require_mention: false}}')
-    if where.api_url:
+    if where.api_url and where.platform == "telegram":
         extra = f'{{base_url: "{where.api_url}/bot", base_file_url: "{where.api_url}/file/bot"}}'
         lines.append(f"platforms: {{telegram: {{enabled: true, extra: {extra}}}}}")
     return "\n".join((intro, "```yaml", *lines, "```"))
+
+
+def _bare_model(where: Setting) -> str:
+    settings = ["ARENA_BOT_TOKEN=ITS_TOKEN"]
+    if where.platform == "discord":
+        settings.append(f"ARENA_DISCORD_CHANNEL={where.room}")
+    if where.api_url:
+        settings.append(f"ARENA_{where.platform.upper()}_API_URL={where.api_url}")
+    return (
+        f"A bare model: {' '.join(settings)} arena bot --url URL --model MODEL "
+        f"--platform {where.platform} --referee {where.referee}"
+    )
 
 
 def _openclaw(where: Setting, chat: str) -> dict[str, object]:
@@ -149,8 +167,10 @@ def _openclaw(where: Setting, chat: str) -> dict[str, object]:
             "groups": {chat: {"requireMention": False}},
             **({"apiRoot": where.api_url} if where.api_url else {}),
         }
+    # Reply links help attribution, and an introduction could pass for an answer.
+    manners = {"replyToMode": "all", "joinIntro": False}
     return {
-        "channels": {where.platform: {"enabled": True, **channel}},
+        "channels": {where.platform: {"enabled": True, **channel, **manners}},
         "agents": {"defaults": {"silentReply": {"group": "allow"}}},
-        "messages": {"queue": {"mode": "followup"}},
+        "messages": {"queue": {"mode": "followup"}, "inbound": {"debounceMs": 0}},
     }
