@@ -32,11 +32,10 @@ def main() -> None:
         work = options.folder / "trials" / f"{datetime.now(UTC):%Y%m%d-%H%M%S}"
         work.mkdir(parents=True)
         print(f"Logs, settings and arena.db are in {work}", flush=True)
-        signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
-        results = asyncio.run(play(options.folder, work, options.agents, options.events))
+        results = asyncio.run(_until_stopped(options, work))
     except TrialError as error:
         sys.exit(str(error))
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, asyncio.CancelledError):
         sys.exit("Stopped.")
     _report(results, options.agents, options.events)
 
@@ -75,6 +74,14 @@ def _restart_isolated() -> None:
     shell = ["sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
     sys.stdout.flush()
     os.execvp("unshare", ["unshare", "-n", "--map-root-user", *shell, *again])
+
+
+async def _until_stopped(options: argparse.Namespace, work: Path) -> dict[str, Any]:
+    """The agents have sessions of their own, so they end only if the trial unwinds."""
+    trial = asyncio.create_task(play(options.folder, work, options.agents, options.events))
+    for request in (signal.SIGTERM, signal.SIGHUP):
+        asyncio.get_running_loop().add_signal_handler(request, trial.cancel)
+    return await trial
 
 
 def _report(results: dict[str, Any], agents: list[str], events: list[str]) -> None:

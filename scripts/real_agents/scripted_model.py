@@ -18,6 +18,8 @@ from scripts.real_agents.answers import Script
 from scripts.real_agents.gateways import Gateway
 
 _YEARS = {"first iPhone": 2007, "Apollo 11": 1969}
+# A busy gateway joins waiting messages with a line break. These are the ways in which one begins.
+_NEXT_MESSAGE = re.compile(r"(?<!\n)\n(?=\w+ \((?:@\w+)?\)|From the |Background reading)")
 
 
 class ScriptedModel:
@@ -56,7 +58,8 @@ class ScriptedModel:
         cue = self._gateway.cue_in([_text(one) for one in messages if one["role"] == "user"])
         if cue == self._cue:  # after a tool or on a retry; a skill must hear a cue only once
             return {"content": self._answer}
-        self._cue, self._answer = cue, await self._answer_to(cue)
+        answers = [await self._answer_to(message) for message in _NEXT_MESSAGE.split(cue)]
+        self._cue, self._answer = cue, "\n\n".join(filter(None, answers)) or SILENCE
         with self._log.open("a") as log:
             log.write(json.dumps({"cue": cue, "answer": self._answer}) + "\n")
         if self._script.checks_first not in cue:
@@ -74,7 +77,7 @@ class ScriptedModel:
         else:
             text = await self._mind.reply(heard) or self._scripted(heard.text)
         if heard.for_others or not text:
-            return SILENCE
+            return ""
         return f"[{heard.tag}] {text}" if heard.tag else text
 
     def _scripted(self, cue: str) -> str:

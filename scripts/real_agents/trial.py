@@ -83,8 +83,9 @@ class Trial:
         )  # fmt: skip
         llama = Command(argv, {"HOME": str(home), "OMP_NUM_THREADS": "1"})
         await self._stack.enter_async_context(running(llama, home / "llama.log", _healthy(url)))
+        # With a memory, a model this small repeats its first reply for ever.
         return self._arena(
-            "bot", "--url", url, "--model", "smollm2", "--max-tokens", "60", "--memory", "1500",
+            "bot", "--url", url, "--model", "smollm2", "--max-tokens", "60", "--memory", "0",
             ARENA_BOT_TOKEN=account.token,
         )  # fmt: skip
 
