@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from rich.console import Console, Group, RenderableType
 from rich.live import Live
 from rich.progress_bar import ProgressBar
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from arena.cli.context import printable
@@ -63,27 +63,32 @@ class LiveView:
 
     def flush(self) -> None:
         entries, self._unshown = self._unshown, []
-        if lines := [line for entry in entries for line in self._lines(entry)]:
-            self._console.print(Text("\n").join(lines), soft_wrap=True)
+        rows = [(_as_clock(entry.t), line) for entry in entries for line in self._lines(entry)]
+        if not self._console.is_terminal:
+            for clock, line in rows:
+                self._console.print(clock, line.plain.replace("\n", "\n      "), soft_wrap=True)
+        elif rows:
+            grid = Table.grid(Column(style="dim"), Column(overflow="fold"), padding=(0, 1))
+            for row in rows:
+                grid.add_row(*row)
+            self._console.print(grid)
 
     def _lines(self, entry: Entry) -> Iterator[Text]:
-        clock = (_as_clock(entry.t) + " ", "dim")
         match entry:
             case Began():
-                yield Text.assemble("\n" * self.conversation, clock, (_title(entry.event), "bold"))
+                yield Text.assemble((_title(entry.event), "bold reverse"))
             case Noted() if entry.text:
-                yield Text.assemble(clock, (printable(entry.text), "yellow"))
+                yield Text.assemble((printable(entry.text), "yellow"))
             case Paused():
-                yield Text.assemble(clock, (f"The clock is stopped ({entry.why}).", "yellow"))
+                yield Text.assemble((f"The clock is stopped ({entry.why}).", "yellow"))
             case Cue() if self.conversation:
-                yield Text.assemble(clock, ("Referee: ", "bold"), (_indented(entry.text), "dim"))
+                yield Text.assemble(("Referee: ", "bold"), (_indented(entry.text), "dim"))
             case Message() if self.conversation and not entry.text.endswith("▉"):
                 handles = [agent.handle for agent in self._sheet.opened.agents]
                 seat = handles.index(entry.author.handle) if entry.author.handle in handles else -1
                 name = printable(entry.author.name) + (" (edited)" if entry.edit else "")
                 words = entry.text + "".join(f" [{file.name}]" for file in entry.attachments)
                 yield Text.assemble(
-                    clock,
                     (f"{name}: ", f"bold {_COLOURS[seat % len(_COLOURS)]}"),
                     (_indented(words), "" if spoken(entry.text) else "dim italic"),
                 )
@@ -109,7 +114,7 @@ def _title(event: str) -> str:
 
 def _indented(text: str) -> str:
     """So that no line of a message can pass for a new speaker."""
-    return printable(text.strip()).replace("\n\n", "\n").replace("\n", "\n      │ ")
+    return printable(text.strip()).replace("\n\n", "\n").replace("\n", "\n│ ")
 
 
 def _as_clock(seconds: float) -> str:

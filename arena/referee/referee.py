@@ -1,10 +1,13 @@
 """Plays one event in every room at once, and writes its marks as they fall due."""
 
+import traceback
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
-from adapters.chat import Chat
+from adapters.chat import Chat, ChatError
+from arena.errors import ArenaError
 from arena.events.interface import Event
 from arena.events.marking import changed, mark_agent
 from arena.events.script import Room
@@ -60,6 +63,11 @@ class Referee:
             await self._unscore(name, "", str(error))
         except MismatchError as error:
             await self._unscore(name, "", f"Its script no longer matches the log, at {error}.")
+        except (ArenaError, ChatError):
+            raise
+        except Exception as error:
+            # The same words would break it again on every resume, and cost the whole tournament.
+            await self._unscore(name, "", f"A fault in the referee's code: {_located(error)}.")
         await self._flag_touched(name)
         await self._end(name)
 
@@ -146,3 +154,9 @@ class Referee:
             if not window.closed
         ]
         await self.table.journal.append(*left_open, Ended(event=name))
+
+
+def _located(error: Exception) -> str:
+    """Without its text, which could quote a key into a room."""
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__} in {Path(frame.filename).name}, line {frame.lineno}"

@@ -4,6 +4,7 @@ from collections import Counter
 import pytest
 
 from arena.bots.body import Habits
+from arena.errors import ArenaError
 from arena.events.interface import Dealer
 from arena.log.entries import Closed, Cue, Delivery, Message, Unscored
 from arena.log.journal import Journal
@@ -24,7 +25,7 @@ AGENTS = [player.agent for player in PLAYERS]
 DEAL = Guessing().deal(None, Dealer(1, "guessing", AGENTS, True))
 
 
-class CrashError(Exception):
+class CrashError(ArenaError):
     pass
 
 
@@ -110,3 +111,15 @@ def test_a_script_that_no_longer_matches_unscores_its_event():
     table, _ = play(at=30, event_after=Reworded())
     assert [(one.event, one.item) for one in of_kind(table, Unscored)] == [("guessing", "")]
     assert all(table.transcript.windows(agent.handle)[-1].closed for agent in AGENTS)
+
+
+def test_a_fault_in_an_events_code_costs_that_event_and_not_the_tournament():
+    class Faulty(Guessing):
+        def marks(self, deal, transcript, agent):
+            return {}["secret key"]
+
+    table, _ = play(at=5, event_after=Faulty())
+    (unscored,) = of_kind(table, Unscored)
+    assert "KeyError in test_resume.py" in unscored.reason
+    assert "secret" not in unscored.reason
+    assert "guessing" in table.ledger.ended

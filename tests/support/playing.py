@@ -136,6 +136,8 @@ def play(event, pack, players, seed=1, runner=None, max_chars=4000, dealt=None, 
         inbox = Inbox(chat, store, "test", timer, MAIN, referee.table)
         others = [inbox.follow(), *bodies(group, players), *([meddle(group)] if meddle else [])]
         await beside(referee.play(event, dealt, [p.agent for p in players]), *others)
+        faults = [e.reason for e in referee.table.journal.entries if e.kind == "unscored"]
+        assert not any("referee's code" in reason for reason in faults), faults
         return Played(event, dealt, referee, group)
 
     return run_virtual(run())
