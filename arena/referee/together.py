@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Iterable, Sequence
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+CANCEL_AGAIN = 1.0  # real seconds
 
 
 async def together(work: Iterable[Awaitable[T]]) -> list[T]:
@@ -31,6 +32,18 @@ async def beside(main: Awaitable[T], *background: Awaitable[object]) -> T:
 
 
 async def _end(tasks: Sequence[asyncio.Future[Any]]) -> None:
-    for task in tasks:
-        task.cancel()
-    await asyncio.gather(*tasks, return_exceptions=True)
+    """aiohttp loses a cancellation that comes with a timeout, so it is repeated until obeyed."""
+    loop = asyncio.get_running_loop()
+    again: asyncio.TimerHandle
+
+    def cancel() -> None:
+        nonlocal again
+        for task in tasks:
+            task.cancel()
+        again = loop.call_later(CANCEL_AGAIN, cancel)
+
+    cancel()
+    try:
+        await asyncio.gather(*tasks, return_exceptions=True)
+    finally:
+        again.cancel()

@@ -208,3 +208,22 @@ def test_a_file_in_doubt_is_sent_again_under_its_nonce():
     game.chat.send_file = send_file
     run_virtual(post())
     assert nonces == [nonces[0]] * 2
+
+
+def test_play_ends_though_a_pull_takes_its_cancellation_for_a_timeout():
+    game, swallowed = Game(), []
+
+    async def pull(cursor, rooms, *, wait):
+        assert now() < 100
+        try:
+            return await Line.pull(game.line, cursor, rooms, wait=wait)
+        except asyncio.CancelledError:
+            if game.store.logs[1][-1].kind != "ended" or swallowed:
+                raise
+            swallowed.append(asyncio.current_task().uncancel())
+            raise UnavailableError("Timed out.") from None
+
+    game.line.pull = pull
+    game.play()
+    assert swallowed
+    assert game.took < 35
