@@ -27,6 +27,7 @@ from arena.log.entries import Cue, Delivery
 Ordeal = Callable[[Ground], Awaitable[None]]
 
 PLATFORMS = ("telegram", "discord")
+AT_ONCE = 4  # tournaments, each hosted by a process of its own
 LONGEST_ORDEAL = 600.0  # real seconds, after which a referee counts as hung
 
 
@@ -36,12 +37,12 @@ class Size:
     events: str
     speed: float
     kills: int
-    at_once: int  # tournaments, each in a process of its own
+    every_pairing: bool  # of a game and an ordeal; otherwise each ordeal comes once
 
 
-FULL = Size(("classic", "ranked"), "", 20, kills=50, at_once=4)
+FULL = Size(("classic", "ranked"), "", 20, kills=50, every_pairing=True)
 # Every window of these events lasts seconds even at speed, so a busy machine changes no mark.
-SHORT = Size(("ranked",), "syllogism,mirage", 20, kills=6, at_once=6)
+SHORT = Size(("ranked",), "syllogism,mirage", 20, kills=6, every_pairing=False)
 
 
 def play(game: Game, ordeal: Ordeal) -> Record:
@@ -61,15 +62,16 @@ def play(game: Game, ordeal: Ordeal) -> Record:
     return asyncio.run(on_a_ground())
 
 
-def ordeals_for(calm: dict[Game, Record], kills: int) -> Iterator[tuple[str, Game, Ordeal]]:
-    """The kills are shared out over every game, once with `resume` and once with `serve`."""
+def ordeals_for(calm: dict[Game, Record], size: Size) -> Iterator[tuple[str, Game, Ordeal]]:
+    """The kills are shared out over the games, to be followed by `resume` or by `serve`."""
     cues = {game: len(checks.of_kind(record, Cue)) for game, record in calm.items()}
-    pairs = list(product(calm, ("resume", "serve")))
-    for game in list(calm)[-len(PLATFORMS) :]:
-        yield "stopped", game, ordeals.stopped
-        yield "cut off", game, partial(ordeals.cut_off, cues=cues[game], seed=str(game))
+    pair = product if size.every_pairing else zip
+    for game, name in pair(list(calm)[-len(PLATFORMS) :], ("stopped", "cut off")):
+        cut_off = partial(ordeals.cut_off, cues=cues[game], seed=str(game))
+        yield name, game, ordeals.stopped if name == "stopped" else cut_off
+    pairs = list(pair(calm, ("resume", "serve")))
     for n, (game, again) in enumerate(pairs):
-        share, seed = len(range(n, kills, len(pairs))), f"{game}/{again}"
+        share, seed = len(range(n, size.kills, len(pairs))), f"{game}/{again}"
         killed = partial(ordeals.killed, kills=share, cues=cues[game], again=again, seed=seed)
         yield f"killed {share} times, {again}", game, killed
 
@@ -93,7 +95,7 @@ def fault_run(size: Size, seed: int, totals: Counter[str]) -> Iterator[str]:
     """Yields the differences."""
     pairs = product(size.packs, PLATFORMS)
     games = [Game(platform, pack, seed, size.speed, size.events) for pack, platform in pairs]
-    with ProcessPoolExecutor(size.at_once, max_tasks_per_child=1) as pool:
+    with ProcessPoolExecutor(AT_ONCE) as pool:
         played = pool.map(partial(play, ordeal=ordeals.undisturbed), games)
         calm = dict(zip(games, played, strict=True))
         found = [p for one in calm.values() for p in judge("undisturbed", one, one, totals)]
@@ -108,7 +110,7 @@ def fault_run(size: Size, seed: int, totals: Counter[str]) -> Iterator[str]:
                 totals["forged records"] += 1
                 if not any(check(forged, record)):
                     yield f"The check {check.__name__} passed a forged record."
-        running = [(n, g, pool.submit(play, g, o)) for n, g, o in ordeals_for(calm, size.kills)]
+        running = [(n, g, pool.submit(play, g, o)) for n, g, o in ordeals_for(calm, size)]
         for name, game, future in running:
             yield from judge(name, future.result(), calm[game], totals)
 
