@@ -4,9 +4,9 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, Literal, TypeVar, get_origin
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, model_validator
 
 from arena.events.script import Room
 from arena.log.entries import Agent, Frozen, Mark
@@ -24,6 +24,19 @@ class Section(BaseModel):
         coerce_numbers_to_str=True,
         defer_build=True,
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _in_any_case(cls, typed: object) -> object:
+        """Names of fields, and words from a fixed choice, may be typed in any case."""
+        if not isinstance(typed, dict):
+            return typed
+        fields = {}
+        for name, value in typed.items():
+            known = cls.model_fields.get(name.lower())
+            is_choice = known and get_origin(known.annotation) is Literal and isinstance(value, str)
+            fields[name.lower() if known else name] = value.strip().lower() if is_choice else value
+        return fields
 
 
 @dataclass

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Sequence
+from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from arena.organiser.desk import MAX_AGENTS, Desk
 from arena.packs.faults import explained, read_toml
 
 MAX_NAME = 32
+_HEADINGS = re.compile(r"""(?:^|[,;\t|])[\s"]*handle[\s"]*(?:[,;\t|]|$)""", re.IGNORECASE)
 
 
 class Invitation(Section):
@@ -129,21 +131,25 @@ def _toml_rows(path: Path) -> list[dict[str, object]]:
 
 
 def _table_rows(text: str, path: Path) -> list[dict[str, object]]:
-    lines = [line for line in text.split("\n") if line.strip(" \t,;") and line.lstrip()[0] != "#"]
-    lines = lines[1:] if lines and lines[0].lower().startswith("sep=") else lines
-    separator = max(",;\t|", key=(lines or [""])[0].count)
+    """Titles above the headings, and columns of the organiser's own, are passed over."""
+    lines = [line for line in text.splitlines(True) if not line.lstrip().startswith(("#", "```"))]
+    start = next((n for n, line in enumerate(lines) if _HEADINGS.search(line)), None)
+    separator = max(",;\t|", key=(lines or [""])[start or 0].count)
     try:
-        cells = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+        rows = list(csv.reader(lines[start:], delimiter=separator, skipinitialspace=True))
     except csv.Error as error:
         raise ArenaError(f"{path} cannot be read as a table ({error}). Check its quotes.") from None
-    header = [cell.strip().lower() for cell in cells[0]] if cells else []
-    if "handle" not in header:
-        if any(len([cell for cell in row if cell.strip()]) > 1 for row in cells):
+    cells = [[" ".join(cell.split()) for cell in row] for row in rows if "".join(row).strip()]
+    if start is None:
+        if any(len(list(filter(None, row))) > 1 for row in cells):
             raise ArenaError(f"{path} has several columns. Name them in a first line: handle,name")
-        return [{"handle": cell} for row in cells for cell in row if cell.strip()]
-    if long := [n for n, row in enumerate(cells[1:], 1) if "".join(row[len(header) :]).strip()]:
+        return [{"handle": cell} for row in cells for cell in row if cell]
+    header = [cell.lower() for cell in cells[0]]
+    if long := [n for n, row in enumerate(cells[1:], 1) if any(row[len(header) :])]:
         raise ArenaError(f"{path}, agent #{long[0]} has more cells than columns. Quote its text.")
+    # A near miss is kept, so that it is reported as a typing error.
+    ours = {name for name in header if get_close_matches(name, Invitation.model_fields, 1, 0.75)}
     return [
-        {name: cell.strip() for name, cell in zip(header, row, strict=False) if cell.strip()}
+        {name: cell for name, cell in zip(header, row, strict=False) if cell and name in ours}
         for row in cells[1:]
     ]

@@ -20,7 +20,7 @@ class PackError(ArenaError):
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    text = read_text(path)
+    text = read_text(path).replace("\u00a0", " ")  # pasted from a page or a chat
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:

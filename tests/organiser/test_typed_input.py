@@ -19,6 +19,7 @@ NOW = datetime(2027, 1, 31, 12, 0, tzinfo=UTC)
         ("r.toml", '[[agents]]\nhandle = "@A_Bot"\n[[agents]]\nHandle = "t.me/b_bot"\n'),
         ("r.txt", "\ufeff# the two\r\n@A_Bot\r\n\r\nhttps://t.me/b_bot\r\n"),
         ("r.csv", "Name;Handle;Fresh\r\nAda;a_bot;TRUE\r\n;;\r\nBo;@b_bot;\r\n"),
+        ("r.csv", 'Our cup\n\nhandle,name,remarks\na_bot,"A\nda",late\nb_bot,,\n'),
         ("r.tsv", "handle\tkind\na_bot\thermes\nb_bot\n"),
     ],
 )

@@ -52,6 +52,12 @@ def test_a_pack_saved_on_windows_reads_like_a_clean_one(tmp_path, encoding):
     assert (windows.digest, windows.header.name) == (clean.digest, "Café cup")
 
 
+def test_case_and_pasted_spaces_do_not_matter(tmp_path):
+    clean = load_pack(saved(tmp_path, OWN)).digest
+    typed = OWN.replace('rule = "deduction"', 'Rule =\u00a0"Deduction"')
+    assert load_pack(saved(tmp_path, typed)).digest == clean
+
+
 def test_a_pack_can_extend_another_and_add_to_its_lists(tmp_path):
     text = 'extends = "ranked"\n[[syllogism.add.rounds]]\nrule = "induction"\n'
     pack = load_pack(saved(tmp_path, text))
