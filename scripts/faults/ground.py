@@ -100,11 +100,11 @@ class Ground:
             PLATFORMS[game.platform]: self.room,
             "PYTHONPATH": str(Path(arena.__file__).parents[1]),
         }
-        plan = ["--pack", game.pack, "--events", game.events, "--seed", game.seed]
-        options = {"run": [*plan, "--speed", game.speed, "--json"], "resume": ["--json"]}
+        plan = ["--pack", game.pack, "--events", game.events, "--seed", str(game.seed)]
+        options = {"run": [*plan, "--speed", str(game.speed), "--json"], "resume": ["--json"]}
         child = await asyncio.create_subprocess_exec(
             *(sys.executable, "-m", "arena", command, "--port", "0"),
-            *map(str, options.get(command, ())),
+            *options.get(command, ()),
             cwd=self.database.parent,
             env=settings,
             stdin=asyncio.subprocess.DEVNULL,
