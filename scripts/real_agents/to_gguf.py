@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import gguf
+import gguf  # type: ignore[import-not-found]
 import numpy as np
-from huggingface_hub import snapshot_download
+from huggingface_hub import snapshot_download  # type: ignore[import-not-found]
 
 Tensor = np.ndarray[Any, np.dtype[np.float32]]
 
