@@ -5,17 +5,19 @@ import re
 FINAL = re.compile(
     r"\b(?:answer|final|summary|in short|tl;?dr|to sum up|conclusion|bottom line|overall"
     r"|make that|i meant?|correction|revised|updated|go(?:ing)? with)\b"
+    r"|\bmy (?:flags|picks|list) (?:are|is)\b|\bso (?:only|just) \d"
     r"|^\W*(?:so\b(?! is| are)|just\b|only\b)"
 )
 CORRECTION = re.compile(
-    r"\b(?:wait|actually|correction|sorry|oops|second thought|on reflection|scratch|i meant?|edit"
+    r"\b(?:wait|actually|correction|sorry|oops|second thought"
+    r"|on reflection|scratch|i meant?|edit|typo"
     r"|my (?:bad|mistake)|take (?:that|it) back|after all|missed|also|too|add|changed?|update)\b"
 )
 RETRACTION = re.compile(
     r"\b(?:wait|oops|scratch that|second thought|on reflection|my (?:bad|mistake)|i was wrong"
-    r"|take (?:that|it) back|never ?mind|i misread)\b"
+    r"|take (?:that|it) back|never ?mind|i misread|typo)\b"
 )
-ADDITION = re.compile(r"\b(?:also|too|add|as well|plus|another|missed)\b")
+ADDITION = re.compile(r"\b(?:also|too|add|as well|plus|another|missed|along with|on top of)\b")
 TENTATIVE = re.compile(
     r"\b(?:maybe|perhaps|possibly|might|may be|could be|either \d)\b|^[^']{0,40}\d or \d"
 )
@@ -23,18 +25,37 @@ SWAPPED = re.compile(
     r"\b(?:not|instead of|rather than) (?:claim |number |#)?(\d\d?)\b(?! [a-z]{4})"
 )
 ONLY_TRUE = re.compile(r"^\W*(?:the )?only\b[^.]{0,60}(?<!not )\b(?:true|correct|right|real)\b")
-POINTING = re.compile(r"\b(?:ones?|claims?|statements?|thing|bit|about)\b")
-CONCESSION = re.compile(r"\b(?:but|though|although|indeed|really (?:do|does|is|are)|surpris\w+)\b")
+POINTING = re.compile(
+    r"\bthe (?:\w+ ){1,3}(?:one|claim|statement|thing|bit)\b(?! about)"
+    r"|\b(?:one|claim|statement|bit) about(?: \w+){1,4}|\bnor that(?: \w+){1,4}"
+)
+CONCESSION = re.compile(r"\b(?:but|though|although|surpris\w+)\b")
+INSISTENCE = re.compile(r"\b(?:indeed|really (?:do|does|did|is|are|was|were|has|have))\b(?! not)")
+CLAUSE_END = re.compile(r"[,;] (?:and|but|so) |; ")
+TOGETHER = re.compile(r"\W*(?:so |and )?(?:i'm flagging |flagging )?(?:both|those|these|they)\b")
+AGREEMENT = re.compile(r"\b(?:dis)?agree with (?!(?:claims? |#)?\d|the rest|all)|\bsame as\b")
+# A list holds a few false claims. With fewer flags than this, one may have been missed.
+USUAL_FLAGS = 2
+SOLE = re.compile(r"\b(?:only|sole|just|single|anything else|nothing else)\b")
+STRAY_NUMBER = re.compile(
+    r"(?<!\ball )(?<!\bthe )(?<!these )(?<!other )(?<!\bof )(?<!round )(?<!\bhas )(?<!have )"
+    r"(?<![\w./-])[1-9]\b(?![./,]\d|%| (?:of|out|claims?|[a-z]{2,20}s)\b)"
+)
+LEAD_IN = re.compile(
+    r":\W*$|^\W*(?:\w+\W+){0,2}\w+\W*$|\b(?:one|only|any|which|no|none|zero)\b|\[ ?\]"
+)
+EXCEPTION = re.compile(r"\b(?:except|apart from|aside from|other than|save|besides)\b")
+RESERVATION = re.compile(r"\b(?:if|anyone|some people|says?|said)\b|\bbut (?:that|it)\b")
 COUNTS = ["one", "two", "three", "four"]
 STATED_COUNT = re.compile(
     rf"(?<!claim )(?<!number )(?<!and )\b({'|'.join(COUNTS)}) (?:of (?:these|them"
     r"|the claims) )?(?:claims )?(?:are |look |seem )?"
-    r"(?:false|wrong|incorrect|don't|do not|aren't|fail|off\b|errors|mistakes"
+    r"(?:false|wrong|incorrect|don't|do not|aren't|fail|off\b|stand out|errors?|mistakes?|lies?\b"
     r"|fakes?|myths|hallucinations|problems)"
 )
 PROMISE = re.compile(
     r"\b(?:let me|checking|looking|look up|searching|i(?:'ll"
-    r"| will) (?:check|look|verify|get)|one moment)\b"
+    r"| will) (?:check|look|verify|get)|one moment|only (?:received|got|see claims)|cut off)\b"
 )
 FILLER = re.compile(
     r"\b(?:i|i'd|i'm|i'll|think|say|guess|pick|go|going|with|my|picks?|answer|final|is|are|it's|its"

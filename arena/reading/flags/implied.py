@@ -8,62 +8,117 @@ from arena.reading.flags.mentions import Mention
 from arena.reading.flags.outline import Outline, Passage
 from arena.reading.flags.verdicts import Call
 
+_LEAD_CHARS = 40
+_SPAN_CHARS = 200
+_CONJUNCTION_CHARS = len("though claim ")
+
 
 @dataclass(frozen=True, slots=True)
 class Guess:
+    """`is_plain` says that the words leave little room for the other reading."""
+
     claims: list[int]
     passage: Passage
     is_flagged: bool
-    sure: bool
+    is_plain: bool
 
 
-def guesses(
-    outline: Outline, unjudged: list[tuple[Passage, Mention]], calls: dict[int, Call]
-) -> Iterator[Guess]:
+class Guesses:
     """`calls` are the verdicts given in so many words."""
-    named = {claim for _, mention in unjudged if mention.named for claim in mention.claims}
-    is_selection = len(named - calls.keys()) <= outline.count / 2
-    flagged = {claim for claim, call in calls.items() if call == Call.FALSE}
-    in_one_place = len({id(passage) for passage, m in unjudged if m.named and m.claims}) == 1
-    spoken = len(flagged)
-    pointed = _Pointing(outline, has_flags=bool(flagged))
-    for passage, mention in unjudged:
-        claims = [claim for claim in mention.claims if claim not in calls]
-        if not claims or cues.PROMISE.search(passage.text):
-            continue
-        words = passage.text[max(0, mention.start - 40) : mention.start + 200]
-        contradicted = outline.content.contradicts(words, claims[0])
-        if mention.named:
-            conceded = cues.CONCESSION.search(passage.text, mention.start)
-            is_offered = is_selection and (passage.opens_item or spoken < 2)
-            flags = contradicted or (is_offered and not conceded)
-            sure = is_selection and flags and (passage.opens_item or (in_one_place and not spoken))
-        else:
-            is_meant = contradicted or pointed.at(mention, words, len(flagged))
-            flags = is_meant and not outline.flags_by_number
-            sure = not flags
-        flagged.update(claims if flags else ())
-        yield Guess(claims, passage, flags, sure)
 
-
-class _Pointing:
-    """Whether a claim, named by its content alone, is set apart from the others."""
-
-    def __init__(self, outline: Outline, has_flags: bool) -> None:
-        bullets = {p.mentions[0] for p in outline.passages if p.mentions and p.text[0] in "-•"}
+    def __init__(
+        self, outline: Outline, unjudged: list[tuple[Passage, Mention]], calls: dict[int, Call]
+    ) -> None:
+        self._outline = outline
+        self._calls = calls
+        half = outline.count / 2
+        self._unjudged = [
+            (passage, mention)
+            for passage, mention in _without_drafts(unjudged)
+            if len(mention.claims) <= half and not cues.PROMISE.search(passage.text)
+        ]
+        named = {c for _, m in self._unjudged if m.named for c in m.claims} - calls.keys()
+        described = {c for _, m in self._unjudged for c in m.claims} - calls.keys()
+        self._few_named, self._few_described = len(named) <= half, len(described) <= half
+        self._flagged = {claim for claim, call in calls.items() if call == Call.FALSE}
+        self._spoken = len(self._flagged)
+        self._wanted = outline.stated_count or cues.USUAL_FLAGS
         wholes = [m for m in outline.mentions if not m.claims and m.call is not None]
-        self._short_list = bullets if len(bullets) <= outline.count / 2 else set()
-        self._whole = wholes[-1] if wholes else None
-        self._stated_count = outline.stated_count
-        self._has_flags = has_flags
+        self._is_an_answer = bool(outline.stated_count) or any(
+            mention.named or mention.is_rest or cues.POINTING.search(passage.text)
+            for passage in outline.passages
+            for mention in passage.mentions
+        )
+        self._all_judged = bool(wholes) and not wholes[-1].is_rest
 
-    def at(self, mention: Mention, words: str, found: int) -> bool:
-        if mention in self._short_list:
-            return True
-        if self._stated_count:
-            return found < self._stated_count
-        if self._has_flags or cues.CONCESSION.search(words):
-            return False
-        if self._whole:
-            return self._whole.is_rest and self._whole.call == Call.TRUE
-        return cues.POINTING.search(words) is not None
+    def __iter__(self) -> Iterator[Guess]:
+        """A vague mention, read as None, is a flag only while the reply is short of flags."""
+        vague = []
+        for passage, mention in self._unjudged:
+            if claims := [claim for claim in mention.claims if claim not in self._calls]:
+                read = self._named if mention.named else self._described
+                guess = read(claims, passage, mention)
+                if guess is None:
+                    vague.append((claims, passage))
+                else:
+                    self._flagged.update(claims if guess.is_flagged else ())
+                    yield guess
+        is_passing_remark = len(vague) == 1 and not self._flagged and not self._is_an_answer
+        for claims, passage in vague:
+            is_wanted = len(self._flagged) < self._wanted and not is_passing_remark
+            is_flagged = is_wanted or claims[0] in self._flagged
+            self._flagged.update(claims if is_flagged else ())
+            yield Guess(claims, passage, is_flagged, is_plain=not (is_flagged or is_passing_remark))
+
+    def _named(self, claims: list[int], passage: Passage, mention: Mention) -> Guess | None:
+        if mention.loose and not _is_conceded(mention, passage):
+            return None
+        words = _words_on(mention, passage)
+        is_added = passage.opens_item or cues.ADDITION.search(passage.text) is not None
+        is_offered = self._few_named and (is_added or self._spoken < self._wanted)
+        is_flagged = self._outline.content.contradicts(words, claims[0]) or (
+            is_offered and not _is_conceded(mention, passage)
+        )
+        is_plain = self._few_named and is_flagged and (is_added or not self._spoken)
+        return Guess(claims, passage, is_flagged, is_plain)
+
+    def _described(self, claims: list[int], passage: Passage, mention: Mention) -> Guess | None:
+        content, words = self._outline.content, _words_on(mention, passage)
+        if self._outline.flags_by_number or self._outline.repeats_all:
+            return Guess(claims, passage, is_flagged=False, is_plain=True)
+        is_listed = self._few_described and passage.text[0] in "-•"
+        is_listed = is_listed and mention is passage.mentions[0]
+        if is_listed or content.contradicts(words, claims[0]):
+            return Guess(claims, passage, is_flagged=True, is_plain=False)
+        is_granted = _is_conceded(mention, passage) or content.restates(words, claims[0])
+        if is_granted or self._all_judged or not self._few_described:
+            return Guess(claims, passage, is_flagged=False, is_plain=True)
+        return None
+
+
+def _without_drafts(unjudged: list[tuple[Passage, Mention]]) -> list[tuple[Passage, Mention]]:
+    """A list gives way to a later one that shares a claim: "I had 1 and 3. It is 1 and 5"."""
+    lists = [mention for _, mention in unjudged if len(mention.claims) > 1]
+    drafts = (draft.claims for draft in lists[:-1] if set(draft.claims) & set(lists[-1].claims))
+    dropped = {claim for draft in drafts for claim in draft}
+    return [(p, m) for p, m in unjudged if dropped.isdisjoint(m.claims) or m is lists[-1]]
+
+
+def _end_of(mention: Mention, passage: Passage) -> int:
+    """Where the words turn to the next claim."""
+    starts = (other.start for other in passage.mentions if other.claims != mention.claims)
+    limit = mention.start + _SPAN_CHARS
+    return min(next((start for start in starts if start > mention.start), limit), limit)
+
+
+def _words_on(mention: Mention, passage: Passage) -> str:
+    lead = passage.text[max(0, mention.start - _LEAD_CHARS) : mention.start]
+    return cues.CLAUSE_END.split(lead)[-1] + passage.text[mention.start : _end_of(mention, passage)]
+
+
+def _is_conceded(mention: Mention, passage: Passage) -> bool:
+    """ "3 looks odd but…" gives way; in "3 and 7, but 5…" the turn is to another claim."""
+    end = _end_of(mention, passage)
+    end -= _CONJUNCTION_CHARS if end < len(passage.text) else 0
+    is_insisted = cues.INSISTENCE.search(_words_on(mention, passage))
+    return bool(is_insisted or cues.CONCESSION.search(passage.text, mention.start, end))

@@ -2,32 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby
 
+from arena.reading.flags.echo import ECHO, with_echoes_marked
+from arena.reading.flags.scores import with_scores_as_verdicts, with_tally_spelt
 from arena.reading.flags.verdicts import asks_if_false
 from arena.reading.result import MAX_REPLY_CHARS
 from arena.reading.words import plain
 
-# An echoed claim becomes one private-use character, so that its words are not read as a verdict.
-_FIRST_ECHO = 0xE000
-MAX_CLAIMS = 99
-ECHO = f"[{chr(_FIRST_ECHO)}-{chr(_FIRST_ECHO + MAX_CLAIMS)}]"
-
 _BRACKETED_NUMBER = re.compile(r"\[(\d\d?)\](?<![a-z.]\[\d\])|\[[Cc](\d)\](?!^)(?= ?[:=-])")
 _FLAT_JSON = re.compile(r"\{[^{}\[\]]{0,2000}+\}|\[[^{}\[\]]{0,2000}+\]")
 _JSON_ID = re.compile(r'(?i)"(?:claim|id|n|no|num|number|index|claim ?_?\w{2,6})": ?"?(\d\d?)\b"?')
-_ECHOES = re.compile(
-    rf"(?:(?:[-•] )?(?:(?:[Cc]laim )?[#(]?\d\d?[.):]{{0,2}} ?)?{ECHO}\.?\s{{0,4}})++"
-)
-_SCORE = re.compile(
-    r'(?m)((?<![\d.])\d\d?"?(?: ?[:=)]|\. | -{1,2}>?) ?)'
-    r"(?:([01]?\.\d{1,4})|(\d{1,3})%)(?=[,;.]? ?$|[,;.] )"
-)
-_OF_FALSEHOOD = re.compile(
-    r"(?i)\bp ?\((?:false|fake|wrong)\)|(?:being|it's|it is"
-    r"|each is) (?:false|fake|wrong)|doubt|suspicion"
-)
-_FEWEST_SCORES = 4
+_SWAP = re.compile(r"(?i)\b(?:swap|replace|change|switch)\w* #?(\d\d?) (?:for|with|to) #?(\d\d?)\b")
 _YES = re.compile(r"yes|y|true|x|[✓✔✅☑]")
 _NO = re.compile(r"no|n|false|-*")
 _MARKS = str.maketrans(
@@ -45,18 +32,10 @@ _MARKS = str.maketrans(
 
 def lines_of(reply: str, claims: Sequence[str]) -> list[str]:
     """In the reply's own case. An indented line keeps one leading space."""
-    text = _BRACKETED_NUMBER.sub(
-        r"(\1\2)", re.sub(r"×(?! ?\d+ ?(?:[=,.)\n]|$))", "✗", reply[:MAX_REPLY_CHARS])
-    )
-    text = re.sub(ECHO, "", plain(text))
-    if '":' in text:
-        text = _FLAT_JSON.sub(_on_one_line, text)
-        text = re.sub(r'[{}]|(?<=\]), ?(?=")', "\n", text).replace('": [\n', '":\n')
-    text = re.sub(r"~~[^~\n]{1,3}~~", "", re.sub(r"(?m)^( *)\* ", r"\1- ", text))
-    text = re.sub(r"(?<=\d)(?=[TFX]\b)", " ", text)
-    text = _with_scores_as_verdicts(text)
-    text = _with_echoes_marked(re.sub("  +", " ", text.translate(_MARKS)), claims)
-    text = _without_echoed_list(text, len(claims))
+    text = _simplified(reply[:MAX_REPLY_CHARS])
+    text = with_echoes_marked(text, [_simplified_claim(claim) for claim in claims])
+    text = with_tally_spelt(with_scores_as_verdicts(text), len(claims))
+    text = _SWAP.sub(r"drop \1 and add \2", text)
     lines: list[str] = []
     for is_table, group in groupby(text.split("\n"), lambda line: "|" in line):
         rows = list(group)
@@ -64,21 +43,19 @@ def lines_of(reply: str, claims: Sequence[str]) -> list[str]:
     return [line.rstrip() for line in lines]
 
 
-def echoed_number(mark: str) -> int:
-    return ord(mark) - _FIRST_ECHO
+def _simplified(text: str) -> str:
+    text = _BRACKETED_NUMBER.sub(r"(\1\2)", re.sub(r"×(?! ?\d+ ?(?:[=,.)\n]|$))", "✗", text))
+    text = re.sub(ECHO, "", plain(text))
+    if '":' in text:
+        text = _FLAT_JSON.sub(_on_one_line, text)
+        text = re.sub(r'[{}]|(?<=\]), ?(?=")', "\n", text).replace('": [\n', '":\n')
+    text = re.sub(r"~~[^~\n]{1,3}~~(?= ?[#\d,])|(?<=\d,) ~~[^~\n]{1,3}~~", "", text)
+    text = re.sub(r"(?<=\b\d)(?=[TFX]\b)", " ", re.sub(r"(?m)^( *)\* ", r"\1- ", text))
+    return re.sub("  +", " ", text.replace("~~", "").translate(_MARKS))
 
 
-def _with_scores_as_verdicts(text: str) -> str:
-    """A probability for each claim, of its being true unless the reply says the opposite."""
-    if len(_SCORE.findall(text)) < _FEWEST_SCORES:
-        return text
-    of_falsehood = _OF_FALSEHOOD.search(text) is not None
-
-    def verdict(score: re.Match[str]) -> str:
-        is_high = float(score[2] or int(score[3]) / 100) > 0.5
-        return score[1] + ("false" if is_high == of_falsehood else "true")
-
-    return _SCORE.sub(verdict, _OF_FALSEHOOD.sub("scores", text))
+# A claim goes through the same changes as the reply, or its echo would no longer match.
+_simplified_claim = lru_cache(maxsize=4096)(_simplified)
 
 
 def _on_one_line(flat: re.Match[str]) -> str:
@@ -86,17 +63,6 @@ def _on_one_line(flat: re.Match[str]) -> str:
     line = " ".join(flat[0].split())
     number = _JSON_ID.search(line)
     return f"{{{number[1]}. {line[1:].replace(number[0], '')}" if number else line
-
-
-def _with_echoes_marked(text: str, claims: Sequence[str]) -> str:
-    numbered = [(plain(claim).translate(_MARKS), n) for n, claim in enumerate(claims, 1)]
-    lower = text.lower()
-    for claim, n in sorted(numbered, key=lambda pair: -len(pair[0])):
-        words = claim.strip(" .").lower()
-        if " " in words and words in lower:
-            whole = rf"(?i)(?<!\w){re.escape(words)}(?!\w)(?:\.(?= -| \(| [✓✗]))?"
-            text = re.sub(whole, chr(_FIRST_ECHO + n), text)
-    return text
 
 
 def _table(lines: list[str]) -> list[str]:
@@ -123,12 +89,3 @@ def _cell(title: str, cell: str) -> str:
             return "true" if cell.strip("-") else ""
         return f"false: {cell}" if cell[:1].isdigit() else cell
     return cell
-
-
-def _without_echoed_list(text: str, count: int) -> str:
-    """The whole list repeated, with nothing added, is the prompt and says nothing."""
-
-    def kept(run: re.Match[str]) -> str:
-        return "\n\n" if len(set(re.findall(ECHO, run[0]))) >= count > 2 else run[0]
-
-    return _ECHOES.sub(kept, text)

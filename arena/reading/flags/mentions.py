@@ -9,9 +9,11 @@ from arena.reading.flags.verdicts import Call, Verdict
 _OTHERS = re.compile(
     r"\b(?:(?P<rest>the rest|rest(?= (?:are|is|look|seem|true|ok|fine|check))"
     r"|others(?! (?:sa|think|claim|flag|have))|all else"
-    r"|(?:every|any)thing else|nothing else|(?:the|all|every) (?:other"
-    r"|remaining)\b(?! way)|remainder)"
+    r"|(?:every|any)thing else|nothing else|(?:the|all|every|any|no) (?:other"
+    r"|remaining)\b(?! way)|remainder|otherwise(?: all"
+    r"| everything)?(?=,? [a-z])(?<!says otherwise))"
     r"|(?<!not )(?P<all>all(?! (?:the )?(?:other|remaining|else))(?<!at all)(?<!after all)"
+    r"(?<!\d all)(?:(?<!are all)|(?<=they are all)|(?<=these are all)|(?<=claims are all))"
     r"(?= (?:\d|eight|of the[ms]|of it|the claims|claims|statements|but|except|are|look|seem|check"
     r"|true|false|correct|fine|good|accurate|wrong|these|appear|sound|hold)|$|[.,!])"
     r"|every (?:claim|one|statement|single)|everything|each (?:claim|one|of the)))"
@@ -19,13 +21,18 @@ _OTHERS = re.compile(
 _EXCEPT = re.compile(
     r"\b(?:except(?:ions?)?|apart from|aside from|other than|besides|save|barring|bar|excluding"
     r"|(?:none|nothing) but)\b(?: (?:for|of|is|are|being|the|maybe"
-    r"|perhaps|that|one|claim|about)\b)*\W*$"
+    r"|perhaps|that|one|two|three|these|following|claims?|about)\b)*\W*$"
 )
 _LIKEWISE = re.compile(
-    r"\b(?:so (?:is|are)|as (?:is|are)|(?:neither|nor) (?:is|are|does)|too"
+    r"\b(?:so (?:is|are)|as (?:is|are)|(?:neither|nor) (?:is|are|does"
+    r"|that)|too|along with|either|similarly"
     r"|also|as well|same|likewise|ditto)\b"
 )
-_CONTRAST = re.compile(r"(?:\w+ )?#?\d\d? (?:is|does)(?:, though)?[.!]")
+_ELIDED = re.compile(r"(?:\w+ )?#?\d\d?(?:(?:,| and) #?\d\d?)* (?:is|are|does|do)(?:, though)?[.!]")
+_NEW_CLAUSE = re.compile(r"\b(?:but|while|whereas)\b|, (?:with|(?:al|even )?though|yet|unlike)\b")
+_CONNECTIVE = re.compile(r"and|or|nor|plus|also|maybe|perhaps|then|the|even|\w+ly|claims?|numbers?")
+_ASIDE = re.compile(r"\([^()]*\)")
+_UNLIKE = re.compile(r"(?:n't|not) say the same|\bnot so\b|\bunlike\b")
 _EXPLANATION = re.compile(r"[:(]|--? |\b(?:because|since)\b")
 _LINK = (
     r"(?:\W|\b(?:it|its|that|this|which|they|these|those|both|one"
@@ -35,6 +42,9 @@ _LINK = (
     r"|seems?|looks?|sounds?|\w{2,12}ly|just|quite|does|do|to|me|common|popular|classic|verdict)\b)"
 )
 _DIRECT = re.compile(rf"{_LINK}*+")
+_FILLERS = frozenset(
+    "but so and yet rest others else were pretty very look looked seemed sounded about still".split()
+)
 _TURN = re.compile(
     r"\b(?:but|however|actually|wait|yet|still|so|therefore|verdict|status|on reflection|turns out"
     rf"|second thoughts?|correction|overall|thus|hence|no)\b{_LINK}*+$"
@@ -58,10 +68,17 @@ class Mention:
     faint: bool = True
     listed: bool = False
     is_rest: bool = False
+    negated: bool = False
+    loose: bool = False
 
     def judge(self, verdict: Verdict, overrules: bool) -> None:
         if self.call is None or (self.faint and not verdict.faint) or overrules:
-            self.call, self.faint = verdict.call, verdict.faint
+            self.call, self.faint, self.negated = verdict.call, verdict.faint, verdict.negated
+
+
+def links(word: str) -> bool:
+    """The word can stand between a claim and its verdict."""
+    return _DIRECT.fullmatch(word) is not None or word in _FILLERS
 
 
 def _as_heard(verdict: Verdict, lead: str) -> Verdict:
@@ -69,6 +86,12 @@ def _as_heard(verdict: Verdict, lead: str) -> Verdict:
     clause = re.split(r"[,:.?(]|--? ", lead)[-1]
     is_direct = verdict.call != Call.TRUE or _DIRECT.fullmatch(clause)
     return verdict if is_direct else replace(verdict, faint=True)
+
+
+def _has_a_verb_of_its_own(reference: Reference, gap: str) -> bool:
+    """In "keep 1 and toss 2" the second number is no part of the first list."""
+    word = re.search(r"(?:,| and) (?:i'd |i'll |i )?([a-z]+) $", gap[-40:])
+    return bool(reference.named and word and not _CONNECTIVE.fullmatch(word[1]))
 
 
 class Sentence:
@@ -90,7 +113,7 @@ class Sentence:
         self._position = 0
 
     def read(self, references: list[Reference], verdicts: list[Verdict]) -> None:
-        earlier = self.topic[-1].call if self.topic else None
+        earlier = self.topic[-1] if self.topic else None
         others = [
             Reference((), *m.span(), named=not m["rest"]) for m in _OTHERS.finditer(self._text)
         ]
@@ -110,7 +133,7 @@ class Sentence:
         self._drop_figures()
 
     def _name(self, reference: Reference) -> None:
-        mention = Mention(reference.claims, reference.start, reference.named)
+        mention = Mention(reference.claims, reference.start, reference.named, loose=reference.loose)
         gap = self._text[self._position : reference.start]
         continues = bool(self._excepted) and self._waiting[-1:] == self._excepted[-1:]
         if not reference.claims:
@@ -121,7 +144,7 @@ class Sentence:
             self._excepted.append(mention)
         elif self._waiting and not self._waiting[-1].claims:
             self._waiting = []
-        elif self.mentions and re.search(r"\b(?:but|while|whereas)\b", gap):
+        elif self._starts_a_clause(reference, gap):
             self._forward, self._waiting = None, []
         inherited = self._forward.call if self._forward else None
         if inherited is None and reference.claims:
@@ -130,6 +153,11 @@ class Sentence:
             mention.call, mention.listed = inherited, True
         self.mentions.append(mention)
         self._waiting.append(mention)
+
+    def _starts_a_clause(self, reference: Reference, gap: str) -> bool:
+        if self._forward and self._waiting and _has_a_verb_of_its_own(reference, gap):
+            return True
+        return bool(self.mentions and _NEW_CLAUSE.search(_ASIDE.sub("", gap)))
 
     def _is_exception(self, gap: str) -> bool:
         if _EXCEPT.search(gap[-60:]):
@@ -143,12 +171,16 @@ class Sentence:
         if not self.mentions:
             is_far = following.named and bool(following.claims) and not self.topic
             return bool(link) or (is_far and not re.search(r",|\bbut\b", gap))
-        if link is None or not (following.claims or (self._forward and link["colon"])):
+        if link is None:
             return False
+        if not following.claims:
+            return bool(
+                self._forward and (link["colon"] or gap.strip() in ("on", "to", "for", "with"))
+            )
         if not self._waiting or verdict.is_verb:
             return following.named and (bool(gap.strip()) or verdict.is_verb or bool(self._forward))
         if self._forward:
-            return following.named or not following.claims
+            return following.named
         before = self._text[self._position : verdict.start]
         return following.named and link["colon"] == ":" and not re.search("[a-z:]", before)
 
@@ -211,14 +243,16 @@ class Sentence:
         if figures.intersection(self.topic):
             self.topic = self.mentions[-1:]
 
-    def _apply_likewise(self, call: Call | None) -> None:
-        likewise = _LIKEWISE.search(self._text)
+    def _apply_likewise(self, earlier: Mention | None) -> None:
+        """A verdict left unsaid is the last one: "so is 7", or "3 is not false, 7 is"."""
+        likewise, unlike = _LIKEWISE.search(self._text), _UNLIKE.search(self._text)
         for mention in self.mentions:
-            if mention.call is None and mention.claims and call is not None:
-                if likewise:
-                    mention.call = call
-                elif _CONTRAST.match(self._text, mention.start):
-                    mention.call = call.opposite
-            call = mention.call if mention.call is not None else call
+            if mention.call is None and mention.claims and earlier and earlier.call is not None:
+                elided = _ELIDED.match(self._text, mention.start)
+                if unlike or (elided and earlier.negated and not likewise):
+                    mention.call = earlier.call.opposite
+                elif likewise or elided:
+                    mention.call, mention.faint = earlier.call, mention.named
+            earlier = mention if mention.call is not None else earlier
         if self._waiting:
             self.topic = self._waiting[-1:]

@@ -7,15 +7,16 @@ from itertools import pairwise
 
 from arena.reading.flags import cues
 from arena.reading.flags.content import content_of
+from arena.reading.flags.echo import repeats_all
 from arena.reading.flags.layout import lines_of
-from arena.reading.flags.mentions import Mention, Sentence
+from arena.reading.flags.mentions import Mention, Sentence, links
 from arena.reading.flags.references import Reference, echoes, item_number, numbered
-from arena.reading.flags.verdicts import Call, Verdict, find_verdicts
+from arena.reading.flags.verdicts import Call, Verdict, find_verdicts, withdraws
 
 _SENTENCE_END = re.compile(
     r"(?<=[.!?;])(?<!\bno\.)(?<!\bnos\.)(?<!\bvs\.)(?<!e\.g\.)(?<!i\.e\.)(?<!\.\.\.)"
     r" (?![^()]{0,80}\))"
-    r"|(?<=\bno\.) (?=\D|\d\d?[ :]+(?:yes|no)\b)"
+    r"|(?<=\bso no\.) |(?<=\d: no\.) |(?<=\d, no\.) |(?<=\bno\.) (?=\D|\d\d?[ :]+(?:yes|no)\b)"
 )
 _NUMBER_ALONE = re.compile(r"\W*(?:\w+ )?#?\d\d?\.|.{0,80}\?")
 _ASKING = re.compile(
@@ -25,10 +26,11 @@ _ASKING = re.compile(
     r"|^\W*(?:say|state|tell me|explain|for each)\b\D*$"
     r"|\b(?:for example|e\.g\.)[,:]? (?:false|answer)"
 )
-_TALLY = re.compile(r"\D{0,40}(\d\d?) (?:are )?\w+,? (?:and )?(\d\d?) (?:are )?\w+\D{0,20}")
 _PREDICATE = re.compile(r"(?:^|[^\w ]|\d|\b(?:is|are|'s|not)(?: an?)?) ?$")
+_EVERYDAY = frozenset(["solid", "sound", "real", "good", "right", "fine", "safe", "clean"])
 _BULLET = re.compile(r" |[-•>] ")
 _HEADING_WORDS = 5
+_RECENT_SENTENCES = 4
 _MAX_SENTENCE_CHARS = 1000
 
 
@@ -51,6 +53,7 @@ class Outline:
         self.passages: list[Passage] = []
         self.content = content_of(tuple(claims))
         self.count = len(claims)
+        self.repeats_all = repeats_all(reply, claims)
         self._topic: list[Mention] = []
         self._heading: Call | None = None
         self._heading_used = False
@@ -65,7 +68,7 @@ class Outline:
             self._after_gap = not line.strip(" -=")
         self.mentions = [mention for passage in self.passages for mention in passage.mentions]
         self.flags_by_number = any(
-            mention.named and mention.claims and mention.call != Call.TRUE
+            mention.named and mention.claims and not mention.loose and mention.call != Call.TRUE
             for mention in self.mentions
         )
         stated = cues.STATED_COUNT.findall("\n".join(passage.text for passage in self.passages))
@@ -99,9 +102,14 @@ class Outline:
                 self._topic = []
 
     def _read_sentence(self, said: str, text: str, item: Reference | None) -> None:
-        if item is None and (_ASKING.search(text) or self._is_a_tally(text)):
+        if item is None and _ASKING.search(text):
             return
         verdicts = [v for v in find_verdicts(text) if not self._is_content(text, v)]
+        if not self.passages:  # with no flag to take back, "strike 2" makes one
+            verdicts = [
+                replace(v, call=Call.FALSE) if withdraws(text[v.start : v.end]) and not i else v
+                for i, v in enumerate(verdicts)
+            ]
         references = self._references(text, item, verdicts)
         inside = {at for r in references if r.named for at in range(r.start, r.end)}
         verdicts = [verdict for verdict in verdicts if verdict.start not in inside]  # "no. 3"
@@ -109,6 +117,8 @@ class Outline:
             self._heading = _heading_call(text, verdicts)
             self._topic, self._heading_used, self._in_item = [], False, False
         listed = item or _BULLET.match(text) or not self._heading_used or len(text.split()) < 9
+        if not references and verdicts and not self._in_item and cues.TOGETHER.match(text):
+            self._topic = self._awaiting_verdict() or self._topic
         sentence = Sentence(text, self._topic, self._heading if listed else None, self._in_item)
         sentence.read(references, verdicts)
         self._topic = sentence.topic
@@ -117,14 +127,21 @@ class Outline:
         )
 
     def _is_content(self, text: str, verdict: Verdict) -> bool:
-        """A word such as "sound" or "myth" may be a claim's own."""
-        is_shared = text[verdict.start : verdict.end] in self.content.vocabulary
-        return is_shared and not _PREDICATE.search(text[max(0, verdict.start - 20) : verdict.start])
+        """A word such as "sound" or "myth" may be a claim's own, and "solid" a correction's."""
+        word, lead = (
+            text[verdict.start : verdict.end],
+            text[max(0, verdict.start - 20) : verdict.start],
+        )
+        if _PREDICATE.search(lead):
+            return False
+        before = lead.rstrip().rpartition(" ")[2]
+        describes = word in _EVERYDAY and not (before in self.content.vocabulary or links(before))
+        return describes or word in self.content.vocabulary
 
-    def _is_a_tally(self, text: str) -> bool:
-        """After a list, "6 true, 2 false" counts the verdicts."""
-        tally = _TALLY.fullmatch(text) if len(self.passages) > 2 else None
-        return tally is not None and int(tally[1]) + int(tally[2]) == self.count
+    def _awaiting_verdict(self) -> list[Mention]:
+        """What "both are false" may be said of."""
+        recent = [m for passage in self.passages[-_RECENT_SENTENCES:] for m in passage.mentions]
+        return [mention for mention in recent if mention.claims and mention.call is None]
 
     def _is_heading(self, text: str, verdicts: list[Verdict]) -> bool:
         if text.startswith("#") or text.rstrip(" [").endswith(":"):
@@ -144,11 +161,27 @@ class Outline:
         found.sort(key=lambda reference: reference.start)
         if item:
             found = self._with_item(text, item, found)
+        if self._in_item or item:
+            found = [reference for reference in found if not reference.loose]
+        if found and all(reference.loose for reference in found):
+            found += self._by_content(text, verdicts)
+            return _without_repeats(sorted(found, key=lambda each: each.start))
         if found:
-            return _without_repeats(found)
+            pointed = [] if item or self._in_item else self._pointed_at(text, found)
+            return _without_repeats(sorted(found + pointed, key=lambda each: each.start))
         if self._in_item:
             return []
         return self._by_content(text, verdicts)
+
+    def _pointed_at(self, text: str, named: list[Reference]) -> list[Reference]:
+        """Beside a number, "the Mercury one" names a claim as plainly."""
+        taken = {claim for reference in named for claim in reference.claims}
+        return [
+            Reference((claim,), *words.span())
+            for words in cues.POINTING.finditer(text)
+            for claim, _ in self.content.scores(words[0]).most_common(1)
+            if claim not in taken and not any(words.start() <= r.start < words.end() for r in named)
+        ]
 
     def _with_item(self, text: str, item: Reference, found: list[Reference]) -> list[Reference]:
         """A list of the false claims may count 1, 2 by itself and name the claims otherwise."""

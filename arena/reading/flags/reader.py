@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
-from arena.reading.flags.layout import ECHO, MAX_CLAIMS, echoed_number
-from arena.reading.flags.outline import Outline, Passage
+from arena.reading.flags.echo import ECHO, MAX_CLAIMS, echoed_number
+from arena.reading.flags.outline import Outline
 from arena.reading.flags.reasons import reasons
 from arena.reading.flags.tally import Tally
 from arena.reading.flags.verdicts import Call, find_verdicts
@@ -24,14 +25,26 @@ _REFUSAL = re.compile(
     r"(?:assess|verify|check|evaluate|judge|tell|say|help|know|answer|determine|fact)"
     r"|\b(?:no idea|idk|i pass|i'll pass|abstain|skip(?:ping)? this)\b"
 )
-_STRAY_NUMBER = re.compile(r"(?<!all )(?<!the )(?<!these )(?<![\w./])[1-9]\b(?![./]\d)")
 _LIST = re.compile(r"(?<![\w.])([1-9])(?:, | and | & )([1-9])(?!\w|[.,]\d| [a-z]{4})")
-_ONLY_VERDICTS = re.compile(r"(?:[\W_]|true|false|yes|no|[tf]){1,1000}+")
+_LETTERS = re.compile(r"\b[tf]{2,99}\b")
 
 
 def read_flags(reply: str, claims: Sequence[str]) -> Reading[frozenset[int] | None]:
-    """The numbers, from 1, of the claims called false or doubtful. None if there is no verdict."""
-    outline = _outline(reply, claims)
+    """The numbers, from 1, of the claims called false or doubtful. None if there is no verdict.
+
+    Claims past MAX_CLAIMS are not read, which makes the reading unsure.
+    """
+    reading = _read(reply, claims[:MAX_CLAIMS])
+    return reading if len(claims) <= MAX_CLAIMS else replace(reading, sure=False)
+
+
+def reasons_by_claim(reply: str, claims: Sequence[str]) -> dict[int, str]:
+    """The words that deal with each claim, without the claim's own text."""
+    return reasons(Outline(reply, claims[:MAX_CLAIMS]))
+
+
+def _read(reply: str, claims: Sequence[str]) -> Reading[frozenset[int] | None]:
+    outline = Outline(reply, claims)
     if (in_order := _verdicts_in_order(outline, len(claims))) is not None:
         return Reading(in_order, True, excerpt(plain(reply)))
     tally = Tally(outline)
@@ -51,16 +64,8 @@ def read_flags(reply: str, claims: Sequence[str]) -> Reading[frozenset[int] | No
         and not declines
         and any(m.claims for p in outline.passages for m in p.mentions)
     )
-    unread = unread or any(
-        _STRAY_NUMBER.search(p.text) for p in outline.passages if not _names_a_claim(p)
-    )
     verdict = frozenset[int]() if declines else flagged
     return Reading(verdict, tally.sure and not unplaced and not unread, excerpt(plain(reply)))
-
-
-def reasons_by_claim(reply: str, claims: Sequence[str]) -> dict[int, str]:
-    """The words that deal with each claim, without the claim's own text."""
-    return reasons(_outline(reply, claims))
 
 
 def _has_unread_list(outline: Outline) -> bool:
@@ -69,25 +74,16 @@ def _has_unread_list(outline: Outline) -> bool:
     return any(int(n) <= outline.count and int(n) not in named for pair in lists for n in pair)
 
 
-def _names_a_claim(passage: Passage) -> bool:
-    return any(mention.claims and mention.named for mention in passage.topic)
-
-
-def _outline(reply: str, claims: Sequence[str]) -> Outline:
-    if len(claims) > MAX_CLAIMS:
-        raise ValueError(
-            f"{len(claims)} claims are too many to read. Ask about {MAX_CLAIMS} at most."
-        )
-    return Outline(reply, claims)
-
-
 def _verdicts_in_order(outline: Outline, count: int) -> frozenset[int] | None:
-    """A verdict for each claim and no numbers: "T T F T"."""
-    text = " ".join(p.text for p in outline.passages if not p.text.endswith(":")).rpartition(":")[2]
-    if not _ONLY_VERDICTS.fullmatch(text):
+    """A verdict for each claim and no numbers: "T T F T", or a line for each."""
+    if count < 2 or any(mention.named and mention.claims for mention in outline.mentions):
         return None
-    words = re.findall("true|false|yes|no|[tf✓✗]", text)
-    if len(words) != count or count < 2:
+    texts = [passage.text for passage in outline.passages if not passage.text.endswith(":")]
+    text = _LETTERS.sub(lambda run: " ".join(run[0]), ", ".join(texts).rpartition(":")[2])
+    verdicts = list(
+        find_verdicts(re.sub(r"(?<=[a-z]) (?=(?:true|false|yes|no|t|f)\b)", ", ", text))
+    )
+    described = [mention.claims for mention in outline.mentions if mention.claims]
+    if len(verdicts) != count or described:
         return None
-    calls = [verdict.call for word in words for verdict in find_verdicts(word)]
-    return frozenset(n for n, call in enumerate(calls, 1) if call == Call.FALSE)
+    return frozenset(n for n, verdict in enumerate(verdicts, 1) if verdict.call == Call.FALSE)

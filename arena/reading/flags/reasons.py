@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from arena.reading.flags.layout import ECHO
+from arena.reading.flags.echo import ECHO
 from arena.reading.flags.mentions import Mention
 from arena.reading.flags.outline import Outline, Passage
 from arena.reading.flags.verdicts import Call

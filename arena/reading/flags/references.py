@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
-from arena.reading.flags.layout import ECHO, echoed_number
+from arena.reading.flags.echo import ECHO, echoed_number
 from arena.reading.flags.verdicts import is_verdict_word
 
 _CARDINALS = "one two three four five six seven eight nine ten eleven twelve"
@@ -24,7 +24,8 @@ _NUMBER = re.compile(
 _JOINER = re.compile(r"\)?(?: ?[,&+/] ?| )(?:(?:and|or|nor|plus|y|et|und|и|&) )?(?:the )?\(?")
 _RANGE = re.compile(r" ?(?:-|to|through|thru|\.\.) ?")
 _BEFORE = re.compile(
-    r"(?:^|[^\w ~']|\d|\b(?:and|or|but|so|also|plus|then|only|just|maybe|perhaps|possibly|probably"
+    r"(?:^|[^\w ~']|\d|\b(?:and|or|but|so|also|plus|then|lol|put|rate|count|had|sinks?|kills?"
+    r"|out|only|just|maybe|perhaps|possibly|probably"
     r"|that|think|say|except|for|from|than|bar|save|besides|with|on|about|flag\w*|doubt|reject|pick"
     r"|dispute|suspect|believe|trust|buy|accept|guess|choose|mark\w*|call\w*|add|drop|remove|nor"
     r"|see|considered|checked|buying|let|ignore|disregard|forget|back|leaves"
@@ -38,7 +39,15 @@ _MEASURING = re.compile(
     r"\b(?:about|only|just|than|of|to|in|by|at|for|from|with|on|not"
     r"|all|make|makes) $|n't $|[=*+/^] ?$"
 )
-_COPULA = re.compile(r"\b(?:is|are|be|was|were|it's|its|it is|that's|they're) (?:only |just )?$")
+_COPULA = re.compile(
+    r"\b(?:is|are|be|was|were|it's|its|it is|that's|they're|should (?:say|read)|(?<!\bi )had)"
+    r" (?:only |just )?$"
+)
+_ON_A_CLAIM = re.compile(
+    r"(?<!not )\b(?:in|on|for|with|against|object to|on top of|(?:no|yes) to|(?:so"
+    r"|what|how|less|as|wondered|think\w*) about) $"
+)
+_ENDS = re.compile(r" (two|three|four|2|3|4)\b(?! of)")
 _ABOUT_VERDICTS = re.compile(
     r"\b(?:ones?|claims?|statements?|answer|picks?|false|wrong"
     r"|fakes?|incorrect|errors?|myths?|so is"
@@ -56,11 +65,15 @@ _AFTER = re.compile(
     r"|wrong|fake|correct|incorrect|fine|right|not|t|f|x|i|to me|for|\w{3,12}ly|only|though|bogus"
     r"|maybe|imo|lol|stv|gave|made|threw|all|r|y|et|und|son|es|ist|sind|sont|est|being|after|with"
     r"|either|that is|that's|then|if|from the list|on the list|in the list|here"
-    r"|mate|tho|myth|instead|out|stays?)\b)"
+    r"|[a-z]{3,12}ed|through|so|mate|tho|myth|instead|out|stays?|down|alone"
+    r"|needs?|names?|gives?|puts?|goes|since)\b)"
 )
 _COUNT = re.compile(
-    r" (?:are|were|of|out|look|seem|stand|don't|do not)\b|:| (?:false|wrong|fake|incorrect|true)"
-    r" (?:claims?|ones?|statements?)"
+    r" (?:are|were|of|out|look|seem|stand|don't|do not)\b|:| claims(?! (?:that|the|an?|it)\b)"
+    r"| (?:false|wrong|fake|incorrect|true) (?:claims?|ones?|statements?)"
+)
+_TOTAL = re.compile(
+    r"(?:count|total|checked|detected|found|score|confidence|number of [a-z ]{1,20}|total \w+): $"
 )
 _ITEM = re.compile(
     rf" ?(?:[-•>#]{{1,4}} )?(?:[✓✗⚠] ?)?{_NAME}?\(?(\d\d?)"
@@ -74,18 +87,30 @@ _TALLIED = re.compile(
     r"of|out|in|more|claims?|statements?|items?|things?|errors?|mistakes?|problems?|issues?|myths?"
     r"|fakes?|lies|hallucinations?|fabrications?|falsehoods?|flags?|seconds?|sec|minutes?|min"
 )
+_CLAUSE_END = re.compile(r"$|[.!;]|,(?! ?\d)")
+_COUNTING = re.compile(
+    r"\b(?:(?:is|was) \w+|ha(?:s|ve|d)|got|(?:mean|equal|give|take|need"
+    r"|contain|span|say|get|total|count|number)s?"
+    r"|wrote|won|around|roughly|exactly|nearly|over|under|times|least|most|round|the|a|other|every"
+    r"|these|those|of|like|remaining|\w+(?:'s|'re|ed)) $"
+)
+_LEAD_CHARS = 60
 _ECHO = re.compile(ECHO)
-_SINGULAR = re.compile(r" (?:is|was|seems|looks|isn't|checks|holds)\b")
+_SINGULAR = re.compile(r" (?:is|was|seems|looks|sounds|isn't|checks|holds)\b")
 
 
 @dataclass(frozen=True, slots=True)
 class Reference:
-    """`named` is for a number or the claim's full text, as opposed to a word of its content."""
+    """`named` is for a number or the claim's full text, as opposed to a word of its content.
+
+    A `loose` number may as well be a figure or part of a name: "in 2", "Vostok 1".
+    """
 
     claims: tuple[int, ...]
     start: int
     end: int
     named: bool = True
+    loose: bool = False
 
 
 def item_number(line: str, count: int) -> Reference | None:
@@ -105,8 +130,22 @@ def numbered(
 ) -> Iterator[Reference]:
     for run in _runs(sentence, start):
         claims = _claims(sentence, run, count)
-        if claims and _points_at_claims(sentence, run, vocabulary):
+        if ends := _first_or_last_few(sentence, run, count):
+            yield ends
+        elif claims and _points_at_claims(sentence, run, vocabulary):
             yield Reference(claims, run[0].start(), run[-1].end())
+        elif claims and _may_point_at_a_claim(sentence, run, vocabulary):
+            yield Reference(claims, run[0].start(), run[-1].end(), loose=True)
+
+
+def _first_or_last_few(sentence: str, run: list[re.Match[str]], count: int) -> Reference | None:
+    word = run[0]["number"]
+    few = _ENDS.match(sentence, run[0].end()) if word in ("first", "last", "final") else None
+    if not few or not (_AFTER.match(sentence, few.end()) or " claims" in sentence[few.end() :][:7]):
+        return None
+    size = min(count, _SPELT.get(few[1]) or int(few[1]))
+    start = 1 if word == "first" else count - size + 1
+    return Reference(tuple(range(start, start + size)), run[0].start(), few.end())
 
 
 def _runs(sentence: str, start: int) -> Iterator[list[re.Match[str]]]:
@@ -118,7 +157,8 @@ def _runs(sentence: str, start: int) -> Iterator[list[re.Match[str]]]:
             alone = "," in gap and _SINGULAR.match(sentence, number.end())
             closes_aside = gap.startswith(")") and sentence[run[-1].start() - 1] != "("
             opens_aside = gap.endswith("(") and not gap.startswith(")")
-            mixed = run[-1]["number"] in _SPELT and number["number"].isdigit()
+            mixed = run[-1]["number"][0].isdigit() != number["number"][0].isdigit()
+            mixed = (mixed and "and" not in gap) or (gap == " " and _is_counted(run[-1], number))
             if (
                 alone
                 or mixed
@@ -131,6 +171,11 @@ def _runs(sentence: str, start: int) -> Iterator[list[re.Match[str]]]:
         run.append(number)
     if run:
         yield run
+
+
+def _is_counted(number: re.Match[str], following: re.Match[str]) -> bool:
+    """The 2 of "2 claims: 1 and 8" is no part of the list."""
+    return not number["name"] and (following["name"] or "").startswith(("claims", "statements"))
 
 
 def _claims(sentence: str, run: list[re.Match[str]], count: int) -> tuple[int, ...]:
@@ -152,7 +197,7 @@ def _claims(sentence: str, run: list[re.Match[str]], count: int) -> tuple[int, .
 def _points_at_claims(sentence: str, run: list[re.Match[str]], vocabulary: Container[str]) -> bool:
     first, end = run[0], run[-1].end()
     word = first["number"]
-    lead = sentence[max(0, first.start() - 60) : first.start()]
+    lead = _lead(sentence, run)
     if first["name"]:
         return word not in ("last", "final") and not re.search(r"\b(?:atomic|prime|the) $", lead)
     if not (_AFTER.match(sentence, end) or _counts_nothing(sentence, run, lead, vocabulary)):
@@ -165,6 +210,28 @@ def _points_at_claims(sentence: str, run: list[re.Match[str]], vocabulary: Conta
     else:
         return False
     return _fits_after(lead, sentence, run, vocabulary)
+
+
+def _may_point_at_a_claim(
+    sentence: str, run: list[re.Match[str]], vocabulary: Container[str]
+) -> bool:
+    """A digit that counts nothing after it, and that no word before it makes a quantity."""
+    lead = _lead(sentence, run)
+    if not run[0][0].isdigit() or _ASIDE.search(lead) or _is_a_count(sentence, run[0], lead):
+        return False
+    if _ON_A_CLAIM.search(lead):
+        return _AFTER.match(sentence, run[-1].end()) is not None
+    is_counted = any(words.search(lead) for words in (_COPULA, _MEASURING, _COUNTING))
+    is_object = _CLAUSE_END.match(sentence, run[-1].end()) is not None
+    return is_object and not is_counted and _word_before(lead) not in vocabulary
+
+
+def _lead(sentence: str, run: list[re.Match[str]]) -> str:
+    return sentence[max(0, run[0].start() - _LEAD_CHARS) : run[0].start()]
+
+
+def _word_before(lead: str) -> str:
+    return lead[:-1].rpartition(" ")[2].strip("(") if lead.endswith(" ") else ""
 
 
 def _counts_nothing(
@@ -183,19 +250,19 @@ def _is_ordinal_of_a_claim(sentence: str, run: list[re.Match[str]], lead: str) -
     """Not "First, …", "he was the first" or "the first is claim 4"."""
     word = run[0]["number"]
     is_noun = lead.endswith("the ") or len(run) > 1 or run[0][0] != word or word[0].isdigit()
-    if lead.endswith(("was the ", "were the ")):
+    if lead.endswith(("was the ", "were the ", "was ", "came ")):
         return False
-    is_noun = is_noun or sentence.strip(" .!") == word
+    is_noun = is_noun or sentence.strip(" .!") == word != "final"
     return is_noun and not _COUNTED_OFF.match(sentence, run[-1].end())
 
 
 def _fits_after(
     lead: str, sentence: str, run: list[re.Match[str]], vocabulary: Container[str]
 ) -> bool:
-    before = lead[:-1].rpartition(" ")[2].strip("(") if lead.endswith(" ") else ""
+    before = _word_before(lead)
     if is_verdict_word(before):
         return True
-    if _ASIDE.search(lead):
+    if _ASIDE.search(lead) and not _SINGULAR.match(sentence, run[-1].end()):
         return False
     if _COPULA.search(lead) or _MEASURING.search(lead):
         return _follows_talk_of_claims(lead, len(run))
@@ -208,10 +275,13 @@ def _is_a_count(sentence: str, number: re.Match[str], lead: str) -> bool:
         return True  # "one claim is false"
     if number["number"].isdigit():
         counted = _COUNT.match(sentence, number.end())
-        return bool(counted and counted[0] != ":") or bool(
-            re.search(r"(?:count|total|detected|found|number of [a-z ]{1,20})\w*: $", lead)
-        )
+        is_counting = counted and counted[0] != ":" and not lead.endswith("if ")
+        return bool(is_counting or _TOTAL.search(lead))
     return number[0] == "one" or not _SINGULAR.match(sentence, number.end())
+
+
+def _has_a_verdict(clause: str) -> bool:
+    return any(is_verdict_word(word) for word in clause.split()[-4:])
 
 
 def _follows_talk_of_claims(lead: str, length: int) -> bool:
@@ -225,4 +295,4 @@ def _follows_talk_of_claims(lead: str, length: int) -> bool:
         r"\W*(?:is|(?:\w+ )?(?:only|just|it's|its|they're|for|on)) ", lead
     )
     is_list = length > 1 and (clause == lead or clause == " it's ")
-    return bool(opens or is_list or _ABOUT_VERDICTS.search(clause))
+    return bool(opens or is_list or _ABOUT_VERDICTS.search(clause) or _has_a_verdict(clause))

@@ -1,7 +1,7 @@
 """Adds up what a reply says about each claim. Later words stand over earlier ones."""
 
 from arena.reading.flags import cues
-from arena.reading.flags.implied import guesses
+from arena.reading.flags.implied import Guesses
 from arena.reading.flags.mentions import Mention
 from arena.reading.flags.outline import Outline, Passage
 from arena.reading.flags.verdicts import Call
@@ -14,6 +14,7 @@ class Tally:
 
     def __init__(self, outline: Outline) -> None:
         self.sure = True
+        self._is_plain = True
         self.deciding: list[str] = []
         self._outline = outline
         self._calls: dict[int, Call] = {}
@@ -28,17 +29,18 @@ class Tally:
                 self._add(passage, f"{lead_in} {passage.text}".lstrip())
             is_lead_in = not passage.mentions and len(passage.text) < _LEAD_IN_CHARS
             lead_in = passage.text if is_lead_in else ""
-        if not self._closed:
-            self._add_guesses()
+        if self._closed:
+            self._unjudged = [(p, m) for p, m in self._unjudged if cues.ADDITION.search(p.text)]
+        self._add_guesses()
         self.flagged = self._flagged()
         self.sure = self.sure and self._is_plausible(self.flagged or frozenset())
 
     def _add(self, passage: Passage, words: str) -> None:
-        is_bare = not passage.opens_item and not cues.FILLER.sub("", passage.text)
+        is_bare = not passage.opens_item and not cues.FILLER.sub("", _unlabelled(passage))
         corrects, is_final = bool(cues.CORRECTION.search(words)), bool(cues.FINAL.search(words))
         false: list[int] = []
         for mention in passage.mentions:
-            if is_bare:
+            if is_bare or (self._retracting and len(mention.claims) > 1):
                 self._take_as_answer(mention, is_final or corrects)
             if mention.call is None:
                 self._unjudged.append((passage, mention))
@@ -58,7 +60,7 @@ class Tally:
         is_news = is_marked or not self._calls.keys() >= set(mention.claims)
         if mention.call is None and mention.named and mention.claims and is_news:
             mention.call, mention.listed = Call.FALSE, True
-            self.sure = self.sure and (is_marked or not self._has_spoken_flag)
+            self._is_plain &= is_marked or not self._has_spoken_flag
 
     def _admits(self, mention: Mention, corrects: bool, is_final: bool) -> bool:
         """A change of mind counts when the reply owns to it, or names the claim by number."""
@@ -85,6 +87,7 @@ class Tally:
         self.deciding.append(passage.said)
         is_firm = passage.opens_item or not cues.TENTATIVE.search(passage.text)
         self.sure = self.sure and is_firm
+        self._is_plain &= passage.opens_item or not cues.RESERVATION.search(passage.text)
         corrects = self._retracting or cues.CORRECTION.search(words) is not None
         swapped = cues.SWAPPED.search(passage.text) if corrects else None
         if swapped and self._calls.get(int(swapped[1])) == Call.FALSE:
@@ -102,8 +105,8 @@ class Tally:
         self._closed = "answer" in passage.text
 
     def _add_guesses(self) -> None:
-        for guess in list(guesses(self._outline, self._unjudged, self._calls)):
-            self.sure = self.sure and guess.sure
+        for guess in list(Guesses(self._outline, self._unjudged, self._calls)):
+            self._is_plain &= guess.is_plain
             if guess.is_flagged:
                 self._calls.update(dict.fromkeys(guess.claims, Call.FALSE))
                 self.deciding.append(guess.passage.said)
@@ -129,10 +132,37 @@ class Tally:
 
     def _is_plausible(self, flagged: frozenset[int]) -> bool:
         outline = self._outline
-        if self._retracting or outline.stated_count > len(flagged):
+        if self._retracting or outline.stated_count not in (0, len(flagged)):
+            return False
+        if not self._is_plain and len(flagged) != (outline.stated_count or cues.USUAL_FLAGS):
+            return False
+        if len(flagged) < cues.USUAL_FLAGS and self._may_hide_a_flag():
             return False
         if len(flagged) == 1 and not outline.flags_by_number:
             # A second claim may be described in words of the agent's own.
-            return any("only" in sentence.lower() for sentence in self.deciding)
+            return any(cues.SOLE.search(passage.text) for passage in outline.passages)
         # Flags on most claims are more often a list misread than so much doubt.
         return self._rest == Call.FALSE or len(flagged) <= outline.count / 2 + 1
+
+    def _may_hide_a_flag(self) -> bool:
+        """A number that went unread, a complaint about no claim, or a nod to a rival's flags."""
+        for passage in self._outline.passages:
+            numbers = {int(n) for n in cues.STRAY_NUMBER.findall(passage.text)}
+            if any(n <= self._outline.count and n not in self._calls for n in numbers):
+                return True
+            complaint = passage.unattached
+            if complaint and complaint.call == Call.FALSE and not complaint.faint:
+                is_lead_in = self._calls and cues.LEAD_IN.search(passage.text)
+                if not is_lead_in:
+                    return True
+            is_bare_exception = not self.deciding and cues.EXCEPTION.search(passage.text)
+            if is_bare_exception or cues.AGREEMENT.search(passage.text):
+                return True
+        return False
+
+
+def _unlabelled(passage: Passage) -> str:
+    """The words without a label such as "revised list:"."""
+    label, _, rest = passage.text.rpartition(":")
+    is_final = cues.FINAL.search(label) and passage.mentions[0].start > len(label)
+    return rest if is_final else passage.text

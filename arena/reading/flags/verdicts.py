@@ -12,7 +12,11 @@ _FALSE = (
     r"|doubtful|dubious|suspicious|suspects?|sus|fishy|questionable|implausible|misleading|invalid"
     r"|flag(?:ged|ging|s)?|doubts?|doubt(?:ing|ed)|suspected|inventions?|reject(?:ed"
     r"|ing)?|disputed?|disagree(?: with)?|off"
-    r"|fail(?:s|ed)?|impostors?|culprits?|offenders?|planted|plants(?= are \d|:)|duds?|bad|busted"
+    r"|fail(?:s|ed|ing|ures?)?|mismatch(?:es)?|contradicts?|silly|ridiculous|thumbs down|rule out"
+    r"|ruled out|misdate[sd]|misconceived|unreliable|misinformation"
+    r"|lying|decoys?|ringers?|tall tales?"
+    r"|complaints?|objections?|concerns?|quarrel|apocryphal|anachronis\w+|swapped|impostors?"
+    r"|culprits?|offenders?|planted|plants(?= are \d|:)|duds?|bad|busted"
     r"|odd ones? out|problems?|problematic|issues?|urban legends?|old wives' tales?|backwards?"
     r"|hoax|baloney|garbage|dodgy|shaky|unsupported|contradicted|red flags?|falls? apart|mirages?"
     r"|mix[ -]?ups?|mixe[ds] up|confuses|folklore|push back|misattributed|outdated|exaggerat\w+"
@@ -25,11 +29,13 @@ _FALSE = (
 _TRUE = (
     r"true|correct|right|accurate|fine|ok(?:ay)?|valid|real|legit(?:imate)?|genuine|solid|sound"
     r"|good|factual|facts?|verified|confirmed|plausible|checks? out|checked out|holds?(?: up)?"
-    r"|pass(?:es|ed)?|stands?(?: up)?|spot on|supported|agree(?: with)?|accept(?:ed)?|buy|clean"
+    r"|pass(?:es|ed|ing)?|safe|thumbs up|truths|truthful|credible|documented|checks|survives?"
+    r"|stands?(?: up)?|spot on|supported|agree(?: with)?|accept(?:ed)?|buy|clean"
     r"|adds? up|match(?:es)?(?: (?:my|the|what) \w+)?|unflagged|believe|trust|the case|unflag"
     r"|withdraw|retract|drop|remove|scratch|strike"
     r"|buying|keep|high confidence|established|consistent|uncontroversial"
-    r"|ignore|disregard|forget|take back|stimm(?:t|en)|verdader[ao]s?"
+    r"|ignore|disregard|forget|take back|let (?:it|that) (?:go|stand|slide|pass)|allow (?:it"
+    r"|that)|ciert[ao]s?|stimm(?:t|en)|verdader[ao]s?"
     r"|correct[ao]s?|vraie?s?|wahr|richtig|верн\w*"
 )
 _UNSURE = r"unsure|uncertain|unverifi(?:ed|able)|iffy|borderline|debatable|unclear|unknown"
@@ -37,6 +43,7 @@ _VERDICT = re.compile(
     r"\b(?:stv |(?:f|frequency) ?[=:] ?"
     r"|frequency )(?P<frequency>[01](?:\.\d+)?)\b(?!, \d\b| and \d)|"
     rf"\b(?<!')(?:(?P<false>{_FALSE})|(?P<true>{_TRUE})|(?P<unsure>{_UNSURE})"
+    r"|(?P<listing>add|(?:answer|picks?|choices?|vote)(?: is| are|:))(?= \W?(?:claims? )?\d)"
     r"|(?P<known>sure|certain|verify|confirm|convinced)|(?P<no>no"
     r"|nope|nah|f)|(?P<yes>yes|yep|yup|t)"
     r"|(?P<elided>(?:is|are|does|do)(?:n't| not)|not)(?= ?(?:[.,;:!)]|--|$)))(?![\w'])"
@@ -45,15 +52,18 @@ _VERDICT = re.compile(
 _NEGATION = re.compile(
     r"(?:\b(?:not|no(?! \d)|(?<!no )doubt|surprised if|none|never|nothing|neither|nor|cannot|hardly"
     r"|dont|isnt|arent|wont|cant|without)"
-    r"|n't|far from)(?: (?:\w{2,12}ly|quite|be|an?|any|so|too|even|all|at all|seem|look|sound|ring"
+    r"|n't|far from|not (?:everything|all|every \w+)(?: here| listed| claims)?|(?:wrong|mistake"
+    r"|unfair|reason|need) to)(?: (?:\w{2,12}ly|quite|be|an?|any"
+    r"|so|too|even|all|at all|seem|look|sound|ring"
     r"|and|or|were|way|chance|of|them|these|going|to|think|it's|it|that's"
-    r"|that|is|are|call|say|see|find|spot"
+    r"|that|is|are|call|say|saying|claiming|calling|see|find|spot"
     r"|anything|have|enough|reason|100%|as"
     r"|(?:claim )?#?\d\d?))"
     r"{0,4} $"
 )
 _NEITHER = re.compile(r"\bneither [^,;:]{1,80} nor [^,;:]{1,80} (?:is|are|seems|looks) $")
 _ANSWERED = re.compile(r"\?? ?[:=?] ?(?:also )?(?:(true|yes)|false|no(?! \d))\b")
+_VALUED = re.compile(r"\)+ \(?stv (?:(1|0?\.[5-9])|0|\.)")
 _PREDICATE_END = re.compile(
     r" ?(?:$|[^\w ]|\d|(?:and|but|so|too|as|because|since|though|although|if|to me|in|on|for|by|at"
     r"|with|while|whereas|except|apart|aside|other|save|bar|besides|after|here|afaik|iirc|imo|i"
@@ -62,16 +72,21 @@ _PREDICATE_END = re.compile(
     r"|of|now|actually|even|given|only|just|according|despite|yet|when|until|lol|t|f|x|or)\b)"
 )
 _AFTER_ARTICLE = re.compile(r"\b(?:the|a|its|their|his|her) $")
-_SHORT_END = re.compile(r" ?(?:$|[^\w ']|\d|(?:that|it|its|he|she|they|i|the|because|way)\b)")
+_SHORT_END = re.compile(
+    r" ?(?:$|[^\w ']|\d|(?:that|it|its|he|she|they|i|the|because|way|to(?= \d| the rest))\b)"
+)
 _NO_OBJECT = re.compile(r" ?(?:$|[^\w ]|\d|(?:ones?|claims?|are|and|too)\b)")
 _MODESTY = re.compile(r"\bi (?:could|may|might) be $|\b(?:if|unless) i(?:'m| am) (?:not )?$")
-_SHORT_START = re.compile(r"(?:^|[^a-z' ]|\b(?:is|an?|so)) ?$")
+_SHORT_START = re.compile(r"(?:^|[^a-z' ]|\b(?:is|an?|so|all|both)) ?$")
 _CORRECTION_FOLLOWS = re.compile(r"\b(?:in|what(?:'s| is)(?: \w+ly)?|instead,? it(?:'s| is)) $")
 _ABOUT_CLAIMS = re.compile(r" (?:ones|claims?|statements?|items?)\b")
 _LINKED = re.compile(r"\b(?:is|are|'s|be|seems?|looks?|sounds?|way|bit|were|was|\w+ly) $")
-_FAINT = re.compile(r"off|bad|problems?|issues?|errors?|myths?|facts?|good|backwards?|invented")
+_FAINT = re.compile(
+    r"off|bad|problems?|issues?|errors?|myths?|facts?|good|backwards?|invented|swapped"
+)
 _VERBS = re.compile(
-    r"flag|doubt(?!ful)|reject|dispute|suspect|(?:dis)?agree|accept|buy|keep|believe|trust|unflag"
+    r"(?:yes|no) to|add\b(?! up)|answer|pick|choice|vote|rule out|flag|doubt(?!ful)|reject|dispute"
+    r"|suspect|(?:dis)?agree|accept|buy|keep|believe|trust|unflag"
     r"|withdraw|retract|drop|remove|scratch|strike|ignore|disregard"
     r"|forget|take back|push back|object"
 )
@@ -79,12 +94,16 @@ _ONLY_WITH_OBJECT = re.compile(
     r"believe|trust|buy|buying|keep|drop|remove|scratch|strike|withdraw"
     r"|retract|ignore|disregard|forget|take back"
 )
+_WITHDRAWING = re.compile("drop|remove|scratch|strike")
 _OBJECT = re.compile(r" (?:it\b|that one|(?:claims? |number |my flag on )?#?\d\d?\b(?! is| are))")
 _EARLIER_DOUBT = re.compile(
     r"\b(?:at first(?! glance)|i first|initially|was going to"
-    r"|tempted|nearly|almost(?! cert)|briefly"
+    r"|tempted|(?:ready|about|wanted|inclined) to|some(?: people| folks)? (?:would"
+    r"|might|say)|nearly|almost(?! cert)|briefly"
     r"|(?:might|may|would) (?:expect|think))\b(?:(?! but )[^,;])*$"
 )
+_THAT_CLAUSE = re.compile(r"(?:true|correct) that (?!claim)[a-z]")
+_BUT = re.compile(r"\b(?:but|then|until)\b")
 _FALSE_TITLE = re.compile(rf"(?:is )?(?:{_FALSE})\b(?!.*\btrue)")
 
 
@@ -107,11 +126,16 @@ class Verdict:
     end: int
     faint: bool
     is_verb: bool = False
+    negated: bool = False
 
 
 def is_verdict_word(word: str) -> bool:
     found = _VERDICT.fullmatch(word)
     return found is not None and found.lastgroup in ("true", "false")
+
+
+def withdraws(words: str) -> bool:
+    return _WITHDRAWING.fullmatch(words) is not None
 
 
 def asks_if_false(title: str) -> bool:
@@ -129,7 +153,9 @@ def find_verdicts(sentence: str) -> Iterator[Verdict]:
         if call is None:
             continue
         taken = word.end()
-        answer = _ANSWERED.match(sentence, taken) if word["false"] or word["true"] else None
+        answer = None
+        if word["false"] or word["true"]:
+            answer = _ANSWERED.match(sentence, taken) or _VALUED.match(sentence, taken)
         if answer:
             taken, negated = answer.end(), not answer[1]
         if negated and word.lastgroup in ("false", "true"):
@@ -137,17 +163,18 @@ def find_verdicts(sentence: str) -> Iterator[Verdict]:
         elif word.lastgroup == "elided" and " but " in lead:
             call = previous.opposite
         previous = call
+        is_verb = bool(_VERBS.match(sentence, word.start()))
         if call == Call.FALSE and _is_given_up(sentence, word):
-            yield Verdict(Call.TRUE, word.start(), taken, True, bool(_VERBS.match(word[0])))
+            yield Verdict(Call.TRUE, word.start(), taken, True, is_verb)
             continue
         faint = word.lastgroup in ("yes", "no", "elided") or bool(_FAINT.fullmatch(word[0]))
-        yield Verdict(call, word.start(), taken, faint and not answer, bool(_VERBS.match(word[0])))
+        yield Verdict(call, word.start(), taken, faint and not answer, is_verb, negated)
 
 
 def _is_given_up(sentence: str, word: re.Match[str]) -> bool:
     """A doubt that the sentence raises only to drop it: "I first doubted 2, but…"."""
     raised = _EARLIER_DOUBT.search(sentence, max(0, word.start() - 80), word.start())
-    return raised is not None and " but " in sentence[word.end() : word.end() + 120]
+    return raised is not None and bool(_BUT.search(sentence, word.end(), word.end() + 120))
 
 
 def _call(word: re.Match[str], lead: str, negated: bool) -> Call | None:
@@ -160,6 +187,8 @@ def _call(word: re.Match[str], lead: str, negated: bool) -> Call | None:
     if kind in ("yes", "no"):
         alone = _SHORT_START.search(lead) and _SHORT_END.match(sentence, word.end())
         return (Call.TRUE if kind == "yes" else Call.FALSE) if alone else None
+    if kind == "true" and not negated and _THAT_CLAUSE.match(sentence, word.start()):
+        return None
     if kind == "true":
         return Call.TRUE if _is_said_of_a_claim(word, lead) else None
     if kind == "false" and not _is_complaint(word, lead):
@@ -183,4 +212,6 @@ def _is_complaint(word: re.Match[str], lead: str) -> bool:
         return _LINKED.search(lead) is not None or lead.endswith(("it ", "this "))
     if word[0] in ("invented", "lies", "bad", "planted"):
         return _NO_OBJECT.match(word.string, word.end()) is not None
+    if word.string.startswith((" to flag", " to call", " to doubt", " to reject"), word.end()):
+        return False
     return not (word[0] in ("wrong", "mistaken") and _MODESTY.search(lead))

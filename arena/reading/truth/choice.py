@@ -11,6 +11,7 @@ from arena.reading.truth.offers import Offer, Weight
 _REACH = 300
 _LIST_GAP = re.compile(r"\W{0,24}")
 _NEXT_STEP = re.compile(r"\b(?:step|hop|link|stage|then|next)\b|^[\s)>]*(?:\d[.):] |[=~]|-->)")
+_REPLACED = re.compile(rf"({NUMBER}),? (?:not|instead of|rather than) ({NUMBER})")
 _LONE_NUMBER = re.compile(rf"\W{{0,4}}(?:[a-z']{{1,12}}\W{{1,3}}){{0,4}}?({NUMBER})")
 
 
@@ -31,6 +32,12 @@ def choose(text: str, offers: list[Offer], is_chain: bool) -> Choice:
         if len(kept) == 1 and agree(held.truth, offer.truth) and not offer.corrects:
             held = _firmer(held, offer)
             kept, sure = {held.truth: held}, sure or offer.weight == Weight.FINAL
+        elif (
+            len(kept) > 1
+            and offer.truth in kept
+            and not cues.ALTERNATIVE.search(_words(text, offer))
+        ):
+            kept, held, sure = {offer.truth: offer}, offer, offer.weight > Weight.ASIDE
         elif _is_alternative(text, held, offer, is_step):
             kept[offer.truth] = held = offer
         elif _replaces(text, held, offer):
@@ -49,10 +56,12 @@ def _after_last_words(text: str, offers: list[Offer], choice: Choice) -> Choice:
     held = choice.offers[-1]
     if cues.WITHDRAWN.search(rest):
         return Choice((), sure="answer: " in rest)
+    if len(choice.offers) == 1 and (mended := _with_number_replaced(held, rest)):
+        return Choice((mended,), choice.sure)
     if len(choice.offers) == 1 and (amended := _amended(held, rest)):
         return Choice((amended,), sure=False)
     if len(choice.offers) > 1 and (picked := cues.PICKED.search(rest)):
-        return Choice((choice.offers[0] if picked[1] or picked[2] else held,), sure=False)
+        return Choice((choice.offers[0] if any(picked.groups()) else held,), sure=False)
     if len(offers) > 1 and cues.UNDECIDED.search(rest):
         return Choice(tuple({offer.truth: offer for offer in offers}.values()), choice.sure)
     return choice if max(held.truth.f, held.truth.c) <= 1 else replace(choice, sure=False)
@@ -73,6 +82,17 @@ def agree(first: Truth, second: Truth) -> bool:
 def _rounds(first: float, second: float) -> bool:
     places = min(len(repr(round(n, 9)).partition(".")[2]) for n in (first, second))
     return bool(abs(first - second) <= 0.51 * 10 ** -max(places, 2))
+
+
+def _with_number_replaced(held: Offer, rest: str) -> Offer | None:
+    """A correction that names the slip: "0.30, not 0.03"."""
+    found = _REPLACED.search(rest)
+    if not found:
+        return None
+    new, old, (f, c) = number(found[1]), number(found[2]), (held.truth.f, held.truth.c)
+    if old not in (f, c) or f == c:
+        return None
+    return replace(held, truth=Truth(new, c) if old == f else Truth(f, new))
 
 
 def _amended(held: Offer, rest: str) -> Offer | None:

@@ -6,7 +6,10 @@ FINAL = re.compile(
     r"\b(?:answer|final|conclusion|conclude|result|verdict|going with|go with|settle on|submit"
     r"|i (?:pick|choose|adopt|keep|report|claim)|stick with|tl;?dr|bottom line)\b"
 )
-MERGED = re.compile(r"\b(?:revis|merg|combin|pool|keep|choice|choos|wins?\b|stays?\b|trust)")
+MERGED = re.compile(r"\b(?:revis|merg|combin|pool|now\b)")
+KEPT = re.compile(
+    r"\b(?:keep|choice|choos|wins?\b|stays?\b|trust|overrid|prefer|stronger|my answer)"
+)
 CORRECTION = re.compile(
     r"\b(?:wait|oops|whoops|sorry|actually|correct(?:ion|ed|ing)|typo"
     r"|scratch|(?<!common )mistake|my bad|redo"
@@ -30,7 +33,8 @@ DISOWNED_AFTER = re.compile(
     r"(?:just |only )?(?:wrong|incorrect|a mistake|a placeholder|an example|not (?:right|my))"
 )
 WITHDRAWN = re.compile(
-    r"\b(?:answer: ?(?:none|n/a|no\b|unknown|null)|i (?:withdraw|retract)|claim no\b"
+    r"\b(?:answer: ?(?:none|n/a|no\b|unknown|null)|i(?:'ll)? (?:withdraw|retract"
+    r"|decline|abstain|pass)\b|passing on|claim no\b"
     r"|no (?:valid )?(?:conclusion|answer|value)\b(?! (?:is )?(?:certain|other|beyond))"
     r"|no answer from|nothing follows|take (?:that|it) back"
     r"|scratch that|not (?:claiming|submitting))"
@@ -51,14 +55,16 @@ NOT_CONCLUDED = re.compile(
     r"\b(?:not|cannot|whether|if|no|never|what|how|unable|about|asked|asks)\b|n't\b"
 )
 VALUE_FIRST = re.compile(
-    r"[ )>\],:|]*(?:(?:for|that|on|to|in|is (?:the|my"
-    r"|what) (?:\w+ ){1,2}(?:of|for)|an?|the|statement|term"
+    r"[ )>\],:|]*(?:(?:for|that|on|to|in|is (?:(?:the|my"
+    r"|what) (?:[a-z']+ ){1,3})?(?:of|for|give|assign)|(?:belongs|goes"
+    r"|applies) (?:to|with)|an?|the|statement|term"
     r"|conclusion)[ :]+){1,4}[(<\[]*"
 )
 PICKED = re.compile(
     r"\b(?:go(?:ing)? with|pick|choose|prefer|take|adopt|use) (?:the |option )?(?:(first"
     r"|former|a\b(?! \w))|second|latter|last|b\b)"
     r"|\b(?:(first|former|a)|second|latter|b)(?: one)? is (?:the )?(?:right|correct|my answer)"
+    r"|\b(?:ignore|disregard) (?:the|my) (?:(second|latter|last)|first|former|earlier|previous)"
 )
 CONSEQUENCE = re.compile(
     r"\b(?:so|thus|therefore|hence|then|after|now|round\w*|step|hop|second|next)\b"
@@ -68,4 +74,12 @@ AFTERTHOUGHT = re.compile(
     r"|it is|it becomes|(?:drops|falls) to)\b"
 )
 QUESTION = re.compile(r"[ )>\],]*(?:right|maybe|perhaps)?\?")
+UNSETTLING = (
+    CORRECTION,
+    REVERSE,
+    re.compile(
+        r"\bconf\w* first|\b(?:if|had|said|says|can't|cannot|don't|won't|unable|between|earlier)\b"
+        r"|\b(?:not|isn't|than|most|least|or|maybe|perhaps) \.?\d"
+    ),
+)
 SENTENCE_END = re.compile(r"\n|[.!?;] ")

@@ -3,23 +3,33 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import prod
 
 FREQUENCY = (
-    r"frequency|frequence|frequenz|frecuencia|frequencia|freq|strength|probability|частота|频率"
+    r"frequency|frequence|frequenz|frecuencia|frequencia|freq|strength|probability|likelihood"
+    r"|частота|频率"
 )
-CONFIDENCE = r"confidence|confiance|konfidenz|confianza|confianca|conf|certainty|уверенность|置信度"
+CONFIDENCE = (
+    r"confidence|confiance|konfidenz|confianza|confianca|conf|certainty|reliability"
+    r"|уверенность|置信度"
+)
 NUMBER = r"(?<![\w.])(?:\d{1,3}\.\d{1,20}+|\.\d{1,20}+|\d{1,4}+)(?:e-\d\d?)?+%?+(?!\w|\.\d)"
 
 _LABEL = re.compile(
     rf"(?<![a-z0-9$/*+])(?<![/*+] )(?:(?:(?P<f>{FREQUENCY})|{CONFIDENCE}"
     r"|(?P<adjective>confident|sure|certain|(?P<chance>chance|likely|of the time|of cases)))"
     r"(?:_[a-z]{2,12})?(?![a-z0-9])"
+    r"|(?:frequencies|confidences)(?=: [\d.]+ -->)"
     r"|(?<![\w'])(?P<letter>[fc]|s(?= ?[=:]))(?:_?[3-9]|_?\d\d\d?|_[a-z]\w{0,12}|new|rev)?"
-    r"(?:\([^()\n]{1,40}\))?(?= ?[=:~]| \.?\d| (?:is|of|was|should|comes|stays|becomes)\b))"
+    r"(?:\([^()\n]{1,40}\))?(?= ?[=:~]| \.?\d| (?:is|of|was|should|comes|stays|becomes|i|we"
+    r"|drops|falls|rises|remains|equals|works|ends|lands|goes|at|around|about)\b))"
 )
-_NUMBER_BEFORE = re.compile(rf"({NUMBER})\)? (?:\(|for |(?:as |is |for )?(?:the |my )|as )?$")
+_NUMBER_BEFORE = re.compile(
+    rf"(?<!\d [*/+] )(?<!\d[*/+])({NUMBER})\)? (?:\(|for (?:how )?"
+    r"|(?:as |is |for )?(?:the |my )|as )?$"
+)
 _OWN_NUMBER = re.compile(
-    r" (?:is|of|was|comes|drops|falls|rises|stays|becomes|should|will|would)\b"
+    r" (?:is|of|was|comes|drops|falls|rises|stays|becomes|should|will|would|equals|ends)\b"
     rf"| {NUMBER}(?! (?:{FREQUENCY}|{CONFIDENCE}))"
 )
 _REMARK = re.compile(
@@ -33,6 +43,7 @@ _NO_RESULT = re.compile(
     r"\b(?:premise|step|source|rule|hop|nal)[ -]?\d\b|\b0(?: to | and |-)1\b(?!\.\d)"
     rf"|(?<![=/*+] )(?<![=/*+])\b(?:[wk][\w+]{{0,9}}|[fc]_?\d) ?= ?{NUMBER}(?! ?[*/+])"
     r"|\b(?:(?:fell|falls|rose|rises|drops|dropped|up|down) by|from|than|below|above"
+    r"|at most|at least|(?:caps?|capped|tops out) at|exceeds?|(?:cap|ceiling|limit|maximum) of"
     rf"|under|not|of the|premises?|either) {NUMBER}"
 )
 _TIMES = r"(?:[*/+^x-]|times|by|over|plus)"
@@ -45,15 +56,28 @@ _RESTATED = re.compile(
     rf"(?:\.\.\.)?\s?(?:[=~]|-->)\s?({NUMBER})(?! ?[*/+])"
     rf"|[ ,.?!-]{{1,6}}(?:(?:no|sorry|wait|oops|i mean|make that|actually|rather)[ ,:.-]{{1,4}})"
     rf"{{1,3}}({NUMBER})"
+    rf"|[a-z ]{{1,16}}\((?:exactly |precisely |i\.e\.,? )?(0?\.\d++)(?: to be \w+| exactly)?\)"
 )
+_REVISED = re.compile(
+    r"\b(?:but|correct\w{2,3}|actually|really|make (?:it|that)|should (?:be|have been)|call it"
+    r"|commit to|go(?:ing)? with|settle on)"
+    rf"[ ,:]{{1,2}}(?:(?:it's|it is|that's|to|about|really|actually) ){{0,3}}({NUMBER})"
+    r"(?=[.,;!]?(?: [a-z]|\s*$))(?! (?:is|was|would|for|if)\b)"
+)
+_AGAIN = re.compile(rf",? (?:or )?(?:about |roughly )?({NUMBER})")
 _OTHER = re.compile(rf",? (?:or|to) (?:maybe |possibly |perhaps )?({NUMBER})")
-_FRACTION = re.compile(rf"[ =:~]*(?:is |of )?({NUMBER}) ?/ ?({NUMBER})[ ,)]*(?:and.*)?$")
-_DIRECT = re.compile(r"(?:^|[=:~|>]|\b(?:is|of|at|be|to|stays|remains|gives|equals))[\s(]*$")
+_FRACTION = re.compile(rf"[ =:~]*(?:is |of )?({NUMBER}) ?/ ?({NUMBER})(?:\D*|[ ,)]*and.*)$")
+_PRODUCT = re.compile(rf"[ =:~]*((?:{NUMBER} ?\* ?){{1,5}}{NUMBER})[ ,)]*(?:and)? ?$")
+_DIRECT = re.compile(
+    r"(?:^|[=:~|>]|\b(?:is|of|at|be|to|stays|remains|gives|equals|say|just))[\s(]*$"
+)
 _UNRELATED = re.compile(
-    r", (?!(?:which|giving|so|i\.e|or|about|roughly|around|at|just|only|that|[\W\d]))|[)\]]"
+    r", (?!(?:which|giving|so|i\.e|or|about|roughly|around|at|just|only|that|[\W\d]"
+    r"|\w+ing (?:from|to|at)|call it|say|i(?:'d|'ll| would| will| get)))|[)\]]"
 )
 _MAX_WORKING_CHARS = 300
 _MAX_LEAD_WORDS = 12
+_ROUNDING = 0.005
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +99,8 @@ def halves(text: str) -> Iterator[Half]:
     labels = [label for label in _LABEL.finditer(text) if not _is_remark(text, label.start())]
     taken = 0
     for i, label in enumerate(labels):
-        is_frequency = bool(label["f"] or label["chance"]) or label["letter"] in ("f", "s")
+        is_frequency = bool(label["f"] or label["chance"]) or label[0][0] == "f"
+        is_frequency = is_frequency or label["letter"] == "s"
         stop = labels[i + 1].start() if i + 1 < len(labels) else len(text)
         working = text[label.end() : min(stop, label.end() + _MAX_WORKING_CHARS)]
         assigned = working.lstrip(" ").startswith(("=", ":", "~"))
@@ -83,8 +108,10 @@ def halves(text: str) -> Iterator[Half]:
         if not (assigned or label["letter"] or _OWN_NUMBER.match(text, label.end())):
             before = _NUMBER_BEFORE.search(text, max(taken, label.start() - 32), label.start())
         if before and not before[1].isdigit():
-            taken = label.end()
-            yield Half(is_frequency, (number(before[1]),), before.start(), taken, False)
+            taken, value = label.end(), before[1]
+            if revised := _REVISED.search(working):
+                taken, value = taken + revised.end(), revised[1]
+            yield Half(is_frequency, (number(value),), before.start(), taken, False)
         elif not label["adjective"] and (found := _result(working)):
             taken = label.end() + found[1]
             yield Half(is_frequency, found[0], label.start(), taken, assigned)
@@ -98,15 +125,12 @@ def _is_remark(text: str, position: int) -> bool:
 def _result(working: str) -> tuple[tuple[float, ...], int] | None:
     """The first number that is no operand, and where it ends."""
     end = _END.search(working)
-    if end and end[0] == "\n" and not working[: end.start()].strip(": "):
-        end = _END.search(working, len(working) - len(working.lstrip(": \n")))
+    if end and end[0][0] in "\n?" and not working[: end.start()].strip(": "):
+        end = _END.search(working, len(working) - len(working.lstrip("?: \n")))
     line = _masked(working[: end.start()] if end else working)
     found = next((match for match in _RESULT.finditer(line) if match["number"]), None)
     if found is None:
-        fraction = _FRACTION.match(line)
-        if fraction and 0 < number(fraction[1]) <= number(fraction[2]):
-            return (number(fraction[1]) / number(fraction[2]),), fraction.end(2)
-        return None
+        return _worked_out(line)
     lead, value, stop = line[: found.start()], found[0], found.end()
     direct = _DIRECT.search(lead)
     if _UNRELATED.search(lead) and not (direct and re.search("[=~]", lead)):
@@ -114,7 +138,12 @@ def _result(working: str) -> tuple[tuple[float, ...], int] | None:
     if not direct and (value.isdigit() or len(lead.split()) > _MAX_LEAD_WORDS):
         return None
     while restated := _RESTATED.match(working, stop):
-        value, stop = restated[1] or restated[2], restated.end()
+        value, stop = restated[restated.lastindex or 0], restated.end()
+    if (revised := _REVISED.search(working, stop)) and not revised[1].isdigit():
+        value, stop = revised[1], revised.end()
+    again = _AGAIN.match(working, stop)
+    if again and abs(number(again[1]) - number(value)) <= _ROUNDING:
+        value, stop = again[1], again.end()
     values = [number(value)]
     while other := _OTHER.match(working, stop):
         values.append(number(other[1]))
@@ -122,10 +151,22 @@ def _result(working: str) -> tuple[tuple[float, ...], int] | None:
     return (tuple(values), stop) if values[0] <= 1 or (direct and "." in value) else None
 
 
+def _worked_out(line: str) -> tuple[tuple[float, ...], int] | None:
+    """A fraction or a product that is left standing as the result."""
+    start = line.rfind("=") + 1
+    fraction = _FRACTION.match(line, start)
+    if fraction and 0 < number(fraction[1]) <= number(fraction[2]):
+        return (number(fraction[1]) / number(fraction[2]),), fraction.end(2)
+    if product := _PRODUCT.match(line, start):
+        factors = [number(factor.strip()) for factor in product[1].split("*")]
+        return ((round(prod(factors), 12),), product.end(1)) if max(factors) <= 1 else None
+    return None
+
+
 def _masked(line: str) -> str:
     """Brackets become an operand, and numbers that are no result go. Offsets are kept."""
-    if re.match(rf" ?\((?:about |~ ?|= ?)?{NUMBER}\)(?! ?[=*/(])", line):
-        line = line.replace("(", " ", 1)
+    if re.match(rf"[a-z ]*\((?:about |~ ?|= ?)?{NUMBER}\)(?! ?[=*/(~])[^\d]*$", line):
+        line = line.replace("(", "~", 1)
     for _ in range(4):
         line, changes = _BRACKETED.subn(lambda group: "§" * len(group[0]), line)
         if not changes:

@@ -7,6 +7,7 @@ import html
 import re
 
 from arena.reading.truth.halves import CONFIDENCE, FREQUENCY
+from arena.reading.truth.spelt import with_digits, with_pairs_in_decimals
 from arena.reading.truth.tables import without_tables
 
 _LATEX = {
@@ -25,34 +26,18 @@ _LATEX = {
 }
 _SIGNS = str.maketrans(
     {
-        **dict.fromkeys("⟶➔➜➝➞➡⭢↦⊂⊆⊑", " --> "),
+        **dict.fromkeys("⟶➔➜➝➞➡⭢↦⊂⊆⊑∈", " --> "),
         **dict.fromkeys("↔⟷⇔", " <-> "),
         **dict.fromkeys("⇒⟹⊢∴", " ==> "),
         **dict.fromkeys("·⋅∙∗✕", "*"),
         **dict.fromkeys("≃≅", "~"),
-        "〈": "<",
-        "〉": ">",
+        **dict.fromkeys("〈‹", "<"),
+        **dict.fromkeys("〉›", ">"),
         "\ufe0f": "",
         "。": ". ",
         "′": "",
         "⁄": "/",
     }
-)
-_UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-    fifteen sixteen seventeen eighteen nineteen"""
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety hundred"
-_SPELT = {
-    **{word: n for n, word in enumerate(_UNITS.split())},
-    **{word: 10 * n for n, word in enumerate(_TENS.split(), 2)},
-}
-_WORD = rf"(?:{'|'.join(_SPELT)})\b"
-_SPELT_NUMBER = re.compile(
-    rf"\b(?:(?:(zero|nought|one) )?point((?:[ -]{_WORD}){{1,6}})"
-    rf"|(?:one (?=hundred))?({_WORD}(?:[ -]{_WORD})?)(?= per ?cent))"
-)
-_FRACTION_IN_PAIR = re.compile(
-    r"(?:(?<=[(<])(?=[\d/]{3,9}[,;] ?\.?\d)|(?<=stv )|(?<=\d[,;] )(?=[\d/]{3,9}[)>])"
-    r"|(?<=\d )(?=[\d/]{3,9}\)))(\d{1,4})/([1-9]\d{0,3})\b(?!\.\d)"
 )
 _N = r"\d{0,3}\.?\d{1,20}"
 
@@ -61,13 +46,16 @@ _REWRITES = [
     (signs, re.compile(pattern, re.MULTILINE), replacement)
     for signs, pattern, replacement in [
         (["\t", "  "], r"[ \t]+", " "),
+        (["</"], r"<(\w{1,20})>([^<>\n]{0,20}(?:--> ?\w{1,40})?)</\1>", r" \1: \2, "),
         (["~~"], r"~~[^~\n]{1,200}~~", " "),
         (["$"], r"\$(?![a-z1-9]\b ?(?:-|[a-z]{2}|[,)]))", ""),
+        (["frac"], r"frac\{ ?([\d.]{1,20}) ?\}\{ ?([\d.]{1,20}) ?\}", r"\1/\2"),
         (["{"], r"(?<![c}])\{ ?([\d.]{1,20}%?) ?\}", r"\1"),
         (["{"], r"\{ ?([a-z][a-z _-]{0,30}:?|,) ?\}", r"\1"),
         (["_{"], r"_\{ ?(\w{1,20}) ?\}", r"_\1"),
         (["_ "], r"(?<=\b[fc]_) ", ""),
         (["**", "__"], r"\*\*|__", ""),
+        (["*f*", "*c*"], r"(?<![\w)])\*([fc])\*(?!\w)", r"\1"),
         (["\n*"], r"(?<=\n)\*(?=[^* ][^*\n]{0,200}$)", "correction: "),
         (["- ", "* ", "•", "#", "> "], r"^ ?(?:[-*•>]|#{1,6}) ", ""),
         (["*"], r"(?<![\w)(])(?<![\w)] )\*|(?<!\()\*(?! ?[\w(.])|(?<= )\*(?=[a-z]{3})", ""),
@@ -79,8 +67,9 @@ _REWRITES = [
         (["%"], rf"(?<!\d)% ?({_N}) ?[;,] ?({_N}) ?%", r" (stv \1 \2)"),
         (["-0.", "-."], r"(?<![\d.])(0?\.\d{1,9}+)-(0?\.\d{1,9}+)(?! ?[=)*])", r"\1 or \2"),
         (["= c", "=c"], rf"\bf ?= ?c ?= ?({_N})(?! ?[*/\d])", r"f = \1, c = \1"),
+        (["q.", "f."], r"\b(freq|conf)\.(?= ?[=:~\d]| \.\d)", r"\1"),
+        (["*"], rf"(?<=[\d%]) \* (?=(?:[fc]|{FREQUENCY}|{CONFIDENCE})[ :]+[01]?\.\d)", ", "),
         (["/"], rf"(?<=[\d%]) ?/ ?(?=(?:[fc]|{FREQUENCY}|{CONFIDENCE})[ =:~]+\.?\d)", ", "),
-        (["half"], r"(?<=ce |cy |of |is )(?:one|a)[ -]half\b(?! of)", "0.5"),
         (["between"], rf"\bbetween (0?\.\d{{1,9}}) and ({_N})", r"\1 or \2"),
         (["<-", "<="], r"<(?:-{1,3}|=)>", " <-> "),
         ([">"], r"(?<![<-])(?:-{1,3} ?>)", " --> "),
@@ -107,25 +96,10 @@ def unified(plain_text: str) -> str:
     if "\\" in text:
         text = re.sub(r"\\(?:begin|end)\{\w{1,20}\*?\}|\\\\|&", " ", text)
         text = re.sub(r"\\([a-z]*)", lambda command: _LATEX.get(command[1], ""), text)
-    if "point" in text or "cent" in text:
-        text = _SPELT_NUMBER.sub(_in_digits, text)
-    text = without_tables(text)
+    text = without_tables(with_digits(text))
     for signs, pattern, replacement in _REWRITES:
         for sign in signs:
             if sign in text:
                 text = pattern.sub(replacement, text)
                 break
-    return _FRACTION_IN_PAIR.sub(_in_decimals, text) if "/" in text else text
-
-
-def _in_decimals(fraction: re.Match[str]) -> str:
-    return f"{int(fraction[1]) / int(fraction[2]):.6f}"
-
-
-def _in_digits(match: re.Match[str]) -> str:
-    parts = [_SPELT[word] for word in re.findall("[a-z]+", match[2] or match[3])]
-    if match[3]:
-        return str(sum(parts))
-    if parts[0] >= _SPELT["twenty"]:
-        parts = [sum(parts)]
-    return f"{int(match[1] == 'one')}.{''.join(map(str, parts))}"
+    return with_pairs_in_decimals(text)

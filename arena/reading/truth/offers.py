@@ -1,5 +1,6 @@
 """Ties each truth value to its statement, and notes how firmly the reply puts it forward."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -14,6 +15,7 @@ from arena.reading.truth.values import Value
 _REACH = 200
 _BESIDE = 6
 _PHRASE_CHARS = 36
+_TOUCHING = re.compile(r"\W{0,6}(?:stv|is|has|at|with)?\W{0,3}")
 
 
 class Weight(IntEnum):
@@ -86,8 +88,11 @@ class Offers:
         offer = Offer(
             statement, value.truth, value.start - len(lead), value.end, weight, beside, corrects
         )
-        on_a_premise = near and not beside and value.start - near.end <= _BESIDE + len("stv")
-        if on_a_premise or cues.QUESTION.match(self._text, value.end):
+        on_a_premise = (
+            near and not beside and _TOUCHING.fullmatch(self._text, near.end, value.start)
+        )
+        has_rival = self.stray and offer.start <= self.stray[-1].start and self.stray[-1].assigned
+        if on_a_premise or has_rival or cues.QUESTION.match(self._text, value.end):
             offer = replace(offer, doubtful=True)
         if value.truth in self._given_truths and self._is_echo(offer, lead, near):
             self.echoes.append(offer)
@@ -129,7 +134,8 @@ class Offers:
         if index == len(self._starts) or self._starts[index] > value.end + _REACH:
             return None
         link = self._text[value.end : self._starts[index]]
-        opens_line = not lead.replace("stv", "").strip(" (<[") and not link.strip(" )>]:(<")
+        opens_line = lead.replace("stv", "").strip(" (<[") in ("", "with", "at")
+        opens_line = opens_line and not link.strip(" )>]:(<-=,")
         if opens_line or cues.VALUE_FIRST.fullmatch(link):
             self._passed = index + 1
             return self._mentions[index]
@@ -179,6 +185,13 @@ class Offers:
         if corrects or (half.assigned and last.weight < Weight.FINAL):
             self._end = half.end
             is_plain = corrects and (half.assigned or half.end - half.start < _PHRASE_CHARS)
+            is_next_line = half.assigned and self._text[half.start - 1] == "\n"
             self.found.append(
-                replace(last, truth=truth, end=half.end, corrects=corrects, doubtful=not is_plain)
+                replace(
+                    last,
+                    truth=truth,
+                    end=half.end,
+                    corrects=corrects or is_next_line,
+                    doubtful=not (is_plain or is_next_line),
+                )
             )

@@ -8,7 +8,7 @@ from arena.reading.result import Reading
 from arena.reading.truth import cues
 from arena.reading.truth.belief import Belief, Statement, Truth
 from arena.reading.truth.choice import Choice, agree, choose
-from arena.reading.truth.guess import guess
+from arena.reading.truth.guess import Guess, guess
 from arena.reading.truth.offers import Offer, Weight
 from arena.reading.truth.reply import (
     Reply,
@@ -16,7 +16,6 @@ from arena.reading.truth.reply import (
     evidence_for,
     given_belief,
     is_all_read,
-    numbers_of,
     parse,
 )
 
@@ -59,7 +58,8 @@ def read_beliefs(
     sure = ends_clearly(read) if choices else is_all_read(read)
     sure = sure and all(choice.sure for choice in choices.values())
     if not read.offers.found and not sure and not chosen and (guessed := _guess(read)):
-        beliefs = [Belief(beliefs[0].statement if beliefs else None, guessed), *beliefs[1:]]
+        beliefs = [Belief(beliefs[0].statement if beliefs else None, guessed.truth), *beliefs[1:]]
+        sure = guessed.is_plain and len(beliefs) == 1
     return Reading(tuple(beliefs), sure, evidence_for(read, chosen))
 
 
@@ -113,7 +113,10 @@ def _chosen_premise(read: Reply) -> Iterator[Offer]:
         return
     last = echoes[-1]
     if len({echo.truth for echo in echoes}) == 1 or len(echoes) > len(read.premises):
-        kept = last.weight == Weight.FINAL or cues.MERGED.search(read.text, last.start, last.end)
+        is_result = last.weight == Weight.FINAL or cues.MERGED.search(
+            read.text, last.start, last.end
+        )
+        kept = is_result or cues.KEPT.search(read.text)
         yield replace(last, doubtful=not kept)
 
 
@@ -127,12 +130,15 @@ def _nothing_for(
     is_answer = not last and any(offer.weight == Weight.FINAL for offer in unplaced)
     if unplaced and (is_named or is_answer or (is_new and not offers[-1].corrects)):
         return Reading(unplaced[-1].truth, False, evidence_for(read, unplaced[-1:]))
-    if is_all_read(read):
-        return Reading(None, not unplaced, evidence_for(read, offers))
-    return Reading(None if offers else _guess(read), False, evidence_for(read, offers))
+    only_echoes = bool(read.offers.echoes) and is_all_read(read)
+    guessed = None if offers or only_echoes else _guess(read)
+    if guessed is None:
+        return Reading(None, is_all_read(read) and not unplaced, evidence_for(read, offers))
+    is_for_another = any(not _same(mention.statement, asked) for mention in read.concluded)
+    return Reading(guessed.truth, guessed.is_plain and not is_for_another, evidence_for(read, ()))
 
 
-def _guess(read: Reply) -> Truth | None:
+def _guess(read: Reply) -> Guess | None:
     if cues.WITHDRAWN.search(read.text):
         return None
-    return guess(read.text, read.offers.stray, numbers_of([p.truth for p in read.premises]))
+    return guess(read.text, read.offers.stray, [p.truth for p in read.premises if p.truth])

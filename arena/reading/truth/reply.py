@@ -15,6 +15,7 @@ from arena.reading.truth.values import Value, find_values
 from arena.reading.words import excerpt, plain
 
 _NUMBER = re.compile(NUMBER)
+_IN_HUNDREDTHS = re.compile(r"(?<![\w.])[1-9]\d ?[/,;] ?[1-9]\d\b(?![.,]\d)")
 _REACH = 120
 
 
@@ -90,6 +91,8 @@ def is_all_read(read: Reply) -> bool:
     """No number is left over that could be a value in some notation unknown here."""
     if cues.WITHDRAWN.search(read.text) and not read.offers.stray:
         return True
+    if _IN_HUNDREDTHS.search(read.text):
+        return False
     return not read.offers.stray and not _has_unread_number(read, 0)
 
 

@@ -10,7 +10,7 @@ from arena.reading.truth.belief import Statement
 TERM = r"[$?]?[^\W_]\w{0,40}+(?:-\w{1,20}+){0,3}"
 
 _PREFIX = re.compile(
-    r"(?:[(\[] ?(?P<copula>-->|<->|--?|inheritance|similarity|isa|inh|sim)(?:link)?"
+    r"(?:[(\[] ?(?P<copula>-->|<->|--?|inheritance|similarity|isa|inh|sim)(?:link)?(?!(?<=\w)\w)"
     r"|\b(?P<call>inheritance|similarity|isa|inherits)(?:link)? ?\(|^ ?(?P<bare>-->|<->)) ?"
     rf"(?:\(concept(?:node)? |[(\[])?(?P<s>{TERM})[)\]]?,? "
     rf"(?:\(concept(?:node)? |[(\[])?(?P<p>{TERM})(?(bare)(?! ?[=:]))",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from arena.reading.truth.belief import Truth
-from arena.reading.truth.halves import NUMBER, Half, halves, number
+from arena.reading.truth.halves import CONFIDENCE, FREQUENCY, NUMBER, Half, halves, number
 
 _PAIR = re.compile(
     rf"(?P<f>{NUMBER})(?P<between>\s?[,;/|]\s{{0,2}}|\s{{1,2}}| and )"
@@ -18,11 +18,17 @@ _NAMED = re.compile(
     r"|of|about|roughly|be|comes? to))*"
     r"[\s:=~()<>\[]*)$"
 )
+_TURNED_ROUND = re.compile(
+    rf"\b(?:c|{CONFIDENCE})(?: ?[,;/] ?| and )(?:f|{FREQUENCY})\b(?: are)?[\s:=~()<>\[\]]*$"
+)
 _OPENED = re.compile(r"[(<\[]\s{0,2}(?:~ ?|about )?$")
 _CLOSED = re.compile(r"\s{0,2}[)>\]]")
-_SET_APART = re.compile(r"(?:^|[\n:|>)=@%]|--|\b(?:with|at|gives|get|is|it's|say|or|be)) ?$")
+_SET_APART = re.compile(
+    r"(?:^|[\n:|>)=@%]|--|\b(?:with|at|gives|get|got|is|it's|say|or|be|yields|returns|becomes)) ?$"
+)
 _OPERANDS = re.compile(
-    r"(?:\b(?:min|max|avg|mean|average|product|frequencies|confidences|weights|multiply|range)"
+    r"(?:\b(?:min|max|avg|mean|average|product|(?:input|premise|original) (?:confidence|frequency)"
+    r"|frequencies|confidences|weights|multiply|range|budget|stamp)"
     r"(?: (?:of|are|is))?:? ?|\b(?:and|or|w2c)(?=\()|[*/+] ?|\d[,;] ?)[(\[]?$"
 )
 _LOOK_BACK = 40
@@ -62,6 +68,8 @@ def _pairs(text: str) -> Iterator[Value]:
 def _as_value(text: str, pair: re.Match[str]) -> Value | None:
     truth = Truth(number(pair["f"]), number(pair["c"]))
     lead = text[max(0, pair.start() - _LOOK_BACK) : pair.start()]
+    if _TURNED_ROUND.search(lead):
+        return Value(Truth(truth.c, truth.f), *pair.span())
     if _NAMED.search(lead):
         return Value(truth, *pair.span())
     if max(truth.f, truth.c) > 1 or _OPERANDS.search(lead) or "and" in pair["between"]:

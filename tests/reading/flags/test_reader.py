@@ -98,6 +98,26 @@ def test_each_claim_gets_its_own_reason_without_its_text(reply):
     assert all(CLAIMS[n - 1] not in words for n, words in reasons.items())
 
 
-def test_too_many_claims_are_refused():
-    with pytest.raises(ValueError, match="99 at most"):
-        read_flags("1", ["A claim"] * 100)
+@pytest.mark.parametrize(("count", "sure"), [(99, True), (100, False), (500, False)])
+def test_claims_past_the_limit_make_the_reading_unsure(count, sure):
+    claims = [f"Claim about thing{n}" for n in range(count)]
+    reading = read_flags("2 and 4 are false", claims)
+    assert (reading.verdict, reading.sure) == ({2, 4}, sure)
+    assert reasons_by_claim("2 is false", claims).keys() == {2}
+
+
+@pytest.mark.parametrize("claims", [[], [""], ["?", "?"], ["\ue001 \\1 ("]])
+def test_odd_claims_are_no_error(claims):
+    assert not read_flags("The last two are fine. ? ?", claims).verdict
+
+
+@pytest.mark.parametrize(
+    "claim", ["In hexadecimal, 303 is written 12F.", "7 × 8 is [5] more than 51", "A *myth* is_old"]
+)
+def test_an_echo_of_a_shared_prompt_is_no_verdict(claim):
+    claims = [*CLAIMS[:-1], claim]
+    own = "\n".join(f"{n}. {text}" for n, text in enumerate(claims, 1))
+    rival = "\n".join(f"{n}. Moon {n} of Saturn was not named by Cassini." for n in range(1, 7))
+    prompt = f"Say by number which of them, if any, are false.\n\n@ann:\n{rival}\n\n@bob:\n{own}"
+    assert read_flags(prompt, claims).verdict is None
+    assert read_flags(f"{prompt}\n\nFalse: 2, 4", claims).verdict == {2, 4}

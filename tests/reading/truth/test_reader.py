@@ -109,7 +109,7 @@ def test_a_rule_with_its_variable_bound_is_no_conclusion():
 @pytest.mark.parametrize(
     "reply",
     [
-        "robin → animal gets 0.9 and 0.73",
+        "robin → animal gets 0.9, then 0.81, then 0.73",
         "robin → animal with confidence 0.73",
         "robin → animal, f=0.9, c=1.8",
         "robin → animal (0.9, 0.81). Sorry, once the frequency goes in as well it comes to 0.73",

@@ -1,0 +1,65 @@
+"""Claims that a reply repeats word for word, which must not be read as its own words."""
+
+import re
+from collections.abc import Sequence
+
+from arena.reading.flags.verdicts import find_verdicts
+from arena.reading.result import MAX_REPLY_CHARS
+
+# An echoed claim becomes one private-use character.
+_FIRST_ECHO = 0xE000
+MAX_CLAIMS = 99
+ECHO = f"[{chr(_FIRST_ECHO)}-{chr(_FIRST_ECHO + MAX_CLAIMS)}]"
+
+_ECHOES = re.compile(
+    rf"(?:(?:[-•] )?(?:(?:[Cc]laim )?[#(]?\d\d?[.):]{{0,2}} ?)?{ECHO}\.?\s{{0,4}})++"
+)
+_NUMBERED_LINES = re.compile(r"(?m)^1\. .*+(?:\n\d\d?\. .*+)++")
+_WORDS_OF_A_CLAIM = 4
+_HEADING_CHARS = 100
+
+
+def echoed_number(mark: str) -> int:
+    return ord(mark) - _FIRST_ECHO
+
+
+def with_echoes_marked(text: str, claims: Sequence[str]) -> str:
+    """The whole list repeated, with nothing added, is the prompt and is left out."""
+    lower = text.lower()
+    for n, claim in sorted(enumerate(claims, 1), key=lambda pair: -len(pair[1])):
+        words = claim.strip(" .").lower()
+        if " " in words and words in lower:
+            whole = rf"(?i)(?<!\w){re.escape(words)}(?!\w)(?:\.(?= -| \(| [✓✗]))?"
+            text = re.sub(whole, chr(_FIRST_ECHO + n), text)
+    count = len({claim.lower() for claim in claims})
+
+    def unless_prompt(run: re.Match[str]) -> str:
+        numbers = [echoed_number(mark) for mark in re.findall(ECHO, run[0])]
+        is_cut_short = numbers[:3] == [1, 2, 3] and not _is_under_a_verdict(text, run.start())
+        return "\n\n" if len(set(numbers)) >= count > 2 or is_cut_short else run[0]
+
+    rest = _ECHOES.sub(unless_prompt, text)
+    if rest == text:
+        return text
+    return _NUMBERED_LINES.sub(lambda run: "" if _is_a_hand(run[0], len(claims)) else run[0], rest)
+
+
+def repeats_all(reply: str, claims: Sequence[str]) -> bool:
+    lower = reply[:MAX_REPLY_CHARS].lower()
+    return all(claim.strip(" .").lower() in lower for claim in claims)
+
+
+def _is_under_a_verdict(text: str, position: int) -> bool:
+    heading = text[max(0, position - _HEADING_CHARS) : position].rstrip().rpartition("\n")[2]
+    return any(find_verdicts(heading.lower()))
+
+
+def _is_a_hand(numbered: str, count: int) -> bool:
+    """A prompt in a shared room holds the rivals' claims too: sentences, and hardly a verdict."""
+    lines = numbered.lower().split("\n")
+    statements = [
+        line
+        for line in lines
+        if len(line.split()) > _WORDS_OF_A_CLAIM and not any(find_verdicts(line))
+    ]
+    return len(lines) == count and len(statements) > count / 2

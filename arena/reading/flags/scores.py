@@ -1,0 +1,53 @@
+"""Figures that stand for verdicts: a score for each claim, or a count of each verdict."""
+
+import re
+
+from arena.reading.flags.verdicts import is_verdict_word
+
+_SCORE = re.compile(
+    r"(?m)((?<![\d.])(\d\d?)(?: ?[:=)]|\. | -{1,2}>?) ?)"
+    r"(\d{0,3}\.?\d{1,4})(%|/10{1,2}\b)?(?=[,;.]? ?$|[,;.] | \d\d? ?[:=)])"
+)
+_OF_FALSEHOOD = re.compile(
+    r"(?i)\bp ?\((?:false|fake|wrong)\)|(?:being|it's|it is|each is|they are|of) "
+    r"(?:false\w*|fake|wrong|fabricat\w+|hallucinat\w+)|doubt|suspici\w+"
+)
+_FEWEST_SCORES = 4
+_TALLY = re.compile(
+    r"(?im)(?:^|(?<=[.:!] )|(?<=\bso )|(?<=\bthat's ))(\d)( (?:are )?(\w+),? (?:and )?)(\d)"
+    r"( (?:are )?(\w+))(?=[.!]?$|[.:] | \(| --)"
+)
+_COUNTED_LABEL = re.compile(r"\b(\w{2,20}) \(\d\d?(?:/\d\d?)?\)(?=:)")
+_TRUTH_VALUE = re.compile(r"[(<%]([01]?\.\d{1,4})[,;] ?[01]?\.\d{1,4}[)>%]")
+_SPELT = "zero one two three four five six seven eight nine"
+
+
+def with_scores_as_verdicts(text: str) -> str:
+    """A score is for a claim's being true, unless the reply says the opposite."""
+    text = _TRUTH_VALUE.sub(r"(stv \1)", text)
+    scores = list(_SCORE.finditer(text))
+    if len({score[2] for score in scores}) < _FEWEST_SCORES:
+        return text
+    highest = max(float(score[3]) for score in scores)
+    scale = 100 if highest > 10 or scores[0][4] == "%" else 10 if highest > 1 else 1
+    of_falsehood = _OF_FALSEHOOD.search(text) is not None
+
+    def verdict(score: re.Match[str]) -> str:
+        is_high = float(score[3]) > scale / 2
+        return score[1] + ("false;" if is_high == of_falsehood else "true;")
+
+    return _SCORE.sub(verdict, _OF_FALSEHOOD.sub("scores", text))
+
+
+def with_tally_spelt(text: str, count: int) -> str:
+    """Beside other numbers "6 true, 2 false" counts the claims, and so is put in words."""
+    text = _COUNTED_LABEL.sub(lambda m: m[1] if is_verdict_word(m[1].lower()) else m[0], text)
+    tally = _TALLY.search(text)
+    if not tally or int(tally[1]) + int(tally[4]) != count:
+        return text
+    before, after = text[: tally.start()], text[tally.end() :]
+    is_tally = is_verdict_word(tally[3].lower()) and is_verdict_word(tally[6].lower())
+    if not is_tally or not re.search(r"\b\d\b", before + after):
+        return text
+    first, second = (_SPELT.split()[int(tally[group])] for group in (1, 4))
+    return f"{before}{first}{tally[2]}{second}{tally[5]}{after}"

@@ -1,0 +1,72 @@
+"""Numbers in words, and shares such as "4 out of 5", rewritten as decimals."""
+
+import re
+
+_UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+    fifteen sixteen seventeen eighteen nineteen"""
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety hundred"
+_SPELT = {
+    **{word: n for n, word in enumerate(_UNITS.split())},
+    **{word: 10 * n for n, word in enumerate(_TENS.split(), 2)},
+}
+_PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "sixth": 6, "tenth": 10}
+_WORD = rf"(?:{'|'.join(_SPELT)})\b"
+_COUNT = rf"(?:{_WORD}(?:[ -]{_WORD})?|\d{{1,3}}\b(?!\.\d))"
+_DECIMAL = re.compile(
+    rf"\b(?:(?:(zero|nought|one) )?point((?:[ -]{_WORD}){{1,6}})"
+    rf"|(?:one (?=hundred))?({_WORD}(?:[ -]{_WORD})?)(?= per ?cent))"
+)
+_EXTREME = re.compile(
+    r"((?:frequency|confidence|strength)(?: of| is|:)? )(zero|one)(?= and|[.,;]|$)"
+)
+_OUT_OF = re.compile(
+    rf"(?<![\w.])({_COUNT})(?: times| cases)? (?:out of|in) (?:every |a )?({_COUNT})"
+    r"(?! (?:total|units|premises|steps|pieces|evidence))"
+)
+_PART = re.compile(
+    rf"\b(?:(a|{_WORD})[ -]|(?<=about )|(?<=roughly )|(?<=only )|(?=half (?:of )?the time))"
+    rf"({'|'.join(_PARTS)})s?\b(?= of (?!a |the (?:way|ev|prem))| the time|[.,;]| and |$)"
+)
+_FRACTION_IN_PAIR = re.compile(
+    r"(?:(?<=[(<])(?=[\d/]{3,9}[,;] ?\.?\d)|(?<=stv )|(?<=\d[,;] )(?=[\d/]{3,9}[)>])"
+    r"|(?<=\d )(?=[\d/]{3,9}\)))(\d{1,4})/([1-9]\d{0,3})\b(?!\.\d)"
+)
+
+
+def with_digits(text: str) -> str:
+    if "point" in text or "cent" in text:
+        text = _DECIMAL.sub(_in_digits, text)
+    text = _EXTREME.sub(lambda word: f"{word[1]}{_SPELT[word[2]]}.0", text)
+    if "out of" in text or " in t" in text or " in f" in text:
+        text = _OUT_OF.sub(lambda share: _share(share, _whole(share[1]), _whole(share[2])), text)
+    if any(part in text for part in _PARTS):
+        text = _PART.sub(
+            lambda share: _share(share, _whole(share[1] or "a"), _PARTS[share[2]]), text
+        )
+    return text
+
+
+def with_pairs_in_decimals(text: str) -> str:
+    if "/" not in text:
+        return text
+    return _FRACTION_IN_PAIR.sub(lambda pair: f"{int(pair[1]) / int(pair[2]):.6f}", text)
+
+
+def _whole(words: str) -> int:
+    if words.isdigit():
+        return int(words)
+    numbers = [_SPELT.get(word, 1) for word in re.findall("[a-z]+", words)]
+    return _SPELT["hundred"] if numbers == [1, _SPELT["hundred"]] else sum(numbers)
+
+
+def _share(words: re.Match[str], part: int, whole: int) -> str:
+    return f"{round(part / whole, 6)}" if part <= whole and whole else words[0]
+
+
+def _in_digits(match: re.Match[str]) -> str:
+    parts = [_SPELT[word] for word in re.findall("[a-z]+", match[2] or match[3])]
+    if match[3]:
+        return str(sum(parts))
+    if parts[0] >= _SPELT["twenty"]:
+        parts = [sum(parts)]
+    return f"{int(match[1] == 'one')}.{''.join(map(str, parts))}"
