@@ -64,7 +64,8 @@ def play(game: Game, ordeal: Ordeal) -> Record:
 
 def ordeals_for(calm: dict[Game, Record], size: Size) -> Iterator[tuple[str, Game, Ordeal]]:
     """The kills are shared out over the games, to be followed by `resume` or by `serve`."""
-    cues = {game: len(checks.of_kind(record, Cue)) for game, record in calm.items()}
+    # A bot hears a repeated text only once.
+    cues = {game: len({cue.text for cue in checks.of_kind(calm[game], Cue)}) for game in calm}
     pair = product if size.every_pairing else zip
     for game, name in pair(list(calm)[-len(PLATFORMS) :], ("stopped", "cut off")):
         cut_off = partial(ordeals.cut_off, cues=cues[game], seed=str(game))
