@@ -17,6 +17,8 @@ RETRACTION = re.compile(
     r"\b(?:wait|oops|scratch that|second thought|on reflection|my (?:bad|mistake)|i was wrong"
     r"|take (?:that|it) back|never ?mind|i misread|typo)\b"
 )
+SECOND_THOUGHT = re.compile(r"^\W*(?:actually|hm+|wait|hold on|hang on|then again|on second)\b")
+IGNORANCE = re.compile(r"(?:n't|not|never|no) (?:know|say|tell|idea|heard|familiar)\b")
 ADDITION = re.compile(r"\b(?:also|too|add|as well|plus|another|missed|along with|on top of)\b")
 TENTATIVE = re.compile(
     r"\b(?:maybe|perhaps|possibly|might|may be|could be|either \d)\b|^[^']{0,40}\d or \d"
@@ -37,9 +39,13 @@ AGREEMENT = re.compile(r"\b(?:dis)?agree with (?!(?:claims? |#)?\d|the rest|all)
 # A list holds a few false claims. With fewer flags than this, one may have been missed.
 USUAL_FLAGS = 2
 SOLE = re.compile(r"\b(?:only|sole|just|single|anything else|nothing else)\b")
+COUNTED = re.compile(
+    r" (?!(?:is|was|as|and|or|but|so|too|also|for|to|in|because|though|since|which|that|i"
+    r"|looks|seems|sounds|can|has|does|should|must)\b|\w+(?:ly|ed|n't)\b)[a-z]| ?[=*%]|[./,]\d"
+)
 STRAY_NUMBER = re.compile(
     r"(?<!\ball )(?<!\bthe )(?<!these )(?<!other )(?<!\bof )(?<!round )(?<!\bhas )(?<!have )"
-    r"(?<![\w./-])[1-9]\b(?![./,]\d|%| (?:of|out|claims?|[a-z]{2,20}s)\b)"
+    rf"(?<![\w./-])[1-9]\b(?!{COUNTED.pattern})"
 )
 LEAD_IN = re.compile(
     r":\W*$|^\W*(?:\w+\W+){0,2}\w+\W*$|\b(?:one|only|any|which|no|none|zero)\b|\[ ?\]"
@@ -51,7 +57,7 @@ STATED_COUNT = re.compile(
     rf"(?<!claim )(?<!number )(?<!and )\b({'|'.join(COUNTS)}) (?:of (?:these|them"
     r"|the claims) )?(?:claims )?(?:are |look |seem )?"
     r"(?:false|wrong|incorrect|don't|do not|aren't|fail|off\b|stand out|errors?|mistakes?|lies?\b"
-    r"|fakes?|myths|hallucinations|problems)"
+    r"|fakes?|myths|hallucinations?|problems?)"
 )
 PROMISE = re.compile(
     r"\b(?:let me|checking|looking|look up|searching|i(?:'ll"

@@ -42,6 +42,8 @@ class Guesses:
         self._few_named, self._few_described = len(named) <= half, len(described) <= half
         self._flagged = {claim for claim, call in calls.items() if call == Call.FALSE}
         self._spoken = len(self._flagged)
+        places = {id(passage) for passage, mention in self._unjudged if mention.named}
+        self._in_one_place = len(places) == 1 and not self._spoken
         self._wanted = outline.stated_count or cues.USUAL_FLAGS
         wholes = [m for m in outline.mentions if not m.claims and m.call is not None]
         self._is_an_answer = bool(outline.stated_count) or any(
@@ -79,13 +81,15 @@ class Guesses:
         is_flagged = self._outline.content.contradicts(words, claims[0]) or (
             is_offered and not _is_conceded(mention, passage)
         )
-        is_plain = self._few_named and is_flagged and (is_added or not self._spoken)
+        is_plain = self._few_named and is_flagged and (is_added or self._in_one_place)
         return Guess(claims, passage, is_flagged, is_plain)
 
     def _described(self, claims: list[int], passage: Passage, mention: Mention) -> Guess | None:
         content, words = self._outline.content, _words_on(mention, passage)
         if self._outline.flags_by_number or self._outline.repeats_all:
             return Guess(claims, passage, is_flagged=False, is_plain=True)
+        if cues.IGNORANCE.search(words):
+            return Guess(claims, passage, is_flagged=False, is_plain=False)
         is_listed = self._few_described and passage.text[0] in "-•"
         is_listed = is_listed and mention is passage.mentions[0]
         if is_listed or content.contradicts(words, claims[0]):

@@ -8,6 +8,7 @@ from itertools import groupby
 from arena.reading.flags.echo import ECHO, with_echoes_marked
 from arena.reading.flags.scores import with_scores_as_verdicts, with_tally_spelt
 from arena.reading.flags.verdicts import asks_if_false
+from arena.reading.manners import without_manners
 from arena.reading.result import MAX_REPLY_CHARS
 from arena.reading.words import plain
 
@@ -32,7 +33,7 @@ _MARKS = str.maketrans(
 
 def lines_of(reply: str, claims: Sequence[str]) -> list[str]:
     """In the reply's own case. An indented line keeps one leading space."""
-    text = _simplified(reply[:MAX_REPLY_CHARS])
+    text = _simplified(without_manners(reply[:MAX_REPLY_CHARS]))
     text = with_echoes_marked(text, [_simplified_claim(claim) for claim in claims])
     text = with_tally_spelt(with_scores_as_verdicts(text), len(claims))
     text = _SWAP.sub(r"drop \1 and add \2", text)
@@ -51,6 +52,7 @@ def _simplified(text: str) -> str:
         text = re.sub(r'[{}]|(?<=\]), ?(?=")', "\n", text).replace('": [\n', '":\n')
     text = re.sub(r"~~[^~\n]{1,3}~~(?= ?[#\d,])|(?<=\d,) ~~[^~\n]{1,3}~~", "", text)
     text = re.sub(r"(?<=\b\d)(?=[TFX]\b)", " ", re.sub(r"(?m)^( *)\* ", r"\1- ", text))
+    text = re.sub(r"(?i)(?<=claim)(?=\d)", " ", text)
     return re.sub("  +", " ", text.replace("~~", "").translate(_MARKS))
 
 
@@ -80,7 +82,9 @@ def _table(lines: list[str]) -> list[str]:
 def _cell(title: str, cell: str) -> str:
     """A tick under "False?" means the opposite of a tick under "True?"."""
     title = title.lower()
-    if title.startswith(("conf", "prob", "score")):
+    if title in ("f", "freq", "frequency", "strength"):
+        return f"f = {cell}"
+    if title == "c" or title.startswith(("conf", "prob", "score")):
         return ""
     if asks_if_false(title):
         if _YES.fullmatch(cell.lower()):

@@ -7,11 +7,10 @@ from arena.reading.flags.references import Reference
 from arena.reading.flags.verdicts import Call, Verdict
 
 _OTHERS = re.compile(
-    r"\b(?:(?P<rest>the rest|rest(?= (?:are|is|look|seem|true|ok|fine|check))"
-    r"|others(?! (?:sa|think|claim|flag|have))|all else"
-    r"|(?:every|any)thing else|nothing else|(?:the|all|every|any|no) (?:other"
-    r"|remaining)\b(?! way)|remainder|otherwise(?: all"
-    r"| everything)?(?=,? [a-z])(?<!says otherwise))"
+    r"\b(?:(?P<rest>the rest|rest(?= (?:are|is|look|seem|true|ok|fine|check|good)|:)"
+    r"|others(?! (?:sa|think|claim|flag|have))|all else|(?:every|any)thing else|nothing else"
+    r"|(?:the|all|every|any|no) (?:other|remaining)\b(?! way)|remainder"
+    r"|(?<!says )(?<!suggests )otherwise(?: all| everything)?)"
     r"|(?<!not )(?P<all>all(?! (?:the )?(?:other|remaining|else))(?<!at all)(?<!after all)"
     r"(?<!\d all)(?:(?<!are all)|(?<=they are all)|(?<=these are all)|(?<=claims are all))"
     r"(?= (?:\d|eight|of the[ms]|of it|the claims|claims|statements|but|except|are|look|seem|check"
@@ -42,9 +41,10 @@ _LINK = (
     r"|seems?|looks?|sounds?|\w{2,12}ly|just|quite|does|do|to|me|common|popular|classic|verdict)\b)"
 )
 _DIRECT = re.compile(rf"{_LINK}*+")
-_FILLERS = frozenset(
-    "but so and yet rest others else were pretty very look looked seemed sounded about still".split()
+_FILLER = re.compile(
+    r"but|so|and|yet|rest|others|else|were|pretty|very|looked|seemed|sounded|about|still"
 )
+_PREPOSITIONS = ("on", "to", "with", "in", "about")
 _TURN = re.compile(
     r"\b(?:but|however|actually|wait|yet|still|so|therefore|verdict|status|on reflection|turns out"
     rf"|second thoughts?|correction|overall|thus|hence|no)\b{_LINK}*+$"
@@ -78,7 +78,7 @@ class Mention:
 
 def links(word: str) -> bool:
     """The word can stand between a claim and its verdict."""
-    return _DIRECT.fullmatch(word) is not None or word in _FILLERS
+    return bool(_DIRECT.fullmatch(word) or _FILLER.fullmatch(word))
 
 
 def _as_heard(verdict: Verdict, lead: str) -> Verdict:
@@ -174,9 +174,7 @@ class Sentence:
         if link is None:
             return False
         if not following.claims:
-            return bool(
-                self._forward and (link["colon"] or gap.strip() in ("on", "to", "for", "with"))
-            )
+            return bool(self._forward and link["colon"]) or gap.strip() in _PREPOSITIONS
         if not self._waiting or verdict.is_verb:
             return following.named and (bool(gap.strip()) or verdict.is_verb or bool(self._forward))
         if self._forward:
@@ -247,6 +245,8 @@ class Sentence:
         """A verdict left unsaid is the last one: "so is 7", or "3 is not false, 7 is"."""
         likewise, unlike = _LIKEWISE.search(self._text), _UNLIKE.search(self._text)
         for mention in self.mentions:
+            if mention.call is None and self._text.endswith("but not ", 0, mention.start):
+                mention.call = Call.FALSE if earlier and earlier.call == Call.TRUE else Call.TRUE
             if mention.call is None and mention.claims and earlier and earlier.call is not None:
                 elided = _ELIDED.match(self._text, mention.start)
                 if unlike or (elided and earlier.negated and not likewise):

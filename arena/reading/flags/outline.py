@@ -15,7 +15,7 @@ from arena.reading.flags.verdicts import Call, Verdict, find_verdicts, withdraws
 
 _SENTENCE_END = re.compile(
     r"(?<=[.!?;])(?<!\bno\.)(?<!\bnos\.)(?<!\bvs\.)(?<!e\.g\.)(?<!i\.e\.)(?<!\.\.\.)"
-    r" (?![^()]{0,80}\))"
+    r" (?![^()]{0,80}\))(?!(?<=\d; )(?:claim |#)?\d\d?(?:[;.]|$))"
     r"|(?<=\bso no\.) |(?<=\d: no\.) |(?<=\d, no\.) |(?<=\bno\.) (?=\D|\d\d?[ :]+(?:yes|no)\b)"
 )
 _NUMBER_ALONE = re.compile(r"\W*(?:\w+ )?#?\d\d?\.|.{0,80}\?")
@@ -28,6 +28,7 @@ _ASKING = re.compile(
 )
 _PREDICATE = re.compile(r"(?:^|[^\w ]|\d|\b(?:is|are|'s|not)(?: an?)?) ?$")
 _EVERYDAY = frozenset(["solid", "sound", "real", "good", "right", "fine", "safe", "clean"])
+_REMARK = re.compile(r" \([^()\d]{1,80}\)(?:( is| are)\b|:)")
 _BULLET = re.compile(r" |[-•>] ")
 _HEADING_WORDS = 5
 _RECENT_SENTENCES = 4
@@ -71,6 +72,9 @@ class Outline:
             mention.named and mention.claims and not mention.loose and mention.call != Call.TRUE
             for mention in self.mentions
         )
+        self.numbered_flags = len(
+            {c for m in self.mentions if m.named and m.call == Call.FALSE for c in m.claims}
+        )
         stated = cues.STATED_COUNT.findall("\n".join(passage.text for passage in self.passages))
         self.stated_count = cues.COUNTS.index(stated[-1]) + 1 if stated else 0
 
@@ -105,6 +109,7 @@ class Outline:
         if item is None and _ASKING.search(text):
             return
         verdicts = [v for v in find_verdicts(text) if not self._is_content(text, v)]
+        verdicts = _outside_remarks(text, verdicts)
         if not self.passages:  # with no flag to take back, "strike 2" makes one
             verdicts = [
                 replace(v, call=Call.FALSE) if withdraws(text[v.start : v.end]) and not i else v
@@ -204,6 +209,19 @@ class Outline:
             found = [reference for reference in found if not current & set(reference.claims)]
             return found if verdicts and found and found[-1].start < verdicts[-1].start else []
         return _without_repeats(found)
+
+
+def _outside_remarks(text: str, verdicts: list[Verdict]) -> list[Verdict]:
+    """Brackets may only qualify: "false (high confidence):", "8 (often doubted) is true"."""
+    if len(verdicts) < 2 or "(" not in text:
+        return verdicts
+    ends = {verdict.end for verdict in verdicts}
+    remarks = [
+        range(*remark.span())
+        for remark in _REMARK.finditer(text)
+        if remark[1] or remark.start() in ends
+    ]
+    return [v for v in verdicts if not any(v.start in remark for remark in remarks)]
 
 
 def _heading_call(text: str, verdicts: list[Verdict]) -> Call | None:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from arena.reading.flags.cues import SOLE, USUAL_FLAGS
 from arena.reading.flags.echo import ECHO, MAX_CLAIMS, echoed_number
+from arena.reading.flags.minority import singled_out
 from arena.reading.flags.outline import Outline
 from arena.reading.flags.reasons import reasons
 from arena.reading.flags.tally import Tally
@@ -49,12 +51,15 @@ def _read(reply: str, claims: Sequence[str]) -> Reading[frozenset[int] | None]:
         return Reading(in_order, True, excerpt(plain(reply)))
     tally = Tally(outline)
     flagged = tally.flagged
+    texts = [passage.text for passage in outline.passages]
+    declines = not flagged and any(_NONE.search(text) or _REFUSAL.search(text) for text in texts)
+    sure = tally.sure and not _has_unread_list(outline)
+    if not sure and not declines and (other := _second_opinion(outline, flagged or frozenset())):
+        return Reading(other, False, excerpt(plain(reply)))
     if flagged:
         deciding = " ".join(dict.fromkeys(tally.deciding or [p.said for p in outline.passages]))
         evidence = re.sub(ECHO, lambda mark: claims[echoed_number(mark[0]) - 1], deciding)
-        return Reading(flagged, tally.sure and not _has_unread_list(outline), excerpt(evidence))
-    texts = [passage.text for passage in outline.passages]
-    declines = any(_NONE.search(text) or _REFUSAL.search(text) for text in texts)
+        return Reading(flagged, sure, excerpt(evidence))
     # A complaint that fits no claim: "the desert is on the wrong continent".
     unplaced = not declines and any(
         passage.unattached and passage.unattached.call == Call.FALSE for passage in outline.passages
@@ -66,6 +71,25 @@ def _read(reply: str, claims: Sequence[str]) -> Reading[frozenset[int] | None]:
     )
     verdict = frozenset[int]() if declines else flagged
     return Reading(verdict, tally.sure and not unplaced and not unread, excerpt(plain(reply)))
+
+
+def _second_opinion(outline: Outline, flagged: frozenset[int]) -> frozenset[int]:
+    """It stands in for an unsure reading that has found too few flags, or too many."""
+    is_short = len(flagged) < USUAL_FLAGS
+    if not (is_short or len(flagged) > outline.count / 2):
+        return frozenset()
+    if len(flagged) == 1 and any(SOLE.search(passage.text) for passage in outline.passages):
+        return frozenset()
+    cleared = {
+        claim
+        for passage in outline.passages
+        for mention in passage.mentions
+        if mention.call == Call.TRUE and (flagged or passage.opens_item or not mention.faint)
+        for claim in mention.claims
+    }
+    named = singled_out(outline, cleared)
+    is_better = len(named) >= USUAL_FLAGS and (flagged < named or not is_short)
+    return named if is_better else frozenset()
 
 
 def _has_unread_list(outline: Outline) -> bool:

@@ -19,9 +19,9 @@ _ONE = (
 )
 _NUMBER = re.compile(
     rf"(?<![a-z])(?P<name>{_NAME})?(?P<number>{_ONE})(?: (?:one|claim|statement"
-    r"|item|fact|bullet|entry|assertion)\b)?"
+    r"|item|fact|bullet|entry|assertion)\b|(?<=[a-z]) (?:ones|claims|statements|items|entries)\b)?"
 )
-_JOINER = re.compile(r"\)?(?: ?[,&+/] ?| )(?:(?:and|or|nor|plus|y|et|und|и|&) )?(?:the )?\(?")
+_JOINER = re.compile(r"\)?(?: ?[,&+/] ?| )(?:(?:and|n|or|nor|plus|y|et|und|и|&) )?(?:the )?\(?")
 _RANGE = re.compile(r" ?(?:-|to|through|thru|\.\.) ?")
 _BEFORE = re.compile(
     r"(?:^|[^\w ~']|\d|\b(?:and|or|but|so|also|plus|then|lol|put|rate|count|had|sinks?|kills?"
@@ -29,7 +29,7 @@ _BEFORE = re.compile(
     r"|that|think|say|except|for|from|than|bar|save|besides|with|on|about|flag\w*|doubt|reject|pick"
     r"|dispute|suspect|believe|trust|buy|accept|guess|choose|mark\w*|call\w*|add|drop|remove|nor"
     r"|see|considered|checked|buying|let|ignore|disregard|forget|back|leaves"
-    r"|scratch|strike|withdraw|retract|unflag"
+    r"|scrap|cancel|scratch|strike|withdraw|retract|unflag"
     r"|meant?|actually|wait|while|whereas|though|although"
     r"|however|because|since|yes|no|true|false|ok|t|f|wrong|fake|correct|incorrect|fine|as|if|both"
     r"|definitely|likely|namely|neither|either|leaves|hmm|oh|well|sure|reckon|said|thought|y|et"
@@ -37,7 +37,7 @@ _BEFORE = re.compile(
 )
 _MEASURING = re.compile(
     r"\b(?:about|only|just|than|of|to|in|by|at|for|from|with|on|not"
-    r"|all|make|makes) $|n't $|[=*+/^] ?$"
+    r"|all|make|makes) $|n't $|(?<!\) )[=*+/^] ?$|\) [=*/] $"
 )
 _COPULA = re.compile(
     r"\b(?:is|are|be|was|were|it's|its|it is|that's|they're|should (?:say|read)|(?<!\bi )had)"
@@ -72,6 +72,7 @@ _COUNT = re.compile(
     r" (?:are|were|of|out|look|seem|stand|don't|do not)\b|:| claims(?! (?:that|the|an?|it)\b)"
     r"| (?:false|wrong|fake|incorrect|true) (?:claims?|ones?|statements?)"
 )
+_SUM = re.compile(r" ?[=*^] ?\d")
 _TOTAL = re.compile(
     r"(?:count|total|checked|detected|found|score|confidence|number of [a-z ]{1,20}|total \w+): $"
 )
@@ -198,6 +199,8 @@ def _points_at_claims(sentence: str, run: list[re.Match[str]], vocabulary: Conta
     first, end = run[0], run[-1].end()
     word = first["number"]
     lead = _lead(sentence, run)
+    if _SUM.match(sentence, end) and not first["name"]:
+        return False
     if first["name"]:
         return word not in ("last", "final") and not re.search(r"\b(?:atomic|prime|the) $", lead)
     if not (_AFTER.match(sentence, end) or _counts_nothing(sentence, run, lead, vocabulary)):
@@ -217,6 +220,8 @@ def _may_point_at_a_claim(
 ) -> bool:
     """A digit that counts nothing after it, and that no word before it makes a quantity."""
     lead = _lead(sentence, run)
+    if _SUM.match(sentence, run[-1].end()):
+        return False
     if not run[0][0].isdigit() or _ASIDE.search(lead) or _is_a_count(sentence, run[0], lead):
         return False
     if _ON_A_CLAIM.search(lead):
@@ -264,6 +269,8 @@ def _fits_after(
         return True
     if _ASIDE.search(lead) and not _SINGULAR.match(sentence, run[-1].end()):
         return False
+    if re.search(r"\d,? but not $", lead):
+        return True
     if _COPULA.search(lead) or _MEASURING.search(lead):
         return _follows_talk_of_claims(lead, len(run))
     is_subject = _SINGULAR.match(sentence, run[-1].end()) and before not in vocabulary
@@ -277,7 +284,15 @@ def _is_a_count(sentence: str, number: re.Match[str], lead: str) -> bool:
         counted = _COUNT.match(sentence, number.end())
         is_counting = counted and counted[0] != ":" and not lead.endswith("if ")
         return bool(is_counting or _TOTAL.search(lead))
+    if sentence.strip(" .!") == number[0] or _is_glossed(sentence, number, lead):
+        return False
     return number[0] == "one" or not _SINGULAR.match(sentence, number.end())
+
+
+def _is_glossed(sentence: str, number: re.Match[str], lead: str) -> bool:
+    """A spelt number with its reason: "two (Rome) and five (Atlantic)"."""
+    opens = not lead or lead.endswith((") and ", "), "))
+    return opens and re.match(r" \([a-z]", sentence[number.end() : number.end() + 3]) is not None
 
 
 def _has_a_verdict(clause: str) -> bool:
@@ -294,5 +309,5 @@ def _follows_talk_of_claims(lead: str, length: int) -> bool:
     opens = clause == lead and re.fullmatch(
         r"\W*(?:is|(?:\w+ )?(?:only|just|it's|its|they're|for|on)) ", lead
     )
-    is_list = length > 1 and (clause == lead or clause == " it's ")
+    is_list = length > 1 and clause in (lead, " it's ", " are ", " are the ")
     return bool(opens or is_list or _ABOUT_VERDICTS.search(clause) or _has_a_verdict(clause))

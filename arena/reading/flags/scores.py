@@ -5,7 +5,7 @@ import re
 from arena.reading.flags.verdicts import is_verdict_word
 
 _SCORE = re.compile(
-    r"(?m)((?<![\d.])(\d\d?)(?: ?[:=)]|\. | -{1,2}>?) ?)"
+    r"(?m)((?<![\d.])(\d\d?)(?: ?[:=)]|\. | -{1,2}>?| (?=\d+%|0?\.\d)) ?)"
     r"(\d{0,3}\.?\d{1,4})(%|/10{1,2}\b)?(?=[,;.]? ?$|[,;.] | \d\d? ?[:=)])"
 )
 _OF_FALSEHOOD = re.compile(
@@ -18,6 +18,9 @@ _TALLY = re.compile(
     r"( (?:are )?(\w+))(?=[.!]?$|[.:] | \(| --)"
 )
 _COUNTED_LABEL = re.compile(r"\b(\w{2,20}) \(\d\d?(?:/\d\d?)?\)(?=:)")
+_COUNT_THEN_LIST = re.compile(
+    r": ([2-9])(?=(?:\n(?i:ids|numbers|claims|which):| \(| --) ?#?(\d(?:(?:,| and) #?\d)+))"
+)
 _TRUTH_VALUE = re.compile(r"[(<%]([01]?\.\d{1,4})[,;] ?[01]?\.\d{1,4}[)>%]")
 _SPELT = "zero one two three four five six seven eight nine"
 
@@ -42,6 +45,7 @@ def with_scores_as_verdicts(text: str) -> str:
 def with_tally_spelt(text: str, count: int) -> str:
     """Beside other numbers "6 true, 2 false" counts the claims, and so is put in words."""
     text = _COUNTED_LABEL.sub(lambda m: m[1] if is_verdict_word(m[1].lower()) else m[0], text)
+    text = _COUNT_THEN_LIST.sub(_without_count, text)
     tally = _TALLY.search(text)
     if not tally or int(tally[1]) + int(tally[4]) != count:
         return text
@@ -51,3 +55,9 @@ def with_tally_spelt(text: str, count: int) -> str:
         return text
     first, second = (_SPELT.split()[int(tally[group])] for group in (1, 4))
     return f"{before}{first}{tally[2]}{second}{tally[5]}{after}"
+
+
+def _without_count(label: re.Match[str]) -> str:
+    """In "false: 3 (2, 5, 8)" the first number counts the list."""
+    is_count = int(label[1]) == len(re.findall(r"\d", label[2]))
+    return ":" if is_count else label[0]

@@ -44,9 +44,11 @@ class Tally:
                 self._take_as_answer(mention, is_final or corrects)
             if mention.call is None:
                 self._unjudged.append((passage, mention))
+                is_revisited = mention.named and self._calls.keys() & set(mention.claims)
+                self.sure = self.sure and not (is_revisited and cues.SECOND_THOUGHT.search(words))
             elif not mention.claims:
                 self._rest = mention.call
-            elif self._admits(mention, corrects, is_final):
+            elif self._admits(mention, words, corrects, is_final):
                 false += mention.claims if mention.call == Call.FALSE else ()
                 self._calls.update(dict.fromkeys(mention.claims, mention.call))
                 self._has_spoken_flag |= mention.call == Call.FALSE and not mention.listed
@@ -62,7 +64,7 @@ class Tally:
             mention.call, mention.listed = Call.FALSE, True
             self._is_plain &= is_marked or not self._has_spoken_flag
 
-    def _admits(self, mention: Mention, corrects: bool, is_final: bool) -> bool:
+    def _admits(self, mention: Mention, words: str, corrects: bool, is_final: bool) -> bool:
         """A change of mind counts when the reply owns to it, or names the claim by number."""
         earlier = [self._calls.get(claim) for claim in mention.claims]
         if corrects and mention.named:
@@ -72,8 +74,12 @@ class Tally:
         changes = any(call not in (None, Call.UNSURE, mention.call) for call in earlier)
         adds = mention.call == Call.FALSE and None in earlier
         if not mention.named and (changes or (adds and self._outline.flags_by_number)):
-            self.sure = self.sure and not adds and mention.faint
-            return adds and not mention.faint and not self._closed
+            is_pointed = self._outline.numbered_flags < cues.USUAL_FLAGS or bool(
+                cues.POINTING.search(words) or cues.ADDITION.search(words)
+            )
+            self._is_plain &= not adds and mention.faint
+            self.sure = self.sure and (mention.faint or not changes)
+            return adds and not mention.faint and not self._closed and is_pointed
         if changes and mention.faint and not mention.listed:
             self.sure = False
             return False

@@ -13,7 +13,8 @@ _FALSE = (
     r"|flag(?:ged|ging|s)?|doubts?|doubt(?:ing|ed)|suspected|inventions?|reject(?:ed"
     r"|ing)?|disputed?|disagree(?: with)?|off"
     r"|fail(?:s|ed|ing|ures?)?|mismatch(?:es)?|contradicts?|silly|ridiculous|thumbs down|rule out"
-    r"|ruled out|misdate[sd]|misconceived|unreliable|misinformation"
+    r"|ruled out|disproves?|disproven|refutes|debunks|disbelieve|fault(?= #?\d| any| it)|(?:is"
+    r"|are) out(?=[,.;!]|$)|misdate[sd]|misconceived|unreliable|misinformation"
     r"|lying|decoys?|ringers?|tall tales?"
     r"|complaints?|objections?|concerns?|quarrel|apocryphal|anachronis\w+|swapped|impostors?"
     r"|culprits?|offenders?|planted|plants(?= are \d|:)|duds?|bad|busted"
@@ -32,7 +33,7 @@ _TRUE = (
     r"|pass(?:es|ed|ing)?|safe|thumbs up|truths|truthful|credible|documented|checks|survives?"
     r"|stands?(?: up)?|spot on|supported|agree(?: with)?|accept(?:ed)?|buy|clean"
     r"|adds? up|match(?:es)?(?: (?:my|the|what) \w+)?|unflagged|believe|trust|the case|unflag"
-    r"|withdraw|retract|drop|remove|scratch|strike"
+    r"|withdraw|retract|drop|remove|scratch|scrap|cancel|strike"
     r"|buying|keep|high confidence|established|consistent|uncontroversial"
     r"|ignore|disregard|forget|take back|let (?:it|that) (?:go|stand|slide|pass)|allow (?:it"
     r"|that)|ciert[ao]s?|stimm(?:t|en)|verdader[ao]s?"
@@ -43,7 +44,8 @@ _VERDICT = re.compile(
     r"\b(?:stv |(?:f|frequency) ?[=:] ?"
     r"|frequency )(?P<frequency>[01](?:\.\d+)?)\b(?!, \d\b| and \d)|"
     rf"\b(?<!')(?:(?P<false>{_FALSE})|(?P<true>{_TRUE})|(?P<unsure>{_UNSURE})"
-    r"|(?P<listing>add|(?:answer|picks?|choices?|vote)(?: is| are|:))(?= \W?(?:claims? )?\d)"
+    r"|(?P<listing>add|so (?:just|only)|(?:answer|picks?|choices?|vote)"
+    r"(?: is| are|:))(?= \W?(?:claims? )?\d)"
     r"|(?P<known>sure|certain|verify|confirm|convinced)|(?P<no>no"
     r"|nope|nah|f)|(?P<yes>yes|yep|yup|t)"
     r"|(?P<elided>(?:is|are|does|do)(?:n't| not)|not)(?= ?(?:[.,;:!)]|--|$)))(?![\w'])"
@@ -51,15 +53,13 @@ _VERDICT = re.compile(
 )
 _NEGATION = re.compile(
     r"(?:\b(?:not|no(?! \d)|(?<!no )doubt|surprised if|none|never|nothing|neither|nor|cannot|hardly"
-    r"|dont|isnt|arent|wont|cant|without)"
-    r"|n't|far from|not (?:everything|all|every \w+)(?: here| listed| claims)?|(?:wrong|mistake"
-    r"|unfair|reason|need) to)(?: (?:\w{2,12}ly|quite|be|an?|any"
-    r"|so|too|even|all|at all|seem|look|sound|ring"
-    r"|and|or|were|way|chance|of|them|these|going|to|think|it's|it|that's"
-    r"|that|is|are|call|say|saying|claiming|calling|see|find|spot"
-    r"|anything|have|enough|reason|100%|as"
-    r"|(?:claim )?#?\d\d?))"
-    r"{0,4} $"
+    r"|dont|isnt|arent|wont|cant|without|far from"
+    r"|not (?:everything|all|every \w+)(?: here| listed| claims)?"
+    r"|(?:wrong|mistake|unfair|reason|need|unable|refuse|hard) to)|n't)"
+    r"(?: (?:\w{2,12}ly|quite|be|an?|the|any|so|too|even|all|at all|seem|look|sound|ring|and|or"
+    r"|were|way|chance|of|them|these|going|to|think|it's|it|that's|that|is|are|call|say|saying"
+    r"|claiming|calling|see|find|spot|anything|have|enough|reason|100%|as|one|single"
+    r"|here|strikes me|the case that|(?:claim )?#?\d\d?)){0,4} $"
 )
 _NEITHER = re.compile(r"\bneither [^,;:]{1,80} nor [^,;:]{1,80} (?:is|are|seems|looks) $")
 _ANSWERED = re.compile(r"\?? ?[:=?] ?(?:also )?(?:(true|yes)|false|no(?! \d))\b")
@@ -67,7 +67,8 @@ _VALUED = re.compile(r"\)+ \(?stv (?:(1|0?\.[5-9])|0|\.)")
 _PREDICATE_END = re.compile(
     r" ?(?:$|[^\w ]|\d|(?:and|but|so|too|as|because|since|though|although|if|to me|in|on|for|by|at"
     r"|with|while|whereas|except|apart|aside|other|save|bar|besides|after|here|afaik|iirc|imo|i"
-    r"|ones?|claims?|statements?|items?|(?:are|is)(?=:| #?\d| claim| number|$)|enough"
+    r"|ones?|claims?|statements?|items?|(?:are|is)(?=:| #?\d| claim| number"
+    r"| the following| as follows|$)|enough"
     r"|either|that|it|they|the|then|from|about|too"
     r"|of|now|actually|even|given|only|just|according|despite|yet|when|until|lol|t|f|x|or)\b)"
 )
@@ -85,16 +86,17 @@ _FAINT = re.compile(
     r"off|bad|problems?|issues?|errors?|myths?|facts?|good|backwards?|invented|swapped"
 )
 _VERBS = re.compile(
-    r"(?:yes|no) to|add\b(?! up)|answer|pick|choice|vote|rule out|flag|doubt(?!ful)|reject|dispute"
+    r"(?:yes|no) to|add\b(?! up)|so |confirm\b|verify|answer|pick|choice|vote"
+    r"|rule out|flag|doubt(?!ful)|reject|dispute"
     r"|suspect|(?:dis)?agree|accept|buy|keep|believe|trust|unflag"
-    r"|withdraw|retract|drop|remove|scratch|strike|ignore|disregard"
+    r"|withdraw|retract|drop|remove|scratch|scrap|cancel|strike|ignore|disregard"
     r"|forget|take back|push back|object"
 )
 _ONLY_WITH_OBJECT = re.compile(
-    r"believe|trust|buy|buying|keep|drop|remove|scratch|strike|withdraw"
+    r"believe|trust|buy|buying|keep|drop|remove|scratch|scrap|cancel|strike|withdraw"
     r"|retract|ignore|disregard|forget|take back"
 )
-_WITHDRAWING = re.compile("drop|remove|scratch|strike")
+_WITHDRAWING = re.compile("drop|remove|scratch|scrap|cancel|strike")
 _OBJECT = re.compile(r" (?:it\b|that one|(?:claims? |number |my flag on )?#?\d\d?\b(?! is| are))")
 _EARLIER_DOUBT = re.compile(
     r"\b(?:at first(?! glance)|i first|initially|was going to"
@@ -183,7 +185,10 @@ def _call(word: re.Match[str], lead: str, negated: bool) -> Call | None:
     if kind == "frequency":
         return Call.FALSE if float(word[kind]) < 0.5 else Call.TRUE
     if kind == "known":
-        return Call.UNSURE if negated or lead.endswith("less ") else None
+        if negated or lead.endswith("less "):
+            return Call.UNSURE
+        is_vouched = word[0] in ("confirm", "verify") and lead.endswith("can ")
+        return Call.TRUE if is_vouched and _OBJECT.match(sentence, word.end()) else None
     if kind in ("yes", "no"):
         alone = _SHORT_START.search(lead) and _SHORT_END.match(sentence, word.end())
         return (Call.TRUE if kind == "yes" else Call.FALSE) if alone else None

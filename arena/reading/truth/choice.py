@@ -40,7 +40,7 @@ def choose(text: str, offers: list[Offer], is_chain: bool) -> Choice:
             kept, held, sure = {offer.truth: offer}, offer, offer.weight > Weight.ASIDE
         elif _is_alternative(text, held, offer, is_step):
             kept[offer.truth] = held = offer
-        elif _replaces(text, held, offer):
+        elif _replaces(text, held, offer) or (is_step and _is_final_by_heading(text, held)):
             outranks = offer.weight == Weight.FINAL or held.weight == Weight.ASIDE
             follows = is_step or (offer.beside and not held.beside)
             sure = (offer.corrects or outranks or follows) and not offer.doubtful
@@ -61,7 +61,7 @@ def _after_last_words(text: str, offers: list[Offer], choice: Choice) -> Choice:
     if len(choice.offers) == 1 and (amended := _amended(held, rest)):
         return Choice((amended,), sure=False)
     if len(choice.offers) > 1 and (picked := cues.PICKED.search(rest)):
-        return Choice((choice.offers[0] if any(picked.groups()) else held,), sure=False)
+        return Choice((choice.offers[0] if any(picked.groups()) else held,), choice.sure)
     if len(offers) > 1 and cues.UNDECIDED.search(rest):
         return Choice(tuple({offer.truth: offer for offer in offers}.values()), choice.sure)
     return choice if max(held.truth.f, held.truth.c) <= 1 else replace(choice, sure=False)
@@ -72,6 +72,11 @@ def _replaces(text: str, held: Offer, offer: Offer) -> bool:
         return offer.corrects or offer.weight > held.weight
     is_loose = held.beside and not offer.beside and offer.weight < Weight.FINAL
     return not is_loose or cues.CONSEQUENCE.search(_words(text, offer)) is not None
+
+
+def _is_final_by_heading(text: str, offer: Offer) -> bool:
+    """Under "Answer:" the working may come first."""
+    return offer.weight == Weight.FINAL and not cues.FINAL.search(text, offer.start, offer.end)
 
 
 def agree(first: Truth, second: Truth) -> bool:

@@ -20,17 +20,20 @@ CORRECTION = re.compile(
 ASIDE = re.compile(
     r"\b(?:would|if|had|could|might|naive\w*|tempt\w*|otherwise|alternativ\w*|some people|whereas"
     r"|for (?:comparison|reference|contrast|the record)|compared?|by contrast|versus|vs|unlike"
-    r"|earlier|initial\w*|originally|previous\w*|at first|first (?:pass|try|attempt|guess)"
+    r"|earlier|initial\w*|original(?:ly)?|(?:\w*bot|agent|others?|rival|they|he|she|where) got"
+    r"|previous\w*|at first|first (?:pass|try|attempt|guess)"
     r"|negation|common (?:mistake|error)|wrongly|intermediate|bracketing|grouping|default"
     r"|pln|said|says|claim(?:s|ed)|posted)\b|'d\b"
 )
 DISOWNED_BEFORE = re.compile(
-    r"(?:\bnot|n't(?: be| get)?|instead of|rather than|ignore|disregard|placeholder|e\.g\.,?"
+    r"(?:(?<!than )(?<!or )\bnot|n't(?: be| get)?|instead of|rather than"
+    r"|ignore|disregard|placeholder|e\.g\.,?"
     r"|for example,?|example:|such as)[ (<\[]*(?:stv[ (]*)?$"
 )
 DISOWNED_AFTER = re.compile(
     r"[ )>\],.?-]*(?:(?:but|which|that|this|it|and) ){0,2}(?:(?:is|was|would be|'s|that's) )"
-    r"(?:just |only )?(?:wrong|incorrect|a mistake|a placeholder|an example|not (?:right|my))"
+    r"(?:just |only )?(?:wrong|incorrect|a mistake|a placeholder|an example"
+    r"|not (?:right|my|an answer|the answer))"
 )
 WITHDRAWN = re.compile(
     r"\b(?:answer: ?(?:none|n/a|no\b|unknown|null)|i(?:'ll)? (?:withdraw|retract"
@@ -61,7 +64,8 @@ VALUE_FIRST = re.compile(
     r"|conclusion)[ :]+){1,4}[(<\[]*"
 )
 PICKED = re.compile(
-    r"\b(?:go(?:ing)? with|pick|choose|prefer|take|adopt|use) (?:the |option )?(?:(first"
+    r"\b(?:go(?:ing)? with|pick|choose|prefer|take|adopt|use|stand by"
+    r"|stick with|keep) (?:the |option )?(?:(first"
     r"|former|a\b(?! \w))|second|latter|last|b\b)"
     r"|\b(?:(first|former|a)|second|latter|b)(?: one)? is (?:the )?(?:right|correct|my answer)"
     r"|\b(?:ignore|disregard) (?:the|my) (?:(second|latter|last)|first|former|earlier|previous)"
@@ -73,12 +77,13 @@ AFTERTHOUGHT = re.compile(
     r"\b(?:wait|oops|sorry|correction|i meant|edit|answer|submit|final"
     r"|it is|it becomes|(?:drops|falls) to)\b"
 )
+GIVEN = re.compile(r"\b(?:given|inputs?|from|evidence|rule|fact|with|using|have|p\d)\b")
 QUESTION = re.compile(r"[ )>\],]*(?:right|maybe|perhaps)?\?")
 UNSETTLING = (
     CORRECTION,
     REVERSE,
     re.compile(
-        r"\bconf\w* first|\b(?:if|had|said|says|can't|cannot|don't|won't|unable|between|earlier)\b"
+        r"\b(?:if|had|said|says|can't|cannot|don't|won't|unable|between|earlier)\b"
         r"|\b(?:not|isn't|than|most|least|or|maybe|perhaps) \.?\d"
     ),
 )

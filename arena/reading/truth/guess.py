@@ -9,6 +9,8 @@ from arena.reading.truth.belief import Truth
 from arena.reading.truth.halves import NUMBER, Half, number
 
 _RESULT = re.compile(rf"(?<![*/+])(?<![*/+] )(?<!w = )(?<!w=)(?<!weight ){NUMBER}(?! ?[*/+])")
+_LAST_PAIR = re.compile(r"(?<=\d) ?[/*] ?(?=[01]?\.\d+\W{0,8}$)")
+_CONFIDENCE_FIRST = re.compile(r"(?s)(?:(?!freq|conf).)*+conf(?:(?!freq).)*+freq")
 _ROUNDING = 0.005
 
 
@@ -27,12 +29,16 @@ def guess(text: str, stray: list[Half], premises: Collection[Truth]) -> Guess | 
     given = {n for truth in premises for n in (truth.f, truth.c)}
     is_calm = len(stray) < 2 and not any(cue.search(text) for cue in cues.UNSETTLING)
     if not stray:
-        numbers = _results(text)
+        numbers = _results(_LAST_PAIR.sub(", ", text))
+        new = [n for n in numbers if n not in given]
+        if len(set(new)) == 2 and numbers[-1] in given:
+            numbers, is_calm = list(dict.fromkeys(new)), False
         if len(numbers) < 2 or numbers[-1] in given:
             return _borrowed(text, numbers, premises)
         rivals = set(numbers[:-2]).difference(given, numbers[-2:])
         is_settled = len(numbers) == 2 or (len(numbers) % 2 == 0 and numbers[-2] not in given)
-        return Guess(Truth(*numbers[-2:]), is_calm and is_settled and not rivals)
+        f, c = numbers[-2:][:: -1 if _CONFIDENCE_FIRST.match(text) else 1]
+        return Guess(Truth(f, c), is_calm and is_settled and not rivals)
     half = stray[-1]
     known = half.candidates[0]
     numbers = _results(f"{text[: half.start]} {text[half.end :]}")
@@ -46,8 +52,8 @@ def guess(text: str, stray: list[Half], premises: Collection[Truth]) -> Guess | 
 
 
 def _borrowed(text: str, numbers: list[float], premises: Collection[Truth]) -> Guess | None:
-    """One premise's frequency with another's confidence, as in "take the lower of each"."""
-    if len(numbers) != 2 or Truth(*numbers) in premises or cues.DENIED.search(text):
+    """A frequency and a confidence from the premises, as in "take the lower of each"."""
+    if len(numbers) != 2 or cues.DENIED.search(text):
         return None
     f, c = numbers
     is_value = any(f == p.f for p in premises) and any(c == p.c for p in premises)

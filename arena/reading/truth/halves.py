@@ -25,8 +25,8 @@ _LABEL = re.compile(
     r"|drops|falls|rises|remains|equals|works|ends|lands|goes|at|around|about)\b))"
 )
 _NUMBER_BEFORE = re.compile(
-    rf"(?<!\d [*/+] )(?<!\d[*/+])({NUMBER})\)? (?:\(|for (?:how )?"
-    r"|(?:as |is |for )?(?:the |my )|as )?$"
+    rf"(?<!\d [*/+] )(?<!\d[*/+])({NUMBER})\)?(?:,? which is (?:the |my )"
+    r"| (?:\(|for (?:how )?|in |on |(?:as |is |for )?(?:the |my )|as )?)$"
 )
 _OWN_NUMBER = re.compile(
     r" (?:is|of|was|comes|drops|falls|rises|stays|becomes|should|will|would|equals|ends)\b"
@@ -53,14 +53,15 @@ _RESULT = re.compile(
     rf"|{NUMBER}(?:,? {NUMBER}){{1,6}}+(?= ?[=~]| -->))|(?P<number>{NUMBER})"
 )
 _RESTATED = re.compile(
-    rf"(?:\.\.\.)?\s?(?:[=~]|-->)\s?({NUMBER})(?! ?[*/+])"
+    rf"(?:\.\.\.)?\s?(?:[=~]|-->|,? (?:and )?then(?: to)? )\s?({NUMBER})(?! ?[*/+])"
     rf"|[ ,.?!-]{{1,6}}(?:(?:no|sorry|wait|oops|i mean|make that|actually|rather)[ ,:.-]{{1,4}})"
     rf"{{1,3}}({NUMBER})"
     rf"|[a-z ]{{1,16}}\((?:exactly |precisely |i\.e\.,? )?(0?\.\d++)(?: to be \w+| exactly)?\)"
 )
 _REVISED = re.compile(
     r"\b(?:but|correct\w{2,3}|actually|really|make (?:it|that)|should (?:be|have been)|call it"
-    r"|commit to|go(?:ing)? with|settle on)"
+    r"|commit to|go(?:ing)? with|settle on|end(?:s|ing) (?:up )?at"
+    r"|(?:then|now|finally|after (?:\w+ ){1,3}?\w+),? it(?:'s| is| becomes| (?:drops|falls) to))"
     rf"[ ,:]{{1,2}}(?:(?:it's|it is|that's|to|about|really|actually) ){{0,3}}({NUMBER})"
     r"(?=[.,;!]?(?: [a-z]|\s*$))(?! (?:is|was|would|for|if)\b)"
 )

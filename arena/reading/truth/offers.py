@@ -45,6 +45,7 @@ class Offers:
         self.found: list[Offer] = []
         self.echoes: list[Offer] = []
         self.stray: list[Half] = []
+        self.disowned = False
         self._text = text
         self._mentions = mentions
         self._starts = [mention.start for mention in mentions]
@@ -79,11 +80,14 @@ class Offers:
             return
         self._end = value.end
         if cues.DISOWNED_BEFORE.search(since[-40:]) or self._is_disowned(value, near):
+            self.disowned = True
             return
         near = self._after(value, near, lead) or near
         beside = near is not None and not self.is_given(near.statement)
         statement = near.statement if near and beside else self._implied(since, before)
         weight = self._weight(lead, since)
+        if statement is None and self.found and cues.REVERSE.search(lead):
+            weight = Weight.ASIDE
         corrects = bool(cues.CORRECTION.search(since))
         offer = Offer(
             statement, value.truth, value.start - len(lead), value.end, weight, beside, corrects
@@ -94,7 +98,7 @@ class Offers:
         has_rival = self.stray and offer.start <= self.stray[-1].start and self.stray[-1].assigned
         if on_a_premise or has_rival or cues.QUESTION.match(self._text, value.end):
             offer = replace(offer, doubtful=True)
-        if value.truth in self._given_truths and self._is_echo(offer, lead, near):
+        if value.truth in self._given_truths and self._is_echo(offer, lead, before, near):
             self.echoes.append(offer)
             return
         self.found.append(offer)
@@ -164,13 +168,19 @@ class Offers:
             return Weight.ASIDE
         return Weight.FINAL if final else Weight.STATED
 
-    def _is_echo(self, offer: Offer, lead: str, near: Mention | None) -> bool:
+    def _is_echo(
+        self, offer: Offer, lead: str, before: Mention | None, near: Mention | None
+    ) -> bool:
         """A conclusion may well have a premise's numbers, but must then be named as one."""
         if "==" in lead or ("premise" in lead and not offer.beside):
             return True
         if self.revised or (near and not offer.beside):
             return not (self.revised and "answer" in lead)
-        return not offer.beside and offer.weight < Weight.FINAL
+        is_concluded = before is not None and not self.is_given(before.statement)
+        is_first = not self.found and not self._topic_has_value
+        if offer.beside or (is_concluded and is_first and not cues.GIVEN.search(lead)):
+            return False
+        return offer.weight < Weight.FINAL
 
     def _amend(self, half: Half) -> None:
         """One number alone after a value corrects it, or is only a remark."""

@@ -15,6 +15,7 @@ from arena.reading.truth.reply import (
     ends_clearly,
     evidence_for,
     given_belief,
+    has_a_rival,
     is_all_read,
     parse,
 )
@@ -32,7 +33,8 @@ def read_truth(reply: str, premises: Sequence[str], ask: str) -> Reading[Truth |
     evidence = evidence_for(read, choice.offers or own[-1:])
     if len(choice.offers) != 1:
         return Reading(None, False, evidence)
-    return Reading(choice.offers[0].truth, choice.sure and ends_clearly(read), evidence)
+    sure = choice.sure and ends_clearly(read) and not has_a_rival(read, choice.offers[0])
+    return Reading(choice.offers[0].truth, sure, evidence)
 
 
 def read_beliefs(
@@ -57,6 +59,7 @@ def read_beliefs(
     beliefs += [Belief(s, None) for s in named if s not in groups and _terms(s) <= wanted]
     sure = ends_clearly(read) if choices else is_all_read(read)
     sure = sure and all(choice.sure for choice in choices.values())
+    sure = sure and not any(has_a_rival(read, offer) for offer in chosen[-1:])
     if not read.offers.found and not sure and not chosen and (guessed := _guess(read)):
         beliefs = [Belief(beliefs[0].statement if beliefs else None, guessed.truth), *beliefs[1:]]
         sure = guessed.is_plain and len(beliefs) == 1
@@ -139,6 +142,6 @@ def _nothing_for(
 
 
 def _guess(read: Reply) -> Guess | None:
-    if cues.WITHDRAWN.search(read.text):
+    if read.offers.disowned or cues.WITHDRAWN.search(read.text):
         return None
     return guess(read.text, read.offers.stray, [p.truth for p in read.premises if p.truth])

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from arena.reading.manners import without_manners
 from arena.reading.truth import cues
 from arena.reading.truth.belief import Belief, Statement, Truth
 from arena.reading.truth.halves import NUMBER, number
@@ -16,7 +17,12 @@ from arena.reading.words import excerpt, plain
 
 _NUMBER = re.compile(NUMBER)
 _IN_HUNDREDTHS = re.compile(r"(?<![\w.])[1-9]\d ?[/,;] ?[1-9]\d\b(?![.,]\d)")
+_RIVAL = re.compile(
+    r"(?:\b(?:ends?|ending|lands?|finishes) (?:up )?at"
+    rf"|[a-z\d],) ({NUMBER})(?<=\.\d|\d\d|\d%)(?! ?[*/+=)>])"
+)
 _REACH = 120
+_ROUNDING = 0.011
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +39,7 @@ def parse(reply: str, premises: Sequence[str], terms: set[str]) -> Reply:
     for premise in premises:
         terms = terms | _terms_in(premise)
     said = plain(reply)
-    text = unified(said)
+    text = unified(without_manners(said))
     found = find_mentions(text, spellings(terms))
     mentions = [mention for mention in found if _can_have_a_value(text, mention)]
     offers = Offers(text, mentions, given)
@@ -101,6 +107,16 @@ def ends_clearly(read: Reply) -> bool:
     end = max((offer.end for offer in read.offers.found), default=0)
     cue = cues.AFTERTHOUGHT.search(read.text, end)
     return cue is None or not _has_unread_number(read, cue.end())
+
+
+def has_a_rival(read: Reply, offer: Offer) -> bool:
+    """Among the words of a value stands another result: "0.73 at first, and ends at 0.37"."""
+    stop = cues.SENTENCE_END.search(read.text, offer.end, offer.end + _REACH)
+    words = read.text[offer.start : stop.start() if stop else offer.end + _REACH]
+    first = _NUMBER.search(words)
+    known = numbers_of([p.truth for p in read.premises] + [o.truth for o in read.offers.found])
+    later = map(number, _RIVAL.findall(words, first.end() if first else 0))
+    return any(n <= 1 and all(abs(n - other) > _ROUNDING for other in known) for n in later)
 
 
 def _has_unread_number(read: Reply, start: int) -> bool:

@@ -27,10 +27,8 @@ _PART = re.compile(
     rf"\b(?:(a|{_WORD})[ -]|(?<=about )|(?<=roughly )|(?<=only )|(?=half (?:of )?the time))"
     rf"({'|'.join(_PARTS)})s?\b(?= of (?!a |the (?:way|ev|prem))| the time|[.,;]| and |$)"
 )
-_FRACTION_IN_PAIR = re.compile(
-    r"(?:(?<=[(<])(?=[\d/]{3,9}[,;] ?\.?\d)|(?<=stv )|(?<=\d[,;] )(?=[\d/]{3,9}[)>])"
-    r"|(?<=\d )(?=[\d/]{3,9}\)))(\d{1,4})/([1-9]\d{0,3})\b(?!\.\d)"
-)
+_SIDE = r"(\d{0,4}\.?\d{1,6})(?:/(\d{0,4}\.?\d{1,6}))?"
+_PAIR = re.compile(rf"(?:(?<=[(<])|(?<=stv )) ?{_SIDE}([,;] ?| ){_SIDE}(?= ?[)>])")
 
 
 def with_digits(text: str) -> str:
@@ -47,9 +45,15 @@ def with_digits(text: str) -> str:
 
 
 def with_pairs_in_decimals(text: str) -> str:
-    if "/" not in text:
-        return text
-    return _FRACTION_IN_PAIR.sub(lambda pair: f"{int(pair[1]) / int(pair[2]):.6f}", text)
+    return _PAIR.sub(_in_decimals, text) if "/" in text else text
+
+
+def _in_decimals(pair: re.Match[str]) -> str:
+    f, c = (
+        f"{float(top) / float(bottom):.6f}" if bottom and float(bottom) else top
+        for top, bottom in (pair.group(1, 2), pair.group(4, 5))
+    )
+    return f"{f}{pair[3]}{c}"
 
 
 def _whole(words: str) -> int:

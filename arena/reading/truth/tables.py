@@ -30,7 +30,9 @@ def without_tables(text: str) -> str:
 def _is_row(line: str) -> bool:
     if len(line) > _MAX_ROW_CHARS:
         return False
-    return bool(_CELL_BORDER.search(line.strip())) or (bool(line) and not line.strip("-+=─┼├┤ "))
+    return bool(_CELL_BORDER.search(line.strip())) or (
+        bool(line.strip()) and not line.strip("-+=─┼├┤ ")
+    )
 
 
 def _rewritten(lines: list[str]) -> list[str]:
