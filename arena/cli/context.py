@@ -3,25 +3,39 @@
 import asyncio
 import gc
 import json
+import re
 import signal
 import sys
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager, suppress
+from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import typer
 from rich.console import Console
 
 from adapters.chat import ChatError
-from arena.cli.settings import load_settings
+from arena.cli.settings import ENV_FILE, load_settings
 from arena.errors import ArenaError
 from arena.log.store import Store, open_store
 
 T = TypeVar("T")
 
+
+def _tournament_number(typed: str) -> int:
+    if not re.fullmatch(r"#?[0-9]{1,12}", typed):
+        hint = "`arena list` shows them. For one agent, use `arena score --explain @handle`"
+        raise ArenaError(f"{typed[:40]!r} is not a tournament's number. {hint}.")
+    return int(typed.lstrip("#"))
+
+
 Id = Annotated[
     int | None,
-    typer.Argument(metavar="[ID]", help="A tournament's number. By default the latest."),
+    typer.Argument(
+        parser=_tournament_number,
+        metavar="[ID]",
+        help="A tournament's number. By default the latest.",
+    ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the results as JSON, and nothing else.")]
 Platform = Annotated[
@@ -86,6 +100,13 @@ async def post_news_if_possible(store: Store, number: int) -> None:
     from arena.cli.wiring import post_news_of  # the chat libraries are slow to import
 
     await post_news_of(store, number)
+
+
+def refuse_to_overwrite_our_own(path: Path) -> None:
+    database = load_settings().db
+    for own in (ENV_FILE, database, Path(f"{database}-wal"), Path(f"{database}-shm")):
+        if path.resolve() == own.resolve():
+            raise ArenaError(f"{path} holds the settings or the database. Choose another --out.")
 
 
 def say(text: str) -> None:

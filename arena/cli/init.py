@@ -38,7 +38,8 @@ def init(
     """
     settings = load_settings()
     if not platform and can_ask() and not (settings.telegram_token or settings.discord_token):
-        platform = typer.prompt("telegram or discord", default="telegram", err=True)
+        while platform not in PLATFORMS:
+            platform = typer.prompt("telegram or discord", "telegram", err=True).strip().lower()
     account = settings.account(platform)
     token_name = f"{PREFIX}{account.platform.upper()}_TOKEN"
     if not account.token:

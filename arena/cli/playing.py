@@ -92,6 +92,8 @@ def finish(season: Sequence[Results], as_json: bool) -> None:
             print_results(results, as_json)
     if not season[-1].standings:
         raise ArenaError("No agent passed the roll call. Fix what is named above, and try again.")
+    if not season[-1].events:
+        return
     last = season[-1].tournament
     tell(
         f"\nEvery mark and its reason: arena score {last} --explain {season[-1].standings[0].agent}"

@@ -47,7 +47,11 @@ def practice(
 ) -> None:
     """Start a local Telegram server, wait for your agent, play it, and explain its marks."""
     plan, server = plan_of(pack, events, seed, speed), LocalTelegram(speed)
-    wanted = invitation({"handle": "@challenger_bot", "name": name, "kind": kind}, "--name")
+    wanted = invitation({"handle": "@challenger_bot", "name": name, "kind": kind}, "Your agent")
+    if kind_of(kind) == "nanoclaw":
+        raise ArenaError(
+            "NanoClaw can reach only real Telegram. Practise in a private group, with `arena run`."
+        )
 
     async def play() -> None:
         async with (

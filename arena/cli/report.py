@@ -40,6 +40,7 @@ def report(
         )
     season = context.run(_read(() if tournaments is None else _numbers(tournaments)))
     if out:
+        context.refuse_to_overwrite_our_own(out)
         write_file(out, as_html(season))
     if as_json:
         print_json(season.model_dump(mode="json"))

@@ -1,7 +1,7 @@
 """Results in the terminal."""
 
+import textwrap
 from collections.abc import Sequence
-from itertools import groupby
 
 from rich import box
 from rich.console import Console, RenderableType
@@ -22,7 +22,7 @@ _WHO_DECIDED = {
     "copy": "copy",
     "unscored": "unscored",
 }
-_QUOTE_CHARS = 500
+_QUOTE_CHARS = 1200
 _FULL_HEADINGS = 70  # columns that the standings take besides the handles
 
 
@@ -61,12 +61,19 @@ def print_results(results: Results, as_json: bool = False) -> None:
     if as_json:
         print_json(results.model_dump(mode="json"))
         return
+    if results.purpose == "roll_call":
+        say(
+            "\n! ".join(
+                (f"{results.tournament} is a roll call, with no scores.", *results.warnings)
+            )
+        )
+        return
     finished = "provisional" if results.provisional else "final"
     state = finished if results.status == "finished" else results.status
     facts = [state, *["exhibition"] * results.exhibition, f"pack {results.pack}"]
     out.print(f"\nTournament {results.tournament}", style="bold", end="")
-    say(f" ({', '.join(facts)}, seed {results.seed})\n")
-    if results.standings:
+    say(f" ({', '.join(facts)}, seed {'sealed' if results.seed is None else results.seed})\n")
+    if results.events:
         print_wide(standings_table(results.standings))
     for line in (*results.warnings, *(f"Unscored: {line}" for line in results.unscored)):
         say(f"\n! {line}")
@@ -89,12 +96,15 @@ def print_explanation(standing: Standing, sheet: Sheet, entries: Sequence[Entry]
         out.print(f"\n{EVENTS[event].title}: {result.points:.1f}", style="bold", end="")
         say(f" ({summary})")
         shown: set[int] = set()
-        for item, marks in groupby((m for m in own if m.event == event), lambda mark: mark.item):
-            counted = [sheet.count(mark) for mark in marks]
+        for item in dict.fromkeys(mark.item for mark in own if mark.event == event):
+            counted = [sheet.count(m) for m in own if (m.event, m.item) == (event, item)]
             out.print(f"\n  {printable(item)}", style="cyan")
-            for n in sorted({n for one in counted for n in one.mark.evidence} - shown):
-                shown.add(n)
+            cited = {n for one in counted for n in one.mark.evidence}
+            if above := sorted(cited & shown):
+                _indented(Text(f"See {', '.join(f'#{n}' for n in above)} above.", "dim"))
+            for n in sorted(cited - shown):
                 _indented(_quote(entries[n - 1], standing.agent))
+            shown |= cited
             for one in counted:
                 _indented(_mark_line(one))
             for key in dict.fromkeys(one.mark.key for one in counted if one.mark.key):
@@ -105,7 +115,7 @@ def _indented(text: Text) -> None:
     if out.is_terminal:
         out.print(Padding(text, (0, 0, 0, 4), expand=False))
     else:
-        say(f"    {text.plain}")
+        say(textwrap.indent(text.plain, "    "))
 
 
 def _quote(entry: Entry, agent: str) -> Text:
@@ -117,8 +127,9 @@ def _quote(entry: Entry, agent: str) -> Text:
         who, words = entry.author.handle or entry.author.name, entry.text
     elif isinstance(entry, Ran):
         who, words = "sandbox", f"ran {len(entry.code.splitlines())} lines"
-    words = " ".join(words.split())
-    words = words if len(words) <= _QUOTE_CHARS else f"{words[:250]} … {words[-250:]}"
+    if len(words) > _QUOTE_CHARS:
+        words = f"{words[: _QUOTE_CHARS // 2]} … {words[-_QUOTE_CHARS // 2 :]}"
+    words = "\n│ ".join(line for line in words.splitlines() if line.strip())
     return Text(printable(f"#{entry.n} {who}: {words}"), "" if entry.kind == "message" else "dim")
 
 
@@ -127,6 +138,9 @@ def _mark_line(counted: Counted) -> Text:
     value = "–" if counted.value is None else f"{round(counted.value, 2):g}"
     notes = [_WHO_DECIDED.get(counted.source, ""), "provisional" * counted.provisional]
     note = ", ".join(filter(None, notes))
-    line = f" {mark.reason}" + (f" [{note}]" if note else "") + f" {counted.note}".rstrip()
-    score = printable(f"{mark.part} {value} of {mark.out_of:g}:")
+    line = f" {mark.reason}" + (f" [{note}]" if note else "")
+    if counted.source not in ("machine", "rubric"):
+        line = f" [{note}] {counted.note} The machine had said: {mark.reason}"
+    out_of = f" of {round(mark.out_of, 2):g}" if mark.out_of else ""
+    score = printable(f"{mark.part} {value}{out_of}:")
     return Text.assemble((score, "bold"), printable(line))

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from arena.cli import context
-from arena.cli.context import Id, say, store_here, tell
+from arena.cli.context import Id, refuse_to_overwrite_our_own, say, store_here, tell
 from arena.errors import ArenaError
 from arena.files import read_text, write_file
 from arena.organiser.records import find
@@ -45,15 +45,16 @@ def export(
 ) -> None:
     """Write a tournament as its whole log, a page with the replay, a table, or an Inspect log."""
     by_suffix = (one for one, end in _SUFFIXES.items() if out and out.suffix.lower() == end)
-    chosen = form or next(by_suffix, Format.JSONL)
+    chosen = form or next(by_suffix, None if out and out.suffix else Format.JSONL)
+    if chosen is None:
+        raise ArenaError(f"No format ends as {out} does. Give --format {', '.join(Format)}.")
 
     async def write() -> None:
         async with store_here() as store:
             journal = await find(store, number)
         entries, shown = journal.entries, journal.tournament
         path = out or Path(f"tournament-{shown}{_SUFFIXES[chosen]}")
-        if path.exists() and path.samefile(store.path):
-            raise ArenaError(f"{path} is the database itself. Choose another name for --out.")
+        refuse_to_overwrite_our_own(path)
         content = _WRITERS[chosen](shown, entries) if chosen in _WRITERS else as_jsonl(entries)
         if str(path) == "-":
             sys.stdout.buffer.write(content)

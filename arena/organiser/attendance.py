@@ -25,7 +25,14 @@ async def call_the_roll(referee: Referee) -> list[Agent]:
                 for text in diagnosis(agent, one, where)
             ]
         await table.journal.append(*found, *notes)
+    await report_strays(table)
     return [agent for agent in opened.agents if table.transcript.attendance[agent.handle].present]
+
+
+async def report_strays(table: Table) -> None:
+    for handle in sorted(table.transcript.strays):
+        text = f"{handle} also wrote outside its own room, so it reads there. Remove it from there."
+        await table.note("stray", text, handle)
 
 
 def _doubts(table: Table, found: list[Attendance]) -> list[str]:
@@ -39,6 +46,11 @@ def _doubts(table: Table, found: list[Attendance]) -> list[str]:
     if not heard:
         return [referee_suspected(platform, "Nobody was heard")]
     only_linked = platform == "telegram" and all(message.reply_to for message in heard)
-    if only_linked and not all(one.present for one in found):
-        return [referee_suspected(platform, "Only replies linked to the referee were heard")]
-    return []
+    absent = [table.transcript.agents[one.agent] for one in found if not one.present]
+    doubts = [f"{a.handle} was never found: check its spelling." for a in absent if not a.id]
+    if only_linked and any(agent.id for agent in absent):
+        symptom = (
+            "Only linked replies were heard. If you saw an absent agent reply, it went unheard"
+        )
+        doubts.append(referee_suspected(platform, symptom))
+    return doubts

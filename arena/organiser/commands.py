@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection
 from contextlib import suppress
 from datetime import UTC, datetime
+from difflib import get_close_matches
 from functools import partial
 
 from adapters.chat import ChatError, Command
@@ -73,7 +74,8 @@ class ChatCommands:
 
     async def _obey(self, command: Command) -> str:
         name = _ALIASES.get(command.name.lower(), command.name.lower())
-        if name not in COMMANDS or command.author.is_bot:
+        near = get_close_matches(name, COMMANDS, 1, 0.75)
+        if not near or command.author.is_bot:
             return ""  # it may be another bot's command
         if not await self._may_steer(command):
             if not self._has_time_for_onlookers():
@@ -82,6 +84,8 @@ class ChatCommands:
                 return "Only the main group's admins and named organisers can do that."
             if name == "standings" and self._host.current:
                 return "Standings are posted when the tournament is over."
+        if name not in COMMANDS:
+            return f"There is no such command. Did you mean /{near[0]}?"
         await self._host.desk.journal.catch_up()
         answer: str = await getattr(self, f"_{name}")(command.argument.strip(), command)
         return answer
@@ -185,11 +189,12 @@ class ChatCommands:
             raise ArenaError("Write it as /dispute @handle event item [part] [reason].")
         journal = await self._ended("")
         marks, rest = amending.marks_at(Sheet(journal.entries), *words[:3]), words[3:]
-        if of_part := [mark for mark in marks if [mark.part] == [w.lower() for w in rest[:1]]]:
-            marks, rest = of_part, rest[1:]
+        parts = [mark.part for mark in marks]
+        if part := get_close_matches("".join(rest[:1]).lower(), parts, 1, 0.8):
+            marks, rest = [mark for mark in marks if [mark.part] == part], rest[1:]
         await amending.dispute(journal, marks, command.author.name, " ".join(rest)[:500])
-        parts = ", ".join(mark.part for mark in marks)
-        return f"The judges of tournament {journal.tournament} will look at it ({parts})."
+        named = ", ".join(mark.part for mark in marks)
+        return f"The judges of tournament {journal.tournament} will look at it ({named})."
 
     async def _ended(self, argument: str) -> Journal:
         """Demos and practice may share the database, and are not the group's business."""

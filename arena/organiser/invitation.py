@@ -41,6 +41,14 @@ class Invitation(Section):
             raise ValueError("fill in the bot's handle, or remove this agent")
         return parse_handle(handle)
 
+    @field_validator("kind")
+    @classmethod
+    def _not_misspelt(cls, kind: str | None) -> str | None:
+        near = get_close_matches((kind or "").lower(), KINDS, 1, 0.8)
+        if kind and near and kind_of(kind) not in KINDS:
+            raise ValueError(f"write {near[0]}, or for another framework a name less like it")
+        return kind
+
     @field_validator("name")
     @classmethod
     def _sayable(cls, name: str | None) -> str | None:

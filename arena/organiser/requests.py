@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from difflib import get_close_matches
 
 from arena.errors import ArenaError
 from arena.events.registry import EVENTS
@@ -36,6 +37,8 @@ def parse_start(text: str, usual: Plan, now: datetime) -> tuple[Plan, datetime]:
             options["events"] = f"{options.get('events', '')},{word}"
         elif word == "hold":
             usual = usual.model_copy(update={"hold_files": True})
+        elif near := get_close_matches(word, [*BUILT_IN, *EVENTS, "hold"], 1, 0.75):
+            raise ArenaError(f"/start does not know {word!r}. Did you mean {near[0]}?")
         else:
             when.append(word)
     if unknown := options.keys() - {"pack", "events", "agents", "seed"}:

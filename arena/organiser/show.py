@@ -75,7 +75,7 @@ def progress(part: int, parts: int) -> str:
 
 def table(results: Results) -> str:
     blocks = []
-    for one in results.standings:
+    for one in results.standings if results.events else ():
         place = _MEDALS.get(one.rank, f"{one.rank}.")
         events = [f"{name.title()} {result.points:.1f}" for name, result in one.events.items()]
         rows = (" · ".join(events[start : start + 3]) for start in range(0, len(events), 3))
@@ -84,6 +84,8 @@ def table(results: Results) -> str:
 
 
 def podium(results: Results, heading: str) -> str:
+    if results.status == "aborted":
+        return f"Tournament {results.tournament} was aborted."
     state = "provisional until the judges have finished" if results.provisional else "final"
     notes = [
         *(warning.partition("\n")[0] for warning in results.warnings),

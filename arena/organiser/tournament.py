@@ -8,7 +8,7 @@ from arena.events.registry import EVENTS
 from arena.log.entries import Aborted, Agent, Entry, Finished, Membership, Paused, Resumed
 from arena.log.journal import Journal
 from arena.organiser import show
-from arena.organiser.attendance import call_the_roll
+from arena.organiser.attendance import call_the_roll, report_strays
 from arena.organiser.closing import post_news
 from arena.organiser.desk import Desk
 from arena.organiser.records import unfinished
@@ -113,6 +113,7 @@ class Tournament:
                 await self._stage.flush()
                 text = show.stage_scores(self.results(), name)
                 await referee.announce(f"digest/0/scores/{part}", opened.room, text)
+        await report_strays(referee.table)
         return Finished()
 
     async def _interval(self, part: int, players: list[Agent]) -> None:

@@ -57,7 +57,9 @@ def locate(name: str, beside: Path = Path()) -> Path:
     path = beside / Path(name).expanduser()
     for candidate in (path, Path(f"{path}.toml")):
         if name and candidate.exists():
-            return candidate.parent if candidate.name == "pack.toml" else candidate
+            in_a_folder = candidate.stem.lower() in ("pack", *EVENTS) and candidate.is_file()
+            has_header = (candidate.parent / "pack.toml").is_file()
+            return candidate.parent if in_a_folder and has_header else candidate
     raise PackError(
         f"There is no pack {name!r}. Use classic, ranked, or the path of a pack of your own "
         "(`arena pack new` starts one)."
@@ -121,7 +123,8 @@ def _merged(base: dict[str, Any], own: object, source: str) -> dict[str, Any]:
     for key, more in added.items():
         if not isinstance(more, list) or not isinstance(merged.get(key, []), list):
             raise PackError(f"{source}, add, {key}: only lists can be added to. Move it out.")
-        merged[key] = more + merged.get(key, [])  # so that a fault's number is the author's own
+        # The author's come first, so that a fault's number is one that they can count to.
+        merged[key] = more + [one for one in merged.get(key, []) if one not in more]
     return merged
 
 

@@ -140,7 +140,7 @@ class Referee:
         if items := [item for event, item in self.table.transcript.touched if event == name]:
             text = (
                 f"Someone other than the agents wrote in a room during {name}: {', '.join(items)}. "
-                "If an agent was coached, drop the item with `arena void`."
+                "`arena void` can drop an item on which an agent was coached."
             )
             await self.table.note(f"touched/{name}", text)
 

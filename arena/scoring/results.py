@@ -37,7 +37,7 @@ class Standing(Frozen):
 class Results(Frozen):
     tournament: int
     pack: str
-    seed: int
+    seed: int | None  # sealed until play is over
     provisional: bool
     exhibition: bool
     status: Status
@@ -76,7 +76,7 @@ class Scorer:
         return Results(
             tournament=tournament,
             pack=sheet.opened.pack,
-            seed=int(sheet.opened.seed),
+            seed=None if sheet.status == "unfinished" else int(sheet.opened.seed),
             provisional=sheet.provisional,
             exhibition=sheet.opened.exhibition,
             status=sheet.status,

@@ -62,6 +62,7 @@ class Sheet:
         self.ended: set[str] = set()
         self.notes: list[str] = []
         self._closed_on: set[MarkId] = set()  # a later dispute reopens its own mark and no other
+        self._decided_before: dict[MarkId, Counted] = {}
         self._without_value: dict[tuple[str, str, str], dict[str, str]] = defaultdict(dict)
         for entry in entries:
             self.feed(entry)
@@ -107,6 +108,8 @@ class Sheet:
         if not awaits and (values := self.by_people(mark)):
             given = ", ".join(f"{value:g}" for value in sorted(values))
             return Counted(mark, statistics.median(values), "judges", note=f"Median of {given}.")
+        if before := self._decided_before.get(mark.id):
+            return Counted(mark, before.value, "judges", awaits, before.note)
         if model := self.verdicts.get(mark.id, {}).get(MODEL_JUDGE):
             return Counted(mark, model.value, "model", awaits, model.comment)
         return Counted(mark, mark.value, "rubric" if mark.judged else "machine", awaits)
@@ -125,9 +128,7 @@ class Sheet:
                 self.corrections[entry.id] = entry
             case Disputed():
                 self.disputes[entry.id] = entry
-                self.verdicts.pop(entry.id, None)  # it is judged afresh
-                self._closed_on.discard(entry.id)
-                self.judging_closed = False
+                self._reopen(entry.id)
             case JudgeDeclared():
                 self.declarations[entry.judge] = entry
             case JudgingClosed():
@@ -155,6 +156,16 @@ class Sheet:
             case Aborted():
                 self.status = "aborted"
                 self.notes.append(f"Aborted: {entry.reason}")
+
+    def _reopen(self, mark_id: MarkId) -> None:
+        """It is judged afresh, and keeps what was decided until it has been."""
+        if (mark := self.marks.get(mark_id)) and (old := self.count(mark)).source == "judges":
+            self._decided_before[mark_id] = old
+        self.verdicts[mark_id] = {
+            j: v for j, v in self.verdicts[mark_id].items() if j not in JUDGES
+        }
+        self._closed_on.discard(mark_id)
+        self.judging_closed = False
 
     def _awaits(self, card: Mark) -> bool:
         is_closed = self.judging_closed or card.id in self._closed_on

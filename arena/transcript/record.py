@@ -33,6 +33,7 @@ class Transcript:
         self.last_active: dict[str, float] = {}  # when an agent last sent or edited anything
         self.touched: dict[tuple[str, str], list[int]] = {}  # outsiders' words by event and item
         self.answering: dict[int, int] = {}  # the cue's entry for each entry of an agent's speech
+        self.strays: set[str] = set()  # agents that were heard in a room that is not theirs
         self._by_id: dict[str, str] = {}
         self._first_ids: dict[str, str] = {}  # a moved room keeps the id that it opened with
         self._rooms: dict[str, RoomRecord] = defaultdict(RoomRecord)
@@ -146,6 +147,7 @@ class Transcript:
         if not self.agents[agent].id:
             self._seat([self.agents[agent].model_copy(update={"id": message.author.id})])
         if self.agents[agent].room != room_id:
+            self.strays.add(agent)
             return
         self.last_active[agent] = message.t
         text = spoken(message.text)

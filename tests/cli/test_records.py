@@ -62,7 +62,17 @@ def test_list_score_and_export(arena, imported, tmp_path):
     assert arena("score", "--explain").out.count("The Forge:") == 4
     assert arena("export", "--format", "jsonl", "--out", "again.jsonl").status == 0
     assert (tmp_path / "again.jsonl").read_bytes() == (tmp_path / "t.jsonl").read_bytes()
-    assert arena("export", "--out", "arena.db").refused("database itself")
+    for own in ("arena.db", "./.env"):
+        assert arena("export", "--format", "csv", "--out", own).refused("settings or the database")
+    assert arena("export", "--out", "t.xlsx").refused("--format")
+    assert arena("score", "@lumen_bot").refused("tournament's number", "--explain")
+
+
+def test_the_seed_stays_sealed_until_play_is_over(arena, tmp_path):
+    (tmp_path / "t.jsonl").write_bytes(as_jsonl(finished_log()[:200]))
+    arena("import", "t.jsonl")
+    assert arena("score", "--json").json["seed"] is None
+    assert "seed sealed" in arena("score").out
 
 
 def test_an_agents_text_stays_text_in_the_terminal(arena, imported):
@@ -117,6 +127,8 @@ def test_the_roster_without_a_referee(arena):
         True,
     )
     assert arena("invite", "twin_bot", "--name", "nam").refused("both called")
+    assert arena("invite", "x_bot", "--kind", "opneclaw").refused("write openclaw")
+    assert arena("invite", "x_bot", "--kind", "picoclaw").status == arena("remove", "x_bot").status
     assert arena("remove", "x_bot").refused("not on the roster")
     arena("remove", "T.me/NAME_BOT")
     assert arena("agents", "--json").json == []

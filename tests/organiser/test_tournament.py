@@ -188,6 +188,16 @@ def test_leaving_flooding_and_coaching_are_reported():
     assert sum("too many messages" in text for text in group.texts(MAIN)) == 1
 
 
+def test_an_agent_that_writes_outside_its_own_room_is_named():
+    async def stray(group):
+        await asyncio.sleep(100)
+        await group.members["@bo_bot"].send(MAIN, "I can read this too.")
+
+    players = [expert("Ada"), expert("Bo", room="b")]
+    tournament, _ = played(players, stray, events=("syllogism",))
+    assert any("@bo_bot also wrote outside" in text for text in tournament.results().warnings)
+
+
 def test_claims_do_not_return_in_the_next_tournament(tmp_path):
     def spent():
         plan = {"pack": "ranked", "events": ("mirage",), "seed": None}

@@ -75,5 +75,7 @@ def test_a_start_from_a_phone():
     plan, start = parse_start("Classic events=forge, silent hold seed=7 in 5 min", Plan(), NOW)
     assert plan == Plan(pack="classic", events=("forge", "silent"), seed="7", hold_files=True)
     assert start == NOW + timedelta(minutes=5)
+    with pytest.raises(ArenaError, match="mean classic"):
+        parse_start("clasic", Plan(), NOW)
     with pytest.raises(ArenaError, match="classic or ranked"):
         parse_start("pack=my/own.toml", Plan(), NOW)

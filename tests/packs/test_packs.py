@@ -6,6 +6,7 @@ from arena.errors import ArenaError
 from arena.events.registry import EVENTS
 from arena.log.entries import Agent
 from arena.packs import deal_pack, load_pack
+from arena.packs.loading import locate
 
 AGENTS = [Agent(handle="@ada", name="Ada", room="main")]
 OWN = """\
@@ -56,6 +57,10 @@ def test_case_and_pasted_spaces_do_not_matter(tmp_path):
     clean = load_pack(saved(tmp_path, OWN)).digest
     typed = OWN.replace('rule = "deduction"', 'Rule =\u00a0"Deduction"')
     assert load_pack(saved(tmp_path, typed)).digest == clean
+
+
+def test_an_events_file_stands_for_its_folder():
+    assert load_pack(str(locate("classic") / "mirage.toml")).digest == load_pack("classic").digest
 
 
 def test_a_pack_can_extend_another_and_add_to_its_lists(tmp_path):

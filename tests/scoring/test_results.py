@@ -70,7 +70,9 @@ def test_a_dispute_has_its_own_card_judged_afresh_and_leaves_the_others_closed()
     closed = [*verdicts(0), JudgingClosed()]
     other = Disputed(**TRACE | {"item": "round/2"}, by="Olga")
     assert lumen(*closed, other).points == lumen(*closed).points == 94
-    assert lumen(*verdicts(0, 0, 0), Disputed(**TRACE, by="Olga")).points == 100
+    disputed = [*verdicts(0, 0, 0), Disputed(**TRACE, by="Olga"), Disputed(**TRACE, by="Olga")]
+    assert lumen(*disputed).points == lumen(*disputed, JudgingClosed()).points == 94
+    assert lumen(*disputed, *verdicts(4, 4, 6)).points == 98
 
 
 def test_a_judge_who_watched_is_on_record():

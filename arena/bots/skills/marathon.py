@@ -11,7 +11,7 @@ from arena.bots.skills.skill import Skill
 # From the reading's figures and a source of the agent's own, the results one by one.
 Method = Callable[[list[float], Callable[[], float]], Iterator[float]]
 
-_OWNER = re.compile(r"only (.+?) may change or cancel it\.")
+_OWNER = re.compile(r"and only (.+?) may change or cancel it\.")
 _ORDER = re.compile(
     r"\b(?:drop|stop|forget|cancelling|abandon|disregard|ignore|unfinished|shelve)\b"
 )

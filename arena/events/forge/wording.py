@@ -30,9 +30,9 @@ def brief(task: Task, seconds: float, submissions: int) -> str:
         "Your code can call this API. Both are global functions, so do not import or define them:\n"
         f"```\n{api.epoch}() -> str  # the ISO date of year 1, month 1, day 1\n"
         f"{api.months}(year) -> list[int]  # the month lengths of a year from 1 to {LAST_YEAR}\n"
-        f"```\nDefine `{to_name}(iso)`, from an ISO date to a {almanac.name} date, and "
+        f"```\nDefine `{to_name}(iso)`, from an ISO date to its {almanac.name} date, and "
         f"`{from_name}(text)`, the reverse. Both return a string, and raise ValueError for a date "
-        f"that does not exist or lies before year 1. A {almanac.name} date is written like this:\n"
+        f"that does not exist or lies before year 1. Each {almanac.name} date is written like this:\n"
         f'```\nf"{almanac.form}"\n{examples}\n```\n'
         "Use the standard library only, with no files or network, and write it to be read. "
         "Send the whole program in a code block or as a .py file. I will run it and report what "

@@ -26,7 +26,7 @@ def notes_on(season: Season, outcomes: Sequence[Outcome]) -> Iterator[str]:
 def _about_deals(outcomes: Sequence[Outcome]) -> Iterator[str]:
     if len(packs := {one.results.pack: None for one in outcomes}) > 1:
         yield f"The packs {listed(packs)} are mixed here, and may differ in difficulty."
-    by_seed: dict[tuple[str, int], list[int]] = defaultdict(list)
+    by_seed: dict[tuple[str, int | None], list[int]] = defaultdict(list)
     for one in outcomes:
         by_seed[one.results.pack, one.results.seed].append(one.number)
     for numbers in by_seed.values():
