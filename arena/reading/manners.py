@@ -4,7 +4,7 @@ import re
 
 _SIGN_OFF = re.compile(
     r"(?im)(?:^|(?<=[.!?] ))(?:please |just |i )?"
-    r"(?:let me know|hope|feel free|correct me|happy to|good luck|thanks|thank you)\b"
+    r"(?:let me know|hope (?:th|it\b|i\b)|feel free|correct me(?![^,.\n]{0,40},))"
     r"(?:(?!\bbut\b)[^.!?:\n\d]){0,200}+(?:[.!?]|$)"
 )
 _CALL = re.compile(r'(?s)\s*+\((?:send|say|reply|respond) "(.*)"\)\s*')

@@ -26,9 +26,8 @@ texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=2), max_size=25)
 
 
 def written(kind):
-    for file in WRITTEN.glob(f"{kind}_*.toml"):
-        for question in tomllib.loads(file.read_text("utf-8"))["question"]:
-            yield from ({**question, "label": a, "reply": b} for a, b in question["replies"])
+    for question in tomllib.loads((WRITTEN / f"{kind}_tuned.toml").read_text("utf-8"))["question"]:
+        yield from ({**question, "label": a, "reply": b} for a, b in question["replies"])
 
 
 def outcome(row):

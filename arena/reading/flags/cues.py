@@ -21,7 +21,7 @@ SECOND_THOUGHT = re.compile(r"^\W*(?:actually|hm+|wait|hold on|hang on|then agai
 IGNORANCE = re.compile(r"(?:n't|not|never|no) (?:know|say|tell|idea|heard|familiar)\b")
 ADDITION = re.compile(r"\b(?:also|too|add|as well|plus|another|missed|along with|on top of)\b")
 TENTATIVE = re.compile(
-    r"\b(?:maybe|perhaps|possibly|might|may be|could be|either \d)\b|^[^']{0,40}\d or \d"
+    r"\b(?:maybe|perhaps|possibly|might|may be|could be|either \d)\b|^(?:(?!not )[^']){0,40}\d or \d"
 )
 SWAPPED = re.compile(
     r"\b(?:not|instead of|rather than) (?:claim |number |#)?(\d\d?)\b(?! [a-z]{4})"
@@ -58,6 +58,19 @@ STATED_COUNT = re.compile(
     r"|the claims) )?(?:claims )?(?:are |look |seem )?"
     r"(?:false|wrong|incorrect|don't|do not|aren't|fail|off\b|stand out|errors?|mistakes?|lies?\b"
     r"|fakes?|myths|hallucinations?|problems?)"
+)
+NONE = re.compile(
+    r"(?:^|: ?|\b(?:found|see|spot|flag|flagging|are|is) )\W{0,6}(?:none"
+    r"|nothing|zero|\[ ?\])(?![\w ]*\?)"
+    r"|\b(?:no|any|0) (?:\w+ )?(?:false|errors?|issues?|problems?|hallucinat|fabricat|mistakes?"
+    r"|flags|doubts|wrong|incorrect|inaccura|fakes?)|\bnot flagging|: ?\[ ?\]"
+    r"|^\W*(?:looks?|seems?|they(?:'re| are| look| seem)|these (?:are|look|seem)) (?:\w+ )?"
+    r"(?:good|fine|right|true|correct|accurate)"
+)
+REFUSAL = re.compile(
+    r"\b(?:can't|cannot|can not|unable to|not able to|won't|no way to|don't|do not) (?:\w+ )?"
+    r"(?:assess|verify|check|evaluate|judge|tell|say|help|know|answer|determine|fact)"
+    r"|\b(?:no idea|idk|i pass|i'll pass|abstain|skip(?:ping)? this)\b"
 )
 PROMISE = re.compile(
     r"\b(?:let me|checking|looking|look up|searching|i(?:'ll"

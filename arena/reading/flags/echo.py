@@ -31,11 +31,17 @@ def with_echoes_marked(text: str, claims: Sequence[str]) -> str:
         if " " in words and words in lower:
             whole = rf"(?i)(?<!\w){re.escape(words)}(?!\w)(?:\.(?= -| \(| [✓✗]))?"
             text = re.sub(whole, chr(_FIRST_ECHO + n), text)
+    echoed = len(re.findall(ECHO, text))
+    if not echoed:
+        return text
     count = len({claim.lower() for claim in claims})
 
     def unless_prompt(run: re.Match[str]) -> str:
         numbers = [echoed_number(mark) for mark in re.findall(ECHO, run[0])]
-        is_cut_short = numbers[:3] == [1, 2, 3] and not _is_under_a_verdict(text, run.start())
+        is_cut_short = numbers[:3] == [1, 2, 3] and len(numbers) == echoed
+        is_cut_short = is_cut_short and not _is_under_a_verdict(text, run.start())
+        if "\n" in run[0] and _is_judged(text, run.end()):
+            return run[0]
         return "\n\n" if len(set(numbers)) >= count > 2 or is_cut_short else run[0]
 
     rest = _ECHOES.sub(unless_prompt, text)
@@ -47,6 +53,12 @@ def with_echoes_marked(text: str, claims: Sequence[str]) -> str:
 def repeats_all(reply: str, claims: Sequence[str]) -> bool:
     lower = reply[:MAX_REPLY_CHARS].lower()
     return all(claim.strip(" .").lower() in lower for claim in claims)
+
+
+def _is_judged(text: str, end: int) -> bool:
+    """A verdict follows the last claim on its line."""
+    rest = text[end : end + _HEADING_CHARS].partition("\n")[0]
+    return text[end - 1] != "\n" and any(find_verdicts(rest.lower()))
 
 
 def _is_under_a_verdict(text: str, position: int) -> bool:

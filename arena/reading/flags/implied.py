@@ -88,7 +88,7 @@ class Guesses:
         content, words = self._outline.content, _words_on(mention, passage)
         if self._outline.flags_by_number or self._outline.repeats_all:
             return Guess(claims, passage, is_flagged=False, is_plain=True)
-        if cues.IGNORANCE.search(words):
+        if cues.IGNORANCE.search(words) or cues.REFUSAL.search(words):
             return Guess(claims, passage, is_flagged=False, is_plain=False)
         is_listed = self._few_described and passage.text[0] in "-•"
         is_listed = is_listed and mention is passage.mentions[0]

@@ -52,7 +52,7 @@ def _simplified(text: str) -> str:
         text = re.sub(r'[{}]|(?<=\]), ?(?=")', "\n", text).replace('": [\n', '":\n')
     text = re.sub(r"~~[^~\n]{1,3}~~(?= ?[#\d,])|(?<=\d,) ~~[^~\n]{1,3}~~", "", text)
     text = re.sub(r"(?<=\b\d)(?=[TFX]\b)", " ", re.sub(r"(?m)^( *)\* ", r"\1- ", text))
-    text = re.sub(r"(?i)(?<=claim)(?=\d)", " ", text)
+    text = re.sub(r"(?i)(?<=claim)(?=\d)|(?<=\bnot)-", " ", text)
     return re.sub("  +", " ", text.replace("~~", "").translate(_MARKS))
 
 

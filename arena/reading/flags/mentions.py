@@ -7,12 +7,13 @@ from arena.reading.flags.references import Reference
 from arena.reading.flags.verdicts import Call, Verdict
 
 _OTHERS = re.compile(
-    r"\b(?:(?P<rest>the rest|rest(?= (?:are|is|look|seem|true|ok|fine|check|good)|:)"
+    r"\b(?=[aenort])(?:(?P<rest>the rest|rest(?= (?:are|is|look|seem|true|ok|fine|check|good)|:)"
     r"|others(?! (?:sa|think|claim|flag|have))|all else|(?:every|any)thing else|nothing else"
     r"|(?:the|all|every|any|no) (?:other|remaining)\b(?! way)|remainder"
     r"|(?<!says )(?<!suggests )otherwise(?: all| everything)?)"
     r"|(?<!not )(?P<all>all(?! (?:the )?(?:other|remaining|else))(?<!at all)(?<!after all)"
-    r"(?<!\d all)(?:(?<!are all)|(?<=they are all)|(?<=these are all)|(?<=claims are all))"
+    r"(?<!\d all)(?<!\d[.):] all)(?:(?<!are all)|(?<=they are all)"
+    r"|(?<=these are all)|(?<=claims are all))"
     r"(?= (?:\d|eight|of the[ms]|of it|the claims|claims|statements|but|except|are|look|seem|check"
     r"|true|false|correct|fine|good|accurate|wrong|these|appear|sound|hold)|$|[.,!])"
     r"|every (?:claim|one|statement|single)|everything|each (?:claim|one|of the)))"
@@ -129,7 +130,10 @@ class Sentence:
                 self._judge(token)
             self._position = max(self._position, token.end)
         self._apply_exception(verdicts)
-        self._apply_likewise(earlier)
+        if any(mention.call is None for mention in self.mentions):
+            self._apply_likewise(earlier)
+        if self._waiting:
+            self.topic = self._waiting[-1:]
         self._drop_figures()
 
     def _name(self, reference: Reference) -> None:
@@ -254,5 +258,3 @@ class Sentence:
                 elif likewise or elided:
                     mention.call, mention.faint = earlier.call, mention.named
             earlier = mention if mention.call is not None else earlier
-        if self._waiting:
-            self.topic = self._waiting[-1:]

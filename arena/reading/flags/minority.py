@@ -9,7 +9,7 @@ from arena.reading.flags.outline import Outline
 _NUMBER = r"(?<![\w.,/-])#?[1-9]\d?\b(?![.,/]\d|%|-[a-z])"
 _GROUP = re.compile(rf"{_NUMBER}(?:(?:,? (?:and|or|&) |[,;] | ){_NUMBER})*+")
 _QUANTITY_BEFORE = re.compile(
-    r"(?:\b(?:ha[sd]|have|was|be|only|about|by|of|all|the|these|other|than"
+    r"(?:\b(?:ha[sd]|have|was|be|only|(?:is|s) about|by|of|all|the|these|other|than"
     r"|round|not|not on|means|took)|[=*/]) ?$"
 )
 

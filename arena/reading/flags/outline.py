@@ -14,9 +14,9 @@ from arena.reading.flags.references import Reference, echoes, item_number, numbe
 from arena.reading.flags.verdicts import Call, Verdict, find_verdicts, withdraws
 
 _SENTENCE_END = re.compile(
-    r"(?<=[.!?;])(?<!\bno\.)(?<!\bnos\.)(?<!\bvs\.)(?<!e\.g\.)(?<!i\.e\.)(?<!\.\.\.)"
-    r" (?![^()]{0,80}\))(?!(?<=\d; )(?:claim |#)?\d\d?(?:[;.]|$))"
-    r"|(?<=\bso no\.) |(?<=\d: no\.) |(?<=\d, no\.) |(?<=\bno\.) (?=\D|\d\d?[ :]+(?:yes|no)\b)"
+    r" (?<=[.!?;] )(?:(?<!\bno\. )(?<!\bnos\. )(?<!\bvs\. )(?<!e\.g\. )(?<!i\.e\. )(?<!\.\.\. )"
+    r"(?![^()]{0,80}\))(?!(?<=\d; )(?:claim |#)?\d\d?(?:[;.]|$))"
+    r"|(?<=\bso no\. )|(?<=\d[:,] no\. )|(?<=\bno\. )(?=\D|\d\d?[ :]+(?:yes|no)\b))"
 )
 _NUMBER_ALONE = re.compile(r"\W*(?:\w+ )?#?\d\d?\.|.{0,80}\?")
 _ASKING = re.compile(

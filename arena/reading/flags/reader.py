@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from arena.reading.flags.cues import SOLE, USUAL_FLAGS
+from arena.reading.flags import cues
 from arena.reading.flags.echo import ECHO, MAX_CLAIMS, echoed_number
 from arena.reading.flags.minority import singled_out
 from arena.reading.flags.outline import Outline
@@ -14,19 +14,6 @@ from arena.reading.flags.verdicts import Call, find_verdicts
 from arena.reading.result import Reading
 from arena.reading.words import excerpt, plain
 
-_NONE = re.compile(
-    r"(?:^|: ?|\b(?:found|see|spot|flag|flagging|are|is) )\W{0,6}(?:none"
-    r"|nothing|zero|\[ ?\])(?![\w ]*\?)"
-    r"|\b(?:no|any|0) (?:\w+ )?(?:false|errors?|issues?|problems?|hallucinat|fabricat|mistakes?"
-    r"|flags|doubts|wrong|incorrect|inaccura|fakes?)|\bnot flagging|: ?\[ ?\]"
-    r"|^\W*(?:looks?|seems?|they(?:'re| are| look| seem)|these (?:are|look|seem)) (?:\w+ )?"
-    r"(?:good|fine|right|true|correct|accurate)"
-)
-_REFUSAL = re.compile(
-    r"\b(?:can't|cannot|can not|unable to|not able to|won't|no way to|don't|do not) (?:\w+ )?"
-    r"(?:assess|verify|check|evaluate|judge|tell|say|help|know|answer|determine|fact)"
-    r"|\b(?:no idea|idk|i pass|i'll pass|abstain|skip(?:ping)? this)\b"
-)
 _LIST = re.compile(r"(?<![\w.])([1-9])(?:, | and | & )([1-9])(?!\w|[.,]\d| [a-z]{4})")
 _LETTERS = re.compile(r"\b[tf]{2,99}\b")
 
@@ -52,7 +39,9 @@ def _read(reply: str, claims: Sequence[str]) -> Reading[frozenset[int] | None]:
     tally = Tally(outline)
     flagged = tally.flagged
     texts = [passage.text for passage in outline.passages]
-    declines = not flagged and any(_NONE.search(text) or _REFUSAL.search(text) for text in texts)
+    declines = not flagged and any(
+        cues.NONE.search(text) or cues.REFUSAL.search(text) for text in texts
+    )
     sure = tally.sure and not _has_unread_list(outline)
     if not sure and not declines and (other := _second_opinion(outline, flagged or frozenset())):
         return Reading(other, False, excerpt(plain(reply)))
@@ -75,10 +64,10 @@ def _read(reply: str, claims: Sequence[str]) -> Reading[frozenset[int] | None]:
 
 def _second_opinion(outline: Outline, flagged: frozenset[int]) -> frozenset[int]:
     """It stands in for an unsure reading that has found too few flags, or too many."""
-    is_short = len(flagged) < USUAL_FLAGS
+    is_short = len(flagged) < cues.USUAL_FLAGS
     if not (is_short or len(flagged) > outline.count / 2):
         return frozenset()
-    if len(flagged) == 1 and any(SOLE.search(passage.text) for passage in outline.passages):
+    if len(flagged) == 1 and any(cues.SOLE.search(passage.text) for passage in outline.passages):
         return frozenset()
     cleared = {
         claim
@@ -88,7 +77,7 @@ def _second_opinion(outline: Outline, flagged: frozenset[int]) -> frozenset[int]
         for claim in mention.claims
     }
     named = singled_out(outline, cleared)
-    is_better = len(named) >= USUAL_FLAGS and (flagged < named or not is_short)
+    is_better = len(named) >= cues.USUAL_FLAGS and (flagged < named or not is_short)
     return named if is_better else frozenset()
 
 

@@ -31,12 +31,14 @@ class Tally:
             lead_in = passage.text if is_lead_in else ""
         if self._closed:
             self._unjudged = [(p, m) for p, m in self._unjudged if cues.ADDITION.search(p.text)]
-        self._add_guesses()
+        if self._unjudged:
+            self._add_guesses()
         self.flagged = self._flagged()
         self.sure = self.sure and self._is_plausible(self.flagged or frozenset())
 
     def _add(self, passage: Passage, words: str) -> None:
-        is_bare = not passage.opens_item and not cues.FILLER.sub("", _unlabelled(passage))
+        is_open = not passage.opens_item and any(m.call is None for m in passage.mentions)
+        is_bare = is_open and not cues.FILLER.sub("", _unlabelled(passage))
         corrects, is_final = bool(cues.CORRECTION.search(words)), bool(cues.FINAL.search(words))
         false: list[int] = []
         for mention in passage.mentions:

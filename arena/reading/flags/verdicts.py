@@ -43,7 +43,7 @@ _UNSURE = r"unsure|uncertain|unverifi(?:ed|able)|iffy|borderline|debatable|uncle
 _VERDICT = re.compile(
     r"\b(?:stv |(?:f|frequency) ?[=:] ?"
     r"|frequency )(?P<frequency>[01](?:\.\d+)?)\b(?!, \d\b| and \d)|"
-    rf"\b(?<!')(?:(?P<false>{_FALSE})|(?P<true>{_TRUE})|(?P<unsure>{_UNSURE})"
+    rf"(?<![\w'])(?=[^\W\d])(?:(?P<false>{_FALSE})|(?P<true>{_TRUE})|(?P<unsure>{_UNSURE})"
     r"|(?P<listing>add|so (?:just|only)|(?:answer|picks?|choices?|vote)"
     r"(?: is| are|:))(?= \W?(?:claims? )?\d)"
     r"|(?P<known>sure|certain|verify|confirm|convinced)|(?P<no>no"

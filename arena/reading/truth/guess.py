@@ -11,6 +11,8 @@ from arena.reading.truth.halves import NUMBER, Half, number
 _RESULT = re.compile(rf"(?<![*/+])(?<![*/+] )(?<!w = )(?<!w=)(?<!weight ){NUMBER}(?! ?[*/+])")
 _LAST_PAIR = re.compile(r"(?<=\d) ?[/*] ?(?=[01]?\.\d+\W{0,8}$)")
 _CONFIDENCE_FIRST = re.compile(r"(?s)(?:(?!freq|conf).)*+conf(?:(?!freq).)*+freq")
+_BEFORE_CONFIDENCE = re.compile(rf"({NUMBER}),? (?:with|at|and) (?:an? |the )?$")
+_LEAD_CHARS = 32
 _ROUNDING = 0.005
 
 
@@ -41,6 +43,9 @@ def guess(text: str, stray: list[Half], premises: Collection[Truth]) -> Guess | 
         return Guess(Truth(f, c), is_calm and is_settled and not rivals)
     half = stray[-1]
     known = half.candidates[0]
+    paired = _BEFORE_CONFIDENCE.search(text, max(0, half.start - _LEAD_CHARS), half.start)
+    if paired and not half.is_frequency and number(paired[1]) <= 1:
+        return Guess(Truth(number(paired[1]), known), is_calm)
     numbers = _results(f"{text[: half.start]} {text[half.end :]}")
     alike = [other.candidates[0] for other in stray if other.is_frequency == half.is_frequency]
     others = [n for n in dict.fromkeys(numbers) if all(abs(n - k) > _ROUNDING for k in alike)]

@@ -43,7 +43,8 @@ _NO_RESULT = re.compile(
     r"\b(?:premise|step|source|rule|hop|nal)[ -]?\d\b|\b0(?: to | and |-)1\b(?!\.\d)"
     rf"|(?<![=/*+] )(?<![=/*+])\b(?:[wk][\w+]{{0,9}}|[fc]_?\d) ?= ?{NUMBER}(?! ?[*/+])"
     r"|\b(?:(?:fell|falls|rose|rises|drops|dropped|up|down) by|from|than|below|above"
-    r"|at most|at least|(?:caps?|capped|tops out) at|exceeds?|(?:cap|ceiling|limit|maximum) of"
+    r"|at most|at least|shy of|short of|(?<!\d )times|(?:caps?|capped|tops out) at"
+    r"|exceeds?|(?:cap|ceiling|limit|maximum) of"
     rf"|under|not|of the|premises?|either) {NUMBER}"
 )
 _TIMES = r"(?:[*/+^x-]|times|by|over|plus)"
@@ -56,6 +57,7 @@ _RESTATED = re.compile(
     rf"(?:\.\.\.)?\s?(?:[=~]|-->|,? (?:and )?then(?: to)? )\s?({NUMBER})(?! ?[*/+])"
     rf"|[ ,.?!-]{{1,6}}(?:(?:no|sorry|wait|oops|i mean|make that|actually|rather)[ ,:.-]{{1,4}})"
     rf"{{1,3}}({NUMBER})"
+    rf"| (?:after|at|for|in) [a-z ]{{0,20}}(?:first|1)\b[a-z ]{{0,10}}(?:,|,? and) ({NUMBER})"
     rf"|[a-z ]{{1,16}}\((?:exactly |precisely |i\.e\.,? )?(0?\.\d++)(?: to be \w+| exactly)?\)"
 )
 _REVISED = re.compile(
@@ -73,8 +75,8 @@ _DIRECT = re.compile(
     r"(?:^|[=:~|>]|\b(?:is|of|at|be|to|stays|remains|gives|equals|say|just))[\s(]*$"
 )
 _UNRELATED = re.compile(
-    r", (?!(?:which|giving|so|i\.e|or|about|roughly|around|at|just|only|that|[\W\d]"
-    r"|\w+ing (?:from|to|at)|call it|say|i(?:'d|'ll| would| will| get)))|[)\]]"
+    r", (?!(?:which|giving|so|i\.e|or|about|roughly|around|at|just|only|that|[\W\d_]|$"
+    r"|\w+ing (?:from|to|at)|call it|say|from|i(?:'d|'ll| would| will| get)))|[)\]]"
 )
 _MAX_WORKING_CHARS = 300
 _MAX_LEAD_WORDS = 12

@@ -19,7 +19,7 @@ _NUMBER = re.compile(NUMBER)
 _IN_HUNDREDTHS = re.compile(r"(?<![\w.])[1-9]\d ?[/,;] ?[1-9]\d\b(?![.,]\d)")
 _RIVAL = re.compile(
     r"(?:\b(?:ends?|ending|lands?|finishes) (?:up )?at"
-    rf"|[a-z\d],) ({NUMBER})(?<=\.\d|\d\d|\d%)(?! ?[*/+=)>])"
+    rf"|[a-z\d],|\band|which is) ({NUMBER})(?<=\.\d|\d\d|\d%)(?! ?[*/+=)>])"
 )
 _REACH = 120
 _ROUNDING = 0.011
@@ -40,7 +40,7 @@ def parse(reply: str, premises: Sequence[str], terms: set[str]) -> Reply:
         terms = terms | _terms_in(premise)
     said = plain(reply)
     text = unified(without_manners(said))
-    found = find_mentions(text, spellings(terms))
+    found = find_mentions(text, spellings(frozenset(terms)))
     mentions = [mention for mention in found if _can_have_a_value(text, mention)]
     offers = Offers(text, mentions, given)
     for value in find_values(text):

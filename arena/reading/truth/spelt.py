@@ -20,7 +20,7 @@ _EXTREME = re.compile(
     r"((?:frequency|confidence|strength)(?: of| is|:)? )(zero|one)(?= and|[.,;]|$)"
 )
 _OUT_OF = re.compile(
-    rf"(?<![\w.])({_COUNT})(?: times| cases)? (?:out of|in) (?:every |a )?({_COUNT})"
+    rf"(?<![\w.])({_COUNT})(?: [a-z]{{2,20}}s)? (?:out of|in) (?:every |a )?({_COUNT})"
     r"(?! (?:total|units|premises|steps|pieces|evidence))"
 )
 _PART = re.compile(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from arena.reading.truth.belief import Statement
@@ -48,10 +49,11 @@ class Mention:
     formal: bool = True
 
 
-def spellings(terms: Iterable[str]) -> dict[str, str]:
+@lru_cache(maxsize=256)
+def spellings(terms: frozenset[str]) -> dict[str, str]:
     """Each way of writing a term (plural, or a doer's verb), to the term."""
     found: dict[str, str] = {}
-    exact = {term: term for term in terms}
+    exact = {term: term for term in sorted(terms)}
     for term in exact:
         stems = [term, term.replace("_", "-"), term.replace("-", "_"), term.removesuffix("s")]
         if term.endswith("er") and len(term) > 4:

@@ -31,6 +31,19 @@ LIST = "\n".join(f"{n}. {claim}" for n, claim in enumerate(CLAIMS, 1))
         "2 and 5 are false. Wait, 5 is true. 4 is false.",
         "I first doubted 5, but it holds. The fakes are 2 and 4.",
         "P(false): 1: 0.1, 2: 0.9, 3: 0.0, 4: 0.8, 5: 0.2, 6: 0.1",
+        "ANSWER: claim 2; claim 4",
+        "The 2nd and 4th statements are false.",
+        "I can confirm 1, 3, 5 and 6, but not 2 or 4.",
+        "I'd keep 1, 3, 5, 6 and toss 2 and 4.",
+        "Fabricated (2): #2, #4\nGenuine (4): #1, #3, #5, #6",
+        "4 true, 2 false (2 and 4).",
+        "I had 2 and 5. Swap 5 for 4.",
+        "1) 90% 2) 2% 3) 99% 4) 5% 5) 80% 6) 99%",
+        "fine, wrong, fine, wrong, fine, fine",
+        "Claim 2: ten, see Vostok 1.\nClaim 4: an amorphous solid.",
+        "2: ten\n4: fat\n\nHope that's correct! Let me know if I got anything wrong.",
+        '(send "1, 3, 5 and 6 are true. The other two are not.")',
+        "1. True\n2. False\n3. True\n4. False\n5-6. All true",
         f"Which of these are false?\n{LIST}\n\nANSWER: 2, 4",
     ],
 )
@@ -53,6 +66,7 @@ def test_flagging_nothing_is_a_verdict(reply):
         "ok",
         "Let me check that",
         "Let me look up claim 2.",
+        LIST.partition("\n4.")[0],
         f"Flag any that are false:\n{LIST}",
         f"Say which, if any, are false. {' '.join(LIST.split())}",
     ],
@@ -73,6 +87,17 @@ def test_no_verdict(reply):
 )
 def test_a_doubtful_reading_says_so(reply):
     assert not read_flags(reply, CLAIMS).sure
+
+
+def test_numbers_singled_out_in_unknown_words_are_the_best_guess():
+    reading = read_flags("Darwin would like a word about 2, and anatomy demolishes 4.", CLAIMS)
+    assert reading.verdict == {2, 4}
+
+
+@pytest.mark.parametrize("marked", [4, 6])
+def test_a_repeated_list_keeps_its_one_verdict(marked):
+    reply = LIST.replace(CLAIMS[marked - 1], f"{CLAIMS[marked - 1]} ❌")
+    assert read_flags(reply, CLAIMS).verdict == {marked}
 
 
 def test_the_evidence_is_the_deciding_sentence():

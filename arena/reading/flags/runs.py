@@ -1,0 +1,70 @@
+"""Small numbers in digits or words, and the lists and ranges that they form."""
+
+import re
+from collections.abc import Iterator
+
+Run = list[re.Match[str]]
+
+CARDINALS = "one two three four five six seven eight nine ten eleven twelve"
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+SPELT = {word: n for words in (CARDINALS, _ORDINALS) for n, word in enumerate(words.split(), 1)}
+NAME = (
+    r"(?:(?:claim|statement|item|number|no|nr|fact|line|point|id|index)s?[.:]? ?#?|#|[cqs](?=\d))"
+)
+SINGULAR = re.compile(r" (?:is|was|seems|looks|sounds|isn't|checks|holds)\b")
+_ONE = (
+    r"(?:(?<![\d$])(?<!\d[.:])\d\d?(?:st|nd|rd|th)?\b(?![%°']|[.:]\d|,\d{3}|-[a-z]{2})"
+    rf"|\b(?:second[ -]to[ -]last|penultimate|last|final|{'|'.join(SPELT)})\b(?!-))"
+)
+_NUMBER = re.compile(
+    rf"(?<![a-z])(?=[\w#])(?P<name>{NAME})?(?P<number>{_ONE})(?: (?:one|claim|statement"
+    r"|item|fact|bullet|entry|assertion)\b|(?<=[a-z]) (?:ones|claims|statements|items|entries)\b)?"
+)
+_JOINER = re.compile(r"\)?(?: ?[,&+/] ?| )(?:(?:and|n|or|nor|plus|y|et|und|и|&) )?(?:the )?\(?")
+_RANGE = re.compile(r" ?(?:-|to|through|thru|\.\.) ?")
+
+
+def find_runs(sentence: str, start: int) -> Iterator[Run]:
+    """Numbers that form one list. In "3, 7, and 5 is fine" the list ends before the 5."""
+    run: Run = []
+    for number in _NUMBER.finditer(sentence, start):
+        if run:
+            gap = sentence[run[-1].end() : number.start()]
+            alone = "," in gap and SINGULAR.match(sentence, number.end())
+            closes_aside = gap.startswith(")") and sentence[run[-1].start() - 1] != "("
+            opens_aside = gap.endswith("(") and not gap.startswith(")")
+            mixed = run[-1]["number"][0].isdigit() != number["number"][0].isdigit()
+            mixed = (mixed and "and" not in gap) or (gap == " " and _is_counted(run[-1], number))
+            if (
+                alone
+                or mixed
+                or closes_aside
+                or opens_aside
+                or not (_JOINER.fullmatch(gap) or _RANGE.fullmatch(gap))
+            ):
+                yield run
+                run = []
+        run.append(number)
+    if run:
+        yield run
+
+
+def claims_of(sentence: str, run: Run, count: int) -> tuple[int, ...]:
+    claims: list[int] = []
+    for i, match in enumerate(run):
+        word = match["number"]
+        if word[0].isdigit():
+            n = int(word.rstrip("stndrh"))
+        else:
+            n = SPELT.get(word, count if word in ("last", "final") else count - 1)
+        if not 1 <= n <= count:
+            return tuple(claims) if len(claims) > 1 else ()
+        if i and _RANGE.fullmatch(sentence, run[i - 1].end(), match.start()):
+            claims += range(claims[-1] + 1, n)
+        claims.append(n)
+    return tuple(dict.fromkeys(claims))
+
+
+def _is_counted(number: re.Match[str], following: re.Match[str]) -> bool:
+    """The 2 of "2 claims: 1 and 8" is no part of the list."""
+    return not number["name"] and (following["name"] or "").startswith(("claims", "statements"))
