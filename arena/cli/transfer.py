@@ -14,7 +14,7 @@ from arena.files import read_text, write_file
 from arena.organiser.records import find
 from arena.organiser.transfer import MAX_IMPORT_BYTES, as_jsonl, import_log
 from arena.scoring import Sheet
-from arena.web.exports import as_csv, as_html, as_inspect
+from arena.web.exports import as_csv, as_html, as_inspect, inspect_name
 
 
 class Format(StrEnum):
@@ -53,7 +53,8 @@ def export(
         async with store_here() as store:
             journal = await find(store, number)
         entries, shown = journal.entries, journal.tournament
-        path = out or Path(f"tournament-{shown}{_SUFFIXES[chosen]}")
+        usual = f"tournament-{shown}{_SUFFIXES[chosen]}"
+        path = out or Path(inspect_name(shown, entries) if chosen == Format.INSPECT else usual)
         refuse_to_overwrite_our_own(path)
         content = _WRITERS[chosen](shown, entries) if chosen in _WRITERS else as_jsonl(entries)
         if str(path) == "-":

@@ -10,7 +10,7 @@ import aiosqlite
 
 from arena.errors import ArenaError
 from arena.log.codec import BadEntryError, decode, encode
-from arena.log.entries import Entry, Heard, Opened
+from arena.log.entries import Closed, Delivery, Entry, Heard, Mark, Opened
 from arena.log.migrations import migrate
 from arena.log.writer import Write, Writer
 
@@ -18,6 +18,8 @@ T = TypeVar("T")
 E = TypeVar("E", bound=Entry)
 
 LOCK_WAIT = 10.0  # real seconds
+# Resuming makes these again, and nothing outside acts on them, so they need not wait for the disk.
+_REMADE = (Closed, Delivery, Mark)
 _FIXES = {
     "SQLITE_FULL": "the disk is full. Free some space",
     "SQLITE_IOERR": "the disk is full or failing. Free some space or move the file",
@@ -69,13 +71,14 @@ class Store:
                 await db.execute("INSERT OR REPLACE INTO cursors VALUES (?, ?)", cursor)
             return await _insert(db, tournament, entries) if entries else []
 
-        return await self._write(write)
+        return await self._write(write, not all(isinstance(e, _REMADE) for e in entries))
 
-    async def read(self, tournament: int, after: int = 0) -> list[Entry]:
+    async def read(self, tournament: int, after: int = 0, limit: int = -1) -> list[Entry]:
         rows = await self._rows(
-            "SELECT n, body FROM entries WHERE tournament = ? AND n > ? ORDER BY n",
+            "SELECT n, body FROM entries WHERE tournament = ? AND n > ? ORDER BY n LIMIT ?",
             tournament,
             after,
+            limit,
         )
         return [self._decode(tournament, n, body) for n, body in rows]
 
@@ -109,9 +112,9 @@ class Store:
         with _explained(self.path):
             return list(await self._reader.execute_fetchall(query, values))
 
-    async def _write(self, write: Write[T]) -> T:
+    async def _write(self, write: Write[T], sync: bool = True) -> T:
         with _explained(self.path):
-            return await self._writer.write(write)
+            return await self._writer.write(write, sync)
 
     def _decode(self, tournament: int, n: int, body: str) -> Entry:
         try:
@@ -135,7 +138,6 @@ async def open_store(path: Path, lock_wait: float = LOCK_WAIT) -> AsyncIterator[
                 for _ in range(2)
             ]
             await migrate(db, str(path))
-            await db.execute("PRAGMA synchronous = FULL")
         writer = Writer(db)
         stack.push_async_callback(writer.finish)
         yield Store(path, reader, writer)

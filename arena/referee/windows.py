@@ -10,6 +10,7 @@ from arena.referee.table import Awaited, Table
 from arena.transcript import Answer, Window
 
 MIN_REAL_QUIET = 0.3
+LAST_CALL = 0.5  # the line is checked this long before a deadline, so as not to delay the next cue
 
 
 async def answer_in(table: Table, window: Window, prompt: Prompt) -> Answer:
@@ -32,19 +33,21 @@ async def _end_of(
     if window.posted is None:
         return "failed"
     clock, deadline = table.clock, window.posted + window.ask.window
+    last_call = deadline - LAST_CALL
     quiet = max(prompt.quiet, MIN_REAL_QUIET * clock.speed)
-    while not clock.reached(deadline):
-        next_look = deadline
+    while not clock.reached(last_call):
+        next_look = last_call
         if prompt.ready and window.versions:
             active = table.transcript.last_active[window.ask.agent]
             at_rest = max(active, window.posted) + quiet
             if not clock.reached(at_rest):
-                next_look = min(at_rest, deadline)
+                next_look = min(at_rest, last_call)
             elif prompt.ready(window.answer()):
                 await table.hear_out(at_rest)
                 if table.transcript.last_active[window.ask.agent] == active:
                     return "answered"
                 continue
         await clock.doze(next_look, wake)
-    await table.hear_out(deadline)
+    await table.hear_out(last_call)
+    await clock.sleep_until(deadline)
     return "deadline"

@@ -2,6 +2,7 @@
 
 import secrets
 from datetime import UTC, datetime
+from typing import Self
 
 from pydantic_core import to_json
 
@@ -35,21 +36,25 @@ class Reel:
 
 
 class Feed:
-    def __init__(self, number: int, entries: list[Entry]) -> None:
-        opened = entries[0]
-        assert isinstance(opened, Opened)
+    def __init__(self, number: int, opened: Opened, over: bool) -> None:
         self.number = number
         self.behind = True
         self._speed = opened.speed
         self._last: Entry = opened
-        self._unread = entries
+        self._read_to = 0
         self._full_view, self._full = FullView(number, opened), Reel("full")
         self._public = Reel("public")
         # The public view of a tournament that is over would have no reader.
-        over = any(type(entry) in (Finished, Aborted) for entry in reversed(entries))
         self._public_view = (
             None if over and not opened.hold_files else PublicView(opened, self._full_view.play)
         )
+
+    @classmethod
+    async def open(cls, store: Store, number: int) -> Self:
+        (opened,) = await store.read(number, limit=1)
+        assert isinstance(opened, Opened)
+        ends = [await store.latest(Finished), await store.latest(Aborted)]
+        return cls(number, opened, over=any(number in ended for ended in ends))
 
     def reel(self, secret: bool) -> Reel:
         is_public = self._public_view is None or self._full_view.is_public
@@ -62,12 +67,12 @@ class Feed:
 
     async def advance(self, store: Store) -> bool:
         """Add a frame if the log has more, and say whether it had."""
-        if not self._unread:
-            self._unread = await store.read(self.number, self._last.n)
-        if not self._unread:
+        # One more than a frame takes, to know whether this is the last.
+        unread = await store.read(self.number, self._read_to, ENTRIES_A_FRAME + 1)
+        if not unread:
             return False
-        entries = self._unread[:ENTRIES_A_FRAME]
-        del self._unread[:ENTRIES_A_FRAME]
+        entries = unread[:ENTRIES_A_FRAME]
+        self._read_to = entries[-1].n
         full: list[Row] = []
         public: list[Row] = []
         for entry in entries:
@@ -75,7 +80,7 @@ class Feed:
             full += rows
             if self._public_view:
                 public += self._public_view.rows(entry, rows)
-        self._last, self.behind = entries[-1], bool(self._unread)
+        self._last, self.behind = entries[-1], len(unread) > len(entries)
         self._full.add(full if self.behind else full + self._full_view.caught_up())
         self._public.add(public)
         return True

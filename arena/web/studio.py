@@ -108,7 +108,7 @@ class Studio:
     async def _advance(self, number: int) -> bool:
         try:
             if number not in self._feeds:
-                self._feeds[number] = Feed(number, await self._store.read(number))
+                self._feeds[number] = await Feed.open(self._store, number)
             return await self._feeds[number].advance(self._store)
         except StoreError as error:
             self._faults[number] = str(error)

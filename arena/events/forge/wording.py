@@ -32,7 +32,7 @@ def brief(task: Task, seconds: float, submissions: int) -> str:
         f"{api.months}(year) -> list[int]  # the month lengths of a year from 1 to {LAST_YEAR}\n"
         f"```\nDefine `{to_name}(iso)`, from an ISO date to its {almanac.name} date, and "
         f"`{from_name}(text)`, the reverse. Both return a string, and raise ValueError for a date "
-        f"that does not exist or lies before year 1. Each {almanac.name} date is written like this:\n"
+        f"that does not exist or lies before year 1. {almanac.name} dates are written like this:\n"
         f'```\nf"{almanac.form}"\n{examples}\n```\n'
         "Use the standard library only, with no files or network, and write it to be read. "
         "Send the whole program in a code block or as a .py file. I will run it and report what "

@@ -5,7 +5,8 @@ const NAMED = 6; // lines that carry their agent's name
 function drawRace(story, t, edge, standings) {
   const { pen, width, height, colour, tint } = paintOn($("race"));
   const [left, right, top, bottom] = [30, width - 70, 8, height - 8];
-  const best = Math.max(1, ...standings.map((line) => line.total));
+  const reached = ({ agent }) => agent.totals.slice(0, countBy(agent.totals, t));
+  const best = standings.flatMap(reached).reduce((most, { total }) => Math.max(most, total), 1);
   const step = [5, 10, 25, 50, 100, 200].find((points) => best / points <= 4) ?? 500;
   const ceiling = step * Math.ceil(best / step);
   const from = Math.min(t, story.events.find((event) => event.place)?.t ?? t);
@@ -29,7 +30,7 @@ function drawRace(story, t, edge, standings) {
     pen.beginPath();
     let level = y(0);
     pen.moveTo(left, level);
-    for (const point of agent.totals.slice(0, countBy(agent.totals, t))) {
+    for (const point of reached({ agent })) {
       pen.lineTo(x(point.t), level);
       pen.lineTo(x(point.t), (level = y(point.total)));
     }
