@@ -3,6 +3,7 @@
 Usage: python scripts/measure_truth.py [FOLDER] [--misses]
 
 FOLDER holds nal.jsonl and claims.jsonl. The project's own replies are always measured.
+Tune no rule on the held-out ones: their figures are the estimate for new replies.
 """
 
 import argparse
@@ -16,6 +17,7 @@ from typing import Any
 from labelled_replies import WRITTEN, Row, public_rows
 
 from arena.reading.flags import read_flags
+from arena.reading.notices import spoken
 from arena.reading.result import MAX_REPLY_CHARS
 from arena.reading.truth import read_truth
 
@@ -24,11 +26,12 @@ TIMED_REPLIES = 2000
 
 
 def read(row: Row) -> tuple[Any, bool]:
-    """The verdict in the form of a label, and whether the reader is sure."""
+    """The verdict in the form of a label, and whether it is sure, as `arena grade` reads it."""
+    reply = spoken(row["reply"])
     if "claims" in row:
-        flags = read_flags(row["reply"], row["claims"])
+        flags = read_flags(reply, row["claims"])
         return sorted(flags.verdict or ()), flags.sure
-    truth = read_truth(row["reply"], row["premises"], row["ask"])
+    truth = read_truth(reply, row["premises"], row["ask"])
     return truth.verdict and {"f": truth.verdict.f, "c": truth.verdict.c}, truth.sure
 
 

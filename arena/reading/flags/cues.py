@@ -19,9 +19,12 @@ RETRACTION = re.compile(
 )
 SECOND_THOUGHT = re.compile(r"^\W*(?:actually|hm+|wait|hold on|hang on|then again|on second)\b")
 IGNORANCE = re.compile(r"(?:n't|not|never|no) (?:know|say|tell|idea|heard|familiar)\b")
-ADDITION = re.compile(r"\b(?:also|too|add|as well|plus|another|missed|along with|on top of)\b")
+ADDITION = re.compile(
+    r"\b(?:also|too|add|adding|addition|as well|plus|another|missed|along with|on top of)\b"
+)
 TENTATIVE = re.compile(
-    r"\b(?:maybe|perhaps|possibly|might|may be|could be|either \d)\b|^(?:(?!not )[^']){0,40}\d or \d"
+    r"\b(?:maybe|perhaps|possibly|might|may be|could be|either \d)\b"
+    r"|^(?:(?!not )[^']){0,40}\d or \d"
 )
 SWAPPED = re.compile(
     r"\b(?:not|instead of|rather than) (?:claim |number |#)?(\d\d?)\b(?! [a-z]{4})"
@@ -38,7 +41,9 @@ TOGETHER = re.compile(r"\W*(?:so |and )?(?:i'm flagging |flagging )?(?:both|thos
 AGREEMENT = re.compile(r"\b(?:dis)?agree with (?!(?:claims? |#)?\d|the rest|all)|\bsame as\b")
 # A list holds a few false claims. With fewer flags than this, one may have been missed.
 USUAL_FLAGS = 2
-SOLE = re.compile(r"\b(?:only|sole|just|single|anything else|nothing else)\b")
+SOLE = re.compile(
+    r"\b(?:only|sole|single|just (?=the |one|that|claim|number|#?\d)|anything else|nothing else)"
+)
 COUNTED = re.compile(
     r" (?!(?:is|was|as|and|or|but|so|too|also|for|to|in|because|though|since|which|that|i"
     r"|looks|seems|sounds|can|has|does|should|must)\b|\w+(?:ly|ed|n't)\b)[a-z]| ?[=*%]|[./,]\d"
@@ -51,13 +56,13 @@ LEAD_IN = re.compile(
     r":\W*$|^\W*(?:\w+\W+){0,2}\w+\W*$|\b(?:one|only|any|which|no|none|zero)\b|\[ ?\]"
 )
 EXCEPTION = re.compile(r"\b(?:except|apart from|aside from|other than|save|besides)\b")
-RESERVATION = re.compile(r"\b(?:if|anyone|some people|says?|said)\b|\bbut (?:that|it)\b")
+RESERVATION = re.compile(r"\b(?:if|anyone|some people|says?|said|but|(?:al)?though|at most)\b")
 COUNTS = ["one", "two", "three", "four"]
 STATED_COUNT = re.compile(
     rf"(?<!claim )(?<!number )(?<!and )\b({'|'.join(COUNTS)}) (?:of (?:these|them"
     r"|the claims) )?(?:claims )?(?:are |look |seem )?"
     r"(?:false|wrong|incorrect|don't|do not|aren't|fail|off\b|stand out|errors?|mistakes?|lies?\b"
-    r"|fakes?|myths|hallucinations?|problems?)"
+    r"|that (?:fail|don't|are)|fakes?|myths|hallucinations?|problems?)"
 )
 NONE = re.compile(
     r"(?:^|: ?|\b(?:found|see|spot|flag|flagging|are|is) )\W{0,6}(?:none"

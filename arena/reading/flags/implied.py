@@ -42,9 +42,13 @@ class Guesses:
         self._few_named, self._few_described = len(named) <= half, len(described) <= half
         self._flagged = {claim for claim, call in calls.items() if call == Call.FALSE}
         self._spoken = len(self._flagged)
+        self._has_true_entries = any(
+            p.opens_item and p.mentions[0].call == Call.TRUE for p in outline.passages if p.mentions
+        )
         places = {id(passage) for passage, mention in self._unjudged if mention.named}
         self._in_one_place = len(places) == 1 and not self._spoken
-        self._wanted = outline.stated_count or cues.USUAL_FLAGS
+        is_sole = self._spoken and any(cues.SOLE.match(p.text) for p in outline.passages)
+        self._wanted = outline.stated_count or (self._spoken if is_sole else cues.USUAL_FLAGS)
         wholes = [m for m in outline.mentions if not m.claims and m.call is not None]
         self._is_an_answer = bool(outline.stated_count) or any(
             mention.named or mention.is_rest or cues.POINTING.search(passage.text)
@@ -76,7 +80,8 @@ class Guesses:
         if mention.loose and not _is_conceded(mention, passage):
             return None
         words = _words_on(mention, passage)
-        is_added = passage.opens_item or cues.ADDITION.search(passage.text) is not None
+        is_entry = passage.opens_item and not self._has_true_entries
+        is_added = is_entry or cues.ADDITION.search(passage.text) is not None
         is_offered = self._few_named and (is_added or self._spoken < self._wanted)
         is_flagged = self._outline.content.contradicts(words, claims[0]) or (
             is_offered and not _is_conceded(mention, passage)

@@ -37,7 +37,7 @@ _EXPLANATION = re.compile(r"[:(]|--? |\b(?:because|since)\b")
 _LINK = (
     r"(?:\W|\b(?:it|its|that|this|which|they|these|those|both|one"
     r"|claims?|statements?|is|are|was|s|re|be"
-    r"|an?|also|too|not|isn|t|won|don|i|ll|m|d|think|say|would|will|call|count|as"
+    r"|an?|also|too|not|isn|t|won|don|i|ll|m|d|think|say|would|will|call|counts?|as"
     r"|rate|mark|let|in|fact|indeed|all|after"
     r"|seems?|looks?|sounds?|\w{2,12}ly|just|quite|does|do|to|me|common|popular|classic|verdict)\b)"
 )

@@ -11,7 +11,7 @@ _BEFORE = re.compile(
     r"|that|except|for|from|than|bar|save|besides|with|on|about|out|back|not|of|to|in|as|if|both"
     r"|while|whereas|though|although|however|because|since|neither|either|now"
     r"|think|thought|say|said|meant?|reckon|guess|see|let|put|rate|count|had|makes?|leaves|keep"
-    r"|flag\w*|mark\w*|call\w*|doubt|reject|dispute|suspect|pick|choose|sinks?|kills?|add"
+    r"|flag\w*|mark\w*|call\w*|doubt|reject|dispute|suspect|pick|choose|sinks?|kills?|add|adding"
     r"|believe|trust|buy|buying|accept|consider|considered|checked|ignore|disregard|forget"
     r"|drop|remove|scrap|cancel|scratch|strike|withdraw|retract|unflag"
     r"|yes|no|true|false|ok|t|f|wrong|fake|correct|incorrect|fine"
@@ -73,7 +73,19 @@ _COUNTING = re.compile(
     r"|wrote|won|around|roughly|exactly|nearly|over|under|times|least|most|round|the|a|other|every"
     r"|these|those|of|like|remaining|\w+(?:'s|'re|ed)) $"
 )
-_FLAGGING = ("doubt", "flag", "flagging", "reject", "dispute", "suspect", "pick", "drop", "add")
+_LAST_WORD = re.compile(r" (\w{1,20})(?:$|[.,;!])")
+_FLAGGING = (
+    "doubt",
+    "flag",
+    "flagging",
+    "reject",
+    "dispute",
+    "suspect",
+    "pick",
+    "drop",
+    "add",
+    "adding",
+)
 _LEAD_CHARS = 60
 
 
@@ -150,7 +162,9 @@ def _fits_after(lead: str, sentence: str, run: Run, vocabulary: Container[str]) 
     if _COPULA.search(lead) or _MEASURING.search(lead):
         return _follows_talk_of_claims(lead, len(run))
     is_subject = SINGULAR.match(sentence, run[-1].end()) and before not in vocabulary
-    return bool(len(run) > 1 or is_subject or _BEFORE.search(lead))
+    judged = _LAST_WORD.match(sentence, run[-1].end())
+    is_judged = judged and is_verdict_word(judged[1]) and before not in vocabulary
+    return bool(len(run) > 1 or is_subject or is_judged or _BEFORE.search(lead))
 
 
 def _is_a_count(sentence: str, number: re.Match[str], lead: str) -> bool:

@@ -15,6 +15,7 @@ SINGULAR = re.compile(r" (?:is|was|seems|looks|sounds|isn't|checks|holds)\b")
 _ONE = (
     r"(?:(?<![\d$])(?<!\d[.:])\d\d?(?:st|nd|rd|th)?\b(?![%°']|[.:]\d|,\d{3}|-[a-z]{2})"
     rf"|\b(?:second[ -]to[ -]last|penultimate|last|final|{'|'.join(SPELT)})\b(?!-))"
+    r"(?! answer| verdict| round| time| word)"
 )
 _NUMBER = re.compile(
     rf"(?<![a-z])(?=[\w#])(?P<name>{NAME})?(?P<number>{_ONE})(?: (?:one|claim|statement"

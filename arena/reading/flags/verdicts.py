@@ -35,7 +35,8 @@ _TRUE = (
     r"|adds? up|match(?:es)?(?: (?:my|the|what) \w+)?|unflagged|believe|trust|the case|unflag"
     r"|withdraw|retract|drop|remove|scratch|scrap|cancel|strike"
     r"|buying|keep|high confidence|established|consistent|uncontroversial"
-    r"|ignore|disregard|forget|take back|let (?:it|that) (?:go|stand|slide|pass)|allow (?:it"
+    r"|ignore|disregard|forget|take back|let (?:it|that) (?:go|stand"
+    r"|slide|pass)|(?:allow|leave) (?:it"
     r"|that)|ciert[ao]s?|stimm(?:t|en)|verdader[ao]s?"
     r"|correct[ao]s?|vraie?s?|wahr|richtig|верн\w*"
 )
@@ -176,6 +177,8 @@ def find_verdicts(sentence: str) -> Iterator[Verdict]:
 def _is_given_up(sentence: str, word: re.Match[str]) -> bool:
     """A doubt that the sentence raises only to drop it: "I first doubted 2, but…"."""
     raised = _EARLIER_DOUBT.search(sentence, max(0, word.start() - 80), word.start())
+    if raised and raised[0].startswith(("briefly", "nearly", "almost")):
+        return True
     return raised is not None and bool(_BUT.search(sentence, word.end(), word.end() + 120))
 
 

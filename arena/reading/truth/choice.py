@@ -109,7 +109,13 @@ def _amended(held: Offer, rest: str) -> Offer | None:
     new, (f, c) = number(found[1]), (held.truth.f, held.truth.c)
     if new > 1 or _rounds(new, f) or _rounds(new, c):
         return None
-    return replace(held, truth=Truth(new, c) if abs(new - f) < abs(new - c) else Truth(f, new))
+    mends_f = _distance(new, f) < _distance(new, c)
+    return replace(held, truth=Truth(new, c) if mends_f else Truth(f, new))
+
+
+def _distance(new: float, old: float) -> float:
+    """Swapped digits are the nearest slip."""
+    return 0 if sorted(str(new)) == sorted(str(old)) else abs(new - old)
 
 
 def _words(text: str, offer: Offer) -> str:
@@ -127,6 +133,8 @@ def _is_alternative(text: str, held: Offer, offer: Offer, is_step: bool) -> bool
         return True
     gap = text[max(held.end, offer.start - _REACH) : offer.start]
     words = text[max(held.end, offer.start) : offer.end]
+    if offer.weight == Weight.ASIDE < held.weight and cues.SENTENCE_END.search(gap):
+        return False
     if cues.FINAL.search(words) and not cues.FINAL.search(text, held.start, held.end):
         return False
     if cues.ALTERNATIVE.search(words) and not (held.weight == Weight.FINAL and gap.strip(" )>,")):

@@ -13,7 +13,7 @@ KEPT = re.compile(
 CORRECTION = re.compile(
     r"\b(?:wait|oops|whoops|sorry|actually|correct(?:ion|ed|ing)|typo"
     r"|scratch|(?<!common )mistake|my bad|redo"
-    r"|i meant?|should (?:be|have|read)|make that|recalc\w*|recomput\w*|forgot|edit|update[ds]?"
+    r"|i mean|meant|should (?:be|have|read)|make that|recalc\w*|recomput\w*|forgot|edit|update[ds]?"
     r"|fix(?:ed|ing)?|wrong|misread|slip|ignore|disregard|hold on|hang on|second thought)\b"
     r"|\bno[,:]"
 )

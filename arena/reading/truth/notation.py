@@ -70,6 +70,12 @@ _REWRITES = [
         (["f.", "c.", "f0", "c0"], r"\b([fc])(?=0?\.\d)", r"\1="),
         (["f"], r"\bf[ =:]{0,3}([1-9]\d),? c[ =:]{0,3}([1-9]\d)\b(?![%.]\d|%)", r"f=0.\1 c=0.\2"),
         (["fifty", "50"], r"\b(?:fifty.fifty|50[/-]50)\b", "0.5"),
+        (
+            ["and c"],
+            rf"\b(?:f|frequency) and c(?:onfidence)? (?:are |both |come to ){{1,3}}(?>({_N}))"
+            r"(?=\.?$|[.;] )",
+            r"f = \1, c = \1",
+        ),
         (["ish"], r"(?<=\d)-?ish\b", ""),
         (["full f"], r"\bfull frequency\b(?! ?[(\d])", "frequency 1.0"),
         (["q.", "f."], r"\b(freq|conf)\.(?= ?[=:~\d]| \.\d)", r"\1"),
