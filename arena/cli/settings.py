@@ -73,7 +73,10 @@ class Settings(BaseSettings):
     @field_validator("db")
     @classmethod
     def _at_home(cls, path: Path) -> Path:
-        return path.expanduser()
+        try:
+            return path.expanduser()
+        except RuntimeError:
+            raise ValueError("no such home folder is known; write ~/name or a whole path") from None
 
     def platform(self, wanted: str | None = None) -> str:
         """Telegram, unless only Discord is set up."""

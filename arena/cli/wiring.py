@@ -48,9 +48,9 @@ async def signed_in(account: Account) -> AsyncIterator[tuple[Chat, Author]]:
 
 
 @asynccontextmanager
-async def venue_for(store: Store, account: Account, source: str = "") -> AsyncIterator[Venue]:
+async def venue_for(store: Store, account: Account) -> AsyncIterator[Venue]:
     async with signed_in(account) as (chat, me):
-        source = source or f"{account.platform}/{account.api_url}/{me.id}"
+        source = f"{account.platform}/{account.api_url}/{me.id}"
         with sole_user(store.path, account.platform, me.id), scheduler_timer() as timer:
             yield Venue(chat, me, account.room, store, timer, source, replay_page=as_html)
 

@@ -7,6 +7,8 @@ from functools import lru_cache
 from arena.log.entries import Level, Mark
 from arena.transcript import Answer, Transcript
 
+Phrase = tuple[str, str, str]
+
 COPY = "copy"
 MIN_PHRASES = 12  # fewer can agree by chance
 MIN_SHARE = 0.85
@@ -49,15 +51,28 @@ def copy_flags(
 
 
 def _repeated(answer: Answer, rival: Answer, keys: str) -> float:
-    """The share of the answer's own phrases that the rival had posted before it began."""
+    """The share of the answer's own phrases that the rival had posted before it did."""
     if rival.ask.question != answer.ask.question:
         return 0.0
-    before = " ".join(said.text for said in rival.versions if said.n < answer.versions[0].n)
     own = _phrases(answer.text) - _phrases(answer.ask.question) - _phrases(keys)
-    return len(own & _phrases(before)) / len(own) if len(own) >= MIN_PHRASES else 0.0
+    shared = own & _phrases(" ".join(said.text for said in rival.versions))
+    if len(own) < MIN_PHRASES or len(shared) < MIN_SHARE * len(own):
+        return 0.0
+    ours, theirs = _first_posted(answer, shared), _first_posted(rival, shared)
+    return sum(n < ours[phrase] for phrase, n in theirs.items()) / len(own)
+
+
+def _first_posted(answer: Answer, phrases: frozenset[Phrase]) -> dict[Phrase, int]:
+    """The entry with which each phrase first stood in the answer, whatever came before it."""
+    first: dict[Phrase, int] = {}
+    for _, draft in answer.drafts():
+        first |= dict.fromkeys(
+            (phrases - first.keys()) & _phrases(draft.text), draft.versions[-1].n
+        )
+    return first
 
 
 @lru_cache(maxsize=256)
-def _phrases(text: str) -> frozenset[tuple[str, str, str]]:
+def _phrases(text: str) -> frozenset[Phrase]:
     words = re.findall(r"[^\W\d]{2,}", _ENGINE_OUTPUT.sub(" ", text).lower())
     return frozenset(zip(words, words[1:], words[2:], strict=False))

@@ -29,7 +29,8 @@ async def post_news(venue: Venue, referee: Referee, results: Results) -> None:
             await post_files(venue, referee)
 
 
-async def post_files(venue: Venue, referee: Referee) -> None:
+async def post_files(venue: Venue, referee: Referee) -> str:
+    """Return what went wrong, if anything did."""
     journal = referee.table.journal
     number, entries = journal.tournament, journal.entries[:]
     files = {f"tournament-{number}.jsonl": as_jsonl(entries)}
@@ -45,6 +46,7 @@ async def post_files(venue: Venue, referee: Referee) -> None:
         except ChatError as error:
             problem = f"{name} could not be posted. {error} `arena export` writes it."
     await journal.append(Noted(topic="files", text=problem))
+    return problem
 
 
 async def _post_results(referee: Referee, results: Results) -> None:

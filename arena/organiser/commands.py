@@ -93,7 +93,9 @@ class ChatCommands:
     async def _may_steer(self, command: Command) -> bool:
         """Whoever owns an agent's own room is an admin there, so only the main room counts."""
         author, venue = command.author, self._venue
-        if f"@{author.id}" in self._organisers or author.handle in self._organisers:
+        # On Discord anyone can take a name that spells an organiser's id.
+        by_handle = author.handle in self._organisers and not author.handle[1:].isdecimal()
+        if by_handle or f"@{author.id}" in self._organisers:
             return True
         if command.by_admin and command.room != venue.room:
             venue.room = (await venue.room_info(venue.room)).id  # it may have moved
@@ -166,7 +168,8 @@ class ChatCommands:
 
     async def _standings(self, argument: str, command: Command) -> str:
         if current := self._host.current:
-            agents_here = any(agent.room == command.room for agent in current.journal.opened.agents)
+            room = current.referee.table.transcript.room_of(command.room)
+            agents_here = any(agent.room == room for agent in current.journal.opened.agents)
             if agents_here and not self._in_private:
                 return "The agents would read them. They are on the organiser's page until the end."
             if not argument:
@@ -179,7 +182,8 @@ class ChatCommands:
         venue, journal = self._venue, await self._ended(argument)
         if journal.opened.hold_files and Sheet(journal.entries).provisional:
             return "The replay is held back until the judging has ended."
-        await post_files(venue, Tournament(venue, journal).referee)
+        if problem := await post_files(venue, Tournament(venue, journal).referee):
+            return problem
         link = f" Watch it at {venue.public_link(journal.tournament)}" if venue.public_link else ""
         return f"The replay of tournament {journal.tournament} is posted.{link}"
 
@@ -210,6 +214,8 @@ class ChatCommands:
     def _playing(self) -> Tournament:
         if not self._host.current:
             raise ArenaError("Nothing is being played. /start begins a tournament.")
+        if self._host.current.sheet.status != "unfinished":
+            raise ArenaError("Play is over, and its results are being posted.")
         return self._host.current
 
     def _between_tournaments(self) -> None:

@@ -7,9 +7,10 @@ from arena.errors import ArenaError
 from arena.referee.clock import real_sleep
 from arena.referee.timer import Timer
 
-_DELAY = re.compile(r"(?:in\s*|\+)?(\d{1,6}(?:\.\d+)?)\s*(s|m|h|d)[a-z]*")
+_UNIT = r"[smhd]|(?:sec|second|min|minute|hr|hour|day)s?"
+_DELAY = re.compile(rf"(?:in\s*|\+)?(\d{{1,6}}(?:\.\d+)?)\s*({_UNIT})")
 _OF_DAY = re.compile(r"(\d{1,2})(?:[:.](\d\d)(?::(\d\d))?)?\s*(am|pm)?\s*(z|[+-]\d\d:?\d\d)?")
-_UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 _GRACE = timedelta(minutes=1)
 _FURTHEST = timedelta(days=366)
 
@@ -38,12 +39,16 @@ def _parsed(text: str, now: datetime) -> datetime:
     if text == "now":
         return now
     if delay := _DELAY.fullmatch(text):
-        return now + timedelta(seconds=float(delay[1]) * _UNITS[delay[2]])
+        return now + timedelta(seconds=float(delay[1]) * _SECONDS[delay[2][0]])
     of_day = _OF_DAY.fullmatch(text)
     if not of_day or not (of_day[2] or of_day[4]):
         return datetime.fromisoformat(text.upper()).astimezone(UTC)
     hour, minute, second, half, zone = of_day.groups("")
-    hours = int(hour) % 12 + 12 * (half == "pm") if half else int(hour)
+    hours = int(hour)
+    if half and hours <= 12:
+        hours = hours % 12 + 12 * (half == "pm")
+    elif half == "am":
+        raise ValueError
     clock = f"T{hours:02d}:{minute or '00'}:{second or '00'}{zone.upper()}"
     days = (now.date() + timedelta(days=ahead) for ahead in (-1, 0, 1, 2))
     starts = (datetime.fromisoformat(f"{day}{clock}").astimezone(UTC) for day in days)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
@@ -54,12 +55,13 @@ def digest_of(value: object) -> str:
 def locate(name: str, beside: Path = Path()) -> Path:
     if name.strip().lower() in BUILT_IN:
         return Path(str(files("event_packs") / name.strip().lower()))
-    path = beside / Path(name).expanduser()
-    for candidate in (path, Path(f"{path}.toml")):
-        if name and candidate.exists():
-            in_a_folder = candidate.stem.lower() in ("pack", *EVENTS) and candidate.is_file()
-            has_header = (candidate.parent / "pack.toml").is_file()
-            return candidate.parent if in_a_folder and has_header else candidate
+    with suppress(OSError, RuntimeError):  # a name that is too long, or ~ with an unknown user
+        path = beside / Path(name).expanduser()
+        for candidate in (path, Path(f"{path}.toml")):
+            if name and candidate.exists():
+                in_a_folder = candidate.stem.lower() in ("pack", *EVENTS) and candidate.is_file()
+                has_header = (candidate.parent / "pack.toml").is_file()
+                return candidate.parent if in_a_folder and has_header else candidate
     raise PackError(
         f"There is no pack {name!r}. Use classic, ranked, or the path of a pack of your own "
         "(`arena pack new` starts one)."
@@ -90,7 +92,7 @@ def _read(path: Path, depth: int) -> _Draft:
     if not depth:
         raise PackError(f"{path}, extends: the packs extend each other in a circle. Break it.")
     main = _header_file(path)
-    header = {key.lower(): value for key, value in read_toml(main).items()}
+    header = _lower_keys(read_toml(main))
     if unknown := [k for k, value in header.items() if isinstance(value, dict) and k not in EVENTS]:
         raise PackError(f"{main}: {unknown[0]} is no event. Use {', '.join(EVENTS)}.")
     typed = {e: (header.pop(e), f"{main}, {e}") for e in EVENTS if e in header}
@@ -112,20 +114,24 @@ def _read(path: Path, depth: int) -> _Draft:
 
 def _merged(base: dict[str, Any], own: object, source: str) -> dict[str, Any]:
     """Own settings replace the base's. Lists under `add` go before the base's."""
-    added = own.get("add", {}) if isinstance(own, dict) else None
+    added = _lower_keys(own).get("add", {}) if isinstance(own, dict) else None
     if not isinstance(own, dict) or not isinstance(added, dict):
         raise PackError(f"{source}: an event and its `add` are tables; write them as [name].")
     merged = dict(base)
-    for key, value in own.items():
+    for key, value in _lower_keys(own).items():
         both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
         merged[key] = {**base[key], **value} if both_tables else value
     merged.pop("add", None)
-    for key, more in added.items():
+    for key, more in _lower_keys(added).items():
         if not isinstance(more, list) or not isinstance(merged.get(key, []), list):
             raise PackError(f"{source}, add, {key}: only lists can be added to. Move it out.")
         # The author's come first, so that a fault's number is one that they can count to.
         merged[key] = more + [one for one in merged.get(key, []) if one not in more]
     return merged
+
+
+def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:
+    return {key.lower(): value for key, value in table.items()}
 
 
 def _section(draft: _Draft, event: str) -> Section:

@@ -91,7 +91,11 @@ class Referee:
             cue = logged[number] if number < len(logged) else None
             if not isinstance(cue, Cue):
                 cue = Cue(event="", room=room, step=step, piece=number, text=part)
-            await self.outbox(room).post(cue)
+            _, delivery = await self.outbox(room).post(cue)
+            if delivery.outcome == "failed":
+                topic = step.partition("/")[0]
+                told = f"An announcement ({topic}) did not reach {room}. {delivery.reason}"
+                await self.table.note(f"unposted/{topic}/{room}", told)
 
     async def pause(self) -> None:
         if "organiser" not in self.table.ledger.paused:

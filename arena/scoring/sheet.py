@@ -15,7 +15,6 @@ from arena.log.entries import (
     Began,
     Corrected,
     Disputed,
-    Ended,
     Entry,
     Finished,
     JudgeDeclared,
@@ -59,7 +58,6 @@ class Sheet:
         self.unscored: dict[tuple[str, str], str] = {}  # reasons, by event and item
         self.attendance: dict[str, Attendance] = {}
         self.began: list[str] = []
-        self.ended: set[str] = set()
         self.notes: list[str] = []
         self._closed_on: set[MarkId] = set()  # a later dispute reopens its own mark and no other
         self._decided_before: dict[MarkId, Counted] = {}
@@ -147,8 +145,6 @@ class Sheet:
                 self.attendance[entry.agent] = entry
             case Began() if entry.event in self.opened.events:
                 self.began.append(entry.event)
-            case Ended():
-                self.ended.add(entry.event)
             case Noted() if entry.text:
                 self.notes.append(entry.text)
             case Finished():

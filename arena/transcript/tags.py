@@ -9,11 +9,12 @@ _TAG = re.compile(
     r"[*_`]{0,2}:?[ \t]?",
     re.MULTILINE,
 )
+_ENDS_A_NAME = re.compile(r"[A-Za-z0-9]")
 
 
 def split_by_tag(text: str, issued: Container[str]) -> dict[str, str]:
     """What the text says under each tag that was issued, without the tags."""
-    found = [match for match in _TAG.finditer(text) if _tag(match) in issued]
+    found = [m for m in _TAG.finditer(text) if _tag(m) in issued and not _is_code(m)]
     if not found:
         return {}
     sections = {_tag(found[0]): text[: found[0].start()]}
@@ -25,6 +26,16 @@ def split_by_tag(text: str, issued: Container[str]) -> dict[str, str]:
 
 def _tag(match: re.Match[str]) -> str:
     return (match[1] or match[2]).upper()
+
+
+def _is_code(match: re.Match[str]) -> bool:
+    """`leap(y2)`, `days[M2]` and `Y2 = 0` hold no tag. In a code block only the exact form does."""
+    text, start = match.string, match.start(1) - 1 if match[1] else match.start(2)
+    is_exact = f"[{_tag(match)}]" in match[0]
+    follows_a_name = bool(match[1] and start and _ENDS_A_NAME.match(text, start - 1))
+    if text.count("```", 0, start) % 2:
+        return follows_a_name or not is_exact
+    return follows_a_name and not is_exact
 
 
 def _kept_marks(matched: str) -> str:

@@ -63,8 +63,15 @@ def test_an_events_file_stands_for_its_folder():
     assert load_pack(str(locate("classic") / "mirage.toml")).digest == load_pack("classic").digest
 
 
-def test_a_pack_can_extend_another_and_add_to_its_lists(tmp_path):
-    text = 'extends = "ranked"\n[[syllogism.add.rounds]]\nrule = "induction"\n'
+@pytest.mark.parametrize("name", ["~no-such-user/pack", "x" * 300])
+def test_a_name_that_cannot_be_a_path_is_no_pack(name):
+    with pytest.raises(ArenaError, match="There is no pack"):
+        load_pack(name)
+
+
+@pytest.mark.parametrize("more", ["add.rounds", "add.Rounds", "Add.rounds"])
+def test_a_pack_can_extend_another_and_add_to_its_lists(tmp_path, more):
+    text = f'extends = "ranked"\n[[syllogism.{more}]]\nrule = "induction"\n'
     pack = load_pack(saved(tmp_path, text))
     assert list(pack.sections) == list(EVENTS)
     assert (pack.header.name, pack.header.own_questions) == ("mine", True)

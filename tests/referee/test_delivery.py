@@ -194,6 +194,17 @@ def test_one_refusal_after_other_faults_does_not_cost_a_cue():
     assert game.outcomes() == ["in_doubt", "in_doubt", "posted"]
 
 
+def test_an_announcement_that_is_given_up_is_reported():
+    game = Game()
+    game.fail_sends(RefusedError("Muted."))
+
+    async def announce():
+        await (await game.referee()).announce("results/0/x", ROOM, "Ada won.")
+
+    run_virtual(announce())
+    assert game.store.logs[1][-1].text == "An announcement (results) did not reach main. Muted."
+
+
 def test_a_file_in_doubt_is_sent_again_under_its_nonce():
     game, nonces = Game(), []
 

@@ -139,3 +139,24 @@ def test_no_text_breaks_it_or_reaches_a_rival(texts):
     for text in texts:
         log.says(text)
     assert log.answer("rival", agent="@bob").versions == ()
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "if leap(y2): return days[m3]",
+        "```python\nY2 = 0\nM3 = days[M3] + (y2) * leap(Y2)\n```",
+    ],
+)
+def test_a_name_in_code_that_spells_a_tag_stays_in_the_code(log, code):
+    log.ask("rival", "Y2", agent="@bob")
+    log.says(f"[M3] {code}")
+    assert log.text("second") == code
+
+
+@pytest.mark.parametrize(
+    "form", ["```\n[K7] x\n```", "```\nx\n```\n(k7)", "Answer[K7] x", "_(K7)_ x"]
+)
+def test_a_tag_beside_or_in_code_or_against_a_word_is_still_one(log, form):
+    log.says(form)
+    assert (log.text("second"), len(log.late("first"))) == ("", 1)

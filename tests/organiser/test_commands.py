@@ -1,0 +1,67 @@
+"""Commands in the chat, at moments that a whole tournament rarely hits."""
+
+import asyncio
+
+import pytest
+
+from adapters.chat import Author, Command, RefusedError
+from arena.log.entries import Finished, Plan, RoomMoved
+from arena.organiser.commands import ChatCommands
+from arena.organiser.desk import Desk
+from arena.organiser.host import Host
+from arena.organiser.opening import open_tournament
+from arena.organiser.tournament import Tournament
+from arena.referee.together import beside
+from tests.support.games import HOUSE_PLAYERS, virtual_venue
+from tests.support.playing import MAIN
+from tests.support.virtual_time import run_virtual
+
+OLGA = Author("42", "@olga", "Olga", is_bot=False)
+
+
+def answer_to(name, *entries, author=OLGA, room=MAIN, playing=True, platform="telegram"):
+    """Olga is an organiser by her id. The tournament's log ends with `entries`."""
+
+    async def refuse(*_, **__):
+        raise RefusedError("Files are not allowed here.")
+
+    async def run():
+        async with virtual_venue(None) as venue:
+            venue.chat.platform, venue.chat.send_file = platform, refuse
+            plan = Plan(pack="classic", events=("syllogism",))
+            number = await open_tournament(venue, plan, [HOUSE_PLAYERS[0].agent], "tournament")
+            tournament = await Tournament.load(venue, number)
+            await tournament.journal.append(*entries)
+            host = Host(venue, await Desk.load(venue.store), plan, lambda text: None)
+            host.current = tournament if playing else None
+            commands = ChatCommands(host, {"@42"})
+            venue.on_command(
+                Command(
+                    key="c", room=room, id="c", author=author, name=name, argument="",
+                    by_admin=False,
+                )
+            )  # fmt: skip
+            await beside(asyncio.sleep(60), commands.run())
+            return "".join(venue.chat.answers)
+
+    return run_virtual(run())
+
+
+def test_standings_stay_out_of_an_agents_room_that_has_moved():
+    moved = RoomMoved(key="m", room=MAIN, to="super")
+    assert "agents would read them" in answer_to("standings", moved, room="super")
+
+
+def test_a_handle_that_spells_an_organisers_id_does_not_steer():
+    namesake = Author("7", "@42", "Gus", is_bot=False)
+    assert "Only the main" in answer_to("pause", author=namesake, platform="discord")
+    assert "Paused" in answer_to("pause", platform="discord")
+
+
+@pytest.mark.parametrize("name", ["pause", "abort"])
+def test_the_posting_of_results_cannot_be_paused_or_aborted(name):
+    assert "Play is over" in answer_to(name, Finished())
+
+
+def test_a_replay_that_could_not_be_posted_says_so():
+    assert "could not be posted. Files are not" in answer_to("replay", Finished(), playing=False)
