@@ -71,8 +71,10 @@ def main() -> None:
     if arguments[:1] == ["--version"]:
         typer.echo(import_module("importlib.metadata").version("claw-games"))
         return
-    if arguments[-1:] == ["--explain"]:
-        arguments.append("all")  # Typer has no option whose value may be left out
+    if "--explain" in arguments:
+        after = arguments.index("--explain") + 1
+        if after == len(arguments) or arguments[after].startswith("--"):
+            arguments.insert(after, "all")  # Typer has no option whose value may be left out
     try:
         build(arguments[:1])(arguments, prog_name="arena")
     except ArenaError as error:

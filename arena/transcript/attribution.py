@@ -114,6 +114,9 @@ def _is_aside(room: RoomRecord, agent: str, link: str, text: str) -> bool:
     if room.authors.get(link, agent) != agent:
         return True
     others = tuple(name for who, names in room.names.items() if who != agent for name in names)
+    for own in room.names.get(agent, ()):
+        if not any(own in other for other in others):
+            text = text.replace(own, "")  # "Claw Two" does not name Claw
     return bool(others and _any_of(others, False).search(text))
 
 

@@ -20,6 +20,7 @@ from arena.log.entries import (
     RoomMoved,
 )
 from arena.reading.notices import spoken
+from arena.reading.words import COMMON_WORDS
 from arena.transcript.answer import Answer, Said, Window, latest
 from arena.transcript.attribution import RoomRecord, Share, attribute, message_key
 
@@ -32,7 +33,6 @@ class Transcript:
         self.attendance: dict[str, Attendance] = {}
         self.last_active: dict[str, float] = {}  # when an agent last sent or edited anything
         self.touched: dict[tuple[str, str], list[int]] = {}  # outsiders' words by event and item
-        self.answering: dict[int, int] = {}  # the cue's entry for each entry of an agent's speech
         self.strays: set[str] = set()  # agents that were heard in a room that is not theirs
         self._by_id: dict[str, str] = {}
         self._first_ids: dict[str, str] = {}  # a moved room keeps the id that it opened with
@@ -174,8 +174,8 @@ class Transcript:
             return
         (window.late if window.closed else window.versions).append(said)
         self._placed[agent][key] = window
-        self.answering[message.n] = window.cue.n
 
 
 def _names(handle: str, name: str) -> tuple[str, ...]:
-    return tuple(word for word in (handle, name) if len(word) >= 3)
+    """Anyone can call themselves "The", which would make an aside of every sentence."""
+    return tuple(w for w in (handle, name) if len(w) >= 3 and w.lower() not in COMMON_WORDS)

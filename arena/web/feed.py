@@ -53,8 +53,8 @@ class Feed:
     async def open(cls, store: Store, number: int) -> Self:
         (opened,) = await store.read(number, limit=1)
         assert isinstance(opened, Opened)
-        ends = [await store.latest(Finished), await store.latest(Aborted)]
-        return cls(number, opened, over=any(number in ended for ended in ends))
+        over = number in await store.latest(Finished) or number in await store.latest(Aborted)
+        return cls(number, opened, over)
 
     def reel(self, secret: bool) -> Reel:
         is_public = self._public_view is None or self._full_view.is_public

@@ -60,6 +60,7 @@ def test_list_score_and_export(arena, imported, tmp_path):
     assert "conclusion 8 of 8: Concludes (--> robin animal)." in explained
     assert "@lumen_bot: [" in explained
     assert arena("score", "--explain").out.count("The Forge:") == 4
+    assert len({mark["agent"] for mark in arena("score", "--explain", "--json").json["marks"]}) == 4
     assert arena("export", "--format", "jsonl", "--out", "again.jsonl").status == 0
     assert (tmp_path / "again.jsonl").read_bytes() == (tmp_path / "t.jsonl").read_bytes()
     for own in ("arena.db", "./.env"):

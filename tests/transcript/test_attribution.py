@@ -69,6 +69,12 @@ def test_words_to_a_rival_count_only_if_there_are_no_others(log):
     assert log.text("second") == "Forty-two"
 
 
+def test_an_everyday_word_is_nobodys_name(log):
+    log.says("Hello", "The")
+    log.says("The answer is 42")
+    assert [said.aim for said in log.answer("second").said] == ["referee"]
+
+
 def test_a_tag_repeated_from_habit_does_not_cost_the_next_answer(log):
     log.says("[M3] a whale")
     log.close("second")

@@ -56,7 +56,9 @@ def test_in_one_room_every_message_shows_at_once():
 
 def test_a_room_is_held_back_until_the_item_has_closed_in_every_room():
     log = in_play(own_rooms())
-    shown, answering = shown_at(log), Transcript(log).answering
+    shown, transcript = shown_at(log), Transcript(log)
+    windows = [window for agent in transcript.agents for window in transcript.windows(agent)]
+    answering = {said.n: w.cue.n for w in windows for said in w.versions + w.late}
     closing = {}
     for entry in log:
         if isinstance(entry, Closed):
