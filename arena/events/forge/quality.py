@@ -18,6 +18,7 @@ _MAX_NESTING = 3
 _MAX_FUNCTION_NODES = 160
 _MIN_REPEATED_NODES = 14
 _MAX_DEPTH = 60
+_MAX_NUMBER_BITS = 2000  # Python refuses to write out a much longer number
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _BLOCKS = (ast.If, ast.For, ast.While, ast.Try, ast.With, ast.Match)
@@ -32,8 +33,8 @@ class Quality(NamedTuple):
 
 def assess(code: str, task: Task) -> Quality:
     tree = parse(code)
-    if tree is None or _depth(tree) > _MAX_DEPTH:
-        return Quality(0.0, ("the program cannot be parsed, or is nested past reading",))
+    if tree is None or _depth(tree) > _MAX_DEPTH or _has_huge_number(tree):
+        return Quality(0.0, ("the program cannot be parsed, or is past reading",))
     program = converter(tree, task.functions)
     # Each kind of fault: what one costs, the most that the kind costs, and where it was found.
     kinds = {
@@ -59,6 +60,11 @@ def _depth(tree: ast.AST) -> int:
     while level := [child for node in level for child in ast.iter_child_nodes(node)]:
         depth += 1
     return depth
+
+
+def _has_huge_number(tree: ast.AST) -> bool:
+    values = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    return any(isinstance(v, int) and v.bit_length() > _MAX_NUMBER_BITS for v in values)
 
 
 def _size(node: ast.AST) -> int:

@@ -69,3 +69,8 @@ def test_padding_never_raises_the_mark(code, padding):
 @pytest.mark.parametrize("code", ["def f(:", "x = " + "1 + " * 900 + "1", "\0"])
 def test_what_cannot_be_read_gets_nothing(code):
     assert assess(code, TASK).share == 0
+
+
+def test_code_that_python_parses_but_cannot_write_out_is_still_marked():
+    assert assess(with_line(f"    print({'text, ' * 12}0x{'f' * 4000})"), TASK).share == 0
+    assert assess(CLEAN + "if f\"{'\x01'}\":\n    pass\n", TASK).share == 1
