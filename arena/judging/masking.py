@@ -12,6 +12,7 @@ SHORT_NAME = 2  # letters; "Al" or "Q" is a name only as it is spelt
 LONG_NAME = 7  # letters; from here on a name is no accident even inside another word
 MIN_ID = 4  # a shorter one could not be told from a result
 _COMMON = frozenset({"the", "and", "bot", "agent", "assistant"})
+_PLAIN_KINDS = _COMMON | {"model", "house", "custom", "other"}  # tasks and answers need these words
 
 _LETTER, _LOWER = "A-Za-zÀ-ÖØ-öø-ÿ", "a-zß-öø-ÿ"
 # A word also begins and ends where an identifier changes case or meets "_" or a digit.
@@ -37,7 +38,8 @@ class Mask:
         for agent in agents:
             handle, name = agent.handle.removeprefix("@"), _plain(agent.name)
             stem = re.sub(r"[_.]?bot$", "", handle)
-            names |= {handle, name, _unaccented(name), agent.kind, agent.architecture}
+            names |= {handle, name, _unaccented(name)}
+            names |= {k for k in (agent.kind, agent.architecture) if k.lower() not in _PLAIN_KINDS}
             (stems if stem.isalpha() else names).add(stem)
             words |= {*re.findall(r"[^\W\d_]{3,}", f"{name} {_unaccented(name)}")}
             ids |= {agent.id} if len(agent.id) >= MIN_ID else set()

@@ -86,3 +86,12 @@ def test_no_surrounding_text_shields_a_handle(before, after, case):
 def test_any_name_can_be_masked(name, kind):
     odd = Mask([Agent(handle="@odd_bot", name=name, kind=kind)])
     assert odd("ODD_BOT") == "[hidden]"
+
+
+def test_a_kind_that_is_a_plain_word_takes_nothing_out_of_a_card():
+    roster = [
+        Agent(handle="@ada_bot", name="Ada", kind="model", architecture="model"),
+        Agent(handle="@bo_bot", name="Bo", kind="house", architecture="House"),
+    ]
+    text = "Tesla has no Model Q, and no such model is built in house."
+    assert Mask(roster)(text) == text
