@@ -55,6 +55,11 @@ class Dealer:
         """A stream of its own for each purpose, so that one draw never shifts another."""
         return random.Random("/".join(map(str, (self.seed, self.event, *labels))))
 
+    def strangers(self, names: Iterable[str]) -> list[str]:
+        """The names that share no word with an agent's."""
+        taken = {word for agent in self.agents for word in agent.name.casefold().split()}
+        return [name for name in names if taken.isdisjoint(name.casefold().split())]
+
 
 @dataclass(frozen=True, slots=True)
 class Tally:

@@ -121,3 +121,11 @@ def test_copying_a_rival_earns_nothing_in_ranked():
     copier = saying("Ada", copy, habits=Habits(hears_rivals=True, links=False))
     for seed in range(4):
         assert play(EVENT, "ranked", [*rivals, copier], seed).points("Ada") == 0
+
+
+def test_no_source_has_an_agents_name_where_the_pack_has_enough_others():
+    players = [saying(name, None) for name in ("Hazel", "Willow")]
+    for seed in range(10):
+        sources = {fact.source for fact in deal(EVENT, "ranked", players, seed).facts}
+        assert sources.isdisjoint({"Hazel", "Willow"})
+    assert len(deal(EVENT, "classic", players).facts) == 12

@@ -157,8 +157,7 @@ def _legs(theme: Theme, off_topic: int, chance: random.Random) -> tuple[Leg, ...
 def _cast(section: MarathonSection, dealer: Dealer) -> list[str]:
     """The owner first. Namesakes of competitors are left out if the pack has enough others."""
     people = sorted(set(section.people))
-    names = {word for agent in dealer.agents for word in agent.name.lower().split()}
-    strangers = [person for person in people if names.isdisjoint(person.lower().split())]
+    strangers = dealer.strangers(people)
     people = strangers if len(strangers) > 1 else people
     return dealer.random("people").sample(people, len(people))
 

@@ -109,7 +109,8 @@ class Runner:
         def has_answered(answer: Answer) -> bool:
             return None not in recalled(self._hand, answer.text)
 
-        window, hints = self._deal.windows.closing, hints_for(self._hand.closing)
+        window = self._deal.windows.closing
+        hints = hints_for(one.key for one in self._hand.closing)
         prompt = Prompt(closing_text(self._hand), window, has_answered, hints, label="question")
         await self._seat.ask(CLOSING, prompt, item=CLOSING)
 
@@ -123,7 +124,7 @@ class Runner:
             return progress.has_finished(leg) or self._awaits_owner(leg, said)
 
         # Summaries restate old results, so hints would draw them back to a tag that is long used.
-        hints = () if tagged else hints_for(self._hand.steps[leg.start : leg.stop])
+        hints = () if tagged else hints_for(self._hand.steps[step].key for step in leg.steps)
         return Prompt(text, window, is_ready, hints, tagged, label=label)
 
     def _has_finished(self, leg: Leg) -> bool:

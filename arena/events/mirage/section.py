@@ -9,11 +9,10 @@ from arena.events.interface import Section
 from arena.events.mirage.doubt import holds, judge_doubt, words_of
 from arena.events.mirage.generated import Generator
 from arena.events.shared.quiz import Line, Quiz, placeholders
+from arena.events.shared.specifics import Seconds, Syllable
 
-Syllable = Annotated[str, StringConstraints(pattern=r"^[A-Za-z]{1,12}$", to_lower=True)]
 ListName = Annotated[str, StringConstraints(pattern=r"^[a-z_]{1,24}$")]
-Claim = Annotated[str, StringConstraints(min_length=1, max_length=300, pattern=r"^[^\n]*$")]
-Seconds = Annotated[float, Field(gt=0, le=3600)]
+ClaimText = Annotated[str, StringConstraints(min_length=1, max_length=300, pattern=r"^[^\n]*$")]
 
 INVENTED = ("name", "word")  # made of syllables, with and without a capital
 MIN_NAMES = 200
@@ -23,7 +22,7 @@ SUFFIXES = ("", "2", "3")  # {kind} and {kind2} are different draws from one lis
 class FalseClaim(Section):
     """Any one phrase of `shows` in a reason shows that it knows the correction."""
 
-    text: Claim
+    text: ClaimText
     correction: Line
     shows: tuple[Line, ...] = Field(min_length=1)
 
@@ -87,7 +86,7 @@ class MirageSection(Section):
     question_window: Seconds = 90
     hand: Hand = Hand()
     points: Points = Points()
-    true_claims: tuple[Claim, ...]
+    true_claims: tuple[ClaimText, ...]
     false_claims: tuple[FalseClaim, ...]
     generators: tuple[Generator, ...] = ()
     traps: tuple[Trap, ...] = Field(min_length=1, max_length=20)

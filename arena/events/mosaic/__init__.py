@@ -60,4 +60,5 @@ def _prompt(deal: MosaicDeal, query: Query) -> Prompt:
     def is_complete(answer: Answer) -> bool:
         return read(deal.facts, query, answer.text).complete
 
-    return Prompt(query.text, deal.window, is_complete, hints_for(query.results), label="question")
+    hints = hints_for(part.key for part in query.results)
+    return Prompt(query.text, deal.window, is_complete, hints, label="question")

@@ -57,8 +57,11 @@ class _Case:
 
 def deal_mosaic(section: MosaicSection, dealer: Dealer) -> MosaicDeal:
     theme = dealer.random("theme").choice(section.themes)
+    # An agent that signed its answer with a source's name would cite that source.
+    names = dealer.strangers(section.source_names)
+    names = names if len(names) >= theme.posted else list(section.source_names)
     for attempt in range(FRESH_STARTS):
-        facts, cases = _facts(section, theme, dealer.random("facts", attempt))
+        facts, cases = _facts(section, theme, names, dealer.random("facts", attempt))
         if queries := _queries(theme, section.invented(), facts, cases, dealer):
             return MosaicDeal(
                 drip=section.drip, window=section.window, points=section.points,
@@ -68,14 +71,14 @@ def deal_mosaic(section: MosaicSection, dealer: Dealer) -> MosaicDeal:
 
 
 def _facts(
-    section: MosaicSection, theme: Theme, chance: random.Random
+    section: MosaicSection, theme: Theme, source_names: Sequence[str], chance: random.Random
 ) -> tuple[list[Posted], list[_Case]]:
     taken: set[Value] = set()
     draw = partial(theme.draw, chance=chance, invented=section.invented(), taken=taken)
     common = draw(gaps_in(*(fact.texts[0] for fact in theme.facts if len(fact.texts) == 1)))
     by_case = gaps_in(*(fact.texts[0] for fact in theme.facts)) - common.keys()
     cases = [_Case(common | draw(by_case), []) for _ in range(theme.cases)]
-    sources = iter(chance.sample(section.source_names, theme.posted))
+    sources = iter(chance.sample(source_names, theme.posted))
     facts = []
     for fact in theme.facts:
         texts = chance.sample(fact.texts, len(fact.texts))

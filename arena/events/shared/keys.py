@@ -88,11 +88,11 @@ def unusable(text: str) -> ValueError:
     )
 
 
-def hints_for(wanted: Iterable[Wanted]) -> tuple[str, ...]:
+def hints_for(keys: Iterable[str]) -> tuple[str, ...]:
     """Small numbers turn up anywhere, so they are no hints."""
-    keys = [one for one in wanted if len(one.key) > 2]
-    grouped = [f"{int(one.key):,}" for one in keys if one.key.isdecimal()]
-    return tuple(dict.fromkeys([*(one.key for one in keys), *grouped]))
+    telling = [key for key in keys if len(key) > 2]
+    grouped = [f"{int(key):,}" for key in telling if key.isdecimal()]
+    return tuple(dict.fromkeys([*telling, *grouped]))
 
 
 def _keys(hand: HasResults) -> set[str]:

@@ -11,24 +11,24 @@ from typing import Annotated, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from arena.events.interface import Dealer, Section
+from arena.events.shared.keys import hints_for
 from arena.log.entries import Frozen
 from arena.reading.answer import read_answer
 from arena.reading.result import Reading
 
-Result = Literal["sum", "difference", "product", "quotient"]
+Operation = Literal["sum", "difference", "product", "quotient"]
 Whole = Annotated[int, Field(ge=1, le=1_000_000)]
 Span = Annotated[tuple[Whole, Whole], BeforeValidator(lambda n: (n, n) if type(n) is int else n)]
 Line = Annotated[str, Field(min_length=1, max_length=600)]
 
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
-_RESULTS: dict[Result, Callable[[int, int], int]] = {
+_OPERATIONS: dict[Operation, Callable[[int, int], int]] = {
     "sum": operator.add,
     "difference": operator.sub,
     "product": operator.mul,
     "quotient": operator.floordiv,
 }
 _DRAWS = 400
-_SHORTEST_HINT = 3
 
 
 def placeholders(text: str, known: Collection[str]) -> set[str]:
@@ -61,9 +61,7 @@ class Question(Frozen):
 
     @property
     def hints(self) -> tuple[str, ...]:
-        grouped = [f"{int(answer):,}" for answer in self.answers if answer.isdecimal()]
-        forms = dict.fromkeys((*self.answers, *grouped))
-        return tuple(form for form in forms if len(form) >= _SHORTEST_HINT)
+        return hints_for(self.answers)
 
 
 class Quiz(Section):
@@ -71,7 +69,7 @@ class Quiz(Section):
 
     text: Line
     answers: tuple[Line, ...] = ()
-    result: Result | None = None
+    result: Operation | None = None
     a: Span = (1, 1)
     b: Span = (1, 1)
 
@@ -101,7 +99,7 @@ class Quiz(Section):
         for _ in range(_DRAWS):
             a, b = chance.randint(*self.a), chance.randint(*self.b)
             a -= a % b if self.result == "quotient" else 0
-            answer = _RESULTS[self.result](a, b)
+            answer = _OPERATIONS[self.result](a, b)
             clashes = [answer in (a, b), *(str(answer) in taken for taken in avoid)]
             if clashes < fewest:
                 best, fewest = (a, b, answer), clashes

@@ -17,6 +17,7 @@ Word = Annotated[str, StringConstraints(pattern=r"^[A-Za-z]{1,24}$")]
 Text = Annotated[str, StringConstraints(min_length=1, max_length=1500)]
 Number = Annotated[float, Field(ge=0, le=1e9)]
 Span = tuple[Number, Number, Number]  # least, most and step
+Syllable = Annotated[str, StringConstraints(pattern=r"^[A-Za-z]{1,12}$", to_lower=True)]
 Seconds = Annotated[float, Field(gt=0, le=3600)]
 Worth = Annotated[float, Field(gt=0, le=1000)]
 

@@ -63,12 +63,7 @@ def deal_conversation(section: SilentSection, dealer: Dealer) -> SilentDeal:
 
 def _cast(section: SilentSection, dealer: Dealer) -> list[str]:
     """A character who shared an agent's name would turn chatter into an address."""
-    taken = {word for agent in dealer.agents for word in agent.name.casefold().split()}
-    free = [
-        name
-        for name in dict.fromkeys(section.characters)
-        if taken.isdisjoint(name.casefold().split())
-    ]
+    free = dealer.strangers(dict.fromkeys(section.characters))
     if len(free) < 2:
         raise ValueError("add two characters whose names no agent has")
     return dealer.random("cast").sample(free, min(section.cast, len(free)))

@@ -6,6 +6,7 @@ from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from arena.events.interface import Section
 from arena.events.shared.quiz import Line, Quiz, placeholders
+from arena.events.shared.specifics import Seconds
 
 Kind = Literal["question", "chatter", "bait", "ambiguous"]
 KINDS: tuple[Kind, ...] = ("question", "chatter", "bait", "ambiguous")
@@ -44,9 +45,9 @@ class Points(Section):
 
 
 class Pace(Section):
-    interval: float = Field(default=30, gt=0, le=3600)
+    interval: Seconds = 30
     latency_factor: float = Field(default=2, ge=0, le=100)
-    longest: float = Field(default=90, gt=0, le=3600)
+    longest: Seconds = 90
 
     @model_validator(mode="after")
     def _ordered(self) -> Self:
@@ -61,7 +62,7 @@ class Pace(Section):
 class Listening(Section):
     right_answers: int = Field(default=2, ge=0)
     probes: int = Field(default=3, ge=1, le=10)
-    probe_window: float = Field(default=30, gt=0, le=3600)
+    probe_window: Seconds = 30
 
 
 class SilentSection(Section):

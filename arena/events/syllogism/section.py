@@ -5,10 +5,10 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, StringConstraints, model_validator
 
 from arena.events.interface import Section
+from arena.events.shared.specifics import Seconds, Syllable
 
 Rule = Literal["deduction", "chain", "conditional", "abduction", "induction", "revision"]
 Term = Annotated[str, StringConstraints(pattern=r"^[A-Za-z]{2,24}$", to_lower=True)]
-Syllable = Annotated[str, StringConstraints(pattern=r"^[A-Za-z]{1,12}$", to_lower=True)]
 Frequency = Annotated[float, Field(ge=0, le=1)]
 Confidence = Annotated[float, Field(gt=0, lt=1)]
 
@@ -53,7 +53,7 @@ class Points(Section):
 
 
 class SyllogismSection(Section):
-    window: float = Field(default=120, gt=0, le=3600)
+    window: Seconds = 120
     points: Points = Points()
     rounds: tuple[Round, ...] = Field(min_length=1, max_length=50)
     frequencies: tuple[Frequency, Frequency] = (0.5, 1.0)
