@@ -3,7 +3,7 @@
 from functools import cache
 from importlib.resources import files
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 STYLES = ("base.css", "watch.css")
 # Classic scripts that share one scope, in this order, so that an export can hold them inline.
@@ -23,12 +23,15 @@ def bundle(names: tuple[str, ...]) -> str:
     return "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
 
 
-@cache
-def _templates() -> Environment:
+def environment(*packages: str) -> Environment:
+    """For the templates of these packages, and the shared ones."""
     return Environment(
-        loader=PackageLoader("arena.web"),
+        loader=ChoiceLoader([PackageLoader(package) for package in (*packages, "arena.web")]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
+
+
+_templates = cache(environment)

@@ -9,16 +9,10 @@ from arena.log.store import StoreError
 from arena.web.pages import SCRIPTS, STYLES, bundle, render
 from arena.web.studio import Studio
 
-_HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
-        "img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-    ),
-    "Cache-Control": "no-store, no-transform",
-    "Referrer-Policy": "no-referrer",
-    "X-Content-Type-Options": "nosniff",
-    "X-Robots-Tag": "noindex",
-}
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
+    "img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
 _ASSETS = {"watch.css": (STYLES, "text/css"), "watch.js": (SCRIPTS, "text/javascript")}
 
 
@@ -79,7 +73,6 @@ def application(studio: Studio, secret: str) -> web.Application:
             web.get(r"/static/{name:watch\.(?:css|js)}", _asset),
         ]
     )
-    app.on_response_prepare.append(_add_headers)
     return app
 
 
@@ -92,10 +85,6 @@ async def _without_slash(request: web.Request) -> web.Response:
     query = request.rel_url.raw_query_string
     location = f"../{request.match_info['number']}" + (f"?{query}" if query else "")
     return web.Response(status=307, headers={"Location": location})
-
-
-async def _add_headers(_: web.Request, response: web.StreamResponse) -> None:
-    response.headers.update(_HEADERS)
 
 
 def _refusal(kind: type[web.HTTPError], title: str, advice: str) -> web.HTTPError:

@@ -1,7 +1,6 @@
 """Serves the pages from a thread and a loop of their own, so that the referee's never waits."""
 
 import asyncio
-import logging
 import secrets
 import socket
 from collections.abc import AsyncIterator, Callable
@@ -11,18 +10,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from aiohttp import web
-from aiohttp.http import HttpProcessingError
 
 from arena.log.store import Store, open_store
 from arena.web.address import BACKLOG, listen, root_url
-from arena.web.routes import application
+from arena.web.routes import POLICY, application
+from arena.web.secrecy import discreet_runner
 from arena.web.studio import Studio
 
 FAREWELL = 0.5  # real seconds for slow spectators to take the last frames
-
-_log = logging.getLogger(__name__)
-# The report of a malformed request quotes it, and with it the secret.
-_log.addFilter(lambda r: not (r.exc_info and isinstance(r.exc_info[1], HttpProcessingError)))
 
 
 @dataclass(frozen=True)
@@ -73,13 +68,8 @@ async def _serve(
 ) -> None:
     async with open_store(path) as store:
         studio = Studio(store)
-        runner = web.AppRunner(
-            application(studio, secret),
-            access_log=None,
-            logger=_log,
-            handler_cancellation=True,
-            shutdown_timeout=FAREWELL,
-        )
+        app = application(studio, secret)
+        runner = discreet_runner(app, POLICY, handler_cancellation=True, shutdown_timeout=FAREWELL)
         await runner.setup()
         try:
             await web.SockSite(runner, listener, backlog=BACKLOG).start()

@@ -19,12 +19,7 @@ _ASSETS = {
         *(f"judging/static/{name}.js" for name in ("card", "saving", "judge")),
     ),
 }
-_HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
-    "Referrer-Policy": "no-referrer",  # the address is the secret
-    "Cache-Control": "no-store",
-    "X-Content-Type-Options": "nosniff",
-}
+POLICY = "default-src 'self'; img-src data:; frame-ancestors 'none'"
 _NO_LINK = (
     "This is not a judge's link, or a newer one has replaced it. Ask the organiser for yours."
 )
@@ -94,12 +89,7 @@ def application(panel: Panel) -> web.Application:
             web.get(r"/judge/static/{name:judge\.(?:css|js)}", _asset),
         ]
     )
-    app.on_response_prepare.append(_add_headers)
     return app
-
-
-async def _add_headers(_: web.Request, response: web.StreamResponse) -> None:
-    response.headers.update(_HEADERS)
 
 
 @web.middleware

@@ -3,23 +3,15 @@
 from collections import Counter
 from statistics import fmean
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
-
 from arena.scoring.season import Report, words
-from arena.web.pages import bundle
+from arena.web.pages import bundle, environment
 from arena.web.report import geometry, outline
 
 COLOURS = 8  # as many as base.css has
 
 
 def as_html(report: Report) -> bytes:
-    templates = Environment(
-        loader=ChoiceLoader([PackageLoader("arena.web.report"), PackageLoader("arena.web")]),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    templates = environment("arena.web.report")
     templates.globals.update(
         geometry=geometry,
         outline=outline,
