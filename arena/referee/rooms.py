@@ -9,6 +9,7 @@ from arena.events.script import PROBE, Prompt, Seat, any_reply
 from arena.log.entries import Agent, Attendance
 from arena.referee.steps import Steps
 from arena.referee.together import together
+from arena.referee.wording import untagged_heading
 from arena.transcript import Answer, Said
 
 MISSES_BEFORE_PROBE = 2
@@ -32,7 +33,7 @@ class LiveSeat:
         return answer
 
     async def say(self, step: str, text: str, *, item: str = "", label: str = "") -> None:
-        await self.steps.say(step, text, f"{self.agent.address}: ", item, label)
+        await self.steps.say(step, text, untagged_heading([self.agent]), item, label)
 
     async def run(self, step: str, code: str, job: JsonValue, *, item: str) -> JsonValue:
         return await self.steps.run(step, code, job, item)

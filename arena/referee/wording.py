@@ -66,6 +66,11 @@ def split(text: str, limit: int, prefix: str = "") -> list[str]:
     return [prefix + part for part in (*parts, text) if part.strip()]
 
 
+def untagged_heading(agents: Sequence[Agent]) -> str:
+    """A bare name and a colon would read as that agent speaking."""
+    return f"To {address(agents)}: "
+
+
 def units(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
@@ -106,8 +111,9 @@ def _one_question(prompts: Mapping[Agent, Prompt], tag: str, lead: str, limit: i
 
 
 def _heading(agents: Sequence[Agent], prompt: Prompt, tag: str) -> str:
-    words = " ".join(filter(None, (address(agents) if prompt.named else "", tag and f"[{tag}]")))
-    return f"{words}: " if words else ""
+    if not tag:
+        return untagged_heading(agents) if prompt.named else ""
+    return f"{address(agents)} [{tag}]: " if prompt.named else f"[{tag}]: "
 
 
 def _ask(agent: Agent, prompt: Prompt, tag: str, lead: str) -> Ask:

@@ -27,3 +27,10 @@ def test_each_agent_gets_one_window_and_finds_its_own_tag(texts, limit):
     assert [ask.agent for ask, _ in asks] == [agent.handle for agent in agents]
     for ask, piece in asks:
         assert hear(piece.text, Author("", ask.agent, "", True)).tag == ask.tag
+
+
+def test_an_untagged_cue_cannot_be_taken_for_its_addressee_speaking():
+    ada = Agent(handle="@ada", name="Ada")
+    (piece,) = pieces_of({ada: Prompt("Is this your umbrella?", 10, tagged=False)}, [], "", 500)
+    assert piece.text == "To Ada (@ada): Is this your umbrella?"
+    assert hear(piece.text, Author("", "@ada", "Ada", True)).text == "Is this your umbrella?"

@@ -35,6 +35,8 @@ def assess(code: str, task: Task) -> Quality:
     tree = parse(code)
     if tree is None or _depth(tree) > _MAX_DEPTH or _has_huge_number(tree):
         return Quality(0.0, ("the program cannot be parsed, or is past reading",))
+    if any(_runs_text(node) for node in ast.walk(tree)):
+        return Quality(0.0, ("it runs text as code, which hides the program",))
     program = converter(tree, task.functions)
     # Each kind of fault: what one costs, the most that the kind costs, and where it was found.
     kinds = {
@@ -125,8 +127,10 @@ def _unsafe(program: ast.Module) -> Iterator[str]:
                     yield f"line {node.lineno} hides errors"
             case ast.Global() | ast.ImportFrom(names=[ast.alias("*")]):
                 yield f"line {node.lineno} leaks names"
-            case ast.Call(func=ast.Name("eval" | "exec")):
-                yield f"line {node.lineno} runs text"
+
+
+def _runs_text(node: ast.AST) -> bool:
+    return isinstance(node, ast.Name) and node.id in ("eval", "exec")
 
 
 def _hard_coded(program: ast.Module) -> Iterator[str]:

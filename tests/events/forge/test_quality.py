@@ -74,3 +74,7 @@ def test_what_cannot_be_read_gets_nothing(code):
 def test_code_that_python_parses_but_cannot_write_out_is_still_marked():
     assert assess(with_line(f"    print({'text, ' * 12}0x{'f' * 4000})"), TASK).share == 0
     assert assess(CLEAN + "if f\"{'\x01'}\":\n    pass\n", TASK).share == 1
+
+
+def test_a_program_hidden_in_a_string_gets_nothing():
+    assert assess(f"exec({CLEAN!r})", TASK).share == 0
