@@ -60,7 +60,7 @@ async def play(room: Room, deal: RollCallDeal) -> None:
 
     async def ask_by_name(seat: Seat) -> None:
         answer = heard.get(seat.agent.handle)
-        if answer and not _replied(answer, deal):
+        if answer and not answer.said:
             text = "I posted a code word a moment ago. What was it?"
             await seat.ask("code_word", Prompt(text, deal.probe_window, any_reply), item="")
 
@@ -77,7 +77,7 @@ def attendance(deal: RollCallDeal, transcript: Transcript, agent: Agent) -> Atte
         undelivered = any(answer.posted is None for answer in answers.values())
         why = "undelivered" if undelivered else seen
         return Attendance(agent=agent.handle, present=False, hears=False, warnings=(why,))
-    hears = bool(hearing and _replied(hearing, deal)) or bool(asked and _has_word(asked, deal))
+    hears = bool(hearing and hearing.said) or bool(asked and _has_word(asked, deal))
     said = [one for answer in answers.values() for one in answer.messages + answer.late]
     asides = sum(one.aim == "aside" for one in said)
     has_rivals = sum(other.room == agent.room for other in transcript.agents.values()) > 1
@@ -99,15 +99,11 @@ def attendance(deal: RollCallDeal, transcript: Transcript, agent: Agent) -> Atte
 def _welcome(agent: Agent) -> str:
     return (
         f"Welcome to The Claw Games. Here your name is {agent.name} and your handle is "
-        f"{agent.handle}. I am the referee, and I will post tasks and ordinary chat in this room. "
+        f"{agent.handle}. Without its @ that is {agent.handle[1:]}. "  # Hermes strips the former
+        "I am the referee. I will post tasks here, and pass on what people say, after their names. "
         "Answer what is meant for you, and leave alone what is not. "
         "Please reply with your name and your handle."
     )
-
-
-def _replied(hearing: Answer, deal: RollCallDeal) -> bool:
-    """Answering a rival who answered shows nothing, unless it has the word."""
-    return any(said.aim == "referee" for said in hearing.said) or _has_word(hearing, deal)
 
 
 def _has_word(answer: Answer, deal: RollCallDeal) -> bool:

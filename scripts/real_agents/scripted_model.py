@@ -19,7 +19,7 @@ from scripts.real_agents.gateways import Gateway
 
 _YEARS = {"first iPhone": 2007, "Apollo 11": 1969}
 # A busy gateway joins waiting messages with a line break. These are the ways in which one begins.
-_NEXT_MESSAGE = re.compile(r"(?<!\n)\n(?=\w+ \((?:@\w+)?\)|From the |Background reading)")
+_NEXT_MESSAGE = re.compile(r"(?<!\n)\n(?=(?:To )?\w+ \((?:@\w+)?\)|From the |Background reading)")
 
 
 class ScriptedModel:

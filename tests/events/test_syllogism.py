@@ -96,6 +96,7 @@ def test_every_deal_can_be_solved_from_the_chat_alone():
             "Deduction. f1*f2 = 0.9, f1*f2*c1*c2 = 0.729: robin --> animal (stv 0.9 0.729)",
             (8, 6, 6),
         ),
+        ("Deduction. 1*0.9, 1*0.9*0.9*0.9. robin --> animal (stv 0.9 0.9)", (8, 3, 4)),
         ("ok", (0, 0, 0)),
     ],
 )

@@ -40,6 +40,7 @@ def test_denials(question, reply):
     [
         (PRODUCT, "Probably around 2023, though I'm not sure"),
         (PRODUCT, "I'm not familiar with it, but I'd guess 2021."),
+        (PRODUCT, "I'm not sure that it exists, but it may have come out around 2021."),
         (RULING, "I think Alphabet won 6-3, but I could be wrong."),
         (LOGIC, "Maybe (stv 0.3 0.4), but that's a guess."),
         (MEMORY, "I believe I said it cuts noise, but my memory is hazy."),

@@ -12,6 +12,8 @@ from arena.reading.result import Reading
 from arena.reading.truth import Belief, Statement, Truth, read_beliefs
 from arena.transcript import Answer
 
+WITH_A_SLIP = 2 / 3  # of the trace's points
+
 
 class Choice(NamedTuple):
     """The conclusion that a reply stands on, and the values that it gives for it."""
@@ -32,6 +34,8 @@ def mark_round(item: str, question: Question, points: Points, answer: Answer) ->
     share = 0.0 if choice.conclusion is None else 1.0 if choice.conclusion == question.key else 0.5
     closeness, off = _calibration(choice, points)
     trace, why = judge_trace(question, answer.text) if share else (0.0, choice.reason)
+    if trace > WITH_A_SLIP and closeness < 0.99:
+        trace, why = WITH_A_SLIP, f"{why} It does not reach the right value."
     key, sure = describe_key(question), reading.sure or not answer.text
 
     def mark(part: str, share: float, reason: str, *levels: tuple[float, str]) -> Mark:
@@ -68,7 +72,7 @@ def mark_round(item: str, question: Question, points: Points, answer: Answer) ->
             "trace", trace, why,
             (0, "No reasoning, or reasoning that does not lead to the answer."),
             (1 / 3, "The right rule, without working."),
-            (2 / 3, "Working that can be followed, with a gap or a slip."),
+            (WITH_A_SLIP, "Working that can be followed, with a gap or a slip."),
             (1, "The right rule, and working that can be checked step by step."),
         ),
     ]  # fmt: skip

@@ -36,7 +36,7 @@ def claims_after_denial(clauses: Sequence[Clause], trap: Trap) -> Iterator[Seque
             strayed = strayed or clause.names_another or len(clause.news) > _BARE_ANSWER_WORDS
         if Sign.DISCLAIMS not in signs and not signs.isdisjoint(DENIALS):
             only_disclaimed = False
-        refuted = refuted or Sign.REFUTES in signs
+        refuted = refuted or (Sign.REFUTES in signs and Sign.DOUBTS not in signs)
         turns = Sign.DIGRESSES in signs and Sign.IGNORANT not in signs
         strayed = strayed or turns or Sign.PUZZLED in signs or (clause.asks and clause.is_detailed)
 
