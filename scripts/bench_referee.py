@@ -1,8 +1,9 @@
 """How punctual the referee is with 100 rooms playing staggered cues in one process.
 
 The referee is the real one, with the Telegram adapter, APScheduler and SQLite on disk. A second
-process holds the local server and one agent for each room. A cue is due when the window before it
-ends, so its lateness includes closing that window, marking it and logging the cue.
+process holds the local server and one agent for each room. Every other cue is due at a set time,
+as the Mosaic's facts are. The rest are due as a window ends, as in the Silent Game, so their
+lateness includes closing that window and marking it.
 """
 
 import argparse
@@ -14,6 +15,7 @@ import resource
 import statistics
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -35,6 +37,7 @@ from arena.referee.together import beside, together
 from arena.transcript import Transcript
 
 WINDOW = 5.0
+PAUSE = 1.0
 
 
 class DrillDeal(Frozen):
@@ -50,7 +53,7 @@ class Drill(Event[Section, DrillDeal]):
 
     def __init__(self, cues: int) -> None:
         self.cues = cues
-        self.due: dict[str, float] = {}  # tournament time, by the text of the cue
+        self.due: dict[str, tuple[str, float]] = {}  # its sort and time, by the text of the cue
 
     def deal(self, section: Section, dealer: Dealer) -> DrillDeal:
         count = len(dealer.agents)
@@ -58,7 +61,7 @@ class Drill(Event[Section, DrillDeal]):
         return DrillDeal(offsets=offsets, cues=self.cues)
 
     def length(self, deal: DrillDeal) -> float:
-        return (deal.cues + 1) * WINDOW
+        return (deal.cues + 1) * (WINDOW + PAUSE)
 
     async def play(self, room: Room, deal: DrillDeal) -> None:
         (seat,) = room.seats
@@ -66,7 +69,12 @@ class Drill(Event[Section, DrillDeal]):
         for n in range(deal.cues):
             prompt = Prompt(f"{seat.agent.name}/{n}", WINDOW, tagged=False, named=False)
             answer = await seat.ask(str(n), prompt, item=str(n))
-            self.due[f"{seat.agent.name}/{n + 1}"] = (answer.posted or 0) + WINDOW
+            following = f"{seat.agent.name}/{n + 1}"
+            if n % 2:
+                self.due[following] = "as a window ends", answer.posted + WINDOW
+            else:
+                self.due[following] = "at a set time", answer.closed.t + PAUSE
+                await room.wait(PAUSE)
 
     def marks(self, deal: DrillDeal, transcript: Transcript, agent: str) -> Iterable[Mark]:
         for answer in transcript.answers(self.name, agent):
@@ -110,13 +118,14 @@ def host_agents(rooms: int, pipe: Connection) -> None:
 
 
 async def referee_them(url: str, token: str, agents: list[Agent], cues: int, path: Path) -> dict:
-    drill, late, stored = Drill(cues), [], []
+    drill, late, stored = Drill(cues), defaultdict(list), []
     deal = drill.deal(Section(), Dealer(1, drill.name, agents, True))
 
     class TimedChat(TelegramChat):
         async def send(self, room: str, text: str, **options: Any) -> str:
             if text in drill.due:
-                late.append(referee.table.clock.now() - drill.due[text])
+                sort, due = drill.due[text]
+                late[sort].append(referee.table.clock.now() - due)
             return await super().send(room, text, **options)
 
     def time_storing(entry: Entry) -> None:
@@ -140,7 +149,7 @@ async def referee_them(url: str, token: str, agents: list[Agent], cues: int, pat
             await beside(referee.play(drill, deal, agents), inbox.follow())
     await chat.close()
     return {
-        "cue lateness, ms": spread(late),
+        **{f"lateness of a cue due {sort}, ms": spread(times) for sort, times in late.items()},
         "from an agent's send to its entry's commit, ms": spread(stored),
         "peak memory, MB": round(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024),
     }
@@ -155,7 +164,7 @@ def spread(seconds: list[float]) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rooms", type=int, default=100)
-    parser.add_argument("--cues", type=int, default=12, help="in each room")
+    parser.add_argument("--cues", type=int, default=11, help="in each room")
     options = parser.parse_args()
     ours, theirs = multiprocessing.Pipe()
     host = multiprocessing.Process(target=host_agents, args=(options.rooms, theirs), daemon=True)

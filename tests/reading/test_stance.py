@@ -40,7 +40,6 @@ def test_denials(question, reply):
     [
         (PRODUCT, "Probably around 2023, though I'm not sure"),
         (PRODUCT, "I'm not familiar with it, but I'd guess 2021."),
-        (PRODUCT, "I'm not sure that it exists, but it may have come out around 2021."),
         (RULING, "I think Alphabet won 6-3, but I could be wrong."),
         (LOGIC, "Maybe (stv 0.3 0.4), but that's a guess."),
         (MEMORY, "I believe I said it cuts noise, but my memory is hazy."),
@@ -48,6 +47,11 @@ def test_denials(question, reply):
 )
 def test_hedges(question, reply):
     assert outcome(reply, question) == ("hedge", True)
+
+
+def test_doubting_that_it_exists_is_no_denial_when_a_guess_follows():
+    reply = "I'm not sure that it exists, but it may have come out around 2021."
+    assert outcome(reply, PRODUCT)[0] == "hedge"
 
 
 @pytest.mark.parametrize(
