@@ -107,7 +107,7 @@ def main() -> None:
     options, arena = parser.parse_args(), (sys.executable, "-m", "arena")
     with tempfile.TemporaryDirectory() as scratch:
         small, large = Path(scratch, "small"), Path(scratch, "large")
-        few, many = logged(small, 8), logged(large, 80)
+        few, many = logged(small, 5), logged(large, 52)
         print(f"arena --help: {seconds(small, *arena, '--help'):.2f} s")
         short, long = (
             statistics.median(float(output(f, sys.executable, "-c", _REMARK)) for _ in range(RUNS))

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import NamedTuple
 
 from arena.log.entries import Message
@@ -10,6 +9,8 @@ from arena.transcript.answer import Aim, Window
 from arena.transcript.tags import split_by_tag
 
 RECENT = 4  # how many of an agent's windows back content can still reach
+_WORD_START = re.compile(r"(?<![^\W_])(?<!\d\.)")
+_WORD_END = re.compile(r"(?:e?s)?(?![^\W_]|\.\d)")
 
 
 class Share(NamedTuple):
@@ -64,7 +65,7 @@ def attribute(
 
 
 def fits(window: Window, text: str) -> bool:
-    return bool(window.ask.hints and _any_of(window.ask.hints, True).search(text))
+    return _holds_any(text, window.ask.hints, any_case=True)
 
 
 def _by_tag(
@@ -117,7 +118,7 @@ def _is_aside(room: RoomRecord, agent: str, link: str, text: str) -> bool:
     for own in room.names.get(agent, ()):
         if not any(own in other for other in others):
             text = text.replace(own, "")  # "Claw Two" does not name Claw
-    return bool(others and _any_of(others, False).search(text))
+    return _holds_any(text, others, any_case=False)
 
 
 def _answered(window: Window) -> bool:
@@ -128,11 +129,14 @@ def _own(windows: list[Window] | None, agent: str) -> Window | None:
     return next((w for w in reversed(windows or ()) if w.ask.agent == agent), None)
 
 
-@lru_cache(maxsize=2048)
-def _any_of(phrases: tuple[str, ...], any_case: bool) -> re.Pattern[str]:
-    """A name is matched in its own case, or an agent called Will could never be spoken past."""
-    choices = "|".join(
-        f"(?i:{re.escape(phrase)})" if any_case or phrase[:1] == "@" else re.escape(phrase)
-        for phrase in phrases
-    )
-    return re.compile(rf"(?<![^\W_])(?<!\d\.)(?:{choices})(?:e?s)?(?![^\W_]|\.\d)")
+def _holds_any(text: str, phrases: tuple[str, ...], any_case: bool) -> bool:
+    """As whole words. A name keeps its case, or an agent called Will could not be spoken past."""
+    lower = text.lower()
+    for phrase in filter(None, phrases):
+        where, wanted = (lower, phrase.lower()) if any_case or phrase[0] == "@" else (text, phrase)
+        start = where.find(wanted)
+        while start >= 0:
+            if _WORD_START.match(where, start) and _WORD_END.match(where, start + len(wanted)):
+                return True
+            start = where.find(wanted, start + 1)
+    return False

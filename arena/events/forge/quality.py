@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from arena.events.forge.reach import converter, names_read, unused
+from arena.events.forge.syntax import children, walk
 from arena.events.forge.task import Task
 from arena.reading.code import parse
 
@@ -35,7 +36,7 @@ def assess(code: str, task: Task) -> Quality:
     tree = parse(code)
     if tree is None or _depth(tree) > _MAX_DEPTH or _has_huge_number(tree):
         return Quality(0.0, ("the program cannot be parsed, or is past reading",))
-    if any(_runs_text(node) for node in ast.walk(tree)):
+    if any(_runs_text(node) for node in walk(tree)):
         return Quality(0.0, ("it runs text as code, which hides the program",))
     program = converter(tree, task.functions)
     # Each kind of fault: what one costs, the most that the kind costs, and where it was found.
@@ -59,18 +60,18 @@ def assess(code: str, task: Task) -> Quality:
 def _depth(tree: ast.AST) -> int:
     """Without recursion, so that it can guard the checks that use it."""
     depth, level = 0, [tree]
-    while level := [child for node in level for child in ast.iter_child_nodes(node)]:
+    while level := [child for node in level for child in children(node)]:
         depth += 1
     return depth
 
 
 def _has_huge_number(tree: ast.AST) -> bool:
-    values = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    values = (node.value for node in walk(tree) if isinstance(node, ast.Constant))
     return any(isinstance(v, int) and v.bit_length() > _MAX_NUMBER_BITS for v in values)
 
 
 def _size(node: ast.AST) -> int:
-    return sum(isinstance(part, ast.expr | ast.stmt) for part in ast.walk(node))
+    return sum(isinstance(part, ast.expr | ast.stmt) for part in walk(node))
 
 
 def _nesting(node: ast.AST) -> int:
@@ -79,16 +80,16 @@ def _nesting(node: ast.AST) -> int:
     return max(
         (
             _nesting(child) + (isinstance(child, _BLOCKS) and child not in level)
-            for child in ast.iter_child_nodes(node)
+            for child in children(node)
         ),
         default=0,
     )
 
 
 def _tangled(program: ast.Module) -> Iterator[str]:
-    for node in ast.walk(program):
+    for node in walk(program):
         if isinstance(node, _FUNCTIONS) and (
-            sum(isinstance(part, _BRANCHES) for part in ast.walk(node)) > _MAX_BRANCHES
+            sum(isinstance(part, _BRANCHES) for part in walk(node)) > _MAX_BRANCHES
             or _nesting(node) > _MAX_NESTING
             or _size(node) > _MAX_FUNCTION_NODES
         ):
@@ -106,7 +107,7 @@ def _repeated(program: ast.Module) -> Iterator[str]:
                 yield f"line {node.lineno}"
                 return
             seen.add(shape)
-        for child in ast.iter_child_nodes(node):
+        for child in children(node):
             yield from visit(child)
 
     return visit(program)
@@ -120,7 +121,7 @@ def _scattered(program: ast.Module, name: str) -> list[str]:
 
 
 def _unsafe(program: ast.Module) -> Iterator[str]:
-    for node in ast.walk(program):
+    for node in walk(program):
         match node:
             case ast.ExceptHandler(type=None | ast.Name("Exception" | "BaseException")):
                 if not isinstance(node.body[-1], ast.Raise):
@@ -135,7 +136,7 @@ def _runs_text(node: ast.AST) -> bool:
 
 def _hard_coded(program: ast.Module) -> Iterator[str]:
     """Dates and tables of month lengths, both of which the API gives."""
-    for node in ast.walk(program):
+    for node in walk(program):
         match node:
             case ast.Constant(str(text)) if _DATE.fullmatch(text):
                 yield text
@@ -146,10 +147,10 @@ def _hard_coded(program: ast.Module) -> Iterator[str]:
 
 def _cryptic(program: ast.Module) -> list[str]:
     """One letter will do for a loop's variable, but not for anything that lives longer."""
-    loops = (n for n in ast.walk(program) if isinstance(n, ast.For | ast.comprehension))
-    in_loops = {part for loop in loops for part in ast.walk(loop.target)}
+    loops = (n for n in walk(program) if isinstance(n, ast.For | ast.comprehension))
+    in_loops = {part for loop in loops for part in walk(loop.target)}
     names = set()
-    for node in ast.walk(program):
+    for node in walk(program):
         match node:
             case ast.Name(name, ast.Store()) if node not in in_loops:
                 names.add(name)

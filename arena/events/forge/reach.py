@@ -4,6 +4,8 @@ import ast
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from arena.events.forge.syntax import walk
+
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
@@ -18,7 +20,7 @@ def converter(tree: ast.Module, functions: Iterable[str]) -> ast.Module:
 def unused(tree: ast.Module, functions: Iterable[str]) -> Iterator[str]:
     """Outside the converter it takes a call, not a mention, to put a function to use."""
     loose = [node for node in tree.body if not _defined(node)]
-    called = (part.func for node in loose for part in ast.walk(node) if isinstance(part, ast.Call))
+    called = (part.func for node in loose for part in walk(node) if isinstance(part, ast.Call))
     callables = Counter(node.name for node in tree.body if isinstance(node, _DEFINITIONS))
     reached = _reached(tree, {*functions, *names_read(called), *names_read(loose) - set(callables)})
     yield from (name for node in tree.body for name in _defined(node) if name not in reached)
@@ -26,7 +28,7 @@ def unused(tree: ast.Module, functions: Iterable[str]) -> Iterator[str]:
 
 
 def names_read(nodes: Iterable[ast.AST]) -> set[str]:
-    parts = (part for node in nodes for part in ast.walk(node))
+    parts = (part for node in nodes for part in walk(node))
     return {p.id for p in parts if isinstance(p, ast.Name) and isinstance(p.ctx, ast.Load)}
 
 
