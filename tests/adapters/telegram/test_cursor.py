@@ -9,7 +9,9 @@ def test_a_cursor_asks_for_the_next_update():
     assert offset_of(7, cursor_after(7, 41)) == 42
 
 
-@pytest.mark.parametrize("cursor", [None, "", "junk", cursor_after(8, 41)])
+@pytest.mark.parametrize(
+    "cursor", [None, "", "junk", cursor_after(8, 41)], ids=["none", "empty", "junk", "another bot"]
+)
 def test_a_foreign_cursor_confirms_nothing(cursor):
     assert offset_of(7, cursor) is None
 
