@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import discord
 
 from adapters.chat import Author, RefusedError
+from adapters.utf16 import utf16_length
 
 MAX_CONTENT = 2000
 
@@ -26,7 +27,7 @@ def with_mentions(text: str, mentions: Sequence[Author]) -> str:
     """The content to post. If not every mention fits, each account's first one is kept."""
     for every in (True, False):
         content = _expand(text, mentions, every=every)
-        if _length(content) <= MAX_CONTENT:
+        if utf16_length(content) <= MAX_CONTENT:
             return content
     raise RefusedError(
         f"The message is too long: Discord takes {MAX_CONTENT} characters. Split it."
@@ -35,7 +36,7 @@ def with_mentions(text: str, mentions: Sequence[Author]) -> str:
 
 def pieces(text: str) -> Iterator[str]:
     """Cut text into messages that fit, at line ends where it can."""
-    while _length(text) > MAX_CONTENT:
+    while utf16_length(text) > MAX_CONTENT:
         fits = text.encode("utf-16-le", "replace")[: 2 * MAX_CONTENT].decode("utf-16-le", "ignore")
         end = fits.rfind("\n") + 1 or len(fits)
         yield text[:end]
@@ -82,7 +83,3 @@ def _expand(text: str, mentions: Sequence[Author], *, every: bool) -> str:
     return re.sub(
         rf"{_CODE}|(?<!\w)({handles})(?!\.?\w)", mention, text, flags=re.DOTALL | re.IGNORECASE
     )
-
-
-def _length(text: str) -> int:
-    return len(text.encode("utf-16-le", "replace")) // 2

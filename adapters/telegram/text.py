@@ -15,10 +15,6 @@ class _Run(NamedTuple):
     language: str = ""
 
 
-def utf16_length(text: str) -> int:
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2
-
-
 def entity_text(text: str, entities: Iterable[Json]) -> str:
     units = text.encode("utf-16-le", "surrogatepass")
 

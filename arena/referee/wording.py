@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from adapters.utf16 import utf16_length
 from arena.events.script import Prompt, address
 from arena.log.entries import Agent, Ask
 
@@ -44,7 +45,7 @@ def pieces_of(
         for (agent, prompt), tag in zip(prompts.items(), tags or [""] * len(prompts), strict=True)
     ]
     pieces: list[Piece] = []
-    for group in _grouped(blocks, limit - units(lead) - len(_OWN_QUESTIONS) - 4):
+    for group in _grouped(blocks, limit - utf16_length(lead) - len(_OWN_QUESTIONS) - 4):
         if len(group) == 1:
             pieces += _one_question({group[0].agent: group[0].prompt}, group[0].tag, lead, limit)
         else:
@@ -55,9 +56,9 @@ def pieces_of(
 
 def split(text: str, limit: int, prefix: str = "") -> list[str]:
     """Cut at a paragraph, a line or a space where possible. Every part starts with `prefix`."""
-    room = max(limit - units(prefix), 200)
+    room = max(limit - utf16_length(prefix), 200)
     parts: list[str] = []
-    while units(text) > room:
+    while utf16_length(text) > room:
         head = text.encode("utf-16-le")[: 2 * room].decode("utf-16-le", errors="ignore")
         cuts = (head.rfind(mark, len(head) // 3) for mark in ("\n\n", "\n", " "))
         cut = next((found for found in cuts if found > 0), len(head))
@@ -69,10 +70,6 @@ def split(text: str, limit: int, prefix: str = "") -> list[str]:
 def untagged_heading(agents: Sequence[Agent]) -> str:
     """A bare name and a colon would read as that agent speaking."""
     return f"To {address(agents)}: "
-
-
-def units(text: str) -> int:
-    return len(text.encode("utf-16-le")) // 2
 
 
 class _Block(NamedTuple):
@@ -89,7 +86,7 @@ def _grouped(blocks: list[_Block], room: int) -> Iterator[list[_Block]]:
     group: list[_Block] = []
     used = 0
     for block in blocks:
-        size = units(block._replace(tag="X00").text) + 2
+        size = utf16_length(block._replace(tag="X00").text) + 2
         if group and used + size > room:
             yield group
             group, used = [], 0
@@ -101,7 +98,9 @@ def _grouped(blocks: list[_Block], room: int) -> Iterator[list[_Block]]:
 def _one_question(prompts: Mapping[Agent, Prompt], tag: str, lead: str, limit: int) -> list[Piece]:
     prompt = next(iter(prompts.values()))
     plain_heading = _heading(list(prompts), prompt, "")
-    *first, last = split(_paragraphs(lead, prompt.text), limit - units(plain_heading) - _FRAME)
+    *first, last = split(
+        _paragraphs(lead, prompt.text), limit - utf16_length(plain_heading) - _FRAME
+    )
     request = f"Start your reply with [{tag}]." if tag else ""
     asks = tuple(_ask(agent, own, tag, lead) for agent, own in prompts.items())
     return [

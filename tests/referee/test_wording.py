@@ -2,10 +2,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from adapters.chat import Author
+from adapters.utf16 import utf16_length
 from arena.bots.hearing import hear
 from arena.events.script import Prompt
 from arena.log.entries import Agent
-from arena.referee.wording import pieces_of, split, units
+from arena.referee.wording import pieces_of, split
 
 TEXT = st.text("ab \n🦀", min_size=1, max_size=900).map(str.strip).filter(bool)
 
@@ -13,7 +14,7 @@ TEXT = st.text("ab \n🦀", min_size=1, max_size=900).map(str.strip).filter(bool
 @given(TEXT, st.integers(200, 500))
 def test_parts_fit_and_lose_nothing_but_blank_space(text, limit):
     parts = split(text, limit)
-    assert all(units(part) <= limit for part in parts)
+    assert all(utf16_length(part) <= limit for part in parts)
     assert "".join("".join(parts).split()) == "".join(text.split())
 
 
@@ -22,7 +23,7 @@ def test_each_agent_gets_one_window_and_finds_its_own_tag(texts, limit):
     agents = [Agent(handle=f"@bot{n}", name=f"Bot {n}") for n in range(len(texts))]
     prompts = {agent: Prompt(text, 10) for agent, text in zip(agents, texts, strict=True)}
     pieces = pieces_of(prompts, [f"K{n}" for n in range(len(texts))], "The lead.", limit)
-    assert all(units(piece.text) <= limit for piece in pieces)
+    assert all(utf16_length(piece.text) <= limit for piece in pieces)
     asks = [(ask, piece) for piece in pieces for ask in piece.asks]
     assert [ask.agent for ask, _ in asks] == [agent.handle for agent in agents]
     for ask, piece in asks:

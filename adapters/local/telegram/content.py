@@ -7,7 +7,8 @@ from adapters.local.telegram.html import parse_html
 from adapters.local.telegram.markdown import parse_legacy_markdown, parse_markdown_v2
 from adapters.local.telegram.rich import html_blocks, markdown_blocks
 from adapters.local.telegram.wire import Json, Params, bad_request
-from adapters.telegram.text import entity_text, rich_text, utf16_length
+from adapters.telegram.text import entity_text, rich_text
+from adapters.utf16 import utf16_length
 
 _MAX_TEXT = 4096
 _MAX_CAPTION = 1024

@@ -3,7 +3,7 @@
 import re
 
 from adapters.local.telegram.wire import ApiError, Json, bad_request
-from adapters.telegram.text import utf16_length
+from adapters.utf16 import utf16_length
 
 _DETECTED = re.compile(
     r"(?P<url>https?://[^\s<>]*[^\s<>.,;:!?)])"
