@@ -30,19 +30,20 @@ def encode(entry: Entry) -> str:
 
 def decode(line: str | bytes) -> Entry:
     try:
-        entry = _adapter().validate_json(line)
+        entry = _validate()(line)
     except ValidationError:
         entry = _upgraded(line)
     if entry.version != _VERSIONS[entry.kind]:
         entry = _upgraded(line)
-    if isinstance(entry, Opened) and entry.format > FORMAT:
+    if type(entry) is Opened and entry.format > FORMAT:
         raise BadEntryError(_TOO_NEW)
     return entry
 
 
 @cache
-def _adapter() -> TypeAdapter[Entry]:
-    return TypeAdapter(Annotated[AnyEntry, Field(discriminator="kind")])
+def _validate() -> Callable[[str | bytes], Entry]:
+    """The validator itself: the adapter's own method adds a fifth to the time of a long log."""
+    return TypeAdapter(Annotated[AnyEntry, Field(discriminator="kind")]).validator.validate_json
 
 
 def _upgraded(line: str | bytes) -> Entry:
@@ -59,7 +60,7 @@ def _upgraded(line: str | bytes) -> Entry:
         version += 1
         fields = {**upgrade(fields), "version": version}
     try:
-        return _adapter().validate_json(json.dumps(fields))
+        return _validate()(json.dumps(fields))
     except ValidationError as error:
         first = error.errors()[0]
         field = ".".join(str(part) for part in first["loc"][1:])

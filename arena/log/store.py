@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -12,6 +12,7 @@ from arena.errors import ArenaError
 from arena.log.codec import BadEntryError, decode, encode
 from arena.log.entries import Closed, Delivery, Entry, Heard, Mark, Opened
 from arena.log.migrations import migrate
+from arena.log.skim import Skimmed, skim
 from arena.log.writer import Write, Writer
 
 T = TypeVar("T")
@@ -81,6 +82,25 @@ class Store:
             limit,
         )
         return [self._decode(tournament, n, body) for n, body in rows]
+
+    async def skim(self, tournament: int, after: int, limit: int) -> Sequence[Entry | Skimmed]:
+        """As `read`, but a message may come as only the fields that show it."""
+        with suppress(StoreError):  # they may be too long to join, and `read` reports the rest
+            # One row for all, since each row is a turn at the interpreter's lock.
+            ((count, messages, others),) = await self._rows(
+                """SELECT count(*),
+                      CAST(group_concat(CASE WHEN kind = 'message' THEN body END) AS BLOB),
+                      CAST(group_concat(CASE WHEN kind != 'message' THEN body END, x'0a') AS BLOB)
+                   FROM (SELECT kind, body FROM entries
+                      WHERE tournament = ? AND n > ? ORDER BY n LIMIT ?)""",
+                tournament,
+                after,
+                limit,
+            )
+            entries = skim(messages or b"", others or b"")
+            if entries is not None and len(entries) == count:
+                return entries
+        return await self.read(tournament, after, limit)
 
     async def latest(self, kind: type[E]) -> dict[int, E]:
         """The last entry of this kind in each tournament that has one, oldest tournament first."""

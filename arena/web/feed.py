@@ -1,12 +1,15 @@
 """One tournament's rows as server-sent events, encoded once however many are watching."""
 
 import secrets
+from collections.abc import Iterable
 from datetime import UTC, datetime
-from typing import Self
+from itertools import groupby
+from typing import Self, cast
 
 from pydantic_core import to_json
 
 from arena.log.entries import Aborted, Entry, Finished, Opened
+from arena.log.skim import Skimmed
 from arena.log.store import Store
 from arena.web.views import FullView, PublicView, Row
 
@@ -40,7 +43,7 @@ class Feed:
         self.number = number
         self.behind = True
         self._speed = opened.speed
-        self._last: Entry = opened
+        self._last_t, self._last_at = opened.t, opened.at
         self._read_to = 0
         self._full_view, self._full = FullView(number, opened), Reel("full")
         self._public = Reel("public")
@@ -62,25 +65,34 @@ class Feed:
 
     def clock(self) -> bytes:
         """Tournament time now, if the clock has run on since the last entry."""
-        since = max(0.0, (datetime.now(UTC) - self._last.at).total_seconds())
-        return frame("clock", round(self._last.t + since * self._speed, 3))
+        since = max(0.0, (datetime.now(UTC) - self._last_at).total_seconds())
+        return frame("clock", round(self._last_t + since * self._speed, 3))
 
     async def advance(self, store: Store) -> bool:
         """Add a frame if the log has more, and say whether it had."""
         # One more than a frame takes, to know whether this is the last.
-        unread = await store.read(self.number, self._read_to, ENTRIES_A_FRAME + 1)
+        unread = await store.skim(self.number, self._read_to, ENTRIES_A_FRAME + 1)
         if not unread:
             return False
         entries = unread[:ENTRIES_A_FRAME]
-        self._read_to = entries[-1].n
-        full: list[Row] = []
-        public: list[Row] = []
-        for entry in entries:
-            rows = self._full_view.rows(entry)
-            full += rows
-            if self._public_view:
-                public += self._public_view.rows(entry, rows)
-        self._last, self.behind = entries[-1], len(unread) > len(entries)
+        full, public = self._rows(entries)
+        last = entries[-1] if isinstance(entries[-1], dict) else vars(entries[-1])
+        self._read_to, self._last_t, self._last_at = last["n"], last["t"], last["at"]
+        self.behind = len(unread) > len(entries)
         self._full.add(full if self.behind else full + self._full_view.caught_up())
         self._public.add(public)
         return True
+
+    def _rows(self, entries: Iterable[Entry | Skimmed]) -> tuple[list[Row], list[Row]]:
+        """What the entries add to the full view and to the public one."""
+        full: list[Row] = []
+        public: list[Row] = []
+        for kind, run in groupby(entries, type):
+            if kind is dict:
+                full += (rows := self._full_view.message_rows(cast(list[Skimmed], list(run))))
+                public += self._public_view.shown(rows) if self._public_view else []
+            else:
+                for entry in cast(Iterable[Entry], run):
+                    full += (rows := self._full_view.rows(entry))
+                    public += self._public_view.rows(entry, rows) if self._public_view else []
+        return full, public

@@ -1,7 +1,10 @@
 """The view behind the secret link: all that has happened, and the seed once play is over."""
 
+from collections.abc import Sequence
+from operator import itemgetter
+
 from arena.log.entries import Closed, Cue, Delivery, Entry, Message, Opened
-from arena.scoring import Scorer
+from arena.log.skim import Skimmed
 from arena.web.views.play import Play, Row
 from arena.web.views.scores import Scores
 
@@ -13,7 +16,6 @@ class FullView:
         self.play = Play(number, opened)
         self._number = number
         self._scores = Scores(opened)
-        self._scorer = Scorer(self._scores.sheet)
         self._scored_at: float | None = None  # the moment whose scores are still untold
         self._t = 0.0
         self._results: Row = {}
@@ -28,18 +30,22 @@ class FullView:
     def rows(self, entry: Entry) -> list[Row]:
         rows = self.play.rows(entry)
         if entry.t > self._t:
-            rows = self._score_news() + rows
-            self._t = entry.t
+            rows = self._move_on(entry.t) + rows
         if type(entry) not in _UNSCORED_KINDS:
             self._scores.feed(entry)
             self._scored_at = self._t
         return rows
 
+    def message_rows(self, messages: Sequence[Skimmed]) -> list[Row]:
+        """For messages with no other entry between them."""
+        t = max(map(itemgetter("t"), messages))
+        return (self._move_on(t) if t > self._t else []) + self.play.message_rows(messages)
+
     def caught_up(self) -> list[Row]:
         """The rows that wait until no more entries are at hand."""
         rows = self._score_news()
         if self._scores.sheet.status != "unfinished":
-            results = self._scorer.results(self._number)
+            results = self._scores.results(self._number)
             told = {
                 "seed": str(results.seed),
                 "subtotals": {one.agent: one.subtotal for one in results.standings},
@@ -50,6 +56,11 @@ class FullView:
                 self._results = told
                 rows.append({"kind": "results", "t": self._t, **told})
         return rows
+
+    def _move_on(self, t: float) -> list[Row]:
+        """The scores of the moment that has passed."""
+        self._t = t
+        return self._score_news()
 
     def _score_news(self) -> list[Row]:
         t, self._scored_at = self._scored_at, None

@@ -1,8 +1,9 @@
 """The course of play and the conversation as rows. Agents and rooms are known by their place."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
+from adapters.chat import Author
 from arena.events.registry import EVENTS
 from arena.events.roll_call import ROLL_CALL
 from arena.log.entries import (
@@ -25,6 +26,7 @@ from arena.log.entries import (
     Resumed,
     RoomMoved,
 )
+from arena.log.skim import Skimmed, skimmed
 from arena.reading.notices import spoken
 from arena.scoring.results import TIEBREAKS
 from arena.transcript import Transcript
@@ -37,6 +39,8 @@ class Play:
         self.seats = {agent.handle: seat for seat, agent in enumerate(opened.agents)}
         rooms = dict.fromkeys((opened.room, *(agent.room for agent in opened.agents)))
         self.rooms = {room: place for place, room in enumerate(rooms)}
+        self._places: dict[str, int] = {}  # of rooms by any of their ids
+        self._authors: dict[tuple[str, str], int | None] = {}  # seats by id and handle
         self._number = number
         self._events = opened.events
         self._who = Transcript([opened])  # hears no message: it only knows authors and rooms
@@ -54,6 +58,28 @@ class Play:
     def rows(self, entry: Entry) -> list[Row]:
         teller = self._tellers.get(type(entry))
         return teller(entry) if teller else []
+
+    def message_rows(self, messages: Iterable[Skimmed]) -> list[Row]:
+        """Most of a long log passes through this loop."""
+        rows = []
+        places, authors, first_versions = self._places, self._authors, self._first_versions
+        for message in messages:
+            n, room, text, by = message["n"], message["room"], message["text"], message["author"]
+            place = places[room] if room in places else self._room(room)
+            row: Row = {"kind": "message", "t": message["t"], "n": n, "room": place, "text": text}
+            if (first := first_versions.setdefault((room, message["id"]), n)) != n:
+                row["of"] = first
+            who = by["id"], by["handle"]
+            if (seat := authors[who] if who in authors else self._seat(*who)) is None:
+                row["name"] = by["name"]
+            else:
+                row["agent"] = seat
+            if files := message["attachments"]:
+                row["files"] = [{"name": file.name, "text": file.text} for file in files]
+            elif seat is not None and not spoken(text):
+                row["notice"] = True
+            rows.append(row)
+        return rows
 
     def _opened(self, opened: Opened) -> list[Row]:
         agents = [
@@ -115,22 +141,7 @@ class Play:
         return _row("ran", ran, n=ran.n, agent=self.seats.get(ran.scope), text=ran.code)
 
     def _message(self, message: Message) -> list[Row]:
-        row: Row = {
-            "kind": "message", "t": message.t, "n": message.n,
-            "room": self._room(message.room), "text": message.text,
-        }  # fmt: skip
-        first = self._first_versions.setdefault((message.room, message.id), message.n)
-        if first != message.n:
-            row["of"] = first
-        if agent := self._who.agent_of(message.author):
-            row["agent"] = self.seats[agent]
-        else:
-            row["name"] = message.author.name
-        if message.attachments:
-            row["files"] = [{"name": file.name, "text": file.text} for file in message.attachments]
-        elif agent and not spoken(message.text):
-            row["notice"] = True
-        return [row]
+        return self.message_rows([skimmed(message)])
 
     def _deletion(self, deletion: Deletion) -> list[Row]:
         return self._about_message("deletion", deletion)
@@ -144,10 +155,17 @@ class Play:
 
     def _moved(self, moved: RoomMoved) -> list[Row]:
         self._who.feed(moved)
+        self._places.clear()
         return []
 
+    def _seat(self, account: str, handle: str) -> int | None:
+        agent = self._who.agent_of(Author(account, handle, name="", is_bot=False))
+        self._authors[account, handle] = self.seats[agent] if agent else None
+        return self._authors[account, handle]
+
     def _room(self, room: str) -> int:
-        return self.rooms.setdefault(self._who.room_of(room), len(self.rooms))
+        self._places[room] = self.rooms.setdefault(self._who.room_of(room), len(self.rooms))
+        return self._places[room]
 
 
 def _row(kind: str, entry: Entry, /, **fields: Any) -> list[Row]:

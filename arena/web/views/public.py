@@ -37,7 +37,11 @@ class PublicView:
             self._over = not self._to_play
         elif isinstance(entry, Cue) and not entry.event and entry.step.startswith("digest/"):
             self._digests.add(entry.n)
-        rows = self._embargo.released_by(entry)
+        return self._embargo.released_by(entry) + self.shown(full)
+
+    def shown(self, full: Iterable[Row]) -> list[Row]:
+        """All that a message needs, since it neither bars the way nor releases anything."""
+        rows = []
         for row in filter(self._is_shown, full):
             self._over |= row["kind"] == "over"
             fields = ("kind", "t", *ALLOWED[row["kind"]])

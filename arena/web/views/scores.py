@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from copy import copy
 
 from arena.events.copies import COPY
 from arena.log.entries import (
+    Agent,
     Corrected,
     Disputed,
     Entry,
@@ -16,10 +16,28 @@ from arena.log.entries import (
     Unscored,
     Verdict,
 )
-from arena.scoring import Counted, Scorer, Sheet
+from arena.scoring import Counted, Results, Scorer, Sheet
 from arena.web.views.play import Row
 
 Cell = tuple[str, str]  # agent and event
+
+
+class _Counted(Sheet):
+    """Shows the scorer a sheet, or a part of it, whose marks need not be counted again."""
+
+    def __init__(self) -> None:
+        self.counts: dict[int, Counted] = {}  # by the mark's identity, which is quick to look up
+        self._players: list[Agent] = []
+
+    def show(self, sheet: Sheet, players: list[Agent], **narrowed: object) -> None:
+        vars(self).update(vars(sheet), _players=players, **narrowed)
+
+    @property
+    def players(self) -> list[Agent]:
+        return self._players
+
+    def count(self, mark: Mark) -> Counted:
+        return self.counts[id(mark)]
 
 
 class Scores:
@@ -27,13 +45,13 @@ class Scores:
 
     def __init__(self, opened: Opened) -> None:
         self.sheet = Sheet([opened])
+        self._agents = opened.agents
         self._seats = {agent.handle: seat for seat, agent in enumerate(opened.agents)}
-        self._alone = {a.handle: opened.model_copy(update={"agents": (a,)}) for a in opened.agents}
         self._cells: dict[Cell, dict[MarkId, Mark]] = defaultdict(dict)
         self._touched: dict[Cell, dict[MarkId, Mark]] = defaultdict(dict)
         self._told: dict[MarkId, Counted] = {}
-        self._one_cell = copy(self.sheet)
-        self._scorer = Scorer(self._one_cell)
+        self._counted = _Counted()
+        self._scorer = Scorer(self._counted)
 
     def feed(self, entry: Entry) -> None:
         if isinstance(entry, Mark):
@@ -51,15 +69,23 @@ class Scores:
 
     def news(self, t: float) -> list[Row]:
         rows: list[Row] = []
-        for cell, marks in self._touched.items():
+        agents: dict[str, list[str]] = defaultdict(list)  # by event
+        for (agent, event), marks in self._touched.items():
+            agents[event].append(agent)
             for mark_id, mark in marks.items():
-                counted = self.sheet.count(mark)
+                counted = self._counted.counts[id(mark)] = self.sheet.count(mark)
                 if counted != self._told.get(mark_id):
                     self._told[mark_id] = counted
                     rows.append(self._mark_row(counted, t))
-            rows.append(self._score_row(cell, t))
+        for event, touched in agents.items():
+            rows += self._score_rows(event, touched, t)
         self._touched.clear()
         return rows
+
+    def results(self, number: int) -> Results:
+        """Ask for the news first, which counts the marks."""
+        self._counted.show(self.sheet, self.sheet.players)
+        return self._scorer.results(number)
 
     def _touch(self, cells: Iterable[Cell]) -> None:
         for cell in cells:
@@ -75,14 +101,18 @@ class Scores:
             "source": counted.source, "provisional": counted.provisional, "note": counted.note,
         }  # fmt: skip
 
-    def _score_row(self, cell: Cell, t: float) -> Row:
-        """The scorer's own result, on a sheet that holds this cell and no other."""
-        agent, event = cell
-        narrowed = {"opened": self._alone[agent], "began": [event], "marks": self._cells[cell]}
-        vars(self._one_cell).update(vars(self.sheet), attendance={}, **narrowed)
-        (standing,) = self._scorer.standings()
-        result = standing.events.get(event)
-        return {
-            "kind": "score", "t": t, "agent": self._seats[agent], "event": event,
-            "result": result.model_dump() if result else None,
-        }  # fmt: skip
+    def _score_rows(self, event: str, agents: list[str], t: float) -> list[Row]:
+        """The scorer's own results, on a sheet that holds these cells and no others."""
+        marks: dict[MarkId, Mark] = {}
+        for agent in agents:
+            marks |= self._cells[agent, event]
+        players = [self._agents[self._seats[agent]] for agent in agents]
+        self._counted.show(self.sheet, players, began=[event], marks=marks)
+        results = {one.agent: one.events.get(event) for one in self._scorer.standings()}
+        return [
+            {
+                "kind": "score", "t": t, "agent": self._seats[agent], "event": event,
+                "result": result.model_dump() if (result := results[agent]) else None,
+            }
+            for agent in agents
+        ]  # fmt: skip
