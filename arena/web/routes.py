@@ -22,7 +22,8 @@ class _Spectators:
         self._secret = secret.encode()
 
     async def page(self, request: web.Request) -> web.Response:
-        await self._admit(request)
+        number, _ = await self._admit(request)
+        self._studio.expect(number)
         return web.Response(text=render("live.html"), content_type="text/html")
 
     async def stream(self, request: web.Request) -> web.StreamResponse:

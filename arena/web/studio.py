@@ -24,6 +24,7 @@ class Studio:
         self._store = store
         self._feeds: dict[int, Feed] = {}
         self._spectators: Counter[int] = Counter()  # by tournament
+        self._expected: set[int] = set()  # tournaments whose page is loading somewhere
         self._faults: dict[int, str] = {}
         self._latest = 0
         self._news = asyncio.Event()
@@ -35,6 +36,10 @@ class Studio:
             self._latest = latest
             self._tell()
         return numbers
+
+    def expect(self, number: int | None) -> None:
+        """Start on a log while its page loads."""
+        self._expected.add(number or self._latest)
 
     async def follow(self, should_stop: Callable[[], bool]) -> None:
         """When told to stop it reads once more, so that spectators see the end."""
@@ -92,18 +97,30 @@ class Studio:
         """Feeds take turns, so that a long log being opened does not hold up a live one."""
         with ExitStack() as stack:
             while True:
-                wanted = {*self._spectators, self._latest if with_latest else 0}
-                wanted -= {0, *self._faults}
-                if wanted - self._feeds.keys():
+                wanted = self._wanted(with_latest)
+                if any(map(self._is_behind, wanted)):
                     stack.enter_context(_without_collector())
                 if any([await self._advance(number) for number in wanted]):
                     self._tell()
-                if not any(self._feeds[n].behind for n in wanted & self._feeds.keys()):
+                if not any(map(self._is_behind, wanted)):
                     break
                 await asyncio.sleep(0)
         idle = [n for n in self._feeds if n not in self._spectators and n != self._latest]
         for number in idle[:-IDLE_FEEDS]:
             del self._feeds[number]
+
+    def _wanted(self, with_latest: bool) -> set[int]:
+        """The latest, if nobody watches it, gives way to a log that someone is waiting for."""
+        self._expected = set(filter(self._is_behind, self._expected))
+        wanted = {*self._spectators, *self._expected}
+        if with_latest and not any(map(self._is_behind, wanted)):
+            wanted.add(self._latest)
+        return wanted - {0, *self._faults}
+
+    def _is_behind(self, number: int) -> bool:
+        if not number or number in self._faults:
+            return False
+        return number not in self._feeds or self._feeds[number].behind
 
     async def _advance(self, number: int) -> bool:
         try:
