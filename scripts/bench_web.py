@@ -4,8 +4,8 @@ This process plays the referee's part: it serves the pages, appends to the log a
 own loop. The crowd is another process, and one more spectator is a real browser.
 """
 
+import argparse
 import asyncio
-import json
 import multiprocessing
 import re
 import socket
@@ -135,10 +135,10 @@ async def live(store: Store, browser: Browser, log: list[Entry], long_one: int) 
             await page.close()
 
 
-async def opening(store: Store, browser: Browser, number: int, shape: str) -> None:
+async def opening(store: Store, browser: Browser, number: int, shape: str, runs: int) -> None:
     times: dict[str, list[float]] = {"unread by the server": [], "followed already": []}
     async with loop_delays() as late:
-        for _ in range(RUNS):
+        for _ in range(runs):
             async with serving(store) as site:
                 for seconds in times.values():
                     page = await browser.open(site.public_link(number))
@@ -147,22 +147,33 @@ async def opening(store: Store, browser: Browser, number: int, shape: str) -> No
                     )
                     seconds.append(await shown.json_value() / 1000)
                     await page.close()
-    medians = {who: round(statistics.median(seconds), 2) for who, seconds in times.items()}
-    print(f"Opening {shape}, in seconds: {json.dumps(medians)}")
+    print(f"Opening {shape}:")
+    for who, seconds in times.items():
+        each = " ".join(f"{one:.2f}" for one in seconds)
+        print(f"  {who}: median {statistics.median(seconds):.2f} s ({each})")
     print(f"  the referee's loop meanwhile: {spread(late)}")
 
 
-async def main(log: list[Entry]) -> None:
+async def main(log: list[Entry], only_opening: bool, runs: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         async with open_store(Path(folder) / "arena.db") as store, launched() as browser:
             logs = {
                 n: await store.create(with_flood(in_many_rooms(log, n), ENTRIES)) for n in ROOMS
             }
-            await live(store, browser, log, logs[1])
+            if only_opening:
+                await store.create(log[:1])  # the server would read the latest log unasked
+            else:
+                await live(store, browser, log, logs[1])
             for rooms, number in logs.items():
                 shape = f"{ENTRIES:,} entries of {rooms * len(HOUSE_PLAYERS)} agents"
-                await opening(store, browser, number, shape)
+                await opening(store, browser, number, shape, runs)
 
 
 if __name__ == "__main__":
-    asyncio.run(main(finished_log()))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only-opening", action="store_true", help="leave out the live messages")
+    parser.add_argument("--runs", type=int, default=RUNS, help="how often each log is opened")
+    options = parser.parse_args()
+    if options.runs < 1:
+        parser.error("--runs must be at least 1")
+    asyncio.run(main(finished_log(), options.only_opening, options.runs))
