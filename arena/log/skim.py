@@ -61,4 +61,4 @@ def _number(entry: Entry | Skimmed) -> int:
 
 @cache
 def _adapter() -> TypeAdapter[list[Skimmed]]:
-    return TypeAdapter(list[Skimmed])
+    return TypeAdapter(list[Skimmed], config={"cache_strings": "keys"})

@@ -102,9 +102,9 @@ class Studio:
                     stack.enter_context(_without_collector())
                 if any([await self._advance(number) for number in wanted]):
                     self._tell()
+                await asyncio.sleep(0)  # so the last frame is out before the collector catches up
                 if not any(map(self._is_behind, wanted)):
                     break
-                await asyncio.sleep(0)
         idle = [n for n in self._feeds if n not in self._spectators and n != self._latest]
         for number in idle[:-IDLE_FEEDS]:
             del self._feeds[number]

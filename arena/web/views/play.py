@@ -1,5 +1,6 @@
 """The course of play and the conversation as rows. Agents and rooms are known by their place."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -45,7 +46,7 @@ class Play:
         self._events = opened.events
         self._who = Transcript([opened])  # hears no message: it only knows authors and rooms
         self._unposted: dict[int, Cue] = {}
-        self._first_versions: dict[tuple[str, str], int] = {}
+        self._first_versions: dict[str, dict[str, int]] = defaultdict(dict)  # by room and id
         self._pauses: set[str] = set()
         self._tellers: dict[type, Callable[[Any], list[Row]]] = {
             Opened: self._opened, Attendance: self._attendance, Began: self._began,
@@ -67,7 +68,7 @@ class Play:
             n, room, text, by = message["n"], message["room"], message["text"], message["author"]
             place = places[room] if room in places else self._room(room)
             row: Row = {"kind": "message", "t": message["t"], "n": n, "room": place, "text": text}
-            if (first := first_versions.setdefault((room, message["id"]), n)) != n:
+            if (first := first_versions[room].setdefault(message["id"], n)) != n:
                 row["of"] = first
             who = by["id"], by["handle"]
             if (seat := authors[who] if who in authors else self._seat(*who)) is None:
@@ -122,7 +123,7 @@ class Play:
         cue = self._unposted.pop(delivery.cue, None) if delivery.outcome == "posted" else None
         if cue is None:
             return []
-        self._first_versions[delivery.room, delivery.message] = cue.n
+        self._first_versions[delivery.room][delivery.message] = cue.n
         room = self._room(cue.room)
         rows = _row("cue", delivery, n=cue.n, room=room, text=cue.text, label=cue.label)
         if cue.event and not (cue.asks or cue.scope):
@@ -150,7 +151,7 @@ class Play:
         return self._about_message("reaction", reaction, emoji=reaction.emoji)
 
     def _about_message(self, kind: str, entry: Deletion | Reaction, **fields: Any) -> list[Row]:
-        first = self._first_versions.get((entry.room, entry.id))
+        first = self._first_versions[entry.room].get(entry.id)
         return _row(kind, entry, of=first, room=self._room(entry.room), **fields) if first else []
 
     def _moved(self, moved: RoomMoved) -> list[Row]:
