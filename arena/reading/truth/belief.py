@@ -22,3 +22,14 @@ class Statement:
 class Belief:
     statement: Statement | None
     truth: Truth | None
+
+
+def terms_of(statement: Statement | None) -> set[str]:
+    return {statement.subject, statement.predicate} if statement else set()
+
+
+def same(asked: Statement | None, statement: Statement) -> bool:
+    """Similarity has no direction."""
+    if asked is not None and statement.copula == asked.copula == "<->":
+        return terms_of(statement) == terms_of(asked)
+    return statement == asked

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 from arena.reading.truth import cues
 from arena.reading.truth.belief import Truth
@@ -11,6 +12,9 @@ from arena.reading.truth.offers import Offer, Weight
 _REACH = 300
 _LIST_GAP = re.compile(r"\W{0,24}")
 _NEXT_STEP = re.compile(r"\b(?:step|hop|link|stage|then|next)\b|^[\s)>]*(?:\d[.):] |[=~]|-->)")
+_OPTION = re.compile(r"(?:\b(?:option|method) |(?<![^\n])\(?(?=.[).:] ))([a-d])\b")
+_PLACES = {"second": 1, "third": 2, "latter": -1, "last": -1}
+_PLACES |= dict.fromkeys(["first", "former", "earlier", "previous"], 0)
 _REPLACED = re.compile(rf"({NUMBER}),? (?:not|instead of|rather than) ({NUMBER})")
 _LONE_NUMBER = re.compile(rf"\W{{0,4}}(?:[a-z']{{1,12}}\W{{1,3}}){{0,4}}?({NUMBER})")
 
@@ -21,6 +25,7 @@ class Choice:
 
     offers: tuple[Offer, ...]
     sure: bool
+    picked: bool = False
 
 
 def choose(text: str, offers: list[Offer], is_chain: bool) -> Choice:
@@ -60,11 +65,30 @@ def _after_last_words(text: str, offers: list[Offer], choice: Choice) -> Choice:
         return Choice((mended,), choice.sure)
     if len(choice.offers) == 1 and (amended := _amended(held, rest)):
         return Choice((amended,), sure=False)
-    if len(choice.offers) > 1 and (picked := cues.PICKED.search(rest)):
-        return Choice((choice.offers[0] if any(picked.groups()) else held,), choice.sure)
+    if len(offers) > 1 and (picked := _picked(text, offers, rest)):
+        return Choice((picked,), sure=True, picked=True)
     if len(offers) > 1 and cues.UNDECIDED.search(rest):
         return Choice(tuple({offer.truth: offer for offer in offers}.values()), choice.sure)
     return choice if max(held.truth.f, held.truth.c) <= 1 else replace(choice, sure=False)
+
+
+def _picked(text: str, offers: list[Offer], rest: str) -> Offer | None:
+    """The value chosen by its place ("the former") or by its letter ("option B")."""
+    distinct = list({offer.truth: offer for offer in offers}.values())
+    if dropped := cues.DROPPED.search(rest):
+        return distinct[0 if dropped[1] else -1]
+    picked = cues.PICKED.search(rest)
+    if not picked:
+        return None
+    which = picked[1] or picked[2]
+    if which in _PLACES:
+        return distinct[min(_PLACES[which], len(distinct) - 1)]
+    labels = list(_OPTION.finditer(text, 0, offers[-1].end))
+    for label, following in zip_longest(labels, labels[1:]):
+        if label[1] == which:
+            stop = following.start() if following else len(text)
+            return next((o for o in reversed(offers) if label.end() < o.end <= stop), None)
+    return None
 
 
 def _replaces(text: str, held: Offer, offer: Offer) -> bool:
@@ -104,7 +128,7 @@ def _amended(held: Offer, rest: str) -> Offer | None:
     """A correction that gives one number and no label is taken for the nearer of the two."""
     cue = cues.CORRECTION.search(rest)
     found = _LONE_NUMBER.match(rest, cue.end()) if cue else None
-    if not found or found[1].isdigit() or re.search(r"\b(?:not|was|said)\b", found[0]):
+    if not found or found[1].isdigit() or re.search(r"\b(?:not|was|said|by)\b", found[0]):
         return None
     new, (f, c) = number(found[1]), (held.truth.f, held.truth.c)
     if new > 1 or _rounds(new, f) or _rounds(new, c):

@@ -2,18 +2,19 @@
 
 import re
 
+_DISOWNING = "naive old first earlier previous initial intermediate wrong their 's"
+_NOT_MINE = "".join(rf"(?<!{word} )" for word in _DISOWNING.split())
 FINAL = re.compile(
-    r"\b(?:answer|final|conclusion|conclude|result|verdict|going with|go with|settle on|submit"
+    rf"\b(?=[abcfgirstv]){_NOT_MINE}(?:answer|final|conclusion|conclude|result|verdict"
+    r"|going with|go with|settle on|submit"
     r"|i (?:pick|choose|adopt|keep|report|claim)|stick with|tl;?dr|bottom line)\b"
 )
-MERGED = re.compile(r"\b(?:revis|merg|combin|pool|now\b)")
-KEPT = re.compile(
-    r"\b(?:keep|choice|choos|wins?\b|stays?\b|trust|overrid|prefer|stronger|my answer)"
-)
+DECLARED = re.compile(r"\W{0,3}(?:final answer|answer|final|conclusion):")
 CORRECTION = re.compile(
     r"\b(?:wait|oops|whoops|sorry|actually|correct(?:ion|ed|ing)|typo"
     r"|scratch|(?<!common )mistake|my bad|redo"
-    r"|i mean|meant|should (?:be|have|read)|make that|recalc\w*|recomput\w*|forgot|edit|update[ds]?"
+    r"|i mean|meant|(?<!as it )should (?:be|have|read)|make that"
+    r"|recalc\w*|recomput\w*|forgot|edit|update[ds]?"
     r"|fix(?:ed|ing)?|wrong|misread|slip|ignore|disregard|hold on|hang on|second thought)\b"
     r"|\bno[,:]"
 )
@@ -26,14 +27,15 @@ ASIDE = re.compile(
     r"|pln|said|says|claim(?:s|ed)|posted)\b|'d\b"
 )
 DISOWNED_BEFORE = re.compile(
-    r"(?:(?<!than )(?<!or )\bnot|n't(?: be| get)?|instead of|rather than"
-    r"|ignore|disregard|placeholder|e\.g\.,?"
+    r"(?=[nirdpefs])(?:(?<!than )(?<!or )\bnot|n't(?: be| get)?|instead of|rather than"
+    r"|(?:ignore|disregard|retract(?:ing)?)(?: the| my)?|placeholder|e\.g\.,?"
     r"|for example,?|example:|such as)[ (<\[]*(?:stv[ (]*)?$"
 )
 DISOWNED_AFTER = re.compile(
     r"[ )>\],.?-]*(?:(?:but|which|that|this|it|and) ){0,2}(?:(?:is|was|would be|'s|that's) )"
     r"(?:just |only )?(?:wrong|incorrect|a mistake|a placeholder|an example"
-    r"|not (?:right|my|an answer|the answer))"
+    r"|too (?:high|low)|not (?:right|my|an answer|the answer))"
+    r"|[ )>\],]*(?:(?:but|which|that|this) ){0,2}(?:forgets|ignores|skips|omits|overstates)\b"
 )
 WITHDRAWN = re.compile(
     r"\b(?:answer: ?(?:none|n/a|no\b|unknown|null)|i(?:'ll)? (?:withdraw|retract"
@@ -63,28 +65,20 @@ VALUE_FIRST = re.compile(
     r"|applies) (?:to|with)|an?|the|statement|term"
     r"|conclusion)[ :]+){1,4}[(<\[]*"
 )
-PICKED = re.compile(
-    r"\b(?:go(?:ing)? with|pick|choose|prefer|take|adopt|use|stand by"
-    r"|stick with|keep) (?:the |option )?(?:(first"
-    r"|former|a\b(?! \w))|second|latter|last|b\b)"
-    r"|\b(?:(first|former|a)|second|latter|b)(?: one)? is (?:the )?(?:right|correct|my answer)"
-    r"|\b(?:ignore|disregard) (?:the|my) (?:(second|latter|last)|first|former|earlier|previous)"
+_WHICH = (
+    r"((?:first|former|second|latter|third|last|earlier|previous)\b"
+    r"|[a-d](?![\w']| (?!(?:is|as|and|because)\b)\w))"
 )
+PICKED = re.compile(
+    r"\b(?:go(?:ing)? with|pick(?:ing)?|choos(?:e|ing)|prefer|tak(?:e|ing)|adopt|use|stand by|trust"
+    r"|endors(?:e|ing)|submit(?:ting)?|stick(?:ing)? with|keep(?:ing)?|answer(?: is|:))"
+    rf" (?:the |option |method )?\(?{_WHICH}(?! (?:premise|number|link|source|report))"
+    rf"|\b{_WHICH}\)?(?: one| case)? is (?:the )?(?:right|correct|my answer|one)"
+)
+DROPPED = re.compile(r"\b(?:ignore|disregard) (?:the|my) (?:(second|latter|last)|first|former)\b")
 CONSEQUENCE = re.compile(
     r"\b(?:so|thus|therefore|hence|then|after|now|round\w*|step|hop|second|next)\b"
 )
-AFTERTHOUGHT = re.compile(
-    r"\b(?:wait|oops|sorry|correction|i meant|edit|answer|submit|final"
-    r"|it is|it becomes|(?:drops|falls) to)\b"
-)
 GIVEN = re.compile(r"\b(?:given|inputs?|from|evidence|rule|fact|with|using|have|p\d)\b")
 QUESTION = re.compile(r"[ )>\],]*(?:right|maybe|perhaps)?\?")
-UNSETTLING = (
-    CORRECTION,
-    REVERSE,
-    re.compile(
-        r"\b(?:if|had|said|says|can't|cannot|don't|won't|unable|between|earlier)\b"
-        r"|\b(?:not|isn't|than|most|least|or|maybe|perhaps) \.?\d"
-    ),
-)
 SENTENCE_END = re.compile(r"\n|[.!?;] ")

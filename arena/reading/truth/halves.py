@@ -6,14 +6,16 @@ from dataclasses import dataclass
 from math import prod
 
 FREQUENCY = (
-    r"frequency|frequence|frequenz|frecuencia|frequencia|freq|strength|probability|likelihood"
+    r"fre[qc]u?[ea]?n[csz](?:y|e|ia)?|freq|strength|probability|likelihood"
     r"|частота|频率"
 )
 CONFIDENCE = (
-    r"confidence|confiance|konfidenz|confianza|confianca|conf|certainty|reliability"
+    r"[ck]onfid?[ea]n[csz][ea]?|conf|certainty|sureness|reliability"
     r"|уверенность|置信度"
 )
-NUMBER = r"(?<![\w.])(?:\d{1,3}\.\d{1,20}+|\.\d{1,20}+|\d{1,4}+)(?:e-\d\d?)?+%?+(?!\w|\.\d)"
+NUMBER = (
+    r"(?=[\d.])(?<![\w.])(?:\d{1,3}\.\d{1,20}+|\.\d{1,20}+|\d{1,4}+)(?:e-\d\d?)?+%?+(?!\w|\.\d)"
+)
 
 _LABEL = re.compile(
     rf"(?<![a-z0-9$/*+])(?<![/*+] )(?:(?:(?P<f>{FREQUENCY})|{CONFIDENCE}"
@@ -22,7 +24,7 @@ _LABEL = re.compile(
     r"|(?:frequencies|confidences)(?=: [\d.]+ -->)"
     r"|(?<![\w'])(?P<letter>[fc]|s(?= ?[=:]))(?:_?[3-9]|_?\d\d\d?|_[a-z]\w{0,12}|new|rev)?"
     r"(?:\([^()\n]{1,40}\))?(?= ?[=:~]| \.?\d| (?:is|of|was|should|comes|stays|becomes|i|we"
-    r"|drops|falls|rises|remains|equals|works|ends|lands|goes|at|around|about)\b))"
+    r"|drops|falls|rises|remains|equals|works|ends|lands|goes|at|around|about|unchanged|up|down)\b))"
 )
 _NUMBER_BEFORE = re.compile(
     rf"(?<!\d [*/+] )(?<!\d[*/+])({NUMBER})\)?(?:,? which is (?:the |my )"
@@ -45,7 +47,7 @@ _NO_RESULT = re.compile(
     r"|\b(?:(?:fell|falls|rose|rises|drops|dropped|up|down) by|from|than|below|above"
     r"|at most|at least|shy of|short of|(?<!\d )times|(?:caps?|capped|tops out) at"
     r"|exceeds?|(?:cap|ceiling|limit|maximum) of"
-    rf"|under|not|of the|premises?|either) {NUMBER}"
+    rf"|under|not|(?:is|was)n't|of the|premises?|either) {NUMBER}"
 )
 _TIMES = r"(?:[*/+^x-]|times|by|over|plus)"
 _TERM = rf"(?:{NUMBER}|§|[a-z]\w?\w?\b)"
@@ -72,12 +74,13 @@ _OTHER = re.compile(rf",? (?:or|to) (?:maybe |possibly |perhaps )?({NUMBER})")
 _FRACTION = re.compile(rf"[ =:~]*(?:is |of )?({NUMBER}) ?/ ?({NUMBER})(?:\D*|[ ,)]*and.*)$")
 _PRODUCT = re.compile(rf"[ =:~]*((?:{NUMBER} ?\* ?){{1,5}}{NUMBER})[ ,)]*(?:and)? ?$")
 _DIRECT = re.compile(
-    r"(?:^|[=:~|>]|\b(?:is|of|at|be|to|stays|remains|gives|equals|say|just))[\s(]*$"
+    r"(?:^|[=:~|>]|\b(?:is|of|at|be|to|stays|remains|gives|equals|say|just|it's|therefore|thus|still|exactly))[\s(]*$"
 )
 _UNRELATED = re.compile(
     r", (?!(?:which|giving|so|i\.e|or|about|roughly|around|at|just|only|that|[\W\d_]|$"
-    r"|\w+ing (?:from|to|at)|call it|say|from|i(?:'d|'ll| would| will| get)))|[)\]]"
+    r"|\w+ing (?:from|to|at)|to|call it|it(?:'s| is)|say|from|i(?:'d|'ll| would| will| get)))|[)\]]"
 )
+_OF_A_WEIGHT = re.compile(r"\b(?:the (?:evidence )?weight|expectation) (?:is|=)[^,]*$")
 _MAX_WORKING_CHARS = 300
 _MAX_LEAD_WORDS = 12
 _ROUNDING = 0.005
@@ -136,6 +139,8 @@ def _result(working: str) -> tuple[tuple[float, ...], int] | None:
         return _worked_out(line)
     lead, value, stop = line[: found.start()], found[0], found.end()
     direct = _DIRECT.search(lead)
+    if _OF_A_WEIGHT.search(lead):
+        return None
     if _UNRELATED.search(lead) and not (direct and re.search("[=~]", lead)):
         return None
     if not direct and (value.isdigit() or len(lead.split()) > _MAX_LEAD_WORDS):

@@ -9,6 +9,7 @@ from enum import IntEnum
 from arena.reading.truth import cues
 from arena.reading.truth.belief import Belief, Statement, Truth
 from arena.reading.truth.halves import Half
+from arena.reading.truth.signs import signs_in
 from arena.reading.truth.statements import Mention
 from arena.reading.truth.values import Value
 
@@ -44,8 +45,6 @@ class Offers:
     def __init__(self, text: str, mentions: list[Mention], premises: Collection[Belief]) -> None:
         self.found: list[Offer] = []
         self.echoes: list[Offer] = []
-        self.stray: list[Half] = []
-        self.disowned = False
         self._text = text
         self._mentions = mentions
         self._starts = [mention.start for mention in mentions]
@@ -80,7 +79,6 @@ class Offers:
             return
         self._end = value.end
         if cues.DISOWNED_BEFORE.search(since[-40:]) or self._is_disowned(value, near):
-            self.disowned = True
             return
         near = self._after(value, near, lead) or near
         beside = near is not None and not self.is_given(near.statement)
@@ -89,21 +87,32 @@ class Offers:
         if statement is None and self.found and cues.REVERSE.search(lead):
             weight = Weight.ASIDE
         corrects = bool(cues.CORRECTION.search(since))
-        offer = Offer(
-            statement, value.truth, value.start - len(lead), value.end, weight, beside, corrects
-        )
+        span = value.start - len(lead), value.end
+        offer = Offer(statement, value.truth, *span, weight, beside, corrects)
         on_a_premise = (
             near and not beside and _TOUCHING.fullmatch(self._text, near.end, value.start)
         )
-        has_rival = self.stray and offer.start <= self.stray[-1].start and self.stray[-1].assigned
-        if on_a_premise or has_rival or cues.QUESTION.match(self._text, value.end):
+        if on_a_premise and near and near.formal and near.statement in self._given:
+            self.echoes.append(offer)
+            return
+        if on_a_premise or cues.QUESTION.match(self._text, value.end):
             offer = replace(offer, doubtful=True)
         if value.truth in self._given_truths and self._is_echo(offer, lead, before, near):
             self.echoes.append(offer)
             return
         self.found.append(offer)
+        if near and beside and "both" in lead:
+            self._share(offer, near)
         if statement == self._topic:
             self._topic_has_value = True
+
+    def _share(self, offer: Offer, near: Mention) -> None:
+        """In "a --> b and b --> a both get …" the value is for each."""
+        index = bisect_left(self._starts, near.start)
+        other = self._mentions[max(0, index - 1)]
+        is_joined = self._text[other.end : near.start].strip(" ()<>") == "and"
+        if is_joined and not self.is_given(other.statement):
+            self.found.insert(-1, replace(offer, statement=other.statement))
 
     def _advance(self, value: Value) -> Mention | None:
         """The last statement named since the previous value."""
@@ -186,8 +195,8 @@ class Offers:
         """One number alone after a value corrects it, or is only a remark."""
         last = self.found[-1] if self.found else None
         since = self._text[max(self._end, half.start - _REACH) : half.end]
-        if last is None or cues.ASIDE.search(cues.SENTENCE_END.split(since)[-1]):
-            self.stray += [half] * (last is None)
+        sentence = cues.SENTENCE_END.split(since)[-1]
+        if last is None or cues.ASIDE.search(sentence) or "BOUND" in signs_in(sentence):
             return
         corrects = bool(cues.CORRECTION.search(since))
         number = half.candidates[0]

@@ -1,28 +1,29 @@
-"""A reply taken apart into statements and values, and whether anything in it went unread."""
+"""A reply taken apart into statements and values."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from arena.reading.manners import without_manners
 from arena.reading.truth import cues
-from arena.reading.truth.belief import Belief, Statement, Truth
-from arena.reading.truth.halves import NUMBER, number
+from arena.reading.truth.belief import Belief, Statement
+from arena.reading.truth.choice import agree
+from arena.reading.truth.figures import Figure, figures
+from arena.reading.truth.halves import Half
 from arena.reading.truth.notation import unified
-from arena.reading.truth.offers import Offer, Offers
-from arena.reading.truth.statements import Mention, find_mentions, formal_mentions, spellings
+from arena.reading.truth.offers import Offer, Offers, Weight
+from arena.reading.truth.statements import (
+    Mention,
+    find_mentions,
+    formal_mentions,
+    spellings,
+    with_terms_written_out,
+)
 from arena.reading.truth.values import Value, find_values
 from arena.reading.words import excerpt, plain
 
-_NUMBER = re.compile(NUMBER)
-_IN_HUNDREDTHS = re.compile(r"(?<![\w.])[1-9]\d ?[/,;] ?[1-9]\d\b(?![.,]\d)")
-_RIVAL = re.compile(
-    r"(?:\b(?:ends?|ending|lands?|finishes) (?:up )?at"
-    rf"|[a-z\d],|\band|which is) ({NUMBER})(?<=\.\d|\d\d|\d%)(?! ?[*/+=)>])"
-)
 _REACH = 120
-_ROUNDING = 0.011
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +33,15 @@ class Reply:
     premises: tuple[Belief, ...]
     concluded: list[Mention]
     offers: Offers
+    placed: list[Offer]
+    figures: list[Figure]
+    values: list[Value | Half]
+    mentions: list[Mention]
+    terms: Collection[str]
+
+    @property
+    def shape(self) -> str:
+        return "revision" if self.offers.revised else "chain" if self.offers.is_chain else "pair"
 
 
 def parse(reply: str, premises: Sequence[str], terms: set[str]) -> Reply:
@@ -39,11 +49,13 @@ def parse(reply: str, premises: Sequence[str], terms: set[str]) -> Reply:
     for premise in premises:
         terms = terms | _terms_in(premise)
     said = plain(reply)
-    text = unified(without_manners(said))
-    found = find_mentions(text, spellings(frozenset(terms)))
+    spelt = spellings(frozenset(terms))
+    text = with_terms_written_out(unified(without_manners(said)), spelt)
+    found = find_mentions(text, spelt)
     mentions = [mention for mention in found if _can_have_a_value(text, mention)]
     offers = Offers(text, mentions, given)
-    for value in find_values(text):
+    values = find_values(text)
+    for value in values:
         offers.add(value)
     concluded = [
         mention
@@ -52,7 +64,10 @@ def parse(reply: str, premises: Sequence[str], terms: set[str]) -> Reply:
         and mention.statement != offers.revised
         and _is_asserted(text, mention)
     ]
-    return Reply(said, text, given, concluded, offers)
+    placed = _placed(offers.found, concluded)
+    return Reply(
+        said, text, given, concluded, offers, placed, figures(text), values, mentions, spelt
+    )
 
 
 @lru_cache(maxsize=1024)
@@ -67,9 +82,10 @@ def given_belief(premise: str) -> Belief:
     return Belief(statements[-1] if statements else None, truths[-1] if truths else None)
 
 
-def _terms_in(premise: str) -> set[str]:
+@lru_cache(maxsize=1024)
+def _terms_in(premise: str) -> frozenset[str]:
     words = re.findall(r"(?<![$\w])[^\W\d][\w-]*\w|\b[^\W\d]\b", premise.lower())
-    return set(words) - {"stv", "inheritance", "implication", "similarity"}
+    return frozenset(words) - {"stv", "inheritance", "implication", "similarity"}
 
 
 def _clause_before(text: str, mention: Mention) -> str:
@@ -89,47 +105,30 @@ def _is_asserted(text: str, mention: Mention) -> bool:
     return not is_question and not cues.NOT_CONCLUDED.search(_clause_before(text, mention))
 
 
-def numbers_of(truths: list[Truth | None]) -> set[float]:
-    return {n for truth in truths if truth for n in (truth.f, truth.c)}
+def _placed(offers: list[Offer], concluded: list[Mention]) -> list[Offer]:
+    """A value worked out on its own belongs to the statement that is concluded from it."""
+    named = {offer.truth: offer.statement for offer in offers if offer.beside}
+    valued = {offer.statement for offer in offers}
+    waiting = [mention.statement for mention in concluded if mention.statement not in valued]
+    last = next((offer for offer in reversed(offers) if offer.beside), None)
+
+    def owner(offer: Offer) -> Statement | None:
+        if offer.truth in named or offer.statement:
+            return named.get(offer.truth, offer.statement)
+        is_draft = last and offer.end < last.end and offer.weight < Weight.FINAL
+        if last and (agree(offer.truth, last.truth) or (is_draft and not waiting)):
+            return last.statement
+        return waiting[-1] if waiting else None
+
+    return [offer if offer.beside else replace(offer, statement=owner(offer)) for offer in offers]
 
 
-def is_all_read(read: Reply) -> bool:
-    """No number is left over that could be a value in some notation unknown here."""
-    if cues.WITHDRAWN.search(read.text) and not read.offers.stray:
-        return True
-    if _IN_HUNDREDTHS.search(read.text):
-        return False
-    return not read.offers.stray and not _has_unread_number(read, 0)
-
-
-def ends_clearly(read: Reply) -> bool:
-    """After the last value nothing is corrected or answered in a way that went unread."""
-    end = max((offer.end for offer in read.offers.found), default=0)
-    cue = cues.AFTERTHOUGHT.search(read.text, end)
-    return cue is None or not _has_unread_number(read, cue.end())
-
-
-def has_a_rival(read: Reply, offer: Offer) -> bool:
-    """Among the words of a value stands another result: "0.73 at first, and ends at 0.37"."""
-    stop = cues.SENTENCE_END.search(read.text, offer.end, offer.end + _REACH)
-    words = read.text[offer.start : stop.start() if stop else offer.end + _REACH]
-    first = _NUMBER.search(words)
-    known = numbers_of([p.truth for p in read.premises] + [o.truth for o in read.offers.found])
-    later = map(number, _RIVAL.findall(words, first.end() if first else 0))
-    return any(n <= 1 and all(abs(n - other) > _ROUNDING for other in known) for n in later)
-
-
-def _has_unread_number(read: Reply, start: int) -> bool:
-    known = numbers_of([p.truth for p in read.premises] + [o.truth for o in read.offers.found])
-    numbers = (number(n) for n in _NUMBER.findall(read.text, start) if not n.isdigit())
-    return any(n <= 1 and n not in known for n in numbers)
-
-
-def evidence_for(read: Reply, offers: Sequence[Offer]) -> str:
+def evidence_for(read: Reply, spans: Sequence[tuple[int, int] | None]) -> str:
     """The reply's own lines where they are short; otherwise the part that was read."""
-    if not offers:
+    edges = [edge for span in spans if span for edge in span]
+    if not edges:
         return excerpt(read.said)
-    start, end = offers[0].start, offers[-1].end
+    start, end = min(edges), max(edges)
     first, last = read.text.count("\n", 0, start), read.text.count("\n", 0, end)
     lines = excerpt(" ".join(read.said.split("\n")[first : last + 1]))
     return lines if lines and not lines.endswith("…") else excerpt(read.text[start:end])

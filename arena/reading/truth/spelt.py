@@ -25,7 +25,8 @@ _OUT_OF = re.compile(
 )
 _PART = re.compile(
     rf"\b(?:(a|{_WORD})[ -]|(?<=about )|(?<=roughly )|(?<=only )|(?=half (?:of )?the time))"
-    rf"({'|'.join(_PARTS)})s?\b(?= of (?!a |the (?:way|ev|prem))| the time|[.,;]| and |$)"
+    rf"({'|'.join(_PARTS)})s?\b"
+    r"(?= of (?!a |the (?:way|ev|prem))| the time|[.,;]| and | freq| conf|$)"
 )
 _SIDE = r"(\d{0,4}\.?\d{1,6})(?:/(\d{0,4}\.?\d{1,6}))?"
 _PAIR = re.compile(rf"(?:(?<=[(<])|(?<=stv )) ?{_SIDE}([,;] ?| ){_SIDE}(?= ?[)>])")

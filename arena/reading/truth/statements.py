@@ -7,11 +7,13 @@ from functools import lru_cache
 from itertools import pairwise
 
 from arena.reading.truth.belief import Statement
+from arena.reading.truth.signs import SIGNS
 
 TERM = r"[$?]?[^\W_]\w{0,40}+(?:-\w{1,20}+){0,3}"
 
 _PREFIX = re.compile(
-    r"(?:[(\[] ?(?P<copula>-->|<->|--?|inheritance|similarity|isa|inh|sim)(?:link)?(?!(?<=\w)\w)"
+    r"(?=[(\[is <-])(?:[(\[] ?(?P<copula>-->|<->|--?|inheritance|similarity|isa|inh|sim)"
+    r"(?:link)?(?!(?<=\w)\w)"
     r"|\b(?P<call>inheritance|similarity|isa|inherits)(?:link)? ?\(|^ ?(?P<bare>-->|<->)) ?"
     rf"(?:\(concept(?:node)? |[(\[])?(?P<s>{TERM})[)\]]?,? "
     rf"(?:\(concept(?:node)? |[(\[])?(?P<p>{TERM})(?(bare)(?! ?[=:]))",
@@ -19,6 +21,7 @@ _PREFIX = re.compile(
 )
 _WORD = re.compile(rf"{TERM}")
 _FOREIGN = re.compile(rf"[<(]({TERM}) (-->|<->) ({TERM})[>)]")
+_UNBRACKETED = re.compile(r"\b([a-z]{3,20}+) --> ([a-z]{3,20}+)(?=(?: has)?[ :]+[(<](?:stv )?\d)")
 _ADVERB = (
     r"(?:\w{2,14}ly|also|therefore|thus|then|indeed|still|often|most|very|all|to|be|an?|the|some"
     r"|(?:kind|type|sort|form|subset|subclass|instance|member|case|species)s? of)"
@@ -37,6 +40,9 @@ _INHERITS = re.compile(
     rf"|'s (?:{_ADVERB} ){{1,3}}| (?:\w{{2,14}}ly )?"
 )
 _ALIKE = re.compile(r" (?:are|is) (?:\w+ )?(?:similar|alike)")
+_ABBREVIATION = re.compile(rf"\b([a-z]) = ({TERM})")
+_BETWEEN_LETTERS = re.compile(r"\b([a-z]) --> ([a-z])\b")
+_ARTICLES = (" a ", " an ", " the ", " one ")  # "a crowded ferry" is no statement
 _IRREGULAR = {"mouse": "mice", "goose": "geese", "person": "people", "child": "children"}
 _MAX_LINK_CHARS = 60
 
@@ -66,6 +72,19 @@ def spellings(terms: frozenset[str]) -> dict[str, str]:
     return found | exact
 
 
+def with_terms_written_out(text: str, terms: dict[str, str]) -> str:
+    """After "k = kayak, b = boat", `k --> b` names a statement."""
+    if "-->" not in text or " = " not in text:
+        return text
+    short = {letter: word for letter, word in _ABBREVIATION.findall(text) if word in terms}
+
+    def written_out(arrow: re.Match[str]) -> str:
+        is_known = arrow[1] in short and arrow[2] in short
+        return f"{short[arrow[1]]} --> {short[arrow[2]]}" if is_known else arrow[0]
+
+    return _BETWEEN_LETTERS.sub(written_out, text) if short else text
+
+
 def formal_mentions(text: str) -> list[Mention]:
     """Statements that their brackets give away, whatever their terms."""
     found = [
@@ -89,7 +108,13 @@ def find_mentions(text: str, terms: dict[str, str]) -> list[Mention]:
             s = f"${s}" if len(s) == 1 and s not in terms else s  # a variable
             statement = Statement(terms.get(s, s), terms.get(p, p), mention.statement.copula)
             found.append(Mention(statement, mention.start, mention.end))
-    found += _with_chains_joined(_linked("".join(rest), terms))
+    unread = "".join(rest)
+    found += _with_chains_joined(_linked(unread, terms))
+    found += [
+        Mention(Statement(m[1], m[2]), *m.span())
+        for m in (_UNBRACKETED.finditer(unread) if "-->" in unread else ())
+        if not any(word in terms or word in SIGNS for word in m.groups())
+    ]
     return sorted(found, key=lambda mention: mention.start)
 
 
@@ -125,7 +150,9 @@ def _linked(text: str, terms: dict[str, str]) -> Iterator[Mention]:
         span = first.start(), second.end()
         if _SIMILAR.fullmatch(link) or (link == " and " and _ALIKE.match(text, second.end())):
             yield Mention(Statement(s, p, "<->"), *span, formal="<" in link)
-        elif _INHERITS.fullmatch(link):
+        elif _INHERITS.fullmatch(link) and not (
+            link == " " and text.endswith(_ARTICLES, 0, span[0])
+        ):
             yield Mention(Statement(s, p), *span, formal="--" in link or ":" in link)
         elif link.strip() in ("<--", "<-", "←"):
             yield Mention(Statement(p, s), *span)

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 from arena.reading.truth.belief import Truth
-from arena.reading.truth.halves import CONFIDENCE, FREQUENCY, NUMBER, Half, halves, number
+from arena.reading.truth.halves import FREQUENCY, NUMBER, Half, halves, number
 
 _PAIR = re.compile(
     rf"(?P<f>{NUMBER})(?P<between>\s?[,;/|]\s{{0,2}}|\s{{1,2}}| and )"
@@ -18,8 +18,10 @@ _NAMED = re.compile(
     r"|of|about|roughly|be|comes? to))*"
     r"[\s:=~()<>\[]*)$"
 )
-_TURNED_ROUND = re.compile(
-    rf"\b(?:c|{CONFIDENCE})(?: ?[,;/] ?| and )(?:f|{FREQUENCY})\b(?: are)?[\s:=~()<>\[\]]*$"
+# "(confidence, frequency)" turns round the pairs that follow it.
+LEGEND = re.compile(
+    rf"c(?<=\bc)(?:onf(?:idence)?)?(?: ?[,;/] ?| and )(?:f|{FREQUENCY})"
+    r"(?: ?[)>\]]|(?=[^\n]{0,80}respectively)|(?: are)?[ :=~(<\[]*(?=[\d.]+[,;/ ]+(?:and )?[\d.]))"
 )
 _OPENED = re.compile(r"[(<\[]\s{0,2}(?:~ ?|about )?$")
 _CLOSED = re.compile(r"\s{0,2}[)>\]]")
@@ -58,8 +60,16 @@ def find_values(text: str) -> list[Value | Half]:
 
 def _pairs(text: str) -> Iterator[Value]:
     position = 0
+    legend = LEGEND.search(text)
     while pair := _PAIR.search(text, position):
         value = _as_value(text, pair)
+        if (
+            value
+            and legend
+            and legend.end() <= value.start
+            and "stv" not in text[max(0, value.start - 5) : value.start]
+        ):
+            value = replace(value, truth=Truth(value.truth.c, value.truth.f))
         position = pair.end() if value else pair.end("f")
         if value:
             yield value
@@ -68,8 +78,6 @@ def _pairs(text: str) -> Iterator[Value]:
 def _as_value(text: str, pair: re.Match[str]) -> Value | None:
     truth = Truth(number(pair["f"]), number(pair["c"]))
     lead = text[max(0, pair.start() - _LOOK_BACK) : pair.start()]
-    if _TURNED_ROUND.search(lead):
-        return Value(Truth(truth.c, truth.f), *pair.span())
     if _NAMED.search(lead):
         return Value(truth, *pair.span())
     if max(truth.f, truth.c) > 1 or _OPERANDS.search(lead) or "and" in pair["between"]:

@@ -1,0 +1,1 @@
+"""Trains the ranker: `python -m arena.reading.truth.training`."""
