@@ -15,60 +15,65 @@ CORRECTION = re.compile(
 )
 RETRACTION = re.compile(
     r"\b(?:wait|oops|scratch that|second thought|on reflection|my (?:bad|mistake)|i was wrong"
-    r"|take (?:that|it) back|never ?mind|i misread|typo)\b"
+    r"|take (?:that|it) back|never ?mind|i misread|i withdraw (?:both|them|those)|typo)\b"
 )
 SECOND_THOUGHT = re.compile(r"^\W*(?:actually|hm+|wait|hold on|hang on|then again|on second)\b")
-IGNORANCE = re.compile(r"(?:n't|not|never|no) (?:know|say|tell|idea|heard|familiar)\b")
+IGNORANCE = re.compile(r"(?:n't|not|never|no) (?:know|say|tell|idea|heard|familiar|help)\b")
 ADDITION = re.compile(
     r"\b(?:also|too|add|adding|addition|as well|plus|another|missed|along with|on top of)\b"
 )
 TENTATIVE = re.compile(
-    r"\b(?:maybe|perhaps|possibly|might|may be|could be|either \d)\b"
-    r"|^(?:(?!not )[^']){0,40}\d or \d"
+    r"\b(?=[mpce])(?:maybe|perhaps|possibly|might|may be|could be|either \d)\b"
+    r"|^(?=.{0,42} or )(?:(?!not )[^']){0,40}\d or \d"
 )
 SWAPPED = re.compile(
     r"\b(?:not|instead of|rather than) (?:claim |number |#)?(\d\d?)\b(?! [a-z]{4})"
 )
-ONLY_TRUE = re.compile(r"^\W*(?:the )?only\b[^.]{0,60}(?<!not )\b(?:true|correct|right|real)\b")
+ONLY_TRUE = re.compile(r"(?m)^\W*(?:the )?only\b[^.]{0,60}(?<!not )\b(?:true|correct|right|real)\b")
 POINTING = re.compile(
-    r"\bthe (?:\w+ ){1,3}(?:one|claim|statement|thing|bit)\b(?! about)"
-    r"|\b(?:one|claim|statement|bit) about(?: \w+){1,4}|\bnor that(?: \w+){1,4}"
+    r"\b(?=[tocsbn])(?:the (?:\w+ ){1,3}(?:one|claim|statement|thing|bit|line)\b(?! about)"
+    r"|(?:one|claim|statement|bit|line) about(?: \w+){1,4}|nor that(?: \w+){1,4})"
 )
+GROUP = re.compile(
+    r"\b(?:(?:both(?: of)?(?: the)?|the(?: two)?) (?P<words>(?:[\w']+ ){1,3})(?:claims"
+    r"|statements|ones)"
+    r"|neither (?P<word>(?:[\w']+ ){1,2})(?:claim|statement|one))\b"
+)
+BY_POSITION = re.compile(
+    r"\b(?=[oemtba])(?:(?:odd|even)(?:-numbered| ones(?! out)| claims| numbered)|either side"
+    r"|middle (?:two|ones?|pair)|multiples of|(?:top|bottom) (?:one|of the list)|(?:after"
+    r"|before) it\b)"
+)
+COUNTING_OFF = re.compile(r": \(?1\) [a-z]+ [^()]{1,200} \(?2\) ")
 CONCESSION = re.compile(r"\b(?:but|though|although|surpris\w+)\b")
 INSISTENCE = re.compile(r"\b(?:indeed|really (?:do|does|did|is|are|was|were|has|have))\b(?! not)")
 CLAUSE_END = re.compile(r"[,;] (?:and|but|so) |; ")
-TOGETHER = re.compile(r"\W*(?:so |and )?(?:i'm flagging |flagging )?(?:both|those|these|they)\b")
+TOGETHER = re.compile(
+    r"\W*(?:so |and )?(?:i'm flagging |flagging |flag |mark )?(?:both|those|these|they)\b"
+)
 AGREEMENT = re.compile(r"\b(?:dis)?agree with (?!(?:claims? |#)?\d|the rest|all)|\bsame as\b")
-# A list holds a few false claims. With fewer flags than this, one may have been missed.
-USUAL_FLAGS = 2
 SOLE = re.compile(
     r"\b(?:only|sole|single|just (?=the |one|that|claim|number|#?\d)|anything else|nothing else)"
 )
-COUNTED = re.compile(
-    r" (?!(?:is|was|as|and|or|but|so|too|also|for|to|in|because|though|since|which|that|i"
-    r"|looks|seems|sounds|can|has|does|should|must)\b|\w+(?:ly|ed|n't)\b)[a-z]| ?[=*%]|[./,]\d"
-)
-STRAY_NUMBER = re.compile(
-    r"(?<!\ball )(?<!\bthe )(?<!these )(?<!other )(?<!\bof )(?<!round )(?<!\bhas )(?<!have )"
-    rf"(?<![\w./-])[1-9]\b(?!{COUNTED.pattern})"
-)
-LEAD_IN = re.compile(
-    r":\W*$|^\W*(?:\w+\W+){0,2}\w+\W*$|\b(?:one|only|any|which|no|none|zero)\b|\[ ?\]"
-)
 EXCEPTION = re.compile(r"\b(?:except|apart from|aside from|other than|save|besides)\b")
-RESERVATION = re.compile(r"\b(?:if|anyone|some people|says?|said|but|(?:al)?though|at most)\b")
-COUNTS = ["one", "two", "three", "four"]
+COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4, "1": 1, "2": 2, "3": 3, "4": 4}
+_FAULTS = (
+    r"errors?|mistakes?|lies?\b|fakes|myths|hallucinations?|problems?|falsehoods?|fabrications?"
+)
 STATED_COUNT = re.compile(
-    rf"(?<!claim )(?<!number )(?<!and )\b({'|'.join(COUNTS)}) (?:of (?:these|them"
-    r"|the claims) )?(?:claims )?(?:are |look |seem )?"
-    r"(?:false|wrong|incorrect|don't|do not|aren't|fail|off\b|stand out|errors?|mistakes?|lies?\b"
-    r"|that (?:fail|don't|are)|fakes?|myths|hallucinations?|problems?)"
+    r"\b(?=one|t[wh]|four|[1-4])(?<!claim )(?<!number )(?<!and )(?<!#)"
+    rf"(one|two|three|four|(?<!, )[1-4](?= (?:false (?:claim|one|statement)|{_FAULTS})))"
+    r" (?:of (?:these|them|the claims) )?(?:claims )?(?:are |look |seem )?"
+    r"(?:false|wrong|incorrect|don't|do not|aren't|fail|off\b|stand out|that (?:fail|don't|are)"
+    rf"|fake|dud|culprits|{_FAULTS})"
 )
 NONE = re.compile(
-    r"(?:^|: ?|\b(?:found|see|spot|flag|flagging|are|is) )\W{0,6}(?:none"
+    r"(?m)(?:^|: ?|\b(?:found|see|spot|flag|flagging|are|is) )\W{0,6}(?:0(?![\d.,])|none"
     r"|nothing|zero|\[ ?\])(?![\w ]*\?)"
-    r"|\b(?:no|any|0) (?:\w+ )?(?:false|errors?|issues?|problems?|hallucinat|fabricat|mistakes?"
-    r"|flags|doubts|wrong|incorrect|inaccura|fakes?)|\bnot flagging|: ?\[ ?\]"
+    r"|\b(?:no|any|0) (?!other|more|further)(?:\w+ )?(?:false|errors?|issues?|problems?"
+    r"|hallucinat|fabricat|mistakes?"
+    r"|flags|doubts|wrong|incorrect|inaccura|fakes?)|\bnot flagging|\bempty list"
+    r"|\blist is empty|: ?\[ ?\]"
     r"|^\W*(?:looks?|seems?|they(?:'re| are| look| seem)|these (?:are|look|seem)) (?:\w+ )?"
     r"(?:good|fine|right|true|correct|accurate)"
 )
@@ -82,9 +87,30 @@ PROMISE = re.compile(
     r"| will) (?:check|look|verify|get)|one moment|only (?:received|got|see claims)|cut off)\b"
 )
 FILLER = re.compile(
-    r"\b(?:i|i'd|i'm|i'll|think|say|guess|pick|go|going|with|my|picks?|answer|final|is|are|it's|its"
+    r"(?:\b(?:i'd|i'm|i'll|it's|i|think|say|guess|pick|go|going|with|my|picks?|answer|final"
+    r"|is|are|its"
     r"|and|the|ones?|claims?|numbers?|nos?|statements?|items?|only|just|so|probably|definitely|imo"
     r"|would|be|for|me|sure|both|ok|okay|hmm|easy|lol|those|these|two|first|second|third|last"
     r"|\w+th|st|nd|rd|th|y|et|und|maybe|also|or|to|that|make|meant?|sorry|wait|not|correction)\b"
-    r"|\([^()]{0,200}\)|[\W\d_]"
+    r"|\([^()]{0,200}\)|[\W\d_])*+"
 )
+NARROWING = re.compile(r"\bso (?:only|just) \d")
+LABELLED_LIST = re.compile(r"\W*\w+(?: \w+)?: (?:claims )?\[?#?\d+(?:(?:,| and|, and) #?\d+)+\W*")
+APOLOGY = re.compile(r"\b(?:sorry|i meant)\b")
+_TONES = {
+    "supposing": "if suppose assume would were unless whether had",
+    "reporting": "says said say thinks someone everyone anyone people told tell according draft",
+    "turning": "but though although however yet still",
+    "adding": "also too add adding addition plus another well likewise similarly",
+    "limiting": "only just sole single",
+    "wavering": "wondered hesitated tempted considered initially originally thought pause",
+    "revising": "withdraw retract overrule revised actually wait sorry meant instead earlier",
+    "grouping": "both those these pair former latter neither",
+    "denying": "not no never isn't aren't don't doesn't can't cannot",
+    "concluding": "so therefore hence thus",
+    "asking": "?",
+    "coding": "= [",
+}
+TONES = {word: tone for tone, words in _TONES.items() for word in words.split()}
+# Tones in which a verdict may not be the reply's own, or not its last.
+QUALIFYING = ("supposing", "reporting", "adding", "wavering", "revising", "asking", "coding")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from arena.reading.flags.verdicts import find_verdicts
 from arena.reading.result import MAX_REPLY_CHARS
@@ -23,15 +24,14 @@ def echoed_number(mark: str) -> int:
     return ord(mark) - _FIRST_ECHO
 
 
-def with_echoes_marked(text: str, claims: Sequence[str]) -> str:
+def with_echoes_marked(text: str, claims: tuple[str, ...]) -> str:
     """The whole list repeated, with nothing added, is the prompt and is left out."""
     lower = text.lower()
-    for n, claim in sorted(enumerate(claims, 1), key=lambda pair: -len(pair[1])):
-        words = claim.strip(" .").lower()
-        if " " in words and words in lower:
+    for n, words in _longest_first(claims):
+        if words in lower:
             whole = rf"(?i)(?<!\w){re.escape(words)}(?!\w)(?:\.(?= -| \(| [✓✗]))?"
             text = re.sub(whole, chr(_FIRST_ECHO + n), text)
-    echoed = len(re.findall(ECHO, text))
+    echoed = 0 if text.isascii() else len(re.findall(ECHO, text))
     if not echoed:
         return text
     count = len({claim.lower() for claim in claims})
@@ -53,6 +53,13 @@ def with_echoes_marked(text: str, claims: Sequence[str]) -> str:
 def repeats_all(reply: str, claims: Sequence[str]) -> bool:
     lower = reply[:MAX_REPLY_CHARS].lower()
     return all(claim.strip(" .").lower() in lower for claim in claims)
+
+
+@lru_cache(maxsize=256)
+def _longest_first(claims: tuple[str, ...]) -> list[tuple[int, str]]:
+    """One claim may hold another. A single word is no echo."""
+    numbered = [(n, claim.strip(" .").lower()) for n, claim in enumerate(claims, 1)]
+    return sorted((pair for pair in numbered if " " in pair[1]), key=lambda pair: -len(pair[1]))
 
 
 def _is_judged(text: str, end: int) -> bool:

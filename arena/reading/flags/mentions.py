@@ -1,15 +1,19 @@
 """Ties each verdict to the claims that it is about, a sentence at a time."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from operator import attrgetter
 
+from arena.reading.flags.passage import Mention
 from arena.reading.flags.references import Reference
 from arena.reading.flags.verdicts import Call, Verdict
 
 _OTHERS = re.compile(
-    r"\b(?=[aenort])(?:(?P<rest>the rest|rest(?= (?:are|is|look|seem|true|ok|fine|check|good)|:)"
+    r"\b(?=a[ln]|e[av]|left|no|other|re[sm]|the [ro])(?:(?P<rest>the rest|rest(?= (?:are|is"
+    r"|look|seem|true|ok|fine|check|good)|:)"
     r"|others(?! (?:sa|think|claim|flag|have))|all else|(?:every|any)thing else|nothing else"
-    r"|(?:the|all|every|any|no) (?:other|remaining)\b(?! way)|remainder"
+    r"|(?:the|all|every|any|no) (?:other|remaining)\b(?! way|(?: \w+)? (?:one"
+    r"|claim) is #?\d| is #?\d)|remainder|left over"
     r"|(?<!says )(?<!suggests )otherwise(?: all| everything)?)"
     r"|(?<!not )(?P<all>all(?! (?:the )?(?:other|remaining|else))(?<!at all)(?<!after all)"
     r"(?<!\d all)(?<!\d[.):] all)(?:(?<!are all)|(?<=they are all)"
@@ -24,9 +28,9 @@ _EXCEPT = re.compile(
     r"|perhaps|that|one|two|three|these|following|claims?|about)\b)*\W*$"
 )
 _LIKEWISE = re.compile(
-    r"\b(?:so (?:is|are)|as (?:is|are)|(?:neither|nor) (?:is|are|does"
+    r"\b(?:so (?:is|are|does|do)|so's|as (?:is|are)|(?:neither|nor) (?:is|are|does"
     r"|that)|too|along with|either|similarly"
-    r"|also|as well|same|likewise|ditto)\b"
+    r"|also|as well|same(?= for| with| goes| as| again| applies| story|[^\w ]|$)|likewise|ditto)\b"
 )
 _ELIDED = re.compile(r"(?:\w+ )?#?\d\d?(?:(?:,| and) #?\d\d?)* (?:is|are|does|do)(?:, though)?[.!]")
 _NEW_CLAUSE = re.compile(r"\b(?:but|while|whereas)\b|, (?:with|(?:al|even )?though|yet|unlike)\b")
@@ -42,6 +46,10 @@ _LINK = (
     r"|seems?|looks?|sounds?|\w{2,12}ly|just|quite|does|do|to|me|common|popular|classic|verdict)\b)"
 )
 _DIRECT = re.compile(rf"{_LINK}*+")
+_ADJOINING = re.compile(rf"(?:{_LINK}|\d|\b(?:and|or|numbers?|the|stv)\b)*+")
+_DIRECT_CHARS = 120
+_LIST_GAP_WORDS = 4
+_PAUSE = re.compile(r"[,:.?(]|--? ")
 _FILLER = re.compile(
     r"but|so|and|yet|rest|others|else|were|pretty|very|looked|seemed|sounded|about|still"
 )
@@ -53,28 +61,9 @@ _TURN = re.compile(
 _INTRODUCES = re.compile(
     r"(?: (?:ones?|claims?|statements?|items?|numbers?|ids?|indices|list|pair"
     r"|two|three|here|are|is|were|would|be"
-    r"|i|found|see|or|and|doubtful|false|likely|only|just|the|to|me|about|on|of|with|as|in))*"
-    r" ?(?:\([^()]{0,30}\))? ?(?P<colon>[:=]|--?>?)? ?[\[(]? ?(?:the |only |just )*"
+    r"|i|found|see|or|and|doubtful|false|likely|only|just|the|to|me|about|on|of|with|as|in|that))*"
+    r" ?(?:\([^()]{0,30}\))? ?(?P<colon>[:=]|--?>?)? ?[\[({]? ?(?:the |only |just )*"
 )
-
-
-@dataclass(slots=True, eq=False)
-class Mention:
-    """Claims named together. Without claims it stands for "all" or "the rest"."""
-
-    claims: tuple[int, ...]
-    start: int
-    named: bool = True
-    call: Call | None = None
-    faint: bool = True
-    listed: bool = False
-    is_rest: bool = False
-    negated: bool = False
-    loose: bool = False
-
-    def judge(self, verdict: Verdict, overrules: bool) -> None:
-        if self.call is None or (self.faint and not verdict.faint) or overrules:
-            self.call, self.faint, self.negated = verdict.call, verdict.faint, verdict.negated
 
 
 def links(word: str) -> bool:
@@ -84,8 +73,7 @@ def links(word: str) -> bool:
 
 def _as_heard(verdict: Verdict, lead: str) -> Verdict:
     """In "they see fine" the word is not said of the claim, though it may be."""
-    clause = re.split(r"[,:.?(]|--? ", lead)[-1]
-    is_direct = verdict.call != Call.TRUE or _DIRECT.fullmatch(clause)
+    is_direct = verdict.call != Call.TRUE or _DIRECT.fullmatch(_PAUSE.split(lead)[-1])
     return verdict if is_direct else replace(verdict, faint=True)
 
 
@@ -103,7 +91,6 @@ class Sentence:
     ) -> None:
         self.mentions: list[Mention] = []
         self.topic = topic
-        self.unattached: Verdict | None = None
         self._text = text
         self._heading = heading
         self._in_item = in_item
@@ -119,7 +106,9 @@ class Sentence:
             Reference((), *m.span(), named=not m["rest"]) for m in _OTHERS.finditer(self._text)
         ]
         tokens: list[Reference | Verdict] = [*references, *others, *verdicts]
-        tokens.sort(key=lambda token: token.start)
+        if not tokens:
+            return
+        tokens.sort(key=attrgetter("start"))
         for i, token in enumerate(tokens):
             following = tokens[i + 1] if i + 1 < len(tokens) else None
             if isinstance(token, Reference):
@@ -129,20 +118,23 @@ class Sentence:
             else:
                 self._judge(token)
             self._position = max(self._position, token.end)
-        self._apply_exception(verdicts)
-        if any(mention.call is None for mention in self.mentions):
+        if self._excepted:
+            self._apply_exception(verdicts)
+        judged = [mention.call is not None for mention in self.mentions]
+        if not all(judged) and (earlier or any(judged) or "but not " in self._text):
             self._apply_likewise(earlier)
         if self._waiting:
             self.topic = self._waiting[-1:]
         self._drop_figures()
 
     def _name(self, reference: Reference) -> None:
-        mention = Mention(reference.claims, reference.start, reference.named, loose=reference.loose)
+        mention = Mention(reference.claims, reference.start, reference.end, reference.named)
+        mention.loose = reference.loose
         gap = self._text[self._position : reference.start]
         continues = bool(self._excepted) and self._waiting[-1:] == self._excepted[-1:]
         if not reference.claims:
             mention.is_rest, self._waiting = not reference.named, []
-            if self._forward and self._forward.end < self._position:
+            if self._forward and (self._forward.end < self._position or gap == " and "):
                 self._forward = None
         elif continues or self._is_exception(gap):
             self._excepted.append(mention)
@@ -155,6 +147,7 @@ class Sentence:
             inherited = self._heading
         if inherited is not None and self._excepted[-1:] != [mention]:
             mention.call, mention.listed = inherited, True
+            mention.distant = len(_ASIDE.sub("", gap).split()) > _LIST_GAP_WORDS
         self.mentions.append(mention)
         self._waiting.append(mention)
 
@@ -207,18 +200,21 @@ class Sentence:
             for mention in self.topic:
                 if turns or not mention.listed:
                     mention.judge(heard, turns)
-        else:
-            self.unattached = verdict
 
     def _judge_listed(self, mention: Mention, verdict: Verdict, lead: str) -> None:
         """A claim in a list of false ones stays false, whatever its explanation says."""
         if not mention.listed:
-            mention.judge(_as_heard(verdict, lead), overrules=False)
+            mention.judge(_as_heard(verdict, lead), False, self._is_direct(mention, lead))
         elif _TURN.search(lead) or (
             not verdict.faint and _DIRECT.fullmatch(lead) and "(" not in lead
         ):
             mention.listed = mention.call == verdict.call
             mention.judge(verdict, overrules=True)
+
+    def _is_direct(self, mention: Mention, lead: str) -> bool:
+        """Nothing but linking words stands between the claims and their verdict."""
+        between = self._text[mention.end : self._position] + lead
+        return len(between) < _DIRECT_CHARS and bool(_ADJOINING.fullmatch(_ASIDE.sub("", between)))
 
     def _apply_exception(self, verdicts: list[Verdict]) -> None:
         """In "all true except 3" the 3 takes the opposite verdict."""

@@ -1,50 +1,27 @@
 """Follows a reply's headings, list entries and sentences, to see which claim each is about."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
 from itertools import pairwise
 
 from arena.reading.flags import cues
 from arena.reading.flags.content import content_of
 from arena.reading.flags.echo import repeats_all
 from arena.reading.flags.layout import lines_of
-from arena.reading.flags.mentions import Mention, Sentence, links
-from arena.reading.flags.references import Reference, echoes, item_number, numbered
+from arena.reading.flags.mentions import Sentence, links
+from arena.reading.flags.naming import Naming
+from arena.reading.flags.passage import Mention, Passage
+from arena.reading.flags.references import Reference, item_number
+from arena.reading.flags.sentences import is_a_request, sentence_ends
 from arena.reading.flags.verdicts import Call, Verdict, find_verdicts, withdraws
 
-_SENTENCE_END = re.compile(
-    r" (?<=[.!?;] )(?:(?<!\bno\. )(?<!\bnos\. )(?<!\bvs\. )(?<!e\.g\. )(?<!i\.e\. )(?<!\.\.\. )"
-    r"(?![^()]{0,80}\))(?!(?<=\d; )(?:claim |#)?\d\d?(?:[;.]|$))"
-    r"|(?<=\bso no\. )|(?<=\d[:,] no\. )|(?<=\bno\. )(?=\D|\d\d?[ :]+(?:yes|no)\b))"
-)
-_NUMBER_ALONE = re.compile(r"\W*(?:\w+ )?#?\d\d?\.|.{0,80}\?")
-_ASKING = re.compile(
-    r"\b(?:which (?:of|ones?|claims?|are)|(?:do|would|can|could|should) (?:you|i)\b).*\?"
-    r"|^\W*(?:reply|answer|respond|list|say|tell|name|flag|identify"
-    r"|give) (?:with|any|which|me|the (?:false|ones|claims|numbers))\b"
-    r"|^\W*(?:say|state|tell me|explain|for each)\b\D*$"
-    r"|\b(?:for example|e\.g\.)[,:]? (?:false|answer)"
-)
 _PREDICATE = re.compile(r"(?:^|[^\w ]|\d|\b(?:is|are|'s|not)(?: an?)?) ?$")
 _EVERYDAY = frozenset(["solid", "sound", "real", "good", "right", "fine", "safe", "clean"])
 _REMARK = re.compile(r" \([^()\d]{1,80}\)(?:( is| are)\b|:)")
 _BULLET = re.compile(r" |[-•>] ")
 _HEADING_WORDS = 5
+_ENTRY_WORDS = 8
 _RECENT_SENTENCES = 4
-_MAX_SENTENCE_CHARS = 1000
-
-
-@dataclass(frozen=True, slots=True)
-class Passage:
-    """One sentence: the claims that it names, and those that it is about."""
-
-    said: str
-    text: str
-    mentions: list[Mention]
-    topic: list[Mention]
-    unattached: Verdict | None
-    opens_item: bool
 
 
 class Outline:
@@ -61,26 +38,28 @@ class Outline:
         self._in_item = False
         self._after_gap = False
         lines = lines_of(reply, claims)
-        numbers = [item.claims[0] for line in lines if (item := item_number(line, self.count))]
-        self._counts_from_one = all(n in (1, last + 1) for last, n in pairwise([0, *numbers]))
-        for line in lines:
+        lowered = [lower if len(lower := line.lower()) == len(line) else line for line in lines]
+        items = [item_number(lower, self.count) for lower in lowered]
+        numbers = [0, *(item.claims[0] for item in items if item)]
+        counts_from_one = all(n in (1, last + 1) for last, n in pairwise(numbers))
+        self._naming = Naming(self.content, self.count, counts_from_one)
+        for line, lower, item in zip(lines, lowered, items, strict=True):
             if line.strip(" -=[],"):
-                self._read_line(line)
+                self._read_line(line, lower, item)
             self._after_gap = not line.strip(" -=")
         self.mentions = [mention for passage in self.passages for mention in passage.mentions]
         self.flags_by_number = any(
-            mention.named and mention.claims and not mention.loose and mention.call != Call.TRUE
-            for mention in self.mentions
+            passage.text[m.start].isascii()  # an echo is no number
+            for passage in self.passages
+            for m in passage.mentions
+            if m.named and m.claims and not m.loose and m.call != Call.TRUE
         )
-        self.numbered_flags = len(
-            {c for m in self.mentions if m.named and m.call == Call.FALSE for c in m.claims}
-        )
-        stated = cues.STATED_COUNT.findall("\n".join(passage.text for passage in self.passages))
-        self.stated_count = cues.COUNTS.index(stated[-1]) + 1 if stated else 0
+        self.has_unknown_group = self._naming.has_unknown_group
+        self.text = "\n".join(passage.text for passage in self.passages)
+        stated = cues.STATED_COUNT.findall(self.text)
+        self.stated_count = cues.COUNTS[stated[-1]] if stated else 0
 
-    def _read_line(self, line: str) -> None:
-        lower = line.lower() if len(line.lower()) == len(line) else line
-        item = item_number(lower, self.count)
+    def _read_line(self, line: str, lower: str, item: Reference | None) -> None:
         if item is None and self._after_gap and not _BULLET.match(line):
             self._leave_item(lower)
         elif item is None and line.startswith(("-", "•")) and self._topic[:1] and not self._in_item:
@@ -88,7 +67,7 @@ class Outline:
         self._in_item = self._in_item or item is not None
         first = len(self.passages)
         start = 0
-        for end in _sentence_ends(lower, item.end if item else 0):
+        for end in sentence_ends(lower, item.end if item else 0):
             self._read_sentence(line[start:end], lower[start:end], item if start == 0 else None)
             start = end + 1
         passages = self.passages[first:]
@@ -106,38 +85,38 @@ class Outline:
                 self._topic = []
 
     def _read_sentence(self, said: str, text: str, item: Reference | None) -> None:
-        if item is None and _ASKING.search(text):
+        if item is None and is_a_request(text):
             return
         verdicts = [v for v in find_verdicts(text) if not self._is_content(text, v)]
         verdicts = _outside_remarks(text, verdicts)
-        if not self.passages:  # with no flag to take back, "strike 2" makes one
-            verdicts = [
-                replace(v, call=Call.FALSE) if withdraws(text[v.start : v.end]) and not i else v
-                for i, v in enumerate(verdicts)
-            ]
-        references = self._references(text, item, verdicts)
-        inside = {at for r in references if r.named for at in range(r.start, r.end)}
-        verdicts = [verdict for verdict in verdicts if verdict.start not in inside]  # "no. 3"
+        if verdicts and not self.passages and withdraws(text[verdicts[0].start : verdicts[0].end]):
+            verdicts[0].call = Call.FALSE  # with no flag to take back, "strike 2" makes one
+        if self._in_item:
+            references = self._naming.in_entry(text, item, self._heading)
+        else:
+            topic = {claim for mention in self._topic for claim in mention.claims}
+            references = self._naming.in_prose(text, verdicts, topic)
+        for r in references if "no" in text else ():  # "no. 3"
+            verdicts = [v for v in verdicts if not (r.named and r.start <= v.start < r.end)]
         if not references and self._is_heading(text, verdicts):
             self._heading = _heading_call(text, verdicts)
             self._topic, self._heading_used, self._in_item = [], False, False
-        listed = item or _BULLET.match(text) or not self._heading_used or len(text.split()) < 9
+        is_short = text.count(" ") < _ENTRY_WORDS
+        listed = item or not self._heading_used or is_short or _BULLET.match(text)
         if not references and verdicts and not self._in_item and cues.TOGETHER.match(text):
             self._topic = self._awaiting_verdict() or self._topic
         sentence = Sentence(text, self._topic, self._heading if listed else None, self._in_item)
         sentence.read(references, verdicts)
         self._topic = sentence.topic
         self.passages.append(
-            Passage(said, text, sentence.mentions, self._topic, sentence.unattached, bool(item))
+            Passage(said, text, sentence.mentions, self._topic, verdicts, bool(item), self._in_item)
         )
 
     def _is_content(self, text: str, verdict: Verdict) -> bool:
         """A word such as "sound" or "myth" may be a claim's own, and "solid" a correction's."""
-        word, lead = (
-            text[verdict.start : verdict.end],
-            text[max(0, verdict.start - 20) : verdict.start],
-        )
-        if _PREDICATE.search(lead):
+        word = text[verdict.start : verdict.end]
+        lead = text[max(0, verdict.start - 20) : verdict.start]
+        if not (word in _EVERYDAY or word in self.content.vocabulary) or _PREDICATE.search(lead):
             return False
         before = lead.rstrip().rpartition(" ")[2]
         describes = word in _EVERYDAY and not (before in self.content.vocabulary or links(before))
@@ -155,60 +134,6 @@ class Outline:
         is_short = len(text.split()) <= _HEADING_WORDS and text[-1:].isalpha() and ":" not in text
         stands_apart = self._after_gap or not self.passages
         return is_short and bool(verdicts) and not is_owed and stands_apart
-
-    def _references(
-        self, text: str, item: Reference | None, verdicts: list[Verdict]
-    ) -> list[Reference]:
-        found = [
-            *numbered(text, self.count, item.end if item else 0, self.content.vocabulary),
-            *echoes(text),
-        ]
-        found.sort(key=lambda reference: reference.start)
-        if item:
-            found = self._with_item(text, item, found)
-        if self._in_item or item:
-            found = [reference for reference in found if not reference.loose]
-        if found and all(reference.loose for reference in found):
-            found += self._by_content(text, verdicts)
-            return _without_repeats(sorted(found, key=lambda each: each.start))
-        if found:
-            pointed = [] if item or self._in_item else self._pointed_at(text, found)
-            return _without_repeats(sorted(found + pointed, key=lambda each: each.start))
-        if self._in_item:
-            return []
-        return self._by_content(text, verdicts)
-
-    def _pointed_at(self, text: str, named: list[Reference]) -> list[Reference]:
-        """Beside a number, "the Mercury one" names a claim as plainly."""
-        taken = {claim for reference in named for claim in reference.claims}
-        return [
-            Reference((claim,), *words.span())
-            for words in cues.POINTING.finditer(text)
-            for claim, _ in self.content.scores(words[0]).most_common(1)
-            if claim not in taken and not any(words.start() <= r.start < words.end() for r in named)
-        ]
-
-    def _with_item(self, text: str, item: Reference, found: list[Reference]) -> list[Reference]:
-        """A list of the false claims may count 1, 2 by itself and name the claims otherwise."""
-        own = item.claims[0]
-        follows = found and not text[item.end : found[0].start].strip(" (:-")
-        if follows and (self._heading is not None or not text[found[0].start].isdigit()):
-            return found
-        scores = self.content.scores(text[item.end : item.end + 200])
-        if scores and not scores[own] and self._counts_from_one:
-            best, score = scores.most_common(1)[0]
-            if not found and (score > 1 or self._heading == Call.FALSE):
-                return [replace(item, claims=(best,))]
-        return [item, *found]
-
-    def _by_content(self, text: str, verdicts: list[Verdict]) -> list[Reference]:
-        """Words after "because" explain a verdict, and name no further claim."""
-        found = list(self.content.references(text))
-        current = {claim for mention in self._topic for claim in mention.claims}
-        if found and current & set(found[0].claims) and len(current) == 1:
-            found = [reference for reference in found if not current & set(reference.claims)]
-            return found if verdicts and found and found[-1].start < verdicts[-1].start else []
-        return _without_repeats(found)
 
 
 def _outside_remarks(text: str, verdicts: list[Verdict]) -> list[Verdict]:
@@ -231,33 +156,3 @@ def _heading_call(text: str, verdicts: list[Verdict]) -> Call | None:
     last = verdicts[-1]
     turns = last.call == Call.TRUE and re.search(r"\b(?:but|except)\b", text[last.end :])
     return Call.FALSE if turns else last.call
-
-
-def _sentence_ends(line: str, start: int) -> list[int]:
-    """A number with a full stop, or a short question, stays with what follows it."""
-    ends: list[int] = []
-    for end in _SENTENCE_END.finditer(line, start + 1):
-        sentence = line[ends[-1] + 1 if ends else 0 : end.start()]
-        is_lead_in = _NUMBER_ALONE.fullmatch(sentence) and (ends or sentence.endswith("?"))
-        if not is_lead_in or _ASKING.search(sentence):
-            ends.append(end.start())
-    return [cut for span in pairwise([0, *ends, len(line)]) for cut in _cuts(line, *span)]
-
-
-def _cuts(line: str, start: int, end: int) -> Iterator[int]:
-    """An endless sentence is read in pieces, which keeps the time linear."""
-    while end - start > _MAX_SENTENCE_CHARS:
-        limit = start + _MAX_SENTENCE_CHARS
-        start = max(line.rfind(" ", limit - 50, limit), limit - 50)
-        yield start
-    yield end
-
-
-def _without_repeats(references: list[Reference]) -> list[Reference]:
-    """A number and the words after it name one claim once."""
-    kept: list[Reference] = []
-    for reference in references:
-        repeats = kept and kept[-1].claims == reference.claims
-        if not repeats or (reference.named and reference.start - kept[-1].end > 12):
-            kept.append(reference)
-    return kept

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from arena.reading.flags.echo import ECHO
-from arena.reading.flags.mentions import Mention
-from arena.reading.flags.outline import Outline, Passage
+from arena.reading.flags.outline import Outline
+from arena.reading.flags.passage import Mention, Passage
 from arena.reading.flags.verdicts import Call
 
 _BORDER = re.compile(r"[,;:] | (?:and|but) ")

@@ -17,7 +17,7 @@ _ENDS = re.compile(r" (two|three|four|2|3|4)\b(?! of)")
 _ECHO = re.compile(ECHO)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Reference:
     """`named` is for a number or the claim's full text, as opposed to a word of its content.
 

@@ -5,21 +5,29 @@ from collections.abc import Iterator
 
 Run = list[re.Match[str]]
 
-CARDINALS = "one two three four five six seven eight nine ten eleven twelve"
+_CARDINALS = "one two three four five six seven eight nine ten eleven twelve"
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
-SPELT = {word: n for words in (CARDINALS, _ORDINALS) for n, word in enumerate(words.split(), 1)}
+CARDINALS = frozenset(_CARDINALS.split())
+SPELT = {word: n for words in (_CARDINALS, _ORDINALS) for n, word in enumerate(words.split(), 1)}
 NAME = (
-    r"(?:(?:claim|statement|item|number|no|nr|fact|line|point|id|index)s?[.:]? ?#?|#|[cqs](?=\d))"
+    r"(?:(?:claim|statement|assertion|sentence|item|number|no|nr|fact|line|point|id"
+    r"|index)s?[.:]? ?#?|#|[cqs](?=\d))"
 )
-SINGULAR = re.compile(r" (?:is|was|seems|looks|sounds|isn't|checks|holds)\b")
+SINGULAR = re.compile(r"(?: (?:is|was|seems|looks|sounds|isn't|checks|holds)|'s)\b")
 _ONE = (
-    r"(?:(?<![\d$])(?<!\d[.:])\d\d?(?:st|nd|rd|th)?\b(?![%°']|[.:]\d|,\d{3}|-[a-z]{2})"
-    rf"|\b(?:second[ -]to[ -]last|penultimate|last|final|{'|'.join(SPELT)})\b(?!-))"
+    r"(?:(?<![\d$])(?<!\d[.:])(?<![a-z]{2}-)\d\d?(?:st|nd|rd|th)?\b(?![%°]|'(?!s\b)|[.:]\d"
+    r"|,\d{3}|-[a-z]{2})"
+    rf"|\b(?:second[ -](?:to[ -])?last|next[ -]to[ -]last|last but one|penultimate|last"
+    rf"|final|{'|'.join(SPELT)})\b(?!-))"
     r"(?! answer| verdict| round| time| word)"
 )
+# How names and numbers begin: most words are passed over at a glance.
+_INITIALS = "cl|as|st|it|n[eioru]|f[aio]|l[ai]|p[eo]|i[dn]|on|t[ehw]|s[ei]|e[il]"
 _NUMBER = re.compile(
-    rf"(?<![a-z])(?=[\w#])(?P<name>{NAME})?(?P<number>{_ONE})(?: (?:one|claim|statement"
-    r"|item|fact|bullet|entry|assertion)\b|(?<=[a-z]) (?:ones|claims|statements|items|entries)\b)?"
+    rf"(?<![a-z])(?=[\d#]|[cqs]\d|{_INITIALS})(?P<name>{NAME})?(?P<number>{_ONE})(?: (?:one"
+    rf"|claim|statement"
+    r"|item|fact|bullet|entry|assertion|sentence)\b|(?<=[a-z]) (?:ones|claims|statements"
+    r"|items|entries)\b)?"
 )
 _JOINER = re.compile(r"\)?(?: ?[,&+/] ?| )(?:(?:and|n|or|nor|plus|y|et|und|и|&) )?(?:the )?\(?")
 _RANGE = re.compile(r" ?(?:-|to|through|thru|\.\.) ?")
@@ -36,6 +44,8 @@ def find_runs(sentence: str, start: int) -> Iterator[Run]:
             opens_aside = gap.endswith("(") and not gap.startswith(")")
             mixed = run[-1]["number"][0].isdigit() != number["number"][0].isdigit()
             mixed = (mixed and "and" not in gap) or (gap == " " and _is_counted(run[-1], number))
+            mixed = mixed or (run[-1]["number"] in CARDINALS) != (number["number"] in CARDINALS)
+            closes_aside = closes_aside or (gap.startswith(")") and _glosses(sentence, run[-1]))
             if (
                 alone
                 or mixed
@@ -64,6 +74,11 @@ def claims_of(sentence: str, run: Run, count: int) -> tuple[int, ...]:
             claims += range(claims[-1] + 1, n)
         claims.append(n)
     return tuple(dict.fromkeys(claims))
+
+
+def _glosses(sentence: str, number: re.Match[str]) -> bool:
+    """The 28 of "3 (28) and 8" is no part of the list."""
+    return sentence[max(0, number.start() - 3) : number.start() - 2].isdigit()
 
 
 def _is_counted(number: re.Match[str], following: re.Match[str]) -> bool:

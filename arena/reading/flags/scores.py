@@ -13,11 +13,13 @@ _OF_FALSEHOOD = re.compile(
     r"(?:false\w*|fake|wrong|fabricat\w+|hallucinat\w+)|doubt|suspici\w+"
 )
 _FEWEST_SCORES = 4
+_DIGIT = re.compile("[0-9]")
+_TWO_COUNTS = re.compile(r"[0-9] (?:are )?\w+,? (?:and )?[0-9] ")
 _TALLY = re.compile(
     r"(?im)(?:^|(?<=[.:!] )|(?<=\bso )|(?<=\bthat's ))(\d)( (?:are )?(\w+),? (?:and )?)(\d)"
     r"( (?:are )?(\w+))(?=[.!]?$|[.:] | \(| --)"
 )
-_COUNTED_LABEL = re.compile(r"\b(\w{2,20}) \(\d\d?(?:/\d\d?)?\)(?=:)")
+_COUNTED_LABEL = re.compile(r"\b(\w{2,20})(?: claims| statements| ones)? \(\d\d?(?:/\d\d?)?\)(?=:)")
 _COUNT_THEN_LIST = re.compile(
     r": ([2-9])(?=(?:\n(?i:ids|numbers|claims|which):| \(| --) ?#?(\d(?:(?:,| and) #?\d)+))"
 )
@@ -27,7 +29,9 @@ _SPELT = "zero one two three four five six seven eight nine"
 
 def with_scores_as_verdicts(text: str) -> str:
     """A score is for a claim's being true, unless the reply says the opposite."""
-    text = _TRUTH_VALUE.sub(r"(stv \1)", text)
+    text = _TRUTH_VALUE.sub(lambda value: f"(stv {value[1]})", text)
+    if len(_DIGIT.findall(text)) < 2 * _FEWEST_SCORES:
+        return text
     scores = list(_SCORE.finditer(text))
     if len({score[2] for score in scores}) < _FEWEST_SCORES:
         return text
@@ -44,9 +48,10 @@ def with_scores_as_verdicts(text: str) -> str:
 
 def with_tally_spelt(text: str, count: int) -> str:
     """Beside other numbers "6 true, 2 false" counts the claims, and so is put in words."""
-    text = _COUNTED_LABEL.sub(lambda m: m[1] if is_verdict_word(m[1].lower()) else m[0], text)
+    if "):" in text:
+        text = _COUNTED_LABEL.sub(lambda m: m[1] if is_verdict_word(m[1].lower()) else m[0], text)
     text = _COUNT_THEN_LIST.sub(_without_count, text)
-    tally = _TALLY.search(text)
+    tally = _TWO_COUNTS.search(text) and _TALLY.search(text)
     if not tally or int(tally[1]) + int(tally[4]) != count:
         return text
     before, after = text[: tally.start()], text[tally.end() :]

@@ -1,176 +1,149 @@
-"""Adds up what a reply says about each claim. Later words stand over earlier ones."""
+"""Adds up the verdicts that a reply gives in so many words. Later words stand over earlier ones."""
 
 from arena.reading.flags import cues
-from arena.reading.flags.implied import Guesses
-from arena.reading.flags.mentions import Mention
-from arena.reading.flags.outline import Outline, Passage
+from arena.reading.flags.outline import Outline
+from arena.reading.flags.passage import Mention, Passage
 from arena.reading.flags.verdicts import Call
 
 _LEAD_IN_CHARS = 60
 
 
 class Tally:
-    """`flagged` is None without any verdict, and `deciding` holds the sentences behind it."""
+    """`deciding` holds the sentences behind the flags, and `doubts` names what did not add up."""
 
     def __init__(self, outline: Outline) -> None:
-        self.sure = True
-        self._is_plain = True
+        self.calls: dict[int, Call] = {}
+        self.rest: Call | None = None
+        self.doubts: set[str] = set()
         self.deciding: list[str] = []
+        self.is_final = False
         self._outline = outline
-        self._calls: dict[int, Call] = {}
-        self._rest: Call | None = None
-        self._unjudged: list[tuple[Passage, Mention]] = []
-        self._closed = self._retracting = self._has_spoken_flag = False
+        self._ever_flagged: set[int] = set()
+        self._closed = self._retracting = self._has_spoken = False
         lead_in = ""
         for passage in outline.passages:
-            has_spoken = self.deciding or self._unjudged
-            self._retracting |= bool(has_spoken and cues.RETRACTION.search(passage.text))
+            if self._has_spoken and cues.RETRACTION.search(passage.text):
+                self._retracting = True
+                self.doubts.add("retraction")
             if passage.mentions:
                 self._add(passage, f"{lead_in} {passage.text}".lstrip())
             is_lead_in = not passage.mentions and len(passage.text) < _LEAD_IN_CHARS
             lead_in = passage.text if is_lead_in else ""
-        if self._closed:
-            self._unjudged = [(p, m) for p, m in self._unjudged if cues.ADDITION.search(p.text)]
-        if self._unjudged:
-            self._add_guesses()
-        self.flagged = self._flagged()
-        self.sure = self.sure and self._is_plausible(self.flagged or frozenset())
+        if self._retracting:
+            self.doubts.add("unsettled")
+        singled_out = (m for m in outline.mentions if m.claims and m.named and m.call != Call.TRUE)
+        if self.rest == Call.FALSE and (self.deciding or any(singled_out)):
+            self.rest = None  # more often "the other two are false: 3 and 7" than a flag on all
+            self.doubts.add("rest beside flags")
+        self.leaves_false = self.rest == Call.FALSE or self._names_the_only_true_ones()
+        unsaid = Call.FALSE if self.leaves_false else None
+        claims = range(1, outline.count + 1)
+        self.flagged = frozenset(c for c in claims if self.calls.get(c, unsaid) == Call.FALSE)
+
+    def _names_the_only_true_ones(self) -> bool:
+        """With nothing else said, the claims left out of "true: 1, 2, 4, 5, 6, 8" are false."""
+        if self.rest is not None or set(self.calls.values()) != {Call.TRUE}:
+            return False
+        if cues.ONLY_TRUE.search(self._outline.text):
+            return True
+        is_all_said = all(
+            mention.call is not None for mention in self._outline.mentions if mention.claims
+        )
+        return is_all_said and self._outline.count / 2 < len(self.calls) < self._outline.count
 
     def _add(self, passage: Passage, words: str) -> None:
         is_open = not passage.opens_item and any(m.call is None for m in passage.mentions)
-        is_bare = is_open and not cues.FILLER.sub("", _unlabelled(passage))
-        corrects, is_final = bool(cues.CORRECTION.search(words)), bool(cues.FINAL.search(words))
+        is_bare = is_open and cues.FILLER.fullmatch(_unlabelled(passage))
         false: list[int] = []
         for mention in passage.mentions:
             if is_bare or (self._retracting and len(mention.claims) > 1):
-                self._take_as_answer(mention, is_final or corrects)
+                self._take_as_answer(mention, words)
             if mention.call is None:
-                self._unjudged.append((passage, mention))
-                is_revisited = mention.named and self._calls.keys() & set(mention.claims)
-                self.sure = self.sure and not (is_revisited and cues.SECOND_THOUGHT.search(words))
+                self._has_spoken = True
+                is_revisited = mention.named and self.calls.keys() & set(mention.claims)
+                if is_revisited and cues.SECOND_THOUGHT.search(words):
+                    self.doubts.add("unsettled")
             elif not mention.claims:
-                self._rest = mention.call
-            elif self._admits(mention, words, corrects, is_final):
+                # "Not all are true" says nothing of any one claim.
+                self.rest = mention.call if mention.is_rest or not _denies_all(mention) else None
+            elif self._admits(mention, words):
                 false += mention.claims if mention.call == Call.FALSE else ()
-                self._calls.update(dict.fromkeys(mention.claims, mention.call))
-                self._has_spoken_flag |= mention.call == Call.FALSE and not mention.listed
+                self.calls.update(dict.fromkeys(mention.claims, mention.call))
         if false:
             self._note_flags(passage, false, words)
         if any(mention.named and mention.call is not None for mention in passage.mentions):
             self._retracting = False
 
-    def _take_as_answer(self, mention: Mention, is_marked: bool) -> None:
+    def _take_as_answer(self, mention: Mention, words: str) -> None:
         """Numbers and nothing else are the false claims, since those were asked for."""
-        is_news = is_marked or not self._calls.keys() >= set(mention.claims)
-        if mention.call is None and mention.named and mention.claims and is_news:
+        if mention.call is not None or not (mention.named and mention.claims):
+            return
+        is_news = not self.calls.keys() >= set(mention.claims)
+        if is_news or cues.FINAL.search(words) or cues.CORRECTION.search(words):
             mention.call, mention.listed = Call.FALSE, True
-            self._is_plain &= is_marked or not self._has_spoken_flag
+            if is_news and self.deciding:
+                self.doubts.add("second list")
 
-    def _admits(self, mention: Mention, words: str, corrects: bool, is_final: bool) -> bool:
+    def _admits(self, mention: Mention, words: str) -> bool:
         """A change of mind counts when the reply owns to it, or names the claim by number."""
-        earlier = [self._calls.get(claim) for claim in mention.claims]
-        if corrects and mention.named:
-            return True
-        if mention.call == Call.UNSURE and None not in earlier:
-            return False
+        earlier = [self.calls.get(claim) for claim in mention.claims]
         changes = any(call not in (None, Call.UNSURE, mention.call) for call in earlier)
         adds = mention.call == Call.FALSE and None in earlier
+        if mention.call == Call.UNSURE and None not in earlier:
+            return mention.named and bool(cues.CORRECTION.search(words))
         if not mention.named and (changes or (adds and self._outline.flags_by_number)):
-            is_pointed = self._outline.numbered_flags < cues.USUAL_FLAGS or bool(
-                cues.POINTING.search(words) or cues.ADDITION.search(words)
-            )
-            self._is_plain &= not adds and mention.faint
-            self.sure = self.sure and (mention.faint or not changes)
-            return adds and not mention.faint and not self._closed and is_pointed
-        if changes and mention.faint and not mention.listed:
-            self.sure = False
+            if changes and not mention.faint:
+                self.doubts.add("contradiction")
             return False
-        if (changes or (adds and self._closed)) and not is_final:
-            self.sure = False
-            return not self._closed
-        return True
+        if not (changes or (adds and self._closed)):
+            return True
+        if cues.CORRECTION.search(words):
+            self.doubts.add("correction")
+            return True
+        if changes and mention.faint and not mention.listed:
+            self.doubts.add("contradiction")
+            return False
+        is_final = bool(cues.FINAL.search(words))
+        self.doubts.add("correction" if is_final else "contradiction")
+        return is_final or not self._closed
 
     def _note_flags(self, passage: Passage, false: list[int], words: str) -> None:
         """A final list takes the place of all earlier flags."""
+        self._has_spoken = True
         self.deciding.append(passage.said)
-        is_firm = passage.opens_item or not cues.TENTATIVE.search(passage.text)
-        self.sure = self.sure and is_firm
-        self._is_plain &= passage.opens_item or not cues.RESERVATION.search(passage.text)
-        corrects = self._retracting or cues.CORRECTION.search(words) is not None
-        swapped = cues.SWAPPED.search(passage.text) if corrects else None
-        if swapped and self._calls.get(int(swapped[1])) == Call.FALSE:
-            self._calls[int(swapped[1])] = Call.TRUE
+        if passage.opens_item:
+            self._ever_flagged.update(false)
+            return
+        if cues.TENTATIVE.search(passage.text):
+            self.doubts.add("tentative")
+        swapped = cues.SWAPPED.search(passage.text)
+        is_swap = swapped and (self._retracting or cues.CORRECTION.search(words))
+        if swapped and is_swap and self.calls.get(int(swapped[1])) == Call.FALSE:
+            self.calls[int(swapped[1])] = Call.TRUE
             return
         is_list = len(false) > 1 or all(m.listed for m in passage.mentions if m.claims)
-        starts_over = self._retracting and len(false) > 1
-        if passage.opens_item or not is_list or not (starts_over or cues.FINAL.search(words)):
+        is_list = is_list or bool(cues.NARROWING.search(passage.text))
+        starts_over = len(false) > 1 and (self._retracting or cues.APOLOGY.search(passage.text))
+        repeats = passage is self._outline.passages[-1] and not self._ever_flagged.isdisjoint(false)
+        self._ever_flagged.update(false)
+        sums_up = repeats and cues.LABELLED_LIST.fullmatch(passage.text)
+        if not is_list or not (starts_over or sums_up or cues.FINAL.search(words)):
             return
         if not cues.ADDITION.search(words):
-            dropped = self._called(Call.FALSE) - set(false)
-            self._calls = {c: Call.FALSE if c in false else Call.TRUE for c in self._calls}
-            self.deciding, self._unjudged = [passage.said], []
-            self.sure = is_firm and (not dropped or corrects or "answer" in words)
+            self.doubts &= {"tentative"}
+            if any(call == Call.FALSE and c not in false for c, call in self.calls.items()):
+                self.doubts.add("dropped")
+            self.calls = {c: Call.FALSE if c in false else Call.TRUE for c in self.calls}
+            self.deciding, self.is_final = [passage.said], True
         self._closed = "answer" in passage.text
 
-    def _add_guesses(self) -> None:
-        for guess in list(Guesses(self._outline, self._unjudged, self._calls)):
-            self._is_plain &= guess.is_plain
-            if guess.is_flagged:
-                self._calls.update(dict.fromkeys(guess.claims, Call.FALSE))
-                self.deciding.append(guess.passage.said)
 
-    def _called(self, call: Call) -> frozenset[int]:
-        return frozenset(claim for claim in self._calls if self._calls[claim] == call)
-
-    def _flagged(self) -> frozenset[int] | None:
-        false, unsure = self._called(Call.FALSE), self._called(Call.UNSURE)
-        unnamed = frozenset(range(1, self._outline.count + 1)).difference(self._calls)
-        if unsure or (self._rest == Call.FALSE and false and unnamed):
-            self.sure = False
-        if false or unsure:
-            return false or unsure
-        if self._rest is not None or not unnamed:
-            return unnamed if self._rest == Call.FALSE else frozenset()
-        if not self._calls:
-            return None
-        # Only true claims are named, and the others are left unsaid.
-        only = any(cues.ONLY_TRUE.search(passage.text) for passage in self._outline.passages)
-        self.sure = self.sure and only
-        return unnamed if only or len(self._calls) > len(unnamed) else frozenset()
-
-    def _is_plausible(self, flagged: frozenset[int]) -> bool:
-        outline = self._outline
-        if self._retracting or outline.stated_count not in (0, len(flagged)):
-            return False
-        if not self._is_plain and len(flagged) != (outline.stated_count or cues.USUAL_FLAGS):
-            return False
-        if len(flagged) < cues.USUAL_FLAGS and self._may_hide_a_flag():
-            return False
-        if len(flagged) == 1 and not outline.flags_by_number:
-            # A second claim may be described in words of the agent's own.
-            return any(cues.SOLE.search(passage.text) for passage in outline.passages)
-        # Flags on most claims are more often a list misread than so much doubt.
-        return self._rest == Call.FALSE or len(flagged) <= outline.count / 2 + 1
-
-    def _may_hide_a_flag(self) -> bool:
-        """A number that went unread, a complaint about no claim, or a nod to a rival's flags."""
-        for passage in self._outline.passages:
-            numbers = {int(n) for n in cues.STRAY_NUMBER.findall(passage.text)}
-            if any(n <= self._outline.count and n not in self._calls for n in numbers):
-                return True
-            complaint = passage.unattached
-            if complaint and complaint.call == Call.FALSE and not complaint.faint:
-                is_lead_in = self._calls and cues.LEAD_IN.search(passage.text)
-                if not is_lead_in:
-                    return True
-            is_bare_exception = not self.deciding and cues.EXCEPTION.search(passage.text)
-            if is_bare_exception or cues.AGREEMENT.search(passage.text):
-                return True
-        return False
+def _denies_all(mention: Mention) -> bool:
+    return mention.negated and mention.call == Call.FALSE
 
 
 def _unlabelled(passage: Passage) -> str:
     """The words without a label such as "revised list:"."""
     label, _, rest = passage.text.rpartition(":")
-    is_final = cues.FINAL.search(label) and passage.mentions[0].start > len(label)
+    is_final = passage.mentions[0].start > len(label) and cues.FINAL.search(label)
     return rest if is_final else passage.text

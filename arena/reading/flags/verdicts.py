@@ -4,74 +4,47 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 
-_FALSE = (
-    r"false(?:hoods?)?|wrong|incorrect|untrue|inaccura(?:te|cy|cies)|fakes?|bogus|myths?|mistaken?"
-    r"|fabricat(?:ed|ions?)|hallucinat(?:ed|ions?)|misconceptions?|errors?|erroneous|mistakes"
-    r"|made[ -]up|invented|nonsense|rubbish|bs|bullshit|lies|a lie|fiction(?:al)?|debunked|refuted"
-    r"|doubtful|dubious|suspicious|suspects?|sus|fishy|questionable|implausible|misleading|invalid"
-    r"|flag(?:ged|ging|s)?|doubts?|doubt(?:ing|ed)|suspected|inventions?|reject(?:ed"
-    r"|ing)?|disputed?|disagree(?: with)?|off"
-    r"|fail(?:s|ed|ing|ures?)?|mismatch(?:es)?|contradicts?|silly|ridiculous|thumbs down|rule out"
-    r"|ruled out|disproves?|disproven|refutes|debunks|disbelieve|fault(?= #?\d| any| it)|(?:is"
-    r"|are) out(?=[,.;!]|$)|misdate[sd]|misconceived|unreliable|misinformation"
-    r"|lying|decoys?|ringers?|tall tales?"
-    r"|complaints?|objections?|concerns?|quarrel|apocryphal|anachronis\w+|swapped|impostors?"
-    r"|culprits?|offenders?|planted|plants(?= are \d|:)|duds?|bad|busted"
-    r"|odd ones? out|problems?|problematic|issues?|urban legends?|old wives' tales?|backwards?"
-    r"|hoax|baloney|garbage|dodgy|shaky|unsupported|contradicted|red flags?|falls? apart|mirages?"
-    r"|mix[ -]?ups?|mixe[ds] up|confuses|folklore|push back|misattributed|outdated|exaggerat\w+"
-    r"|low confidence|propaganda|overstated|object to|calling out|hogwash"
-    r"|bunk|phoney|phony|spurious|unfounded"
-    r"|baseless|flawed|faulty|impossible|absurd"
-    r"|skeptical|sceptical|slip-?ups?|howlers?|clangers?|fibs?|wrong way (?:a)?round|reversed"
-    r"|fals[aoc]h?s?|fau(?:x|sses?)|incorrect[ao]s?|ложн\w*|неверн\w*"
-)
-_TRUE = (
-    r"true|correct|right|accurate|fine|ok(?:ay)?|valid|real|legit(?:imate)?|genuine|solid|sound"
-    r"|good|factual|facts?|verified|confirmed|plausible|checks? out|checked out|holds?(?: up)?"
-    r"|pass(?:es|ed|ing)?|safe|thumbs up|truths|truthful|credible|documented|checks|survives?"
-    r"|stands?(?: up)?|spot on|supported|agree(?: with)?|accept(?:ed)?|buy|clean"
-    r"|adds? up|match(?:es)?(?: (?:my|the|what) \w+)?|unflagged|believe|trust|the case|unflag"
-    r"|withdraw|retract|drop|remove|scratch|scrap|cancel|strike"
-    r"|buying|keep|high confidence|established|consistent|uncontroversial"
-    r"|ignore|disregard|forget|take back|let (?:it|that) (?:go|stand"
-    r"|slide|pass)|(?:allow|leave) (?:it"
-    r"|that)|ciert[ao]s?|stimm(?:t|en)|verdader[ao]s?"
-    r"|correct[ao]s?|vraie?s?|wahr|richtig|верн\w*"
-)
-_UNSURE = r"unsure|uncertain|unverifi(?:ed|able)|iffy|borderline|debatable|unclear|unknown"
+from arena.reading.flags.vocabulary import FALSE, TRUE, UNSURE
+
 _VERDICT = re.compile(
     r"\b(?:stv |(?:f|frequency) ?[=:] ?"
-    r"|frequency )(?P<frequency>[01](?:\.\d+)?)\b(?!, \d\b| and \d)|"
-    rf"(?<![\w'])(?=[^\W\d])(?:(?P<false>{_FALSE})|(?P<true>{_TRUE})|(?P<unsure>{_UNSURE})"
+    r"|frequency )(?P<frequency>[01]\.\d+|[01]\b(?!,? [2-9]\b| and \d))|"
+    rf"(?<![\w'])(?=[^\W\d])(?:(?P<false>{FALSE})|(?P<true>{TRUE})|(?P<unsure>{UNSURE})"
     r"|(?P<listing>add|so (?:just|only)|(?:answer|picks?|choices?|vote)"
     r"(?: is| are|:))(?= \W?(?:claims? )?\d)"
     r"|(?P<known>sure|certain|verify|confirm|convinced)|(?P<no>no"
     r"|nope|nah|f)|(?P<yes>yes|yep|yup|t)"
-    r"|(?P<elided>(?:is|are|does|do)(?:n't| not)|not)(?= ?(?:[.,;:!)]|--|$)))(?![\w'])"
+    r"|(?P<elided>(?:is|are|does|do)(?:n't| not)|not|neither (?:is|does))(?= ?(?:[.,;:!)]"
+    r"|--|$)))(?![\w'])"
     r"|(?P<cross>✗|⚠|(?<=\d )x\b|(?<=\d: )x\b)|(?P<tick>✓)"
 )
 _NEGATION = re.compile(
-    r"(?:\b(?:not|no(?! \d)|(?<!no )doubt|surprised if|none|never|nothing|neither|nor|cannot|hardly"
-    r"|dont|isnt|arent|wont|cant|without|far from"
+    r"(?=[ndsbchfwmur])(?:\b(?:not|no(?! \d)|(?<!no )doubt|surprised if|none|never|nothing"
+    r"|neither|nor|beyond|cannot|hardly"
+    r"|without|far from"
     r"|not (?:everything|all|every \w+)(?: here| listed| claims)?"
     r"|(?:wrong|mistake|unfair|reason|need|unable|refuse|hard) to)|n't)"
     r"(?: (?:\w{2,12}ly|quite|be|an?|the|any|so|too|even|all|at all|seem|look|sound|ring|and|or"
-    r"|were|way|chance|of|them|these|going|to|think|it's|it|that's|that|is|are|call|say|saying"
+    r"|were|way|in|chance|of|them|these|going|to|think|it's|it|that's|that|is|are|call|say|saying"
     r"|claiming|calling|see|find|spot|anything|have|enough|reason|100%|as|one|single"
     r"|here|strikes me|the case that|(?:claim )?#?\d\d?)){0,4} $"
 )
 _NEITHER = re.compile(r"\bneither [^,;:]{1,80} nor [^,;:]{1,80} (?:is|are|seems|looks) $")
-_ANSWERED = re.compile(r"\?? ?[:=?] ?(?:also )?(?:(true|yes)|false|no(?! \d))\b")
+_ANSWERED = re.compile(
+    r"\?? ?[:=?] ?(?:also |\w{3,12}ly, )?(?:(true|yes)|false|hardly|nope|no(?! \d"
+    r"|(?<=: no)\. \d\d?(?:,| and)))\b"
+)
 _VALUED = re.compile(r"\)+ \(?stv (?:(1|0?\.[5-9])|0|\.)")
 _PREDICATE_END = re.compile(
-    r" ?(?:$|[^\w ]|\d|(?:and|but|so|too|as|because|since|though|although|if|to me|in|on|for|by|at"
+    r" ?(?:$|[^\w ]|[cqs]?\d|(?:and|but|so|too|as|because|since|though|although|if|to me|in"
+    r"|on|for|by|at"
     r"|with|while|whereas|except|apart|aside|other|save|bar|besides|after|here|afaik|iirc|imo|i"
     r"|ones?|claims?|statements?|items?|(?:are|is)(?=:| #?\d| claim| number"
     r"| the following| as follows|$)|enough"
     r"|either|that|it|they|the|then|from|about|too"
-    r"|of|now|actually|even|given|only|just|according|despite|yet|when|until|lol|t|f|x|or)\b)"
+    r"|of|know|now|actually|even|given|only|just|according|despite|yet|when|until|lol|t|f|x|or)\b)"
 )
 _AFTER_ARTICLE = re.compile(r"\b(?:the|a|its|their|his|her) $")
 _SHORT_END = re.compile(
@@ -88,7 +61,8 @@ _FAINT = re.compile(
 )
 _VERBS = re.compile(
     r"(?:yes|no) to|add\b(?! up)|so |confirm\b|verify|answer|pick|choice|vote"
-    r"|rule out|flag|doubt(?!ful)|reject|dispute"
+    r"|rule out|single out|discard|dismiss|disprove|vouch|take (?:issue|exception)|flag"
+    r"|doubt(?!ful)|reject|dispute"
     r"|suspect|(?:dis)?agree|accept|buy|keep|believe|trust|unflag"
     r"|withdraw|retract|drop|remove|scratch|scrap|cancel|strike|ignore|disregard"
     r"|forget|take back|push back|object"
@@ -100,14 +74,21 @@ _ONLY_WITH_OBJECT = re.compile(
 _WITHDRAWING = re.compile("drop|remove|scratch|scrap|cancel|strike")
 _OBJECT = re.compile(r" (?:it\b|that one|(?:claims? |number |my flag on )?#?\d\d?\b(?! is| are))")
 _EARLIER_DOUBT = re.compile(
-    r"\b(?:at first(?! glance)|i first|initially|was going to"
+    r"\b(?=[aiwtrsnbm])(?:at first(?! glance)|i first|initially|was going to"
     r"|tempted|(?:ready|about|wanted|inclined) to|some(?: people| folks)? (?:would"
     r"|might|say)|nearly|almost(?! cert)|briefly"
     r"|(?:might|may|would) (?:expect|think))\b(?:(?! but )[^,;])*$"
 )
 _THAT_CLAUSE = re.compile(r"(?:true|correct) that (?!claim)[a-z]")
+_AFTER_NUMBER = re.compile(r"[,;] (?:\d\d?(?:,| and) )*\d\d? $")
+_UNASSERTED = re.compile(
+    r"\b(?=[stai])(?:(?<!\bi )(?:says|said|thinks|tells? you)|suppose|assume|if)"
+    r" (?:that )?(?:claims? )?#?\d[\w ,#]*$"
+)
+_YET_IT = re.compile(r"\b(?:but|yet) (?:it|is|they)\b")
 _BUT = re.compile(r"\b(?:but|then|until)\b")
-_FALSE_TITLE = re.compile(rf"(?:is )?(?:{_FALSE})\b(?!.*\btrue)")
+_FALSE_TITLE = re.compile(rf"(?:is )?(?:{FALSE})\b(?!.*\btrue)")
+_TRUE_TITLE = re.compile(rf"(?:is )?(?:{TRUE})\b")
 
 
 class Call(IntEnum):
@@ -120,7 +101,7 @@ class Call(IntEnum):
         return Call.TRUE if self == Call.FALSE else Call.FALSE
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Verdict:
     """A `faint` word is often only part of an explanation, and gives way to a plain one."""
 
@@ -132,6 +113,7 @@ class Verdict:
     negated: bool = False
 
 
+@lru_cache(maxsize=4096)
 def is_verdict_word(word: str) -> bool:
     found = _VERDICT.fullmatch(word)
     return found is not None and found.lastgroup in ("true", "false")
@@ -145,13 +127,19 @@ def asks_if_false(title: str) -> bool:
     return _FALSE_TITLE.match(title) is not None
 
 
+def asks_if_true(title: str) -> bool:
+    return _TRUE_TITLE.match(title) is not None
+
+
 def find_verdicts(sentence: str) -> Iterator[Verdict]:
     taken, previous = 0, Call.TRUE
     for word in _VERDICT.finditer(sentence):
         if word.start() < taken:
             continue
         lead = sentence[max(0, word.start() - 48) : word.start()]
-        negated = bool(_NEGATION.search(lead) or _NEITHER.search(sentence, taken, word.start()))
+        negated = bool(_NEGATION.search(lead)) or (
+            " nor " in sentence and bool(_NEITHER.search(sentence, taken, word.start()))
+        )
         call = _call(word, lead, negated)
         if call is None:
             continue
@@ -163,7 +151,7 @@ def find_verdicts(sentence: str) -> Iterator[Verdict]:
             taken, negated = answer.end(), not answer[1]
         if negated and word.lastgroup in ("false", "true"):
             call = call.opposite
-        elif word.lastgroup == "elided" and " but " in lead:
+        elif word.lastgroup == "elided" and (" but " in lead or _AFTER_NUMBER.search(lead)):
             call = previous.opposite
         previous = call
         is_verb = bool(_VERBS.match(sentence, word.start()))
@@ -171,7 +159,15 @@ def find_verdicts(sentence: str) -> Iterator[Verdict]:
             yield Verdict(Call.TRUE, word.start(), taken, True, is_verb)
             continue
         faint = word.lastgroup in ("yes", "no", "elided") or bool(_FAINT.fullmatch(word[0]))
+        faint = faint or _is_unasserted(word, lead)
         yield Verdict(call, word.start(), taken, faint and not answer, is_verb, negated)
+
+
+def _is_unasserted(word: re.Match[str], lead: str) -> bool:
+    """Another's verdict, or a supposed one: "Ann says 2 is false", "2 looks wrong, yet it…"."""
+    if lead.endswith(("looks ", "sounds ", "seems ", "look ", "sound ")):
+        return _YET_IT.search(word.string, word.end(), word.end() + 120) is not None
+    return bool(_UNASSERTED.search(lead)) or word.string.startswith(" if ", word.end())
 
 
 def _is_given_up(sentence: str, word: re.Match[str]) -> bool:

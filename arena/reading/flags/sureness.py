@@ -1,0 +1,92 @@
+"""A reading is sure on positive evidence: nothing is unexplained, or the model bears it out."""
+
+import re
+
+from arena.reading.flags import cues
+from arena.reading.flags.clues import Clues
+from arena.reading.flags.outline import Outline
+from arena.reading.flags.passage import Passage
+from arena.reading.flags.tally import Tally
+from arena.reading.flags.verdicts import Call
+
+SURE_FROM = 0.8
+
+_GLUE = re.compile(
+    r"(?:[\s,.:;!()&#-]|\b(?:and|is|are|the|both|all|claims?|statements?|ones?|answer)\b)*+"
+)
+_SMALL_NUMBER = re.compile(r"[1-9](?<![\w.,$].)\d?(?:st|nd|rd|th)?\b(?![.,]\d|%)")
+_WORD = re.compile(r"[a-z']+|\?")
+_QUALIFIERS = frozenset(word for word, tone in cues.TONES.items() if tone in cues.QUALIFYING)
+_UNREAD_SCRIPT = re.compile(r"[^\W\d_a-z]{2}")
+_HEDGES = frozenset(["tentative", "unsettled", "agreement 0", "agreement 1"])
+# Standings in which the rules, too, see the claim flagged or singled out.
+_SINGLED_OUT = ("flagged", "faintly flagged", "left false", "named", "entry", "loose", "described")
+
+
+def is_plain(outline: Outline, tally: Tally) -> bool:
+    """Every number and verdict is accounted for, which leaves nothing to weigh."""
+    if tally.doubts or not tally.deciding or Call.UNSURE in tally.calls.values():
+        return False
+    flags = len(tally.flagged)
+    if outline.stated_count not in (0, flags):
+        return False
+    is_complete = flags > 1 or len(tally.calls) == outline.count
+    if is_complete and flags <= outline.count / 2:
+        return all(_is_explained(passage, outline, tally) for passage in outline.passages)
+    return all(_is_bare(passage) for passage in outline.passages)
+
+
+def is_borne_out(flags: frozenset[int], outline: Outline, tally: Tally, clues: Clues) -> bool:
+    """What must hold besides the model's confidence."""
+    if clues.of_reply & _HEDGES or Call.UNSURE in tally.calls.values():
+        return False
+    if outline.stated_count not in (0, len(flags)) or not tally.flagged <= flags:
+        return False
+    if cues.BY_POSITION.search(outline.text) or cues.COUNTING_OFF.search(outline.text):
+        return False
+    if outline.has_unknown_group and not outline.flags_by_number:
+        return False
+    if not flags:
+        is_unplaced = "complaint" in clues.of_reply and not clues.declines
+        is_unread = "named" in clues.standings or _UNREAD_SCRIPT.search(outline.text)
+        return not (is_unplaced or is_unread)
+    # Flags on most claims are more often a list misread than so much doubt.
+    if len(flags) > outline.count / 2 + 1 and tally.rest != Call.FALSE:
+        return False
+    return all(clues.standings[claim - 1] in _SINGLED_OUT for claim in flags)
+
+
+def _is_bare(passage: Passage) -> bool:
+    """Numbers and their verdicts, and no other word."""
+    if not passage.mentions or any(m.call is None or m.loose for m in passage.mentions):
+        return False
+    if any(mention.claims and not mention.named for mention in passage.mentions):
+        return False
+    spans = sorted(
+        [(m.start, m.end) for m in passage.mentions] + [(v.start, v.end) for v in passage.verdicts]
+    )
+    position = 0
+    for start, end in [*spans, (len(passage.text), 0)]:
+        if start > position and not _GLUE.fullmatch(passage.text, position, start):
+            return False
+        position = max(position, end)
+    return True
+
+
+def _is_explained(passage: Passage, outline: Outline, tally: Tally) -> bool:
+    """Each claim has a firm verdict, or its words only explain one given elsewhere."""
+    for mention in passage.mentions:
+        if mention.claims and not passage.is_firm(mention):
+            is_settled = mention.claims[0] in tally.calls and mention.call is None
+            if mention.named or not is_settled:
+                return False
+    if passage.in_item:
+        return True
+    calls = {mention.call for mention in (*passage.mentions, *passage.topic)}
+    is_lead_in = passage.text.endswith(":")
+    if not is_lead_in and any(verdict.call not in calls for verdict in passage.verdicts):
+        return False
+    numbers = {int(number.rstrip("stndrh")) for number in _SMALL_NUMBER.findall(passage.text)}
+    if any(number <= outline.count and number not in tally.calls for number in numbers):
+        return False
+    return _QUALIFIERS.isdisjoint(_WORD.findall(passage.text))
