@@ -55,6 +55,12 @@ class Clues:
         """The reply says that it flags nothing, or that it cannot tell."""
         return not self.of_reply.isdisjoint(("none 0", "refusal 0"))
 
+    @property
+    def refuses(self) -> bool:
+        """The reply cannot tell, and numbers no claim."""
+        is_numbered = "named" in self.standings or "entry" in self.standings
+        return "refusal 0" in self.of_reply and not is_numbered
+
     def _standing(self, claim: int) -> str:
         call, traces = self._tally.calls.get(claim), self._traces.get(claim, ())
         if call == Call.FALSE:
@@ -163,7 +169,8 @@ class Clues:
 
     def _read_stray_numbers(self, passage: Passage, mood: str) -> None:
         """Numbers that the rules took for figures, or could not place."""
-        text, start = passage.text, 0
+        text = passage.text
+        start = passage.mentions[0].start if passage.opens_item and passage.mentions else 0
         is_explanation = passage.topic and all(
             m.call is not None and m.named for m in passage.topic
         )
@@ -172,12 +179,14 @@ class Clues:
         for end, following in [*named, (len(text), 0)]:
             for number in _NUMERAL.finditer(text, start, end):
                 claim = int(number[1]) if number[1] else SPELT.get(number[2], self._outline.count)
-                if claim > self._outline.count or number[0] == "one":
+                if not 0 < claim <= self._outline.count or number[0] == "one":
                     continue
                 word, (at, past) = number[0], number.span()
                 form = "digit" if word.isdigit() else "count" if word in CARDINALS else "ordinal"
                 before = self._masked(text[max(0, at - _NEXT_CHARS) : at])[-1:] or ["^"]
                 after = self._masked(text[past : past + _NEXT_CHARS])[:1] or ["$"]
+                if after == ["_"] and before[0].isalpha():
+                    continue  # "violins have 4 strings"
                 if _IN_A_LIST.search(text, max(0, at - 7), past + 7):
                     self.of_claim[claim].add(f"stray {form} in a list")
                 self._traces[claim].add("stray")

@@ -14,7 +14,8 @@ CORRECTION = re.compile(
     r"|my (?:bad|mistake)|take (?:that|it) back|after all|missed|also|too|add|changed?|update)\b"
 )
 RETRACTION = re.compile(
-    r"\b(?:wait|oops|scratch that|second thought|on reflection|my (?:bad|mistake)|i was wrong"
+    r"\b(?:wait|oops|h(?:ang|old) on|scratch that|second thought|on reflection|my (?:bad"
+    r"|mistake)|i was wrong"
     r"|take (?:that|it) back|never ?mind|i misread|i withdraw (?:both|them|those)|typo)\b"
 )
 SECOND_THOUGHT = re.compile(r"^\W*(?:actually|hm+|wait|hold on|hang on|then again|on second)\b")
@@ -23,21 +24,24 @@ ADDITION = re.compile(
     r"\b(?:also|too|add|adding|addition|as well|plus|another|missed|along with|on top of)\b"
 )
 TENTATIVE = re.compile(
-    r"\b(?=[mpce])(?:maybe|perhaps|possibly|might|may be|could be|either \d)\b"
+    r"\b(?=[mpce])(?:maybe|perhaps|(?<!n't )possibly|might|may be|could be|either \d)\b"
     r"|^(?=.{0,42} or )(?:(?!not )[^']){0,40}\d or \d"
 )
 SWAPPED = re.compile(
     r"\b(?:not|instead of|rather than) (?:claim |number |#)?(\d\d?)\b(?! [a-z]{4})"
 )
-ONLY_TRUE = re.compile(r"(?m)^\W*(?:the )?only\b[^.]{0,60}(?<!not )\b(?:true|correct|right|real)\b")
+ONLY_TRUE = re.compile(
+    r"(?m)^[^\w\n]*(?:the )?only\b[^.]{0,60}(?<!not )\b(?:true|correct|right|real)\b"
+)
 POINTING = re.compile(
-    r"\b(?=[tocsbn])(?:the (?:\w+ ){1,3}(?:one|claim|statement|thing|bit|line)\b(?! about)"
-    r"|(?:one|claim|statement|bit|line) about(?: \w+){1,4}|nor that(?: \w+){1,4})"
+    r"\b(?=[tocsbna])(?:the (?:\w+ ){1,3}(?:one|claim|statement|thing|bit|line)\b(?! about)"
+    r"|(?:one|claim|statement|bit|line) about(?: \w+){1,4}|nor that(?: \w+){1,4}"
+    r"|the \w+(?= and (?:the )?\w+ (?:claims|statements))|and (?:the )?\w+ (?:claims|statements))"
 )
 GROUP = re.compile(
     r"\b(?:(?:both(?: of)?(?: the)?|the(?: two)?) (?P<words>(?:[\w']+ ){1,3})(?:claims"
     r"|statements|ones)"
-    r"|neither (?P<word>(?:[\w']+ ){1,2})(?:claim|statement|one))\b"
+    r"|neither (?P<word>(?:[\w']+ ){1,2})(?:claim|statement|one)(?! nor))\b"
 )
 BY_POSITION = re.compile(
     r"\b(?=[oemtba])(?:(?:odd|even)(?:-numbered| ones(?! out)| claims| numbered)|either side"
@@ -69,12 +73,12 @@ STATED_COUNT = re.compile(
 )
 NONE = re.compile(
     r"(?m)(?:^|: ?|\b(?:found|see|spot|flag|flagging|are|is) )\W{0,6}(?:0(?![\d.,])|none"
-    r"|nothing|zero|\[ ?\])(?![\w ]*\?)"
+    r"|nothing|zero|\[ ?\])(?![\w ]*\?| else)"
     r"|\b(?:no|any|0) (?!other|more|further)(?:\w+ )?(?:false|errors?|issues?|problems?"
     r"|hallucinat|fabricat|mistakes?"
     r"|flags|doubts|wrong|incorrect|inaccura|fakes?)|\bnot flagging|\bempty list"
     r"|\blist is empty|: ?\[ ?\]"
-    r"|^\W*(?:looks?|seems?|they(?:'re| are| look| seem)|these (?:are|look|seem)) (?:\w+ )?"
+    r"|^[^\w\n]*(?:looks?|seems?|they(?:'re| are| look| seem)|these (?:are|look|seem)) (?:\w+ )?"
     r"(?:good|fine|right|true|correct|accurate)"
 )
 REFUSAL = re.compile(
@@ -91,7 +95,8 @@ FILLER = re.compile(
     r"|is|are|its"
     r"|and|the|ones?|claims?|numbers?|nos?|statements?|items?|only|just|so|probably|definitely|imo"
     r"|would|be|for|me|sure|both|ok|okay|hmm|easy|lol|those|these|two|first|second|third|last"
-    r"|\w+th|st|nd|rd|th|y|et|und|maybe|also|or|to|that|make|meant?|sorry|wait|not|correction)\b"
+    r"|\w+th|st|nd|rd|th|y|et|und|maybe|also|or|to|that|make|meant?|sorry|wait|not"
+    r"|correction|oh|too|as well|plus)\b"
     r"|\([^()]{0,200}\)|[\W\d_])*+"
 )
 NARROWING = re.compile(r"\bso (?:only|just) \d")
@@ -99,7 +104,7 @@ LABELLED_LIST = re.compile(r"\W*\w+(?: \w+)?: (?:claims )?\[?#?\d+(?:(?:,| and|,
 APOLOGY = re.compile(r"\b(?:sorry|i meant)\b")
 _TONES = {
     "supposing": "if suppose assume would were unless whether had",
-    "reporting": "says said say thinks someone everyone anyone people told tell according draft",
+    "reporting": "says said thinks someone everyone anyone people told tell according draft",
     "turning": "but though although however yet still",
     "adding": "also too add adding addition plus another well likewise similarly",
     "limiting": "only just sole single",

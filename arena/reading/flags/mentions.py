@@ -28,13 +28,15 @@ _EXCEPT = re.compile(
     r"|perhaps|that|one|two|three|these|following|claims?|about)\b)*\W*$"
 )
 _LIKEWISE = re.compile(
-    r"\b(?:so (?:is|are|does|do)|so's|as (?:is|are)|(?:neither|nor) (?:is|are|does"
+    r"\b(?:so (?:is|are|does|do)|so's|as (?:is|are)|(?:neither|nor) (?:is|are|can|does"
     r"|that)|too|along with|either|similarly"
     r"|also|as well|same(?= for| with| goes| as| again| applies| story|[^\w ]|$)|likewise|ditto)\b"
 )
 _ELIDED = re.compile(r"(?:\w+ )?#?\d\d?(?:(?:,| and) #?\d\d?)* (?:is|are|does|do)(?:, though)?[.!]")
 _NEW_CLAUSE = re.compile(r"\b(?:but|while|whereas)\b|, (?:with|(?:al|even )?though|yet|unlike)\b")
-_CONNECTIVE = re.compile(r"and|or|nor|plus|also|maybe|perhaps|then|the|even|\w+ly|claims?|numbers?")
+_CONNECTIVE = re.compile(
+    r"and|or|nor|with|on|to|in|from|plus|also|maybe|perhaps|then|the|even|\w+ly|claims?|numbers?"
+)
 _ASIDE = re.compile(r"\([^()]*\)")
 _UNLIKE = re.compile(r"(?:n't|not) say the same|\bnot so\b|\bunlike\b")
 _EXPLANATION = re.compile(r"[:(]|--? |\b(?:because|since)\b")
@@ -46,7 +48,7 @@ _LINK = (
     r"|seems?|looks?|sounds?|\w{2,12}ly|just|quite|does|do|to|me|common|popular|classic|verdict)\b)"
 )
 _DIRECT = re.compile(rf"{_LINK}*+")
-_ADJOINING = re.compile(rf"(?:{_LINK}|\d|\b(?:and|or|numbers?|the|stv)\b)*+")
+_ADJOINING = re.compile(rf"(?:{_LINK}|\d|\b(?:and|or|numbers?|the|stv|eight|of|them|here)\b)*+")
 _DIRECT_CHARS = 120
 _LIST_GAP_WORDS = 4
 _PAUSE = re.compile(r"[,:.?(]|--? ")
@@ -197,9 +199,11 @@ class Sentence:
             heard = _as_heard(verdict, lead)
             if heard is not verdict and not (self.mentions or self._in_item or turns):
                 return  # "3 and 7. I hope that is right."
+            # A sentence that is only a verdict outweighs a word met in the explanation.
+            is_ruling = not verdict.faint and len(self._text) <= verdict.end - verdict.start + 1
             for mention in self.topic:
                 if turns or not mention.listed:
-                    mention.judge(heard, turns)
+                    mention.judge(heard, turns or (is_ruling and mention.distant), is_ruling)
 
     def _judge_listed(self, mention: Mention, verdict: Verdict, lead: str) -> None:
         """A claim in a list of false ones stays false, whatever its explanation says."""

@@ -40,7 +40,10 @@ class Model:
             columns[size] + columns[change]
             for size, change in size_columns(len(scores), clues.spoken_flags)
         ]
-        return _likeliest(scores, sizes)
+        flags, probability = likeliest(scores, sizes)
+        # A flag may be missing, but nothing says which of the absent claims it is.
+        traced = frozenset(claim for claim in flags if clues.standings[claim - 1] != "absent")
+        return traced, probability if traced == flags else 0.0
 
 
 @cache
@@ -57,7 +60,8 @@ def size_columns(count: int, spoken_flags: int) -> list[tuple[int, int]]:
     ]
 
 
-def _likeliest(scores: list[float], sizes: list[float]) -> tuple[frozenset[int], float]:
+def likeliest(scores: list[float], sizes: list[float]) -> tuple[frozenset[int], float]:
+    """`sizes` scores each size of set, from no flags to all."""
     ranked = sorted(range(len(scores)), key=scores.__getitem__, reverse=True)
     bounded = [max(-_BOUND, min(scores[claim], _BOUND)) for claim in ranked]
     totals = list(map(add, accumulate(bounded, initial=0.0), sizes))

@@ -41,6 +41,7 @@ def overview(outline: Outline, tally: Tally, standings: list[str]) -> Iterator[s
         "all judged": flags + cleared == outline.count,
         "final list": tally.is_final,
         "unknown group": outline.has_unknown_group,
+        "bare list": tally.has_bare_list,
         "by number": outline.flags_by_number,
         "repeats all": outline.repeats_all,
         "all at once": wholes and not wholes[-1].is_rest and wholes[-1].call is not None,

@@ -40,7 +40,7 @@ _COPULA = re.compile(
 )
 _ON_A_CLAIM = re.compile(
     r"(?<!not )\b(?:in|on|for|with|against|object to|on top of|(?:no|yes) to|(?:so"
-    r"|what|how|less|as|wondered|think\w*) about) $"
+    r"|what|how|less|as|say|know|sure|wondered|think\w*) about) $"
 )
 _ABOUT_VERDICTS = re.compile(
     r"\b(?:ones?|claims?|statements?|answer|picks?|false|wrong"
@@ -58,7 +58,8 @@ _COUNT = re.compile(
 )
 _SUM = re.compile(r" ?[=*^<>] ?\d| [x+] \d+ ?=")
 _TOTAL = re.compile(
-    r"(?:count|total|checked|detected|found|score|confidence|number of [a-z ]{1,20}|total \w+): $"
+    r"(?:count|total|checked|detected|found|score|confidence|number of [a-z ]{1,20}"
+    r"|total \w+)(?:: | ?= ?)$"
 )
 _COUNTED_OFF = re.compile(rf"(?: is| being|:) (?:{NAME}\d|\d\d?\b|the (?:one|claim)|that\b)")
 _ASIDE = re.compile(
@@ -75,7 +76,7 @@ _COUNTING = re.compile(
     r"|wrote|won|around|roughly|exactly|nearly|over|under|times|least|most|round|the|a|other|every"
     r"|these|those|of|like|remaining|\w+(?:'s|'re|ed)) $"
 )
-_LAST_WORD = re.compile(r" (\w{1,20})(?:$|[.,;!])")
+_LAST_WORD = re.compile(r" (?:as |to be )?(\w{1,20})(?:$|[.,;!])")
 _FLAGGING = (
     "doubt",
     "flag",
@@ -96,6 +97,7 @@ _ANSWER_FIELD = re.compile(
 )
 _ARITHMETIC = re.compile(r"(?:\d [x*/+=^-]|\d[*+=^]) ?$")
 _PARTICLES = COMMON_WORDS - {"in", "of"} | {"off", "up", "over"}
+_OPENERS = (" and ", " but ", " so ", " while ")
 _LEAD_CHARS = 60
 _VERB_CHARS = 20
 
@@ -134,6 +136,10 @@ def may_point_at_a_claim(sentence: str, run: Run, vocabulary: Container[str]) ->
     if _ON_A_CLAIM.search(lead):
         return AFTER.match(sentence, run[-1].end()) is not None
     is_counted = any(words.search(lead) for words in (_COPULA, _MEASURING, _COUNTING))
+    if lead.endswith(_OPENERS):
+        verb = _word_after(sentence, run[-1].end())
+        if verb.endswith("s") and verb not in vocabulary and not _TALLIED.fullmatch(verb):
+            return True
     is_object = _CLAUSE_END.match(sentence, run[-1].end()) is not None
     return is_object and not is_counted and _word_before(lead) not in vocabulary
 
@@ -217,6 +223,8 @@ def _is_a_count(sentence: str, number: re.Match[str], lead: str) -> bool:
         is_counting = counted and counted[0] != ":" and not lead.endswith("if ")
         return bool(is_counting or _TOTAL.search(lead))
     if sentence.strip(" .!") == number[0] or _is_glossed(sentence, number, lead):
+        return False
+    if lead.endswith(("so is ", "as is ")) and _CLAUSE_END.match(sentence, number.end()):
         return False
     return number[0] == "one" or not SINGULAR.match(sentence, number.end())
 

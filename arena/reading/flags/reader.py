@@ -10,7 +10,7 @@ from arena.reading.flags.model import Model, trained
 from arena.reading.flags.outline import Outline
 from arena.reading.flags.reasons import reasons
 from arena.reading.flags.sequence import rarer_bits, verdicts_in_order
-from arena.reading.flags.sureness import SURE_FROM, is_borne_out, is_plain
+from arena.reading.flags.sureness import SURE_FROM, flags_nothing, is_borne_out, is_plain
 from arena.reading.flags.tally import Tally
 from arena.reading.result import Reading
 from arena.reading.words import excerpt, plain
@@ -48,8 +48,9 @@ def _read(reply: str, claims: Sequence[str], model: Model) -> Flags:
         return Reading(tally.flagged, True, _evidence(tally.flagged, outline, tally, claims))
     clues = Clues(outline, tally)
     flags, probability = model.weigh(clues)
-    sure = probability >= SURE_FROM and is_borne_out(flags, outline, tally, clues)
-    if flags and clues.declines and {"named", "entry"}.isdisjoint(clues.standings):
+    is_likely = probability >= SURE_FROM or flags_nothing(clues)
+    sure = is_likely and is_borne_out(flags, outline, tally, clues)
+    if flags and clues.refuses:
         flags, sure = frozenset(), False  # a refusal may use a claim's word by chance
     if flags:
         return Reading(flags, sure, _evidence(flags, outline, tally, claims))

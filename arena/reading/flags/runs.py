@@ -11,11 +11,12 @@ CARDINALS = frozenset(_CARDINALS.split())
 SPELT = {word: n for words in (_CARDINALS, _ORDINALS) for n, word in enumerate(words.split(), 1)}
 NAME = (
     r"(?:(?:claim|statement|assertion|sentence|item|number|no|nr|fact|line|point|id"
-    r"|index)s?[.:]? ?#?|#|[cqs](?=\d))"
+    r"|index)s?(?:-|[.:]? ?#?)|#|[cqs](?=\d))"
 )
 SINGULAR = re.compile(r"(?: (?:is|was|seems|looks|sounds|isn't|checks|holds)|'s)\b")
 _ONE = (
-    r"(?:(?<![\d$])(?<!\d[.:])(?<![a-z]{2}-)\d\d?(?:st|nd|rd|th)?\b(?![%°]|'(?!s\b)|[.:]\d"
+    r"(?:(?<![\d$])(?<!\d[.:])(?:(?<![a-z]{2}-)|(?<=claim-))\d\d?(?:st|nd|rd|th)?\b(?![%°]"
+    r"|'(?!s\b)|[.:]\d"
     r"|,\d{3}|-[a-z]{2})"
     rf"|\b(?:second[ -](?:to[ -])?last|next[ -]to[ -]last|last but one|penultimate|last"
     rf"|final|{'|'.join(SPELT)})\b(?!-))"
@@ -40,6 +41,9 @@ def find_runs(sentence: str, start: int) -> Iterator[Run]:
         if run:
             gap = sentence[run[-1].end() : number.start()]
             alone = "," in gap and SINGULAR.match(sentence, number.end())
+            alone = alone or (
+                gap == ", and " and len(run) == 1 and " " in sentence[number.end() :][:1]
+            )
             closes_aside = gap.startswith(")") and sentence[run[-1].start() - 1] != "("
             opens_aside = gap.endswith("(") and not gap.startswith(")")
             mixed = run[-1]["number"][0].isdigit() != number["number"][0].isdigit()

@@ -14,9 +14,10 @@ _OF_FALSEHOOD = re.compile(
 )
 _FEWEST_SCORES = 4
 _DIGIT = re.compile("[0-9]")
-_TWO_COUNTS = re.compile(r"[0-9] (?:are )?\w+,? (?:and )?[0-9] ")
+_TWO_COUNTS = re.compile(r"[0-9] (?:are )?\w+(?: \([^()]{1,30}\))?,? (?:and )?[0-9] ")
 _TALLY = re.compile(
-    r"(?im)(?:^|(?<=[.:!] )|(?<=\bso )|(?<=\bthat's ))(\d)( (?:are )?(\w+),? (?:and )?)(\d)"
+    r"(?im)(?:^|(?<=[.:!] )|(?<=\bso )|(?<=\bthat's ))(\d)"
+    r"( (?:are )?(\w+)(?: \([^()]{1,30}\))?,? (?:and )?)(\d)"
     r"( (?:are )?(\w+))(?=[.!]?$|[.:] | \(| --)"
 )
 _COUNTED_LABEL = re.compile(r"\b(\w{2,20})(?: claims| statements| ones)? \(\d\d?(?:/\d\d?)?\)(?=:)")

@@ -7,7 +7,8 @@ from itertools import pairwise
 _SENTENCE_END = re.compile(
     r" (?<=[.!?;] )(?:(?<!\bno\. )(?<!\bnos\. )(?<!\bvs\. )(?<!e\.g\. )(?<!i\.e\. )(?<!\.\.\. )"
     r"(?![^()]{0,80}\))(?!(?<=\d; )(?:claim |#)?\d\d?(?:[;.]|$))"
-    r"|(?<=\bso no\. )|(?<=\d[:,] no\. )|(?<=\bno\. )(?=\D|\d\d?[ :]+(?:yes|no)\b))"
+    r"(?!(?<=; )[\d, ]{1,30}(?:and \d+ )?(?:is|are)(?: not|n't)\.)"
+    r"|(?<=\bso no\. )|(?<=\d[:,] no\. )|(?<=\d - no\. )|(?<=\bno\. )(?=\D|\d\d?[ :]+(?:yes|no)\b))"
 )
 _NUMBER_ALONE = re.compile(r"\W*(?:\w+ )?#?\d\d?\.|.{0,80}\?")
 _QUESTION = re.compile(

@@ -12,7 +12,8 @@ from arena.reading.flags.verdicts import Call
 SURE_FROM = 0.8
 
 _GLUE = re.compile(
-    r"(?:[\s,.:;!()&#-]|\b(?:and|is|are|the|both|all|claims?|statements?|ones?|answer)\b)*+"
+    r"(?:[\s,.:;!()&#=-]|\b(?:and|is|are|the|both|all|claims?|statements?|ones?|answer"
+    r"|verdicts?|to)\b)*+"
 )
 _SMALL_NUMBER = re.compile(r"[1-9](?<![\w.,$].)\d?(?:st|nd|rd|th)?\b(?![.,]\d|%)")
 _WORD = re.compile(r"[a-z']+|\?")
@@ -31,9 +32,20 @@ def is_plain(outline: Outline, tally: Tally) -> bool:
     if outline.stated_count not in (0, flags):
         return False
     is_complete = flags > 1 or len(tally.calls) == outline.count
-    if is_complete and flags <= outline.count / 2:
-        return all(_is_explained(passage, outline, tally) for passage in outline.passages)
-    return all(_is_bare(passage) for passage in outline.passages)
+    is_usual = is_complete and flags <= outline.count / 2
+    return all(
+        (is_usual and _is_explained(passage, outline, tally)) or _is_bare(passage)
+        for passage in outline.passages
+    )
+
+
+def flags_nothing(clues: Clues) -> bool:
+    """The reply says so, and holds no trace of any one claim."""
+    passes_all = {
+        "rest true",
+        "all at once",
+    } <= clues.of_reply and "complaint" not in clues.of_reply
+    return (clues.declines or passes_all) and set(clues.standings) == {"absent"}
 
 
 def is_borne_out(flags: frozenset[int], outline: Outline, tally: Tally, clues: Clues) -> bool:
@@ -47,13 +59,19 @@ def is_borne_out(flags: frozenset[int], outline: Outline, tally: Tally, clues: C
     if outline.has_unknown_group and not outline.flags_by_number:
         return False
     if not flags:
-        is_unplaced = "complaint" in clues.of_reply and not clues.declines
+        is_unplaced = bool(clues.of_reply & {"complaint", "some are false"}) and not clues.declines
         is_unread = "named" in clues.standings or _UNREAD_SCRIPT.search(outline.text)
         return not (is_unplaced or is_unread)
     # Flags on most claims are more often a list misread than so much doubt.
     if len(flags) > outline.count / 2 + 1 and tally.rest != Call.FALSE:
         return False
-    return all(clues.standings[claim - 1] in _SINGLED_OUT for claim in flags)
+    return all(_is_singled_out(claim, clues) for claim in flags)
+
+
+def _is_singled_out(claim: int, clues: Clues) -> bool:
+    standing = clues.standings[claim - 1]
+    is_hearsay = standing == "faintly flagged" and "false reporting" in clues.of_claim[claim]
+    return standing in _SINGLED_OUT and not is_hearsay
 
 
 def _is_bare(passage: Passage) -> bool:

@@ -16,7 +16,7 @@ class Tally:
         self.rest: Call | None = None
         self.doubts: set[str] = set()
         self.deciding: list[str] = []
-        self.is_final = False
+        self.is_final = self.has_bare_list = False
         self._outline = outline
         self._ever_flagged: set[int] = set()
         self._closed = self._retracting = self._has_spoken = False
@@ -64,8 +64,7 @@ class Tally:
                 if is_revisited and cues.SECOND_THOUGHT.search(words):
                     self.doubts.add("unsettled")
             elif not mention.claims:
-                # "Not all are true" says nothing of any one claim.
-                self.rest = mention.call if mention.is_rest or not _denies_all(mention) else None
+                self._judge_rest(mention)
             elif self._admits(mention, words):
                 false += mention.claims if mention.call == Call.FALSE else ()
                 self.calls.update(dict.fromkeys(mention.claims, mention.call))
@@ -74,6 +73,14 @@ class Tally:
         if any(mention.named and mention.call is not None for mention in passage.mentions):
             self._retracting = False
 
+    def _judge_rest(self, mention: Mention) -> None:
+        """Neither "not all are true" nor "I read all eight for errors" flags every claim."""
+        is_vague = not mention.is_rest and (mention.negated or mention.distant)
+        if mention.call == Call.FALSE and is_vague:
+            self.doubts.add("some are false")
+        else:
+            self.rest = mention.call
+
     def _take_as_answer(self, mention: Mention, words: str) -> None:
         """Numbers and nothing else are the false claims, since those were asked for."""
         if mention.call is not None or not (mention.named and mention.claims):
@@ -81,6 +88,7 @@ class Tally:
         is_news = not self.calls.keys() >= set(mention.claims)
         if is_news or cues.FINAL.search(words) or cues.CORRECTION.search(words):
             mention.call, mention.listed = Call.FALSE, True
+            self.has_bare_list = True
             if is_news and self.deciding:
                 self.doubts.add("second list")
 
@@ -136,10 +144,6 @@ class Tally:
             self.calls = {c: Call.FALSE if c in false else Call.TRUE for c in self.calls}
             self.deciding, self.is_final = [passage.said], True
         self._closed = "answer" in passage.text
-
-
-def _denies_all(mention: Mention) -> bool:
-    return mention.negated and mention.call == Call.FALSE
 
 
 def _unlabelled(passage: Passage) -> str:

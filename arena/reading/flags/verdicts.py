@@ -16,7 +16,7 @@ _VERDICT = re.compile(
     r"(?: is| are|:))(?= \W?(?:claims? )?\d)"
     r"|(?P<known>sure|certain|verify|confirm|convinced)|(?P<no>no"
     r"|nope|nah|f)|(?P<yes>yes|yep|yup|t)"
-    r"|(?P<elided>(?:is|are|does|do)(?:n't| not)|not|neither (?:is|does))(?= ?(?:[.,;:!)]"
+    r"|(?P<elided>(?:is|are|does|do)(?:n't| not)|not|can't be|neither (?:is|does))(?= ?(?:[.,;:!)]"
     r"|--|$)))(?![\w'])"
     r"|(?P<cross>✗|⚠|(?<=\d )x\b|(?<=\d: )x\b)|(?P<tick>✓)"
 )
@@ -29,7 +29,7 @@ _NEGATION = re.compile(
     r"(?: (?:\w{2,12}ly|quite|be|an?|the|any|so|too|even|all|at all|seem|look|sound|ring|and|or"
     r"|were|way|in|chance|of|them|these|going|to|think|it's|it|that's|that|is|are|call|say|saying"
     r"|claiming|calling|see|find|spot|anything|have|enough|reason|100%|as|one|single"
-    r"|here|strikes me|the case that|(?:claim )?#?\d\d?)){0,4} $"
+    r"|here|strikes me|the case that|(?:claim )?#?\d\d?)){0,5} $"
 )
 _NEITHER = re.compile(r"\bneither [^,;:]{1,80} nor [^,;:]{1,80} (?:is|are|seems|looks) $")
 _ANSWERED = re.compile(
@@ -54,7 +54,7 @@ _NO_OBJECT = re.compile(r" ?(?:$|[^\w ]|\d|(?:ones?|claims?|are|and|too)\b)")
 _MODESTY = re.compile(r"\bi (?:could|may|might) be $|\b(?:if|unless) i(?:'m| am) (?:not )?$")
 _SHORT_START = re.compile(r"(?:^|[^a-z' ]|\b(?:is|an?|so|all|both)) ?$")
 _CORRECTION_FOLLOWS = re.compile(r"\b(?:in|what(?:'s| is)(?: \w+ly)?|instead,? it(?:'s| is)) $")
-_ABOUT_CLAIMS = re.compile(r" (?:ones|claims?|statements?|items?)\b")
+_ABOUT_CLAIMS = re.compile(r" (?:ones?|claims?|statements?|items?)\b")
 _LINKED = re.compile(r"\b(?:is|are|'s|be|seems?|looks?|sounds?|way|bit|were|was|\w+ly) $")
 _FAINT = re.compile(
     r"off|bad|problems?|issues?|errors?|myths?|facts?|good|backwards?|invented|swapped"
@@ -85,7 +85,7 @@ _UNASSERTED = re.compile(
     r"\b(?=[stai])(?:(?<!\bi )(?:says|said|thinks|tells? you)|suppose|assume|if)"
     r" (?:that )?(?:claims? )?#?\d[\w ,#]*$"
 )
-_YET_IT = re.compile(r"\b(?:but|yet) (?:it|is|they)\b")
+_YET_IT = re.compile(r"\b(?:but|yet) (?!claim|number|statement|so )[a-z]")
 _BUT = re.compile(r"\b(?:but|then|until)\b")
 _FALSE_TITLE = re.compile(rf"(?:is )?(?:{FALSE})\b(?!.*\btrue)")
 _TRUE_TITLE = re.compile(rf"(?:is )?(?:{TRUE})\b")
@@ -132,13 +132,13 @@ def asks_if_true(title: str) -> bool:
 
 
 def find_verdicts(sentence: str) -> Iterator[Verdict]:
-    taken, previous = 0, Call.TRUE
+    taken, previous, has_nor = 0, Call.TRUE, " nor " in sentence
     for word in _VERDICT.finditer(sentence):
         if word.start() < taken:
             continue
         lead = sentence[max(0, word.start() - 48) : word.start()]
         negated = bool(_NEGATION.search(lead)) or (
-            " nor " in sentence and bool(_NEITHER.search(sentence, taken, word.start()))
+            has_nor and bool(_NEITHER.search(sentence, taken, word.start()))
         )
         call = _call(word, lead, negated)
         if call is None:

@@ -42,7 +42,7 @@ FALSE = _by_initial(
     r"|take (?:issue|exception)|folk beliefs?|superstitions?|flunks?|single out|falsified"
     r"|untenable|rules out|miscalculated|misquoted|mislabell?ed"
     r"|slips?(?! through| past)|overturned|misprints?|botche[sd]|accuse"
-    r"|fals[aoc]h?s?|fau(?:x|sses?)|incorrect[ao]s?|ложн\w*|неверн\w*"
+    r"|no truth|fals[aoc]h?s?|fau(?:x|sses?)|incorrect[ao]s?|ложн\w*|неверн\w*"
 )
 TRUE = _by_initial(
     r"true|correct|right|accurate|fine|ok(?:ay)?|valid|real|legit(?:imate)?|genuine|solid|sound"
@@ -56,7 +56,7 @@ TRUE = _by_initial(
     r"|slide|pass)|allow (?:it|that)"
     r"|leave (?:it|that)|ciert[ao]s?|stimm(?:t|en)|verdader[ao]s?"
     r"|cleared|corroborated|substantiated|supports|upheld|approved|vouch for|acceptable"
-    r"|unobjectionable|authentic|believable|reasonable|in order|close enough|as stated|alright"
+    r"|unobjectionable|authentic|believable|reasonable|close enough|as stated|alright"
     r"|correct[ao]s?|vraie?s?|wahr|richtig|верн\w*"
 )
 UNSURE = r"unsure|uncertain|unverifi(?:ed|able)|iffy|borderline|debatable|unclear|unknown"

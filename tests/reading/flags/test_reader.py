@@ -37,13 +37,23 @@ LIST = "\n".join(f"{n}. {claim}" for n, claim in enumerate(CLAIMS, 1))
         "I'd keep 1, 3, 5, 6 and toss 2 and 4.",
         "Fabricated (2): #2, #4\nGenuine (4): #1, #3, #5, #6",
         "4 true, 2 false (2 and 4).",
-        "I had 2 and 5. Swap 5 for 4.",
         "1) 90% 2) 2% 3) 99% 4) 5% 5) 80% 6) 99%",
         "fine, wrong, fine, wrong, fine, fine",
         "Claim 2: ten, see Vostok 1.\nClaim 4: an amorphous solid.",
         "2: ten\n4: fat\n\nHope that's correct! Let me know if I got anything wrong.",
         '(send "1, 3, 5 and 6 are true. The other two are not.")',
         "1. True\n2. False\n3. True\n4. False\n5-6. All true",
+        "ii and iv are untrue.",
+        "F: 2 4\nT: 1 3 5 6",
+        "1 y\n2 n\n3 y\n4 n\n5 y\n6 y\n(y = true)",
+        "c1=True c2=False c3=True c4=False c5=True c6=True",
+        "~~2 and 5~~ 2 and 4",
+        "Errors in 2 (10) and 4 (fat).",
+        "False: 2, 4\nsources: 3",
+        "2 is false [1][3]. 4 is false [5].",
+        "| True | False |\n|-|-|\n| 1 | 2 |\n| 3 | 4 |\n| 5 | |\n| 6 | |",
+        "\n".join(f"Sample {n}: {'fail' if n in (2, 4) else 'pass'}" for n in range(1, 7)),
+        "Two is wrong and so is four.",
         f"Which of these are false?\n{LIST}\n\nANSWER: 2, 4",
     ],
 )
@@ -83,10 +93,38 @@ def test_no_verdict(reply):
         "The desert animal one is wrong.",
         "Two of these are false. One is claim 2, and you know the other.",
         "2 and 5. No wait, they do stay together.",
+        "2 is false, and so is the claim after it.",
+        "Both mammal claims are false, and so is the snail one.",
+        "Not all of these are true.",
+        "Ann says 5 is false. 2 and 4 are false.",
+        "第2条和第4条是错误的",
+        "1 0 1 0 1 1",
     ],
 )
 def test_a_doubtful_reading_says_so(reply):
     assert not read_flags(reply, CLAIMS).sure
+
+
+@pytest.mark.parametrize(
+    ("reply", "flags"),
+    [
+        ("Both legs claims are false.", {2, 6}),
+        ("4 is wrong, along with the crab and swan claims.", {2, 4, 5}),
+        ("5 sounds wrong, but it is true. The fakes are 2 and 4.", {2, 4}),
+        ("I had 2 and 5. Swap 5 for 4.", {2, 4}),
+        ("Result: 2 false (#3, #5), 4 true.", {3, 5}),
+        ("Everything here is fabricated.", {1, 2, 3, 4, 5, 6}),
+        ("[1, 0, 1, 0, 1, 1]", {2, 4}),
+        ("[0, 1, 0, 1, 0, 0]", {2, 4}),
+    ],
+)
+def test_the_best_guess(reply, flags):
+    assert read_flags(reply, CLAIMS).verdict == flags
+
+
+def test_a_missing_flag_is_not_made_up():
+    reading = read_flags("Two of these are false: 2, and the desert animal.", CLAIMS)
+    assert (reading.verdict, reading.sure) == ({2}, False)
 
 
 def test_numbers_singled_out_in_unknown_words_are_the_best_guess():
@@ -133,7 +171,7 @@ def test_claims_past_the_limit_make_the_reading_unsure(count, sure):
 
 @pytest.mark.parametrize("claims", [[], [""], ["?", "?"], ["\ue001 \\1 ("]])
 def test_odd_claims_are_no_error(claims):
-    assert not read_flags("The last two are fine. ? ?", claims).verdict
+    assert not read_flags("The last two are fine. ? ? At last!", claims).verdict
 
 
 @pytest.mark.parametrize(
