@@ -20,6 +20,11 @@ _TOOL = re.compile(
 )
 _DIALOGUE = re.compile(r"⚠ \**(?:Command Approval|Confirm /)")  # asks its owner, at length
 _SILENCE = re.compile(r"[\s*_`]*(?:NO_REPLY|\[SILENT\]|HEARTBEAT_OK)[\s*_`.]*", re.IGNORECASE)
+# Matches the start of every line that `spoken` may drop, and of some that it keeps.
+_DOUBTFUL = re.compile(
+    "|".join(("$", "```", *(one.pattern for one in (_NOTICE, _TOOL, _DIALOGUE, _SILENCE)))),
+    re.IGNORECASE,
+)
 _STREAM_MARKS = re.compile(r"(?: ?▉)?(?: ?\(\d{1,2}/\d{1,2}\))?(?: ?▉)?\s*\Z")
 
 
@@ -45,6 +50,12 @@ def spoken(text: str) -> str:
                 kept.append(line)
     words = "\n".join(kept)
     return words if words.strip() else ""
+
+
+def has_words(text: str) -> bool:
+    """Whether `spoken` keeps anything. A first line mostly settles that, at far less cost."""
+    line = _without_stream_marks(text[:MAX_REPLY_CHARS])[:200].partition("\n")[0]
+    return not _DOUBTFUL.match(line.strip().replace("\ufe0f", "")) or bool(spoken(text))
 
 
 def _without_stream_marks(text: str) -> str:

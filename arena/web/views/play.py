@@ -28,7 +28,7 @@ from arena.log.entries import (
     RoomMoved,
 )
 from arena.log.skim import Skimmed, skimmed
-from arena.reading.notices import spoken
+from arena.reading.notices import has_words
 from arena.scoring.results import TIEBREAKS
 from arena.transcript import Transcript
 
@@ -77,7 +77,7 @@ class Play:
                 row["agent"] = seat
             if files := message["attachments"]:
                 row["files"] = [{"name": file.name, "text": file.text} for file in files]
-            elif seat is not None and not spoken(text):
+            elif seat is not None and not has_words(text):
                 row["notice"] = True
             rows.append(row)
         return rows
