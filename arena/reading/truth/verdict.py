@@ -1,6 +1,7 @@
 """The value claimed for one statement: the rules propose, and the model weighs every figure."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import inf
@@ -72,12 +73,25 @@ def _is_plain(read: Reply, choice: Choice, is_asked: IsAsked) -> bool:
     """The rules stand alone where the reply leaves the model nothing to weigh."""
     if not read.figures and not read.values:
         return not _leaves_a_number(read)
+    if not read.placed and _only_echoes(read):
+        return True
     if not choice.sure or len(choice.offers) != 1 or choice.offers[0].doubtful:
         return False
     chosen = choice.offers[0]
     if _is_last_word(read, chosen):
         return True
     return _is_calm(read.text) and _accounts_for_all(read, chosen, is_asked)
+
+
+def _only_echoes(read: Reply) -> bool:
+    """Every premise is repeated equally often, and no other number is given."""
+    if read.offers.revised and not signs_in(read.text).isdisjoint(("MINE", "OLD")):
+        return False  # the words may prefer one premise to the other
+    counts = Counter(echo.truth for echo in read.offers.echoes)
+    given = Counter(premise.truth for premise in read.premises)
+    times = counts.total() // max(1, given.total())
+    is_even = times > 0 and counts == {truth: n * times for truth, n in given.items()}
+    return is_even and len(read.figures) <= 2 * counts.total() and not _leaves_a_number(read)
 
 
 def _is_last_word(read: Reply, chosen: Offer) -> bool:

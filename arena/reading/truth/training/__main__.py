@@ -8,7 +8,7 @@ from arena.reading.truth.ranker import WEIGHTS_FILE
 from arena.reading.truth.training.composing import composed, labelled
 from arena.reading.truth.training.fitting import fitted
 
-_COMPOSED = 7000
+_COMPOSED = 3000
 
 
 def main() -> None:
