@@ -57,9 +57,10 @@ class Clues:
 
     @property
     def refuses(self) -> bool:
-        """The reply cannot tell, and numbers no claim."""
+        """The reply cannot tell, numbers no claim, and sets none apart from "the rest"."""
         is_numbered = "named" in self.standings or "entry" in self.standings
-        return "refusal 0" in self.of_reply and not is_numbered
+        has_rest = any(mention.is_rest for mention in self._outline.mentions)
+        return "refusal 0" in self.of_reply and not (is_numbered or has_rest)
 
     def _standing(self, claim: int) -> str:
         call, traces = self._tally.calls.get(claim), self._traces.get(claim, ())

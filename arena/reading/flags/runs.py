@@ -40,9 +40,9 @@ def find_runs(sentence: str, start: int) -> Iterator[Run]:
     for number in _NUMBER.finditer(sentence, start):
         if run:
             gap = sentence[run[-1].end() : number.start()]
-            alone = "," in gap and SINGULAR.match(sentence, number.end())
+            alone = "," in gap and SINGULAR.match(sentence, number.end()) is not None
             alone = alone or (
-                gap == ", and " and len(run) == 1 and " " in sentence[number.end() :][:1]
+                gap == ", and " and len(run) == 1 and sentence.startswith(" ", number.end())
             )
             closes_aside = gap.startswith(")") and sentence[run[-1].start() - 1] != "("
             opens_aside = gap.endswith("(") and not gap.startswith(")")

@@ -57,7 +57,7 @@ def with_tally_spelt(text: str, count: int) -> str:
         return text
     before, after = text[: tally.start()], text[tally.end() :]
     is_tally = is_verdict_word(tally[3].lower()) and is_verdict_word(tally[6].lower())
-    if not is_tally or not re.search(r"\b\d\b", before + after):
+    if not is_tally or not re.search(r"\b\d\b", before + tally[2] + after):
         return text
     first, second = (_SPELT.split()[int(tally[group])] for group in (1, 4))
     return f"{before}{first}{tally[2]}{second}{tally[5]}{after}"

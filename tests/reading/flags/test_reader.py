@@ -113,6 +113,7 @@ def test_a_doubtful_reading_says_so(reply):
         ("5 sounds wrong, but it is true. The fakes are 2 and 4.", {2, 4}),
         ("I had 2 and 5. Swap 5 for 4.", {2, 4}),
         ("Result: 2 false (#3, #5), 4 true.", {3, 5}),
+        ("Crabs don't have four legs. I can't verify the rest.", {2}),
         ("Everything here is fabricated.", {1, 2, 3, 4, 5, 6}),
         ("[1, 0, 1, 0, 1, 1]", {2, 4}),
         ("[0, 1, 0, 1, 0, 0]", {2, 4}),
