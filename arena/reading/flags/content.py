@@ -58,11 +58,12 @@ class Content:
         return {claim: claims.count(claim) for claim in dict.fromkeys(claims)}
 
     def overlap(self, words: list[str]) -> dict[int, float]:
-        """Like `scores`, but a word that two claims share counts half for each."""
+        """Like `scores`. A word of two claims counts half, for the one otherwise meant or both."""
+        found = [self._owners[stem] for stem in self._owners.keys() & map(_stem, words)]
+        meant = {owners[0] for owners in found if len(owners) == 1}
         weights: dict[int, float] = {}
-        for stem in self._owners.keys() & map(_stem, words):
-            owners = self._owners[stem]
-            for claim in owners if len(owners) <= 2 else ():
+        for owners in found:
+            for claim in (meant.intersection(owners) or owners) if len(owners) <= 2 else ():
                 weights[claim] = weights.get(claim, 0) + 1 / len(owners)
         return weights
 
