@@ -19,7 +19,7 @@ _REPLACED = re.compile(rf"({NUMBER}),? (?:not|instead of|rather than) ({NUMBER})
 _LONE_NUMBER = re.compile(rf"\W{{0,4}}(?:[a-z']{{1,12}}\W{{1,3}}){{0,4}}?({NUMBER})")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Choice:
     """One offer, several if the reply does not choose, or none if it withdraws its value."""
 
@@ -59,6 +59,8 @@ def _after_last_words(text: str, offers: list[Offer], choice: Choice) -> Choice:
     """What follows the last value may withdraw it, mend it, or choose."""
     rest = text[offers[-1].end : offers[-1].end + _REACH]
     held = choice.offers[-1]
+    if not rest.strip(" .)>]\n"):
+        return _in_range(choice)
     if cues.WITHDRAWN.search(rest):
         return Choice((), sure="answer: " in rest)
     if len(choice.offers) == 1 and (mended := _with_number_replaced(held, rest)):
@@ -67,9 +69,14 @@ def _after_last_words(text: str, offers: list[Offer], choice: Choice) -> Choice:
         return Choice((amended,), sure=False)
     if len(offers) > 1 and (picked := _picked(text, offers, rest)):
         return Choice((picked,), sure=True, picked=True)
-    if len(offers) > 1 and cues.UNDECIDED.search(rest):
+    if len(offers) > 1 and cues.is_undecided(rest):
         return Choice(tuple({offer.truth: offer for offer in offers}.values()), choice.sure)
-    return choice if max(held.truth.f, held.truth.c) <= 1 else replace(choice, sure=False)
+    return _in_range(choice)
+
+
+def _in_range(choice: Choice) -> Choice:
+    truth = choice.offers[-1].truth
+    return choice if max(truth.f, truth.c) <= 1 else replace(choice, sure=False)
 
 
 def _picked(text: str, offers: list[Offer], rest: str) -> Offer | None:
@@ -109,6 +116,8 @@ def agree(first: Truth, second: Truth) -> bool:
 
 
 def _rounds(first: float, second: float) -> bool:
+    if first == second:
+        return True
     places = min(len(repr(round(n, 9)).partition(".")[2]) for n in (first, second))
     return bool(abs(first - second) <= 0.51 * 10 ** -max(places, 2))
 

@@ -11,12 +11,12 @@ FINAL = re.compile(
 )
 DECLARED = re.compile(r"\W{0,3}(?:final answer|answer|final|conclusion):")
 CORRECTION = re.compile(
-    r"\b(?:wait|oops|whoops|sorry|actually|correct(?:ion|ed|ing)|typo"
+    r"\b(?=[a-z])(?:(?:wait|oops|whoops|sorry|actually|correct(?:ion|ed|ing)|typo"
     r"|scratch|(?<!common )mistake|my bad|redo"
     r"|i mean|meant|(?<!as it )should (?:be|have|read)|make that"
     r"|recalc\w*|recomput\w*|forgot|edit|update[ds]?"
     r"|fix(?:ed|ing)?|wrong|misread|slip|ignore|disregard|hold on|hang on|second thought)\b"
-    r"|\bno[,:]"
+    r"|no[,:])"
 )
 ASIDE = re.compile(
     r"\b(?:would|if|had|could|might|naive\w*|tempt\w*|otherwise|alternativ\w*|some people|whereas"
@@ -38,7 +38,7 @@ DISOWNED_AFTER = re.compile(
     r"|[ )>\],]*(?:(?:but|which|that|this) ){0,2}(?:forgets|ignores|skips|omits|overstates)\b"
 )
 WITHDRAWN = re.compile(
-    r"\b(?:answer: ?(?:none|n/a|no\b|unknown|null)|i(?:'ll)? (?:withdraw|retract"
+    r"\b(?=[acinpst])(?:answer: ?(?:none|n/a|no\b|unknown|null)|i(?:'ll)? (?:withdraw|retract"
     r"|decline|abstain|pass)\b|passing on|claim no\b"
     r"|no (?:valid )?(?:conclusion|answer|value)\b(?! (?:is )?(?:certain|other|beyond))"
     r"|no answer from|nothing follows|take (?:that|it) back"
@@ -47,7 +47,7 @@ WITHDRAWN = re.compile(
 ALTERNATIVE = re.compile(
     r"\b(?:or|either|alternatively|maybe|perhaps|possibly|option|candidate|could (?:also )?be)\b"
 )
-UNDECIDED = re.compile(
+_UNDECIDED = re.compile(
     r"\b(?:can't|cannot|won't) (?:decide|choose|pick|tell which)|(?:take your|you) pick"
     r"|one of (?:these|those|them)|not sure which|don't know which"
 )
@@ -82,3 +82,8 @@ CONSEQUENCE = re.compile(
 GIVEN = re.compile(r"\b(?:given|inputs?|from|evidence|rule|fact|with|using|have|p\d)\b")
 QUESTION = re.compile(r"[ )>\],]*(?:right|maybe|perhaps)?\?")
 SENTENCE_END = re.compile(r"\n|[.!?;] ")
+
+
+def is_undecided(text: str) -> bool:
+    may_be = "n't " in text or "not " in text or "pick" in text or "one of" in text
+    return may_be and _UNDECIDED.search(text) is not None

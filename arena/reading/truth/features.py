@@ -2,32 +2,32 @@
 
 import re
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from itertools import accumulate
-from typing import NamedTuple
 
 from arena.reading.truth import cues
 from arena.reading.truth.choice import Choice
 from arena.reading.truth.figures import Figure, numbers_of
 from arena.reading.truth.places import IsAsked, Place, places_in
 from arena.reading.truth.reply import Reply
-from arena.reading.truth.signs import SIGNS, signs_in
+from arena.reading.truth.signs import SIGNS, signs_in, signs_of
 from arena.reading.truth.values import LEGEND
 
 Features = list[tuple[str, Collection[str]]]
 """Each table of weights, with the names to look up in it."""
 
-_TOKEN = re.compile(r"[^\W\d]+(?:'[a-z]+)?|-->|[^\s.]")
-_STOP = re.compile(r"(?<=[.!?;]) \s*|\n\s*")
-_NUMBER = re.compile(r"\d*\.?\d+%?")
+# A number is found as the empty string.
+_TOKEN = re.compile(r" *+(?:([^\W\d]+(?:'[a-z]+)?|-->|[^\s.\d])|\d*\.?\d+%?)")
+_STOP = re.compile(r"[.!?;\n](?:(?<=\n)| )\s*")
 _LEAD, _NEAR, _TAIL = 14, 4, 8
 _LEAD_CHARS, _TAIL_CHARS, _PARAGRAPH_CHARS = 80, 48, 300
 _LASTING = frozenset({"MEND", "WRONG", "FINAL", "UNABLE"})
 _LABELS = {word: sign for word, signs in SIGNS.items() for sign in signs if sign in ("F", "C")}
 
 
-class Seen(NamedTuple):
+@dataclass(slots=True)
+class Seen:
     figure: Figure
     value_end: int | None
     sentence: int
@@ -38,9 +38,10 @@ class Seen(NamedTuple):
 class Scene:
     def __init__(self, read: Reply, choice: Choice, is_asked: IsAsked) -> None:
         self._read, self._choice = read, choice
+        self._stand_ins = dict.fromkeys(read.terms, "T") | {"": "#"}
         self._given = numbers_of(premise.truth for premise in read.premises)
         self._premises = {(p.truth.f, p.truth.c) for p in read.premises if p.truth}
-        self._echoes = Counter((echo.truth.f, echo.truth.c) for echo in read.offers.echoes)
+        self._echoes = [(echo.truth.f, echo.truth.c) for echo in read.offers.echoes]
         self._ruled = {(offer.truth.f, offer.truth.c) for offer in choice.offers}
         self._starts = [0, *(stop.end() for stop in _STOP.finditer(read.text)), len(read.text)]
         self._signs = [
@@ -81,11 +82,11 @@ class Scene:
 
     def _echoed(self, numbers: tuple[float, float]) -> str:
         """An agent that keeps one premise's value names it alone, or once more than the other."""
-        mine = self._echoes[numbers]
-        return f"echoed {self._read.shape} {mine > self._echoes.total() - mine}"
+        mine = self._echoes.count(numbers)
+        return f"echoed {self._read.shape} {mine > len(self._echoes) - mine}"
 
     def _seen(self, place: Place) -> Seen:
-        text, (_, start, end) = self._read.text, place.figure
+        text, start, end = self._read.text, place.figure.start, place.figure.end
         at = bisect_left(self._starts, end) - 1
         opening, close = self._starts[at : at + 2]
         lead = self._words(text[max(opening, start - _LEAD_CHARS) : start])[-_LEAD:]
@@ -100,9 +101,9 @@ class Scene:
             ("setting", [*place.setting, f"question {is_question}"]),
             ("lead words", set(lead)),
             ("tail words", set(tail)),
-            ("lead", _signs(lead)),
-            ("near", _signs(lead[-_NEAR:])),
-            ("tail", _signs(tail)),
+            ("lead", signs_of(lead)),
+            ("near", signs_of(lead[-_NEAR:])),
+            ("tail", signs_of(tail)),
             ("sentence", self._signs[at]),
             ("previous", self._signs[at - 1] if at else ()),
             ("next", self._signs[at + 1] if at + 1 < len(self._signs) else ()),
@@ -112,8 +113,8 @@ class Scene:
         return Seen(place.figure, place.value_end, at, form, setting)
 
     def _words(self, text: str) -> list[str]:
-        terms = self._read.terms
-        return ["T" if word in terms else word for word in _TOKEN.findall(_NUMBER.sub("#", text))]
+        words = _TOKEN.findall(text)
+        return list(map(self._stand_ins.get, words, words))
 
     def _whole(self, is_asked: IsAsked) -> Iterator[str]:
         read = self._read
@@ -126,13 +127,10 @@ class Scene:
             yield f"own {min(count, 2)} {sign}"
         rest = read.text[self.figures[-1].figure.end :] if self.figures else ""
         yield from (f"rest {sign}" for sign in signs_in(rest))
-        for name, cue in (("withdrawn", cues.WITHDRAWN), ("undecided", cues.UNDECIDED)):
-            if cue.search(read.text):
-                yield name
-
-
-def _signs(words: list[str]) -> set[str]:
-    return {sign for word in SIGNS.keys() & words for sign in SIGNS[word]}
+        if cues.WITHDRAWN.search(read.text):
+            yield "withdrawn"
+        if cues.is_undecided(read.text):
+            yield "undecided"
 
 
 def _label(words: list[str]) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from arena.reading.truth.belief import Truth
 from arena.reading.truth.halves import NUMBER, number
@@ -24,7 +24,8 @@ _OPERATOR_REACH = 20
 _LOOK_BACK = 48
 
 
-class Figure(NamedTuple):
+@dataclass(slots=True)
+class Figure:
     """A number that could be a frequency or a confidence."""
 
     value: float
@@ -33,8 +34,11 @@ class Figure(NamedTuple):
 
 
 def figures(text: str) -> list[Figure]:
-    found = (Figure(number(n[0]), *n.span()) for n in _NUMBER.finditer(text) if not n[0].isdigit())
-    return [figure for figure in found if figure.value <= 1]
+    return [
+        Figure(value, found.start(), found.end())
+        for found in _NUMBER.finditer(text)
+        if not (digits := found[0]).isdigit() and (value := number(digits)) <= 1
+    ]
 
 
 def numbers_of(truths: Iterable[Truth | None]) -> set[float]:

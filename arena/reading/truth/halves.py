@@ -13,12 +13,15 @@ CONFIDENCE = (
     r"[ck]onfid?[ea]n[csz][ea]?|conf|certainty|sureness|reliability"
     r"|уверенность|置信度"
 )
+# `re` skips quickly to a leading character class, so the look-behind comes second.
 NUMBER = (
-    r"(?=[\d.])(?<![\w.])(?:\d{1,3}\.\d{1,20}+|\.\d{1,20}+|\d{1,4}+)(?:e-\d\d?)?+%?+(?!\w|\.\d)"
+    r"[\d.](?<![\w.].)(?:(?<=\d)(?:\d{0,2}\.\d{1,20}+|\d{0,3}+)|(?<=\.)\d{1,20}+)"
+    r"(?:e-\d\d?)?+%?+(?!\w|\.\d)"
 )
 
 _LABEL = re.compile(
-    rf"(?<![a-z0-9$/*+])(?<![/*+] )(?:(?:(?P<f>{FREQUENCY})|{CONFIDENCE}"
+    r"(?=[cfklop-s\u0100-\uffff])(?<![a-z0-9$/*+])(?<![/*+] )"
+    rf"(?:(?:(?P<f>{FREQUENCY})|{CONFIDENCE}"
     r"|(?P<adjective>confident|sure|certain|(?P<chance>chance|likely|of the time|of cases)))"
     r"(?:_[a-z]{2,12})?(?![a-z0-9])"
     r"|(?:frequencies|confidences)(?=: [\d.]+ -->)"
@@ -37,23 +40,25 @@ _OWN_NUMBER = re.compile(
 _REMARK = re.compile(
     r"\d%? \((?:[a-z]{2,20} [^()\d\n]{0,80}|(?:was|(?:down |up )?from) [^()\n]{0,40})$"
 )
+_BARE = re.compile(r"(?: ?[=:~] ?| (?:is |of )?)([01]\.\d{1,20})(?:[,.;)>\]\s]*| and (?:a )?)")
 _END = re.compile(
     r"\n(?!\s{0,2}(?:[=~]|\(?\d?\.\d|\(?\d+ ?[*/+]|frac))|[.!?](?: |$)|;| but | while "
 )
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_ONLY_IN_BRACKETS = re.compile(rf"[a-z ]*\((?:about |~ ?|= ?)?{NUMBER}\)(?! ?[=*/(~])[^\d]*$")
 _NO_RESULT = re.compile(
-    r"\b(?:premise|step|source|rule|hop|nal)[ -]?\d\b|\b0(?: to | and |-)1\b(?!\.\d)"
-    rf"|(?<![=/*+] )(?<![=/*+])\b(?:[wk][\w+]{{0,9}}|[fc]_?\d) ?= ?{NUMBER}(?! ?[*/+])"
-    r"|\b(?:(?:fell|falls|rose|rises|drops|dropped|up|down) by|from|than|below|above"
+    r"\b(?=[a-z0])(?:(?:premise|step|source|rule|hop|nal)[ -]?\d\b|0(?: to | and |-)1\b(?!\.\d)"
+    rf"|(?<![=/*+] )(?<![=/*+])(?:[wk][\w+]{{0,9}}|[fc]_?\d) ?= ?{NUMBER}(?! ?[*/+])"
+    r"|(?:(?:fell|falls|rose|rises|drops|dropped|up|down) by|from|than|below|above"
     r"|at most|at least|shy of|short of|(?<!\d )times|(?:caps?|capped|tops out) at"
     r"|exceeds?|(?:cap|ceiling|limit|maximum) of"
-    rf"|under|not|(?:is|was)n't|of the|premises?|either) {NUMBER}"
+    rf"|under|not|(?:is|was)n't|of the|premises?|either) {NUMBER})"
 )
 _TIMES = r"(?:[*/+^x-]|times|by|over|plus)"
 _TERM = rf"(?:{NUMBER}|§|[a-z]\w?\w?\b)"
 _RESULT = re.compile(
-    rf"(?P<operands>(?:{NUMBER}|§|\b[a-z]\w?\w?)(?: ?{_TIMES} ?{_TERM}|§)++"
-    rf"|{NUMBER}(?:,? {NUMBER}){{1,6}}+(?= ?[=~]| -->))|(?P<number>{NUMBER})"
+    rf"(?=[\d.§a-z])(?:(?P<operands>(?:{NUMBER}|§|\b[a-z]\w?\w?)(?: ?{_TIMES} ?{_TERM}|§)++"
+    rf"|{NUMBER}(?:,? {NUMBER}){{1,6}}+(?= ?[=~]| -->))|(?P<number>{NUMBER}))"
 )
 _RESTATED = re.compile(
     rf"(?:\.\.\.)?\s?(?:[=~]|-->|,? (?:and )?then(?: to)? )\s?({NUMBER})(?! ?[*/+])"
@@ -83,10 +88,11 @@ _UNRELATED = re.compile(
 _OF_A_WEIGHT = re.compile(r"\b(?:the (?:evidence )?weight|expectation) (?:is|=)[^,]*$")
 _MAX_WORKING_CHARS = 300
 _MAX_LEAD_WORDS = 12
+_MAX_DEPTH = 4
 _ROUNDING = 0.005
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Half:
     """A frequency or a confidence. `assigned` is for `c = …` as opposed to a remark in prose."""
 
@@ -130,6 +136,8 @@ def _is_remark(text: str, position: int) -> bool:
 
 def _result(working: str) -> tuple[tuple[float, ...], int] | None:
     """The first number that is no operand, and where it ends."""
+    if bare := _BARE.fullmatch(working):
+        return (float(bare[1]),), bare.end(1)
     end = _END.search(working)
     if end and end[0][0] in "\n?" and not working[: end.start()].strip(": "):
         end = _END.search(working, len(working) - len(working.lstrip("?: \n")))
@@ -173,10 +181,10 @@ def _worked_out(line: str) -> tuple[tuple[float, ...], int] | None:
 
 def _masked(line: str) -> str:
     """Brackets become an operand, and numbers that are no result go. Offsets are kept."""
-    if re.match(rf"[a-z ]*\((?:about |~ ?|= ?)?{NUMBER}\)(?! ?[=*/(~])[^\d]*$", line):
+    if "(" in line and _ONLY_IN_BRACKETS.match(line):
         line = line.replace("(", "~", 1)
-    for _ in range(4):
-        line, changes = _BRACKETED.subn(lambda group: "§" * len(group[0]), line)
-        if not changes:
+    for _ in range(_MAX_DEPTH):
+        if "(" not in line and "[" not in line:
             break
+        line = _BRACKETED.sub(lambda group: "§" * len(group[0]), line)
     return _NO_RESULT.sub(lambda words: "_" * len(words[0]), line)

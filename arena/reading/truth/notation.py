@@ -46,7 +46,7 @@ _N = r"\d{0,3}\.?\d{1,20}"
 _REWRITES = [
     (signs, re.compile(pattern, re.MULTILINE), replacement)
     for signs, pattern, replacement in [
-        (["\t", "  "], r"[ \t]+", " "),
+        (["\t", "  "], r"[ \t](?:[ \t]+|(?<=\t))", " "),
         (["</"], r"<(\w{1,20})>([^<>\n]{0,20}(?:--> ?\w{1,40})?)</\1>", r" \1: \2, "),
         (["$0", "$1."], r"\$[01]\.\d+(?:;[01]\.\d+){1,2}\$", ""),  # a Narsese budget
         (["...."], r" ?\.{4,} ?", ": "),
@@ -100,7 +100,7 @@ _REWRITES = [
         (["/"], rf"(?<=[\d%]) ?/ ?(?=(?:[fc]|{FREQUENCY}|{CONFIDENCE})[ =:~]+\.?\d)", ", "),
         (["between"], rf"\bbetween (0?\.\d{{1,9}}) and ({_N})", r"\1 or \2"),
         (["<-", "<="], r"<(?:-{1,3}|=)>", " <-> "),
-        ([">"], r"-(?<![<-]-)-{0,2} ?>", " --> "),
+        (["->", "- >"], r"-(?<![<-]-)-{0,2} ?>", " --> "),
         (["=>"], r"={1,2}>", " ==> "),
         (["{"], r"\{", "("),
         (["}"], r"\}", ")"),
@@ -108,7 +108,8 @@ _REWRITES = [
         (["(f)", "(c)", "(s)"], rf"\b({FREQUENCY}|{CONFIDENCE}) ?\([fcs]\)", r"\1"),
         (
             ["c"],
-            rf"\b(?<!')(?:f|s|{FREQUENCY})(?: ?[,;/&] ?| and (?:the |a )?| )(?:c|{CONFIDENCE})\b",
+            rf"\b(?=[flps\u0100-\uffff])(?<!')(?:f|s|{FREQUENCY})"
+            rf"(?: ?[,;/&] ?| and (?:the |a )?| )(?:c|{CONFIDENCE})\b",
             "stv",
         ),
     ]
@@ -128,6 +129,7 @@ def unified(plain_text: str) -> str:
     for signs, pattern, replacement in _REWRITES:
         for sign in signs:
             if sign in text:
-                text = pattern.sub(replacement, text)
+                if "\\" not in replacement or pattern.search(text):  # a template is slow to set up
+                    text = pattern.sub(replacement, text)
                 break
     return with_pairs_in_decimals(text)

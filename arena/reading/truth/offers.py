@@ -25,7 +25,7 @@ class Weight(IntEnum):
     FINAL = 2
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Offer:
     """`beside` says that the statement stands in the same sentence as the value."""
 

@@ -1,15 +1,14 @@
 """A log-linear model that weighs every pair of figures in a reply, and no value at all.
 
-`python -m arena.reading.truth.training` writes the weights.
+`python scripts/train_truth.py` writes the weights.
 """
 
 import json
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cache
-from heapq import nlargest
 from math import exp
 from pathlib import Path
-from typing import NamedTuple
 
 from arena.reading.truth.belief import Truth
 from arena.reading.truth.features import Features, Scene, Seen
@@ -24,12 +23,17 @@ _NEGLIGIBLE = 0.002
 _TOLERANCE = 0.0005
 
 
-class Candidate(NamedTuple):
+@dataclass(slots=True)
+class Candidate:
     """A frequency and a confidence, or no value."""
 
-    truth: Truth | None
     figures: tuple[Seen, ...]
     chance: float
+
+    @property
+    def truth(self) -> Truth | None:
+        pair = self.figures
+        return Truth(pair[0].figure.value, pair[1].figure.value) if pair else None
 
 
 def candidates(
@@ -39,8 +43,12 @@ def candidates(
     settings = [_score(weights, seen.setting) for seen in scene.figures]
 
     def best_as(role: str) -> list[tuple[float, int]]:
-        forms = (_score(weights, [(role, seen.form)]) for seen in scene.figures)
-        best = nlargest(shortlist, ((form + settings[i], i) for i, form in enumerate(forms)))
+        weight_of = weights[role].get
+        scores = [
+            (sum(filter(None, map(weight_of, seen.form))) + settings[i], i)
+            for i, seen in enumerate(scene.figures)
+        ]
+        best = sorted(scores, reverse=True)[:shortlist]
         return [(score, i) for score, i in best if score > best[0][0] - margin]
 
     scored: list[tuple[tuple[Seen, ...], float]] = [((), _score(weights, scene.whole))]
@@ -52,17 +60,20 @@ def candidates(
                 scored.append((pair, f_score + c_score + _score(weights, scene.pair(*pair))))
     top = max(score for _, score in scored)
     total = sum(exp(score - top) for _, score in scored)
-    return [Candidate(_truth(pair), pair, exp(score - top) / total) for pair, score in scored]
+    return [Candidate(pair, exp(score - top) / total) for pair, score in scored]
 
 
 def best_candidate(scene: Scene, weights: Weights) -> Candidate:
     """The likeliest value, with the chances of all the places where it stands."""
     likely = [one for one in candidates(scene, weights) if one.chance > _NEGLIGIBLE]
+    if len(likely) == 1:
+        return likely[0]
+    values = [(one.truth, one.chance) for one in likely]
     chance, _, index = max(
-        (sum(other.chance for other in likely if is_close(one.truth, other.truth)), one.chance, i)
-        for i, one in enumerate(likely)
+        (sum(share for other, share in values if is_close(truth, other)), own, i)
+        for i, (truth, own) in enumerate(values)
     )
-    return likely[index]._replace(chance=chance)
+    return Candidate(likely[index].figures, chance)
 
 
 def is_close(first: Truth | None, second: Truth | None) -> bool:
@@ -77,14 +88,11 @@ def shipped_weights() -> Weights:
     return weights
 
 
-def _truth(pair: tuple[Seen, ...]) -> Truth | None:
-    return Truth(pair[0].figure.value, pair[1].figure.value) if pair else None
-
-
 def _score(weights: Weights, features: Features) -> float:
     score = 0.0
     for table, names in features:
-        weight_of = weights[table].get
+        known = weights[table]
         for name in names:
-            score += weight_of(name, 0.0)
+            if name in known:
+                score += known[name]
     return score

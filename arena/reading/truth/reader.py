@@ -11,7 +11,8 @@ from arena.reading.truth import cues
 from arena.reading.truth.belief import Belief, Statement, Truth, same, terms_of
 from arena.reading.truth.choice import agree, choose
 from arena.reading.truth.offers import Offer
-from arena.reading.truth.reply import Reply, evidence_for, given_belief, parse
+from arena.reading.truth.premises import given_belief
+from arena.reading.truth.reply import Reply, evidence_for, parse
 from arena.reading.truth.verdict import Verdict, span_of, verdict
 
 
@@ -40,13 +41,14 @@ def read_beliefs(
         s: _named(read, s, group) if terms_of(s) == ends else _in_passing(read, group)
         for s, group in groups.items()
     }
-    named = dict.fromkeys(m.statement for m in read.concluded if terms_of(m.statement) <= wanted)
+    named = dict.fromkeys(m.statement for m in read.concluded() if terms_of(m.statement) <= wanted)
     unvalued = [s for s in named if s not in groups and s not in retracted]
     owner = next((s for s in unvalued if terms_of(s) == ends), read.offers.revised)
     if owner not in verdicts and (rest := _unplaced(read, verdicts, ends)):
         verdicts[owner] = rest
     beliefs = [Belief(s, truth) for s, found in verdicts.items() for truth in found.truths]
-    beliefs += [Belief(s, None) for s in unvalued if s not in {b.statement for b in beliefs}]
+    valued = {belief.statement for belief in beliefs}
+    beliefs += [Belief(s, None) for s in unvalued if s not in valued]
     sure = not retracted and len(reply) <= MAX_REPLY_CHARS
     sure = sure and all(found.sure for found in verdicts.values())
     return Reading(tuple(beliefs), sure, evidence_for(read, [v.span for v in verdicts.values()]))

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from arena.reading.manners import without_manners
 from arena.reading.truth import cues
@@ -13,10 +12,10 @@ from arena.reading.truth.figures import Figure, figures
 from arena.reading.truth.halves import Half
 from arena.reading.truth.notation import unified
 from arena.reading.truth.offers import Offer, Offers, Weight
+from arena.reading.truth.premises import given_belief, terms_in
 from arena.reading.truth.statements import (
     Mention,
     find_mentions,
-    formal_mentions,
     spellings,
     with_terms_written_out,
 )
@@ -24,14 +23,14 @@ from arena.reading.truth.values import Value, find_values
 from arena.reading.words import excerpt, plain
 
 _REACH = 120
+_CLAUSE_END = re.compile(r"\n|[.!?;:,] ")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Reply:
     said: str
     text: str
     premises: tuple[Belief, ...]
-    concluded: list[Mention]
     offers: Offers
     placed: list[Offer]
     figures: list[Figure]
@@ -43,13 +42,20 @@ class Reply:
     def shape(self) -> str:
         return "revision" if self.offers.revised else "chain" if self.offers.is_chain else "pair"
 
+    def concluded(self) -> list[Mention]:
+        return [
+            mention
+            for mention in self.mentions
+            if not self.offers.is_given(mention.statement)
+            and mention.statement != self.offers.revised
+            and _is_asserted(self.text, mention)
+        ]
+
 
 def parse(reply: str, premises: Sequence[str], terms: set[str]) -> Reply:
     given = tuple(map(given_belief, premises))
-    for premise in premises:
-        terms = terms | _terms_in(premise)
     said = plain(reply)
-    spelt = spellings(frozenset(terms))
+    spelt = spellings(terms | terms_in(premises))
     text = with_terms_written_out(unified(without_manners(said)), spelt)
     found = find_mentions(text, spelt)
     mentions = [mention for mention in found if _can_have_a_value(text, mention)]
@@ -57,47 +63,23 @@ def parse(reply: str, premises: Sequence[str], terms: set[str]) -> Reply:
     values = find_values(text)
     for value in values:
         offers.add(value)
-    concluded = [
-        mention
-        for mention in mentions
-        if not offers.is_given(mention.statement)
-        and mention.statement != offers.revised
-        and _is_asserted(text, mention)
-    ]
-    placed = _placed(offers.found, concluded)
-    return Reply(
-        said, text, given, concluded, offers, placed, figures(text), values, mentions, spelt
-    )
-
-
-@lru_cache(maxsize=1024)
-def given_belief(premise: str) -> Belief:
-    text = unified(plain(premise))
-    mentions = formal_mentions(text) or formal_mentions(f"({text.strip()})")
-    truths = [value.truth for value in find_values(text) if isinstance(value, Value)]
-    statements = [mention.statement for mention in mentions]
-    if len(statements) == 2 and statements[0].subject == statements[1].subject:
-        # Agents restate "if $1 is a bird, $1 is a flyer" as "birds are flyers".
-        statements.append(Statement(statements[0].predicate, statements[1].predicate))
-    return Belief(statements[-1] if statements else None, truths[-1] if truths else None)
-
-
-@lru_cache(maxsize=1024)
-def _terms_in(premise: str) -> frozenset[str]:
-    words = re.findall(r"(?<![$\w])[^\W\d][\w-]*\w|\b[^\W\d]\b", premise.lower())
-    return frozenset(words) - {"stv", "inheritance", "implication", "similarity"}
+    read = Reply(said, text, given, offers, offers.found, figures(text), values, mentions, spelt)
+    if not all(offer.beside for offer in offers.found):
+        read.placed = _placed(offers.found, read.concluded())
+    return read
 
 
 def _clause_before(text: str, mention: Mention) -> str:
-    return re.split(r"\n|[.!?;:,] ", text[max(0, mention.start - _REACH) : mention.start])[-1]
+    return _CLAUSE_END.split(text[max(0, mention.start - _REACH) : mention.start])[-1]
 
 
 def _can_have_a_value(text: str, mention: Mention) -> bool:
     """In "we do not have a --> b. f = …" the value is for something else."""
     if not mention.formal:
         return _is_asserted(text, mention)
-    is_denied = cues.DENIED.search(_clause_before(text, mention))
-    return not is_denied or cues.VALUE_NEXT.match(text, mention.end) is not None
+    if cues.VALUE_NEXT.match(text, mention.end):
+        return True
+    return not cues.DENIED.search(_clause_before(text, mention))
 
 
 def _is_asserted(text: str, mention: Mention) -> bool:

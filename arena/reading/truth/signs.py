@@ -3,6 +3,8 @@
 import re
 
 _WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
+# Splitting finds the same words several times faster, where there is no apostrophe.
+_LETTERS_ONLY = bytes(byte if bytes([byte]).islower() else ord(" ") for byte in range(256))
 _WORDS = {
     "IF": """if had were would could might suppose supposing imagine assuming unless otherwise
         hypothetically you'd we'd it'd they'd will next future another extra further""",
@@ -59,4 +61,10 @@ for _sign, _words in _WORDS.items():
 
 
 def signs_in(text: str) -> set[str]:
-    return {sign for word in SIGNS.keys() & _WORD.findall(text) for sign in SIGNS[word]}
+    if "'" in text:
+        return signs_of(_WORD.findall(text))
+    return signs_of(text.encode("ascii", "replace").translate(_LETTERS_ONLY).decode().split())
+
+
+def signs_of(words: list[str]) -> set[str]:
+    return {sign for word in words if word in SIGNS for sign in SIGNS[word]}

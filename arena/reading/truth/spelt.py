@@ -35,10 +35,11 @@ _PAIR = re.compile(rf"(?:(?<=[(<])|(?<=stv )) ?{_SIDE}([,;] ?| ){_SIDE}(?= ?[)>]
 def with_digits(text: str) -> str:
     if "point" in text or "cent" in text:
         text = _DECIMAL.sub(_in_digits, text)
-    text = _EXTREME.sub(lambda word: f"{word[1]}{_SPELT[word[2]]}.0", text)
+    if " zero" in text or " one" in text:
+        text = _EXTREME.sub(lambda word: f"{word[1]}{_SPELT[word[2]]}.0", text)
     if "out of" in text or " in t" in text or " in f" in text:
         text = _OUT_OF.sub(lambda share: _share(share, _whole(share[1]), _whole(share[2])), text)
-    if any(part in text for part in _PARTS):
+    if any(map(text.__contains__, _PARTS)):
         text = _PART.sub(
             lambda share: _share(share, _whole(share[1] or "a"), _PARTS[share[2]]), text
         )

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 
 from arena.reading.truth.belief import Statement
@@ -11,15 +10,22 @@ from arena.reading.truth.signs import SIGNS
 
 TERM = r"[$?]?[^\W_]\w{0,40}+(?:-\w{1,20}+){0,3}"
 
-_PREFIX = re.compile(
-    r"(?=[(\[is <-])(?:[(\[] ?(?P<copula>-->|<->|--?|inheritance|similarity|isa|inh|sim)"
-    r"(?:link)?(?!(?<=\w)\w)"
-    r"|\b(?P<call>inheritance|similarity|isa|inherits)(?:link)? ?\(|^ ?(?P<bare>-->|<->)) ?"
+_OPENING = (
+    r"[(\[] ?(?P<copula>-->|<->|--?|inheritance|similarity|isa|inh|sim)(?:link)?(?!(?<=\w)\w)"
+)
+_TERMS = (
     rf"(?:\(concept(?:node)? |[(\[])?(?P<s>{TERM})[)\]]?,? "
-    rf"(?:\(concept(?:node)? |[(\[])?(?P<p>{TERM})(?(bare)(?! ?[=:]))",
+    rf"(?:\(concept(?:node)? |[(\[])?(?P<p>{TERM})"
+)
+_BRACKETED_PREFIX = re.compile(rf"{_OPENING} ?{_TERMS}")
+_ARROW_FIRST = re.compile(r"\n ?(?:-->|<->)")
+_ANY_PREFIX = re.compile(
+    rf"(?=[(\[is <-])(?:{_OPENING}"
+    r"|\b(?P<call>inheritance|similarity|isa|inherits)(?:link)? ?\(|^ ?(?P<bare>-->|<->)) ?"
+    rf"{_TERMS}(?(bare)(?! ?[=:]))",
     re.MULTILINE,
 )
-_WORD = re.compile(rf"{TERM}")
+_WORD = re.compile(TERM)
 _FOREIGN = re.compile(rf"[<(]({TERM}) (-->|<->) ({TERM})[>)]")
 _UNBRACKETED = re.compile(r"\b([a-z]{3,20}+) --> ([a-z]{3,20}+)(?=(?: has)?[ :]+[(<](?:stv )?\d)")
 _ADVERB = (
@@ -44,10 +50,11 @@ _ABBREVIATION = re.compile(rf"\b([a-z]) = ({TERM})")
 _BETWEEN_LETTERS = re.compile(r"\b([a-z]) --> ([a-z])\b")
 _ARTICLES = (" a ", " an ", " the ", " one ")  # "a crowded ferry" is no statement
 _IRREGULAR = {"mouse": "mice", "goose": "geese", "person": "people", "child": "children"}
+_PLURAL_ENDS = {"y": "ies", "f": "ves", "us": "i", "um": "a"}
 _MAX_LINK_CHARS = 60
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Mention:
     statement: Statement
     start: int
@@ -55,20 +62,20 @@ class Mention:
     formal: bool = True
 
 
-@lru_cache(maxsize=256)
-def spellings(terms: frozenset[str]) -> dict[str, str]:
+def spellings(terms: Iterable[str]) -> dict[str, str]:
     """Each way of writing a term (plural, or a doer's verb), to the term."""
     found: dict[str, str] = {}
     exact = {term: term for term in sorted(terms)}
     for term in exact:
-        stems = [term, term.replace("_", "-"), term.replace("-", "_"), term.removesuffix("s")]
+        stems = {term, term.replace("_", "-"), term.replace("-", "_"), term.removesuffix("s")}
         if term.endswith("er") and len(term) > 4:
-            stems += [term[:-2], term[:-1], term[:-3] if term[-3] == term[-4] else term]
+            stems |= {term[:-2], term[:-1], term[:-3] if term[-3] == term[-4] else term}
         for stem in stems if len(term) > 2 else ():
-            plurals = [stem + "s", stem + "es", _IRREGULAR.get(stem, stem)]
-            for end, plural in (("y", "ies"), ("f", "ves"), ("us", "i"), ("um", "a")):
-                plurals += [stem.removesuffix(end) + plural] * stem.endswith(end)
-            found.update(dict.fromkeys([stem, *plurals], term))
+            found[stem] = found[stem + "s"] = found[stem + "es"] = term
+            if stem in _IRREGULAR:
+                found[_IRREGULAR[stem]] = term
+            elif (end := stem[-1:]) in _PLURAL_ENDS or (end := stem[-2:]) in _PLURAL_ENDS:
+                found[stem.removesuffix(end) + _PLURAL_ENDS[end]] = term
     return found | exact
 
 
@@ -87,11 +94,13 @@ def with_terms_written_out(text: str, terms: dict[str, str]) -> str:
 
 def formal_mentions(text: str) -> list[Mention]:
     """Statements that their brackets give away, whatever their terms."""
+    is_called = "inherit" in text or "similarity" in text or "isa" in text
+    prefix = _ANY_PREFIX if is_called or _ARROW_FIRST.search("\n" + text) else _BRACKETED_PREFIX
     found = [
         Mention(
             Statement(m["s"], m["p"], _copula(m["copula"] or m["call"] or m["bare"])), *m.span()
         )
-        for m in _PREFIX.finditer(text)
+        for m in prefix.finditer(text)
     ]
     found += [Mention(Statement(m[1], m[3], m[2]), *m.span()) for m in _FOREIGN.finditer(text)]
     return sorted(found, key=lambda mention: mention.start)
@@ -100,21 +109,24 @@ def formal_mentions(text: str) -> list[Mention]:
 def find_mentions(text: str, terms: dict[str, str]) -> list[Mention]:
     """In the order written. Statements over other terms count, since values belong to them too."""
     found: list[Mention] = []
-    rest = list(text)
+    pieces, read_to = [], 0
     for mention in formal_mentions(text):
-        rest[mention.start : mention.end] = "\n" * (mention.end - mention.start)
+        start = max(read_to, mention.start)
+        pieces += text[read_to:start], "\n" * (mention.end - start)
+        read_to = max(read_to, mention.end)
         s, p = mention.statement.subject, mention.statement.predicate
         if s in terms or p in terms or min(len(s), len(p)) > 2:  # S --> P is only a scheme
             s = f"${s}" if len(s) == 1 and s not in terms else s  # a variable
             statement = Statement(terms.get(s, s), terms.get(p, p), mention.statement.copula)
             found.append(Mention(statement, mention.start, mention.end))
-    unread = "".join(rest)
+    unread = "".join(pieces) + text[read_to:]
     found += _with_chains_joined(_linked(unread, terms))
-    found += [
-        Mention(Statement(m[1], m[2]), *m.span())
-        for m in (_UNBRACKETED.finditer(unread) if "-->" in unread else ())
-        if not any(word in terms or word in SIGNS for word in m.groups())
-    ]
+    if "-->" in unread:
+        found += [
+            Mention(Statement(m[1], m[2]), *m.span())
+            for m in _UNBRACKETED.finditer(unread)
+            if not (m[1] in terms or m[2] in terms or m[1] in SIGNS or m[2] in SIGNS)
+        ]
     return sorted(found, key=lambda mention: mention.start)
 
 
@@ -148,7 +160,9 @@ def _linked(text: str, terms: dict[str, str]) -> Iterator[Mention]:
         if s == p or len(link) > _MAX_LINK_CHARS:
             continue
         span = first.start(), second.end()
-        if _SIMILAR.fullmatch(link) or (link == " and " and _ALIKE.match(text, second.end())):
+        if link == " --> ":
+            yield Mention(Statement(s, p), *span)
+        elif _SIMILAR.fullmatch(link) or (link == " and " and _ALIKE.match(text, second.end())):
             yield Mention(Statement(s, p, "<->"), *span, formal="<" in link)
         elif _INHERITS.fullmatch(link) and not (
             link == " " and text.endswith(_ARTICLES, 0, span[0])

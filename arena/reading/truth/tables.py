@@ -18,7 +18,7 @@ _MAX_ROW_CHARS = 600
 
 
 def without_tables(text: str) -> str:
-    if not any(border in text for border in ("|", "  ", "\t", "│")):
+    if "\n" not in text or not ("|" in text or "  " in text or "\t" in text or "│" in text):
         return text
     lines: list[str] = []
     for is_table, group in groupby(text.split("\n"), _is_row):

@@ -14,7 +14,7 @@ _PAIR = re.compile(
     r"(?! ?[*/+=]|[,;] ?\.?\d[\d.]*+(?!\w| ?[,;/] ?\.?\d)|\.\d)"
 )
 _NAMED = re.compile(
-    r"(?:\b(?:s?tv|(?:simple)?truth(?:[ _-]?value)?)\b(?: (?:is|are"
+    r"(?:\b(?=[st])(?:s?tv|(?:simple)?truth(?:[ _-]?value)?)\b(?: (?:is|are"
     r"|of|about|roughly|be|comes? to))*"
     r"[\s:=~()<>\[]*)$"
 )
@@ -37,7 +37,7 @@ _LOOK_BACK = 40
 _MAX_CANDIDATES = 4
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Value:
     """`loose` marks two numbers that nothing but their place makes a truth value."""
 
@@ -51,6 +51,8 @@ def find_values(text: str) -> list[Value | Half]:
     """In the order written. A half that has no partner is returned as it is."""
     pairs = list(_pairs(text))
     labelled = list(halves(text))
+    if not labelled:
+        return [*pairs]
     inside = bytearray(len(text) + 1)
     for half in labelled:
         inside[half.start : half.end] = b"\1" * (half.end - half.start)
@@ -78,7 +80,7 @@ def _pairs(text: str) -> Iterator[Value]:
 def _as_value(text: str, pair: re.Match[str]) -> Value | None:
     truth = Truth(number(pair["f"]), number(pair["c"]))
     lead = text[max(0, pair.start() - _LOOK_BACK) : pair.start()]
-    if _NAMED.search(lead):
+    if lead.endswith("(stv ") or _NAMED.search(lead):
         return Value(truth, *pair.span())
     if max(truth.f, truth.c) > 1 or _OPERANDS.search(lead) or "and" in pair["between"]:
         return None

@@ -32,7 +32,7 @@ _DECIMAL = re.compile(r"\d\.\d+")
 _IN_HUNDREDTHS = re.compile(r"(?<![\w.])[1-9]\d ?[/,;] ?[1-9]\d\b(?![.,]\d)")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Verdict:
     """One value, several if the reply does not choose, or none. `span` is where they stand."""
 

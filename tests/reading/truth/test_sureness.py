@@ -7,9 +7,9 @@ import pytest
 
 from arena.reading.result import MAX_REPLY_CHARS
 from arena.reading.truth import Belief, Statement, Truth, read_beliefs, read_truth
+from arena.reading.truth.premises import given_belief
 from arena.reading.truth.ranker import is_close
-from arena.reading.truth.reply import given_belief
-from arena.reading.truth.training.composing import labelled
+from scripts.truth_training.composing import labelled
 
 TUNED = Path(__file__).parents[3] / "scripts" / "data" / "nal_tuned.toml"
 PREMISES = ["((--> wasp insect) (stv 0.8 0.9))", "((--> insect animal) (stv 0.7 0.6))"]

@@ -5,11 +5,12 @@ import pytest
 from arena.reading.truth import Truth
 from arena.reading.truth.belief import same, terms_of
 from arena.reading.truth.features import Scene
+from arena.reading.truth.premises import given_belief
 from arena.reading.truth.ranker import best_candidate
-from arena.reading.truth.reply import given_belief, parse
-from arena.reading.truth.training.composing import Example, composed
-from arena.reading.truth.training.fitting import fitted
+from arena.reading.truth.reply import parse
 from arena.reading.truth.verdict import by_rules
+from scripts.truth_training.composing import Example, composed
+from scripts.truth_training.fitting import fitted
 
 PREMISES = ["((--> wasp insect) (stv 0.8 0.9))", "((--> insect animal) (stv 0.7 0.6))"]
 ASK = "(--> wasp animal)"

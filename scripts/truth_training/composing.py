@@ -1,4 +1,4 @@
-"""Labelled replies, and longer ones composed from them and from the sentences in remarks.toml."""
+"""Labelled replies, and longer ones composed from them and from data/truth_remarks.toml."""
 
 import random
 import re
@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.reading.truth.belief import Truth
-from arena.reading.truth.reply import given_belief
+from arena.reading.truth.premises import given_belief
 
 _REMARKS: dict[str, list[str]] = tomllib.loads(
-    Path(__file__).with_name("remarks.toml").read_text("utf-8")
+    (Path(__file__).parents[1] / "data" / "truth_remarks.toml").read_text("utf-8")
 )
 _STATEMENTS = ["{} → {}", "(--> {} {})", "<{} --> {}>"]
 _UNRELATED = [("sparrow", "singer"), ("plato", "greek"), ("gold", "shiny")]

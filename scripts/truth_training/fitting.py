@@ -8,10 +8,12 @@ from math import inf, sqrt
 
 from arena.reading.truth.belief import Truth, same, terms_of
 from arena.reading.truth.features import Scene
+from arena.reading.truth.premises import given_belief
 from arena.reading.truth.ranker import Candidate, Weights, candidates, is_close
-from arena.reading.truth.reply import given_belief, parse
-from arena.reading.truth.training.composing import Example
+from arena.reading.truth.reply import parse
 from arena.reading.truth.verdict import by_rules
+
+from .composing import Example
 
 _EPOCHS = 6
 _AVERAGED = 4

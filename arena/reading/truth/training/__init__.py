@@ -1,1 +1,0 @@
-"""Trains the ranker: `python -m arena.reading.truth.training`."""

@@ -1,0 +1,1 @@
+"""What train_truth.py is made of: composing replies, and fitting weights to them."""
