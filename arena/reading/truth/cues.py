@@ -81,7 +81,7 @@ CONSEQUENCE = re.compile(
 )
 GIVEN = re.compile(r"\b(?:given|inputs?|from|evidence|rule|fact|with|using|have|p\d)\b")
 QUESTION = re.compile(r"[ )>\],]*(?:right|maybe|perhaps)?\?")
-SENTENCE_END = re.compile(r"\n|[.!?;] ")
+SENTENCE_END = re.compile(r"\n|\. |! |\? |; ")
 
 
 def is_undecided(text: str) -> bool:

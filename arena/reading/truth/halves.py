@@ -104,7 +104,7 @@ class Half:
 
 
 def number(text: str) -> float:
-    return round(float(text[:-1]) / 100, 12) if text.endswith("%") else float(text)
+    return round(float(text[:-1]) / 100, 12) if text[-1] == "%" else float(text)
 
 
 def halves(text: str) -> Iterator[Half]:
@@ -131,7 +131,8 @@ def halves(text: str) -> Iterator[Half]:
 
 def _is_remark(text: str, position: int) -> bool:
     """In "c = 0.7 (down from c = 0.9)" the second label is not the agent's value."""
-    return _REMARK.search(text, max(0, position - 100), position) is not None
+    start = max(0, position - 100)
+    return text.find(" (", start, position) >= 0 and bool(_REMARK.search(text, start, position))
 
 
 def _result(working: str) -> tuple[tuple[float, ...], int] | None:

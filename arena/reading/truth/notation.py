@@ -55,7 +55,7 @@ _REWRITES = [
         (["priority="], r"\bpriority=[\d.]++ (?:truth: )?", ""),  # OpenNARS for Applications
         (["):", ") ="], rf"\(({FREQUENCY}|{CONFIDENCE})\)(?=:| =)", r"\1"),
         (["10-", "10^"], r"(?<=\d) ?[*x] ?10\^?[({]?-(\d)[)}]?", r"e-\1"),
-        (["conf", "c="], r"(\.\d{1,9})(?=conf|c=)", r"\1 "),
+        (["conf", "c="], r"(\.\d{1,9}+)(?=conf|c=)", r"\1 "),
         (["~~"], r"~~[^~\n]{1,200}~~", " "),
         (["$"], r"\$(?![a-z1-9]\b ?(?:-|[a-z]{2}|[,)]))", ""),
         (["frac"], r"frac\{ ?([\d.]{1,20}) ?\}\{ ?([\d.]{1,20}) ?\}", r"\1/\2"),
@@ -66,7 +66,8 @@ _REWRITES = [
         (["**", "__"], r"\*\*|__", ""),
         (["*f*", "*c*"], r"(?<![\w)])\*([fc])\*(?!\w)", r"\1"),
         (["\n*"], r"(?<=\n)\*(?=[^* ][^*\n]{0,200}$)", "correction: "),
-        (["- ", "* ", "•", "#", "> "], r"^ ?(?:[-*•>]|#{1,6}) ", ""),
+        (["- ", "* ", "•", "#", "> "], r"\A ?(?:[-*•>]|#{1,6}) ", ""),
+        (["\n"], r"\n ?(?:[-*•>]|#{1,6}) ", "\n"),
         (["*"], r"(?<![\w)(])(?<![\w)] )\*|(?<!\()\*(?! ?[\w(.])|(?<= )\*(?=[a-z]{3})", ""),
         (["_"], r"\b_(?=[a-z]|\d?\.\d)|(?<=[a-z\d%])_\b", ""),
         (['"'], '"', ""),
@@ -82,7 +83,7 @@ _REWRITES = [
         (["= c", "=c"], rf"\bf ?= ?c ?= ?({_N})(?! ?[*/\d])", r"f = \1, c = \1"),
         (["f.", "c.", "f0", "c0"], r"([fc])(?=0?\.\d)(?<=\b.)", r"\1="),
         (
-            ["f"],
+            [" c"],
             r"f(?<=\bf)[ =:]{0,3}([1-9]\d),? c[ =:]{0,3}([1-9]\d)\b(?![%.]\d|%)",
             r"f=0.\1 c=0.\2",
         ),
@@ -108,7 +109,7 @@ _REWRITES = [
         (["(f)", "(c)", "(s)"], rf"\b({FREQUENCY}|{CONFIDENCE}) ?\([fcs]\)", r"\1"),
         (
             ["c"],
-            rf"\b(?=[flps\u0100-\uffff])(?<!')(?:f|s|{FREQUENCY})"
+            rf"(?=[flps\u0100-\uffff])\b(?<!')(?:f|s|{FREQUENCY})"
             rf"(?: ?[,;/&] ?| and (?:the |a )?| )(?:c|{CONFIDENCE})\b",
             "stv",
         ),
@@ -129,7 +130,7 @@ def unified(plain_text: str) -> str:
     for signs, pattern, replacement in _REWRITES:
         for sign in signs:
             if sign in text:
-                if "\\" not in replacement or pattern.search(text):  # a template is slow to set up
+                if pattern.search(text):  # several times quicker than a `sub` that finds nothing
                     text = pattern.sub(replacement, text)
                 break
     return with_pairs_in_decimals(text)

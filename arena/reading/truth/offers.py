@@ -131,8 +131,8 @@ class Offers:
         stop = value.start
         if before and not self._text[before.end : stop].replace("stv", "").strip(" .:()<>[]\n"):
             stop = max(start, before.start)
-        ends = [end.end() for end in cues.SENTENCE_END.finditer(self._text, start, stop)]
-        return self._text[ends[-1] if ends else start : value.start]
+        sentence = cues.SENTENCE_END.split(self._text[start:stop])[-1]
+        return self._text[max(start, stop - len(sentence)) : value.start]
 
     def _is_disowned(self, value: Value, near: Mention | None) -> bool:
         if near and cues.DISOWNED_BEFORE.search(self._text[max(0, near.start - 20) : near.start]):
@@ -172,7 +172,7 @@ class Offers:
 
     def _weight(self, lead: str, since: str) -> Weight:
         heading = since[: len(since) - len(lead)].rstrip().rpartition("\n")[2]
-        final = cues.FINAL.search(lead) or (len(heading) < 60 and cues.FINAL.search(heading))
+        final = cues.FINAL.search(lead) or (0 < len(heading) < 60 and cues.FINAL.search(heading))
         if cues.ASIDE.search(lead[final.end() :] if final and final.string is lead else lead):
             return Weight.ASIDE
         return Weight.FINAL if final else Weight.STATED

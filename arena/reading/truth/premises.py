@@ -1,7 +1,6 @@
 """The beliefs and the terms that a question gives."""
 
 import re
-from collections.abc import Iterable
 from functools import lru_cache
 
 from arena.reading.truth.belief import Belief, Statement, Truth
@@ -20,19 +19,21 @@ _WORD = re.compile(r"(?<![$\w])[^\W\d][\w-]*\w|\b[^\W\d]\b")
 _NO_TERMS = frozenset({"stv", "inheritance", "implication", "similarity"})
 
 
-@lru_cache(maxsize=1024)
 def given_belief(premise: str) -> Belief:
+    return belief_and_terms(premise)[0]
+
+
+@lru_cache(maxsize=1024)
+def belief_and_terms(premise: str) -> tuple[Belief, tuple[str, ...]]:
     """Agents restate "if $1 is a bird, $1 is a flyer" as "birds are flyers", so it is read so."""
     metta = _METTA.fullmatch(premise)
     if not metta:
-        return _in_any_notation(premise)
+        words = _WORD.findall(premise.lower())
+        return _in_any_notation(premise), tuple(word for word in words if word not in _NO_TERMS)
     copula, subject, predicate, condition, consequence, f, c = metta.groups()
-    statement = Statement(subject or condition, predicate or consequence, copula or "-->")
-    return Belief(statement, Truth(float(f), float(c)) if f else None)
-
-
-def terms_in(premises: Iterable[str]) -> set[str]:
-    return set(_WORD.findall(" ".join(premises).lower())) - _NO_TERMS
+    terms = subject or condition, predicate or consequence
+    truth = Truth(float(f), float(c)) if f else None
+    return Belief(Statement(*terms, copula or "-->"), truth), terms
 
 
 def _in_any_notation(premise: str) -> Belief:

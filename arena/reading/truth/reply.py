@@ -12,7 +12,7 @@ from arena.reading.truth.figures import Figure, figures
 from arena.reading.truth.halves import Half
 from arena.reading.truth.notation import unified
 from arena.reading.truth.offers import Offer, Offers, Weight
-from arena.reading.truth.premises import given_belief, terms_in
+from arena.reading.truth.premises import belief_and_terms
 from arena.reading.truth.statements import (
     Mention,
     find_mentions,
@@ -53,9 +53,10 @@ class Reply:
 
 
 def parse(reply: str, premises: Sequence[str], terms: set[str]) -> Reply:
-    given = tuple(map(given_belief, premises))
+    parsed = [belief_and_terms(premise) for premise in premises]
+    given = tuple([belief for belief, _ in parsed])
     said = plain(reply)
-    spelt = spellings(terms | terms_in(premises))
+    spelt = spellings(terms.union(*[words for _, words in parsed]))
     text = with_terms_written_out(unified(without_manners(said)), spelt)
     found = find_mentions(text, spelt)
     mentions = [mention for mention in found if _can_have_a_value(text, mention)]
