@@ -7,7 +7,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from math import exp
+from math import exp, fsum
 from pathlib import Path
 
 from arena.reading.truth.belief import Truth
@@ -39,7 +39,7 @@ class Candidate:
 def candidates(
     scene: Scene, weights: Weights, shortlist: int = _SHORTLIST, margin: float = _MARGIN
 ) -> list[Candidate]:
-    """Only the best few figures for each role are paired, which keeps the work linear."""
+    """Only the best few figures for each role are paired, or the work would be quadratic."""
     settings = [_score(weights, seen.setting) for seen in scene.figures]
 
     def best_as(role: str) -> list[tuple[float, int]]:
@@ -89,10 +89,6 @@ def shipped_weights() -> Weights:
 
 
 def _score(weights: Weights, features: Features) -> float:
-    score = 0.0
-    for table, names in features:
-        known = weights[table]
-        for name in names:
-            if name in known:
-                score += known[name]
-    return score
+    """Summed exactly: a set's order differs between processes, and must not settle a tie."""
+    tables = ((weights[table], names) for table, names in features)
+    return fsum([known[name] for known, names in tables for name in names if name in known])

@@ -1,6 +1,7 @@
 """Numbers in words, and shares such as "4 out of 5", rewritten as decimals."""
 
 import re
+from math import prod
 
 _UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
     fifteen sixteen seventeen eighteen nineteen"""
@@ -23,6 +24,7 @@ _OUT_OF = re.compile(
     rf"(?<![\w.])({_COUNT})(?: [a-z]{{2,20}}s)? (?:out of|in) (?:every |a )?({_COUNT})"
     r"(?! (?:total|units|premises|steps|pieces|evidence))"
 )
+_IN_A_COUNT = re.compile(rf" in (?:every |a )?{_COUNT}")
 _PART = re.compile(
     rf"\b(?:(a|{_WORD})[ -]|(?<=about )|(?<=roughly )|(?<=only )|(?=half (?:of )?the time))"
     rf"({'|'.join(_PARTS)})s?\b"
@@ -37,7 +39,7 @@ def with_digits(text: str) -> str:
         text = _DECIMAL.sub(_in_digits, text)
     if " zero" in text or " one" in text:
         text = _EXTREME.sub(lambda word: f"{word[1]}{_SPELT[word[2]]}.0", text)
-    if "out of" in text or " in t" in text or " in f" in text:
+    if " out of " in text or _IN_A_COUNT.search(text):
         text = _OUT_OF.sub(lambda share: _share(share, _whole(share[1]), _whole(share[2])), text)
     if any(map(text.__contains__, _PARTS)):
         text = _PART.sub(
@@ -62,7 +64,7 @@ def _whole(words: str) -> int:
     if words.isdigit():
         return int(words)
     numbers = [_SPELT.get(word, 1) for word in re.findall("[a-z]+", words)]
-    return _SPELT["hundred"] if numbers == [1, _SPELT["hundred"]] else sum(numbers)
+    return prod(numbers) if numbers[-1] == _SPELT["hundred"] else sum(numbers)
 
 
 def _share(words: re.Match[str], part: int, whole: int) -> str:
@@ -72,7 +74,7 @@ def _share(words: re.Match[str], part: int, whole: int) -> str:
 def _in_digits(match: re.Match[str]) -> str:
     parts = [_SPELT[word] for word in re.findall("[a-z]+", match[2] or match[3])]
     if match[3]:
-        return str(sum(parts))
+        return str(_whole(match[3]))
     if parts[0] >= _SPELT["twenty"]:
         parts = [sum(parts)]
     return f"{int(match[1] == 'one')}.{''.join(map(str, parts))}"

@@ -33,6 +33,8 @@ _OPERANDS = re.compile(
     r"|frequencies|confidences|weights|multiply|range|budget|stamp)"
     r"(?: (?:of|are|is))?:? ?|\b(?:and|or|w2c)(?=\()|[*/+] ?|\d[,;] ?)[(\[]?$"
 )
+# In "(0.9, 0.8) / (0.9, 0.7)" the slash divides nothing.
+_AFTER_A_PAIR = re.compile(r"(?<!\w)\([\d.]+, ?[\d.]+\) ?/ ?\($")
 _LOOK_BACK = 40
 _MAX_CANDIDATES = 4
 
@@ -82,7 +84,8 @@ def _as_value(text: str, pair: re.Match[str]) -> Value | None:
     lead = text[max(0, pair.start() - _LOOK_BACK) : pair.start()]
     if lead.endswith("(stv ") or _NAMED.search(lead):
         return Value(truth, *pair.span())
-    if max(truth.f, truth.c) > 1 or _OPERANDS.search(lead) or "and" in pair["between"]:
+    is_operand = _OPERANDS.search(lead) and not _AFTER_A_PAIR.search(lead)
+    if max(truth.f, truth.c) > 1 or is_operand or "and" in pair["between"]:
         return None
     if _OPENED.search(lead) and _CLOSED.match(text, pair.end()):
         return Value(truth, *pair.span())

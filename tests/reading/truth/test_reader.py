@@ -1,6 +1,7 @@
 import pytest
 
 from arena.reading.truth import Belief, Statement, Truth, read_beliefs, read_truth
+from arena.reading.truth.premises import belief_and_terms
 
 DEDUCTION = ["((--> robin bird) (stv 1.0 0.9))", "((--> bird animal) (stv 0.9 0.9))"]
 REVISION = ["((--> road icy) (stv 0.2 0.8))", "((--> road icy) (stv 0.8 0.8))"]
@@ -98,6 +99,32 @@ def test_a_statement_over_other_terms_takes_its_value_with_it():
 def test_several_values_without_a_choice_are_all_returned(reply):
     assert beliefs(reply) == (Belief(KEY, VALUE), Belief(KEY, Truth(0.9, 0.81)))
     assert read_truth(reply, DEDUCTION, ASK).verdict is None
+
+
+@pytest.mark.parametrize("joint", ["\n", ", ", "; ", " and ", " / ", "\nAlso "])
+@pytest.mark.parametrize(
+    "entry", ["robin → animal (0.9, {})", "(0.9, {})", "f=0.9, c={}", "(stv 0.9 {})"]
+)
+@pytest.mark.parametrize("confidences", [(0.729, 0.81), (0.81, 0.729), (0.85, 0.729, 0.5, 0.3)])
+def test_a_list_of_values_is_never_read_as_one(joint, entry, confidences):
+    reply = joint.join(map(entry.format, confidences)) + "\nThanks!"
+    assert len([belief for belief in beliefs(reply) if belief.truth]) != 1
+    assert read_truth(reply, DEDUCTION, ASK).verdict is None
+
+
+@pytest.mark.parametrize(
+    ("share", "f"),
+    [("9 in 10", 0.9), ("seven in eight", 0.875), ("fifty out of two hundred", 0.25)],
+)
+def test_a_share_is_a_frequency(share, f):
+    reply = f"robin → animal, frequency {share}, confidence 0.729"
+    assert beliefs(reply) == (Belief(KEY, Truth(f, 0.729)),)
+
+
+@pytest.mark.parametrize("premise", [*DEDUCTION, *CONDITIONAL, ASK, "(<-> sea_cow x-ray2)"])
+def test_a_premise_is_the_same_however_it_is_spaced(premise):
+    (belief, terms), spaced = belief_and_terms(premise), belief_and_terms(f" {premise} ")
+    assert (belief, set(terms)) == (spaced[0], set(spaced[1]))
 
 
 def test_a_revision_has_the_statement_of_its_premises():

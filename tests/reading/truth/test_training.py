@@ -6,7 +6,7 @@ from arena.reading.truth import Truth
 from arena.reading.truth.belief import same, terms_of
 from arena.reading.truth.features import Scene
 from arena.reading.truth.premises import given_belief
-from arena.reading.truth.ranker import best_candidate
+from arena.reading.truth.ranker import _score, best_candidate
 from arena.reading.truth.reply import parse
 from arena.reading.truth.verdict import by_rules
 from scripts.truth_training.composing import Example, composed
@@ -33,3 +33,8 @@ def test_a_composed_reply_holds_the_numbers_of_its_label():
     assert {example.label is None for example in examples} == {True, False}
     for reply, _, _, label in examples:
         assert label is None or (str(label.f) in reply and str(label.c) in reply)
+
+
+def test_the_order_of_features_does_not_change_a_score():
+    weights = {"words": {"a": 0.1, "b": 0.2, "c": 0.3}}
+    assert _score(weights, [("words", "abc")]) == _score(weights, [("words", "cba")])
