@@ -7,7 +7,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from math import exp, fsum
+from math import exp
 from pathlib import Path
 
 from arena.reading.truth.belief import Truth
@@ -21,6 +21,7 @@ _SHORTLIST = 4
 _MARGIN = 7.0
 _NEGLIGIBLE = 0.002
 _TOLERANCE = 0.0005
+_STEPS = 1e9
 
 
 @dataclass(slots=True)
@@ -89,6 +90,11 @@ def shipped_weights() -> Weights:
 
 
 def _score(weights: Weights, features: Features) -> float:
-    """Summed exactly: a set's order differs between processes, and must not settle a tie."""
-    tables = ((weights[table], names) for table, names in features)
-    return fsum([known[name] for known, names in tables for name in names if name in known])
+    """Rounded, as a set's order differs between processes and must not settle a tie."""
+    score = 0.0
+    for table, names in features:
+        known = weights[table]
+        for name in names:
+            if name in known:
+                score += known[name]
+    return (score * _STEPS + 0.5) // 1 / _STEPS

@@ -109,7 +109,8 @@ def formal_mentions(text: str) -> list[Mention]:
 def find_mentions(text: str, terms: dict[str, str]) -> list[Mention]:
     """In the order written. Statements over other terms count, since values belong to them too."""
     found: list[Mention] = []
-    pieces, read_to = [], 0
+    pieces: list[str] = []
+    read_to = 0
     for mention in formal_mentions(text):
         start = max(read_to, mention.start)
         pieces += text[read_to:start], "\n" * (mention.end - start)
