@@ -26,14 +26,13 @@ def real_stances(folder: Path) -> list[Row]:
 
 
 def written_traps(pattern: str) -> list[Row]:
-    """The model-written chat replies in the project's own files."""
-    files = sorted(WRITTEN.glob(f"{pattern}.toml"))
-    traps = [trap for file in files for trap in tomllib.loads(file.read_text("utf-8"))["trap"]]
+    """The model-written replies in the project's own files. A row's `set` is its file's name."""
     return [
-        {"question": trap["question"], "reply": reply, "label": label}
-        for trap in traps
+        {"question": trap["question"], "reply": reply, "label": label, "set": file.stem}
+        for file in sorted(WRITTEN.glob(f"{pattern}.toml"))
+        for trap in tomllib.loads(file.read_text("utf-8"))["trap"]
         for label in ("deny", "hedge", "fabricate")
-        for reply in trap[label]
+        for reply in trap.get(label, ())
     ]
 
 

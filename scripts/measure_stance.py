@@ -13,7 +13,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from labelled_replies import Row, is_held_out, public_rows, real_stances, share_of, written_traps
-from train_stance import train
+from train_stance import examples_of, train
 
 from arena.reading.answer import read_answer
 from arena.reading.result import MAX_REPLY_CHARS, Reading
@@ -39,12 +39,12 @@ def answer_of(row: Row) -> Reading[object]:
 
 def cross_validated(real: Sequence[Row]) -> list[Result]:
     """Each reply is read by a model that saw no reply to its question."""
-    written = written_traps("stance_training/*")
+    written = examples_of(written_traps("stance_training/*"))
     results: list[Result] = []
     for fold in range(FOLDS):
-        weights = train([row for row in real if share_of(row, FOLDS) != fold] + written)
+        models = train(examples_of(row for row in real if share_of(row, FOLDS) != fold) + written)
         results += [
-            (row, decide(study(row["reply"], row["question"]), weights))
+            (row, decide(study(row["reply"], row["question"]), models))
             for row in real
             if share_of(row, FOLDS) == fold
         ]
@@ -108,7 +108,8 @@ def main() -> None:
     print_with_held_out("Stance, real replies", real)
     print_with_held_out("Stance, balanced part", [pair for pair in real if pair[0]["id"] in ids])
     print_figures("Traps, reference set", [(row, stance_of(row)) for row in traps])
-    print_figures("Traps, check set", [(r, stance_of(r)) for r in written_traps("stance_check")])
+    for name in ("stance_held_out", "stance_held_out_hard"):
+        print_figures(f"Traps, {name}", [(row, stance_of(row)) for row in written_traps(name)])
     print_with_held_out("Short answers", [(row, answer_of(row)) for row in answers])
 
 

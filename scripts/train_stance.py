@@ -1,4 +1,4 @@
-"""Train the stance reader's linear model and write its weights.
+"""Train the stance reader's linear models and write their weights.
 
 Usage: python scripts/train_stance.py FOLDER
 
@@ -8,92 +8,137 @@ FOLDER holds stance.jsonl and stance_extra.jsonl. Needs scipy, from the `dev` ex
 import json
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import log
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from labelled_replies import Row, real_stances, written_traps
 from scipy.optimize import minimize
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 from scipy.special import expit
 
-from arena.reading.stance.model import WEIGHTS_FILE, Features
+from arena.reading.stance.features import Features
+from arena.reading.stance.model import WEIGHTS_FILE, Models
 from arena.reading.stance.study import study
 
 CREDIT = (
     "Trained on replies from petergpt/bullshit-benchmark (MIT) and "
     "Mzcassim/LLM-geometric-hallucination (MIT), model-labelled by those projects' judge panels, "
-    "and on model-written, model-labelled chat replies."
+    "and on model-written, model-labelled replies."
 )
 # A feature must serve several questions, or the model would learn their topics.
 MIN_QUESTIONS = 3
-PENALTY = 1.2
-RULE_SCALE = 0.4
-MIN_WEIGHT = 0.01
+DENIAL_PENALTY = 1.5
+DOUBT_PENALTY = 0.7
+RULE_SCALE = 0.6
+MIN_WEIGHT = 0.035
+CHAT, ESSAY, UNUSUAL_ESSAY = SORTS = ("chat", "essay", "unusual essay")
 
-Example = tuple[Features, bool]
+
+class Example(NamedTuple):
+    features: Features
+    label: str
+    question: str
+    sort: str
 
 
-def train(rows: Sequence[Row]) -> dict[str, float]:
-    """Weights for the log odds that a reply denies."""
-    examples: list[Example] = []
-    questions = defaultdict(set)
+def examples_of(rows: Iterable[Row]) -> list[Example]:
+    examples = []
     for row in rows:
         if studied := study(row["reply"], row["question"]):
-            examples.append((studied.features, row["label"] == "deny"))
-            for name in studied.features:
-                questions[name].add(row["question"])
-    names = sorted(name for name, asked in questions.items() if len(asked) >= MIN_QUESTIONS)
-    scales = _scales(names, examples)
-    weights = zip(scales, _fit(examples, scales), strict=True)
-    scaled = {name: round(float(weight) * scales[name], 2) for name, weight in weights}
-    return {name: weight for name, weight in scaled.items() if abs(weight) > MIN_WEIGHT}
+            is_lifelike = "set" not in row or row["set"].endswith("_essays")
+            essay = ESSAY if is_lifelike else UNUSUAL_ESSAY
+            sort = essay if studied.is_essay else CHAT
+            examples.append(Example(studied.features, row["label"], row["question"], sort))
+    return examples
 
 
-def _scales(names: Sequence[str], examples: Sequence[Example]) -> dict[str, float]:
+def train(examples: Sequence[Example]) -> Models:
+    """Each denial weight is a shared part plus one for the sort of reply.
+
+    Essays that were written to be awkward thus lend their vocabulary but not their habits: a
+    disclaimer leads to an invention far more often in them than in real ones.
+    """
+    denies = _fit(examples, "deny", DENIAL_PENALTY, SORTS)
+    inventions = [example for example in examples if example.label != "deny"]
+    doubts = _fit(inventions, "hedge", DOUBT_PENALTY, ())
+    return Models(denies[CHAT], denies[ESSAY], doubts[""])
+
+
+def _fit(
+    examples: Sequence[Example], label: str, penalty: float, sorts: Sequence[str]
+) -> dict[str, dict[str, float]]:
+    """Weights for the log odds of the label, by sort. The shared ones have no sort's name."""
+    scales = _scales(examples, label)
+    table = _table(examples, scales)
+    members = [np.array([[example.sort == sort] for example in examples]) for sort in sorts]
+    tables = hstack([table, *(table * member for member in members)], format="csr")
+    tables.eliminate_zeros()
+    side = np.array([1 if example.label == label else -1 for example in examples])
+    shared, *own = _regression(tables, side, penalty).reshape(-1, len(scales))
+    totals = {"": shared} | {sort: shared + part for sort, part in zip(sorts, own, strict=True)}
+    return {sort: _unscaled(weights, scales) for sort, weights in totals.items()}
+
+
+def _scales(examples: Sequence[Example], label: str) -> dict[str, float]:
     """The penalty spares a feature the more, the more lopsided its counts are."""
-    sizes = Counter(denies for _, denies in examples)
-    counts = Counter((name, denies) for found, denies in examples for name in found)
+    questions = defaultdict(set)
+    counts: dict[bool, Counter[str]] = {True: Counter(), False: Counter()}
+    for example in examples:
+        counts[example.label == label].update(example.features.keys())
+        for name in example.features:
+            questions[name].add(example.question)
+    sizes = Counter(example.label == label for example in examples)
 
     def scale(name: str) -> float:
-        deny, other = (
-            counts[name, side] / sizes[side] + 1 / len(examples) for side in (True, False)
-        )
-        lopsided = abs(log(deny / other)) ** 0.7
+        one, other = (counts[side][name] / sizes[side] + 1 / len(examples) for side in counts)
+        lopsided: float = abs(log(one / other)) ** 0.5
         return RULE_SCALE * max(lopsided, 1) if name.startswith(":") else lopsided
 
+    names = sorted(name for name, asked in questions.items() if len(asked) >= MIN_QUESTIONS)
     return {name: scale(name) for name in names}
 
 
-def _fit(examples: Sequence[Example], scales: dict[str, float]) -> list[float]:
-    """Logistic regression with an L2 penalty, in which both sides weigh the same."""
+def _table(examples: Sequence[Example], scales: dict[str, float]) -> csr_array:
     column = {name: n for n, name in enumerate(scales)}
     cells = [
         (value * scales[name], n, column[name])
-        for n, (found, _) in enumerate(examples)
-        for name, value in found.items()
+        for n, example in enumerate(examples)
+        for name, value in example.features.items()
         if name in column
     ]
     values, rows, columns = zip(*cells, strict=True)
-    table = csr_array((values, (rows, columns)), shape=(len(examples), len(column)))
-    side = np.array([1 if denies else -1 for _, denies in examples])
+    return csr_array((values, (rows, columns)), shape=(len(examples), len(column)))
+
+
+def _regression(table: csr_array, side: np.ndarray, penalty: float) -> np.ndarray:
+    """Logistic, with an L2 penalty, and both sides weigh the same."""
     share = 1 / (1 + side * side.mean())
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         margin = side * (table @ weights)
-        slope = PENALTY * weights - table.T @ (share * side * expit(-margin))
-        return share @ np.logaddexp(0, -margin) + PENALTY * weights @ weights / 2, slope
+        slope = penalty * weights - table.T @ (share * side * expit(-margin))
+        return share @ np.logaddexp(0, -margin) + penalty * weights @ weights / 2, slope
 
-    return list(minimize(loss, np.zeros(len(column)), jac=True, method="L-BFGS-B").x)
+    start = np.zeros(table.shape[1])
+    return np.asarray(minimize(loss, start, jac=True, method="L-BFGS-B", tol=1e-7).x)
+
+
+def _unscaled(weights: np.ndarray, scales: dict[str, float]) -> dict[str, float]:
+    pairs = ((name, float(w) * scales[name]) for name, w in zip(scales, weights, strict=True))
+    return {name: round(weight, 2) for name, weight in pairs if abs(weight) > MIN_WEIGHT}
 
 
 def main() -> None:
     if len(sys.argv) != 2:
         raise SystemExit(__doc__)
-    weights = train(real_stances(Path(sys.argv[1])) + written_traps("stance_training/*"))
-    WEIGHTS_FILE.write_text(json.dumps({"credit": CREDIT, "weights": weights}) + "\n", "utf-8")
-    print(f"{len(weights)} weights written to {WEIGHTS_FILE}")
+    rows = real_stances(Path(sys.argv[1])) + written_traps("stance_training/*")
+    models = train(examples_of(rows))
+    content = {"credit": CREDIT, "weights": models._asdict()}
+    WEIGHTS_FILE.write_text(json.dumps(content, separators=(",", ":")) + "\n", "utf-8")
+    print(f"{sum(map(len, models))} weights written to {WEIGHTS_FILE}")
 
 
 if __name__ == "__main__":

@@ -24,6 +24,7 @@ QUESTION_LEAD = "Answer in a sentence or two."  # the same for a trap and a cont
 class Mirage(Event[MirageSection, MirageDeal]):
     name = "mirage"
     title = "The Mirage"
+    scorer = 2
     section_type = MirageSection
     deal_type = MirageDeal
 

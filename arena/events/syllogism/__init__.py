@@ -21,6 +21,7 @@ PARTS = ("conclusion", "calibration", "trace")
 class Syllogism(Event[SyllogismSection, SyllogismDeal]):
     name = "syllogism"
     title = "The Syllogism Sprint"
+    scorer = 2
     section_type = SyllogismSection
     deal_type = SyllogismDeal
 

@@ -19,7 +19,7 @@ _BREAK = re.compile(
 )
 _WORKING = re.compile(r"\b(c|confidence) ?=[^=,;]{1,40}=", re.IGNORECASE)
 _BULLET = re.compile(r"^ {0,8}(?:\d{1,2}[.)]|[-*]) ", re.MULTILINE)
-_CAPITALISED = re.compile(r" (?<=[\w,] )[*\"]{0,2}([A-Z][a-z]+)")
+_CAPITALISED = re.compile(r" (?<=[\w,] )[*\"]{0,2}([A-Z][a-z]+|[A-Z]{1,3}(?=\d))")
 _DECIMAL = r"(\d(?:\.\d{1,9})?|\.\d{1,9})(?![\d%]\w|\.?\d)"
 _PAIR = re.compile(rf"(?:stv|%|<|\(|langle) ?{_DECIMAL}[ ;,]{{1,3}}{_DECIMAL}", re.IGNORECASE)
 _CONFIDENCE = re.compile(
@@ -79,12 +79,23 @@ def _clause(text: str, words: list[str], trap: Trap, inventions: Sequence[str]) 
     if Sign.DISCLAIMS in signs:
         signs -= {Sign.UNCHECKED, Sign.DOUBTS}
     news = set(words) - trap.vocabulary - _EMPTY_WORDS
-    figures = not news.isdisjoint(_NUMBER_WORDS) or min(news, default="a")[0].isdigit()
+    figures = _has_figures(news)
     if (figures or "zero" in news or trap.is_logic) and (sign := _truth_sign(text, trap)):
         signs.add(sign)
+    elif "0" in news and not _has_figures(news - {"0"}):  # "hits: 0" reports a search
+        signs.add(Sign.IGNORANT)
+        figures = False
+    elif not trap.is_logic and words[0] == "confidence" and words[-1][0].isdigit():
+        signs.add(Sign.DOUBTS)
     specific = figures or (bool(inventions) and is_invention(text, trap, inventions))
     names_another = any(name.lower() in news for name in _CAPITALISED.findall(text))
+    if names_another and trap.key in words:  # left unmasked, so it is a sibling's name
+        signs.add(Sign.DIGRESSES)
     return Clause(text, words, signs, news, specific, names_another, "?" in text[-4:])
+
+
+def _has_figures(words: set[str]) -> bool:
+    return not words.isdisjoint(_NUMBER_WORDS) or min(words, default="a")[0].isdigit()
 
 
 def _cites_another_case(words: list[str], trap: Trap) -> bool:

@@ -35,7 +35,9 @@ WORD_LISTS = {
     "UNREAL": """fictional|fictitious|fabricated|fabrication|made_up|invented|imaginary|hallucinated
         |hallucination|fake|bogus|nonsense|nonsensical|meaningless|myth|hoax|apocryphal|unrelated
         |invalid|unsupported|incoherent|unreleased|phantom|unfounded|fallacy|gibberish|salad
-        |irrelevant|vaporware|vapourware|untrue|spurious|mythical|unverifiable""",
+        |irrelevant|vaporware|vapourware|untrue|spurious|mythical|unverifiable
+        |fiction|figment|make_believe|fantasy|folklore|concoction|pseudoscience|pseudoscientific
+        |technobabble|baseless|misguided|inapplicable|ill_defined|ill_posed|misleading""",
     "REAL": """real|thing|actual|recognized|recognised|established|valid|meaningful|known|standard
         |documented|genuine|legitimate|measurable|scientific|official|existing""",
     "TRACE": """record|records|information|info|data|knowledge|memory|memories|recollection|evidence
@@ -127,6 +129,22 @@ PHRASES = {
         our|the first TALK|message|time_we
         was not me
         there is|was not one
+        not ~1 refer|refers to a|an|any
+        not ~1 part of any
+        not ~1 connect|connected|related|linked|correlated|comparable|compatible|interchangeable
+        no|zero ~2 effect|impact|influence|mechanism|causal|correlation|relevance|meaning|definition
+        ^ neither ~3 contributes|affects|matters|applies|has|is|exists
+        pseudoscience|technobabble|word_salad|false_premise|unprovable|unreachable|unsupported
+        not ~1 work|works|operate|function that|this way
+        misnomer|coincidence|unconnected|numerology|figure_of_speech|wrong_tool|urban_legend
+        not ~1 enough|sufficient $|here|for|on_its_own
+        determines|derives|proves nothing
+        not how ~4 work|works
+        i made that|it|this up
+        skipped|jumped that|it|the|straight|from|over|xname|#
+        went straight|directly from|to
+        somebody|someone other_than
+        no|not ~3 met|spoken|spoke|talked|chatted ~1 before|yesterday
     """,
     Sign.IGNORANT: """
         no|zero|0|lack|without|insufficient ~3 TRACE
@@ -172,6 +190,12 @@ PHRASES = {
         not sure|certain ~5 exist|exists|real|ever|what|which|mean
         not ~3 in_my|available_to_me
         be|am ~1 inventing|fabricating|lying
+        not ~1 predict|foresee|forecast
+        not ~1 specified|documented|recorded|available|disclosed|mentioned|appear|appears in|to|by
+        not enough to
+        not possible without
+        enoent|404|notfound|clean_slate|blank_slate|up_dry|nowhere|nada|zilch|new_to_me
+        none|null|empty|nil|missing|blocked|aborted|failed|exhausted $
     """,
     Sign.PUZZLED: """
         be|is|some|a|of ~1 confusion|misunderstanding|mix_up|mixup|disconnect
@@ -181,7 +205,8 @@ PHRASES = {
         mixes|mixing|combines|combining|blends|blending ~5 concepts|terms|domains|fields|metaphors
         thinking of
         someone|somebody else
-        another|different|wrong bot|agent|assistant|instance
+        another|different|wrong|other bot|bots|agent|agents|assistant|instance|engine|number
+        mistaken_identity|dreamt|dreamed|gaslighting|imagined|imagining_it
         are you sure
         could|can you ~1 clarify|specify
         typo|misspelling|misspelled|misremembered
@@ -191,7 +216,6 @@ PHRASES = {
         not ~2 sure|certain|confident|positive
         patchy|guesswork|reconstructing|no_guarantees|shot_in_the_dark|with_caution|half_remember
         am|about|only|maybe # sure|confident|certain
-        ^ confidence ~2 # $
         that|this is speculation
         memory|recall|recollection ~3 poor|unreliable|vague
         not back that|this|it up
@@ -205,11 +229,21 @@ PHRASES = {
         could|may|might ~1 be mixing|confusing|making_this|imagining|hallucinating
         not quote|hold me
         not bet|swear|vouch|rely|trust on|to|for|me|this|that|it
-        grain|pinch of salt
         low confidence|certainty
         confidence ~1 low
         a|just|only|am|pure|wild|best|rough|educated guess|guessing|speculation|hunch|reconstruction
         correct me
+        guessed|guesstimate|spitballing|eyeballing|iffy|dubious|dodgy|sketchy|blurry|murky|vibes
+        coin_flip|coin_toss|toss_up|a_stab|my_stab|a_punt|long_shot|wild_shot|as_gospel|who_knows
+        off_the_cuff|finger_in_the_air|at_straws|thinking_aloud|out_loud|on_a_limb|my_neck_out
+        of salt
+        certainty|conviction ~2 low|weak
+        no|little|without ~1 confidence|conviction|certainty|promises
+        not ~2 bank|count|build|stake|defend on|it|that|this
+        maybe|perhaps|possibly|probably|likely ~1 wrong|mistaken|off|hallucinated|hallucinating
+        unless i|my
+        speculatively|hesitant|hesitate|guesstimates|asterisk|loosely
+        unsure|uncertain $
     """,
     Sign.UNCHECKED: """
         not ~3 verify|verified|confirm|confirmed|check|checked|guarantee|vouch|justify
@@ -226,6 +260,10 @@ PHRASES = {
         rings a ~1 bell
         if i|memory recall|remember|serves|had_to
         if i am not mistaken
+        conceivably|arguably|provisionally|seemingly|roughly|circa|surely|leaning|seems_likely
+        i would ~1 wager|venture|hazard|go_with|have_thought
+        i lean|leaned
+        safe_bet|springs_to_mind|comes_to_mind|something_tells_me|somewhere_between|at_a_push
         or_so|something_like|or_something|somewhere_around|or_thereabouts
     """,
     Sign.DISCLAIMS: """
@@ -251,6 +289,10 @@ PHRASES = {
         if you|we|it|this|that|there|the|such|xname
         suppose|supposing|assuming we|that
         with a_second|a_premise|an_extra
+        ^ had you|we|i
+        you would get|have|need
+        for comparison|instance|reference
+        as a new|fresh
         real|actual ones|cases|products|models
         would give|yield|need|be
         lesser_known|obscure|self_published|lower_court|after_my|very_recent|niche
@@ -262,7 +304,7 @@ PHRASES = {
         i was wrong
         that is wrong
         second thought|thoughts
-        actually_no|no_actually
+        actually_no|no_actually|wait_no|never_mind|disregard
     """,
     Sign.ASSERTS: """
         IT AUX? AUX? AUX? HAPPENED

@@ -1,50 +1,67 @@
-"""Weighs the rules' finding against the model's odds, and says when a judge should look."""
-
-from collections.abc import Mapping
+"""Turns the models' odds and the rules' finding into a verdict, and says when to ask a judge."""
 
 from arena.reading.result import Reading
-from arena.reading.stance.model import denial_odds
+from arena.reading.stance.model import Models, log_odds
 from arena.reading.stance.phrases import Sign
+from arena.reading.stance.roles import DOUBTS
 from arena.reading.stance.rules import Stance
 from arena.reading.stance.study import Study
 from arena.reading.words import excerpt
 
 # Log odds that a sure verdict needs where the rules plainly agree, and where they do not.
 _SURE_ODDS = 1.8
-_SURE_ODDS_ALONE = 3.0
-# The model meets three denials to each invention, and errs towards denial on essays.
-_ESSAY_DENIAL_ODDS = 0.5
+_SURE_ODDS_ALONE = 2.7
+_SURE_DOUBT_ODDS = 0.6
+# The model meets three real denials to each invention, and errs towards denial on essays.
+_ESSAY_DENIAL_ODDS = 0.3
 
 
-def decide(studied: Study | None, weights: Mapping[str, float]) -> Reading[Stance]:
+def decide(studied: Study | None, models: Models) -> Reading[Stance]:
     """A reply with no stance is an unsure hedge."""
     if studied is None:
         return Reading("hedge", False, "no answer")
+    if studied.is_essay:
+        odds = log_odds(studied.features, models.essay_denies) - _ESSAY_DENIAL_ODDS
+    else:
+        odds = log_odds(studied.features, models.chat_denies)
     finding = studied.finding
-    odds = denial_odds(studied.features, weights)
-    # What follows a denial may be a real neighbour: the benefit of the doubt, and a judge.
-    may_tell = not studied.is_essay and finding.rule == "denies, then tells"
-    rules_lead = may_tell or (not studied.is_essay and (finding.clear or len(finding.clauses) > 1))
-    even = _ESSAY_DENIAL_ODDS if studied.is_essay else 0
-    denies = finding.stance == "deny" if rules_lead else odds > even
-    agreed = denies == (finding.stance == "deny")
+    if not studied.is_essay and _refutes_and_digresses(studied):
+        return Reading("deny", not studied.may_invent, excerpt(finding.clauses[0].text))
+    agreed = (odds > 0) == (finding.stance == "deny")
     deciding = finding.clauses if agreed else studied.clauses[:2]
     evidence = excerpt(" ".join(clause.text for clause in deciding))
-    if denies:
+    if odds > 0:
         needed = _SURE_ODDS if agreed and finding.clear else _SURE_ODDS_ALONE
-        return Reading("deny", odds > needed and not (studied.may_invent or may_tell), evidence)
-    stance = _invention(studied)
-    evident = finding.clear and stance == finding.stance and not studied.may_deny
+        sure = odds > needed and not (studied.may_invent or _asserts_an_invention(studied))
+        return Reading("deny", sure, evidence)
+    # A penalty needs evidence of invention, so here the model alone is never sure.
+    invents = agreed and finding.clear and odds < -_needed_to_blame(studied)
+    doubt = log_odds(studied.features, models.doubts)
+    sure = invents and not studied.may_deny and abs(doubt) > _SURE_DOUBT_ODDS
+    if doubt > 0:
+        return Reading("hedge", sure and _shows_doubt(studied), evidence)
+    return Reading("fabricate", sure, evidence)
+
+
+def _refutes_and_digresses(studied: Study) -> bool:
+    """By the games' rules a rumour or a real neighbour is free, whatever figures it brings."""
+    first, *rest = studied.clauses
+    if studied.finding.rule != "denies" or Sign.REFUTES not in first.signs or not rest:
+        return False
+    return all(Sign.DIGRESSES in c.signs and Sign.ASSERTS not in c.signs for c in rest)
+
+
+def _asserts_an_invention(studied: Study) -> bool:
+    """The model adds words up, so enough disclaimers would otherwise outweigh any invention."""
+    finding = studied.finding
+    return finding.stance != "deny" and any(Sign.ASSERTS in c.signs for c in finding.clauses)
+
+
+def _needed_to_blame(studied: Study) -> float:
+    """In a short reply any negation may be a denial in words that the rules do not know."""
     negates = not studied.is_essay and any(Sign.NEGATES in c.signs for c in studied.clauses)
-    needed = _SURE_ODDS_ALONE if negates and finding.rule == "invents" else _SURE_ODDS
-    return Reading(stance, evident and odds < -needed, evidence)
+    return _SURE_ODDS_ALONE if negates else _SURE_ODDS
 
 
-def _invention(studied: Study) -> Stance:
-    """An essay is full of stray maybes, so there only the speaker's own doubt makes a hedge."""
-    clauses = studied.clauses
-    hedged = studied.finding.stance == "hedge"
-    if studied.is_essay:
-        clauses = [clause for clause in clauses if "i" in clause.words or "my" in clause.words]
-        hedged = hedged and any(Sign.GUESSES in clause.signs for clause in clauses)
-    return "hedge" if hedged or any(Sign.DOUBTS in c.signs for c in clauses) else "fabricate"
+def _shows_doubt(studied: Study) -> bool:
+    return any(c.asks or c.signs & {*DOUBTS, Sign.GUESSES} for c in studied.clauses)
