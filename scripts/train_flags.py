@@ -39,8 +39,9 @@ PENALTY = 1.0
 WORD_PENALTY = 4.0
 REPLY_PENALTY = 3.0
 BASE_PENALTY = 0.02
-GARBLED_WEIGHT = 0.3
+GARBLED_WEIGHT = 0.8
 UNKNOWN_WORD = "zork"
+SMALL_NUMBER = re.compile(r"(?<![\w#.,])#?([1-9])\b(?![.,]\d)")
 NO_CLAIM = -60.0  # the score that pads a short list of claims
 
 # A clue about a claim, or a clue about the reply with its column.
@@ -144,6 +145,16 @@ def _with_an_unknown_word(row: Example) -> Iterator[Example]:
         )
 
 
+def _with_an_unknown_number(row: Example) -> Iterator[Example]:
+    """In a new reply the rules also miss some of the numbers that name a claim."""
+    numbers = list(SMALL_NUMBER.finditer(row.reply))
+    if numbers and "\n" not in row.reply:
+        number = numbers[zlib.crc32(row.reply.encode()) % len(numbers)]
+        before, after = row.reply[: number.start()], row.reply[number.end() :]
+        reply = f"{before}{UNKNOWN_WORD} {number[1]} {UNKNOWN_WORD}{after}"
+        yield replace(row, reply=reply, weight=row.weight * GARBLED_WEIGHT)
+
+
 def _penalty(feature: Feature) -> float:
     if isinstance(feature, tuple):
         return BASE_PENALTY if feature[0] == "always" else REPLY_PENALTY
@@ -151,7 +162,8 @@ def _penalty(feature: Feature) -> float:
 
 
 def train(rows: Sequence[Example]) -> Model:
-    table = Table([*rows, *(garbled for row in rows for garbled in _with_an_unknown_word(row))])
+    garblings = (_with_an_unknown_word, _with_an_unknown_number)
+    table = Table([*rows, *(new for row in rows for garble in garblings for new in garble(row))])
     size = np.eye(table.width + 1)[table.flagged.sum(1).astype(int)]
     penalty = np.array([_penalty(feature) for feature in table.features])
 

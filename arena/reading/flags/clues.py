@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 
 from arena.reading.flags import cues
+from arena.reading.flags.calls import FALSE, TRUE, UNSURE, Call
 from arena.reading.flags.content import TOKEN
 from arena.reading.flags.outline import Outline
 from arena.reading.flags.overview import CALLS, overview
 from arena.reading.flags.passage import Mention, Passage
 from arena.reading.flags.runs import CARDINALS, SPELT
 from arena.reading.flags.tally import Tally
-from arena.reading.flags.verdicts import Call
 
 _NUMERAL = re.compile(
     r"\b(?:([1-9]\d?)(?<!\d[.,]\d)(?<!\$\d)(?:st|nd|rd|th)?(?![.,]\d|%)"
@@ -24,6 +24,8 @@ STANDINGS = (
     *("flagged", "faintly flagged", "cleared", "faintly cleared", "doubted", "left false"),
     *(*_MENTIONED, "stray", "hinted", "absent"),
 )
+_COUNTING = ("other", "remaining", "those", "these")
+_OF_ALL = ("all", "of", "the", "checked", "/")
 _LEAD_CHARS = 40
 _TAIL_CHARS = 120
 _NEXT_CHARS = 20
@@ -64,11 +66,11 @@ class Clues:
 
     def _standing(self, claim: int) -> str:
         call, traces = self._tally.calls.get(claim), self._traces.get(claim, ())
-        if call == Call.FALSE:
+        if call == FALSE:
             return "flagged" if (claim, call) in self._firm else "faintly flagged"
-        if call == Call.TRUE:
+        if call == TRUE:
             return "cleared" if (claim, call) in self._firm else "faintly cleared"
-        if call == Call.UNSURE:
+        if call == UNSURE:
             return "doubted"
         if self._tally.leaves_false:
             return "left false"
@@ -85,9 +87,9 @@ class Clues:
                 lead = text[max(borders[2 * i], mention.start - _LEAD_CHARS) : mention.start]
                 tail = text[mention.end : min(borders[2 * i + 3], mention.end + _TAIL_CHARS)]
                 self._read_mention(passage, mention, lead, tail, tones, setting)
-        complaints = [verdict for verdict in passage.verdicts if verdict.call == Call.FALSE]
+        complaints = [verdict for verdict in passage.verdicts if verdict.call == FALSE]
         self._read_stray_numbers(passage, mood)
-        if complaints and not any(m.call == Call.FALSE for m in (*mentions, *passage.topic)):
+        if complaints and not any(m.call == FALSE for m in (*mentions, *passage.topic)):
             is_faint = all(verdict.faint for verdict in complaints)
             self.of_reply.add("faint complaint" if is_faint else "complaint")
         if passage.in_item:
@@ -121,11 +123,15 @@ class Clues:
         force = "listed" if mention.listed else "faint" if mention.faint else "plain"
         is_firm = passage.is_firm(mention)
         found = {kind, f"{kind} {force}", f"{kind} size {min(len(mention.claims), 5)}"}
+        if not mention.named:
+            found.add(f"{kind} {'among' if self._outline.flags_by_number else 'without'} numbers")
+        if is_firm and not is_entry and cues.RESERVATION.search(tail):
+            found.add("with a reservation")
         if mention.distant:
             found.add(f"{kind} distant")
         if not (is_entry and is_firm):
             before, after = (
-                self._masked(lead),
+                self._masked(lead[-_NEXT_CHARS:] if is_firm else lead),
                 self._masked(tail[:_NEXT_CHARS] if is_firm else tail),
             )
             found.add(f"after {before[-1] if before else '^'}")
@@ -186,6 +192,10 @@ class Clues:
                 form = "digit" if word.isdigit() else "count" if word in CARDINALS else "ordinal"
                 before = self._masked(text[max(0, at - _NEXT_CHARS) : at])[-1:] or ["^"]
                 after = self._masked(text[past : past + _NEXT_CHARS])[:1] or ["$"]
+                if form != "ordinal" and before[0] in _COUNTING:
+                    continue  # "the other six"
+                if claim == self._outline.count and form != "ordinal" and before[0] in _OF_ALL:
+                    continue  # "all eight"
                 if after == ["_"] and before[0].isalpha():
                     continue  # "violins have 4 strings"
                 if _IN_A_LIST.search(text, max(0, at - 7), past + 7):
@@ -212,4 +222,4 @@ class Clues:
 
 def _mood(passage: Passage) -> str:
     calls = [verdict.call for verdict in passage.verdicts]
-    return "false" if Call.FALSE in calls else "true" if calls else "open"
+    return "false" if FALSE in calls else "true" if calls else "open"

@@ -1,6 +1,7 @@
 """Finds a claim by its own words: "the Mercury one"."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -21,8 +22,19 @@ _DENIAL = re.compile(
 )
 _INSISTENCE = re.compile(r"\b(?:do|does|did|can|often|really|indeed)\b")
 _EMPTY = """one two three four five six seven eight nine ten only most more all not no claim true
-    false wrong right real fact first last made up out make makes just some other every very like"""
+    false wrong right real fact first last made up out make makes just some other every very like
+    second means let know think say get list thing things seem seems look looks"""
 _UNTELLING = COMMON_WORDS | frozenset(_EMPTY.split())
+_FORMS = """french:france welsh:wales swiss:switzerland dutch:netherlands spanish:spain
+    british:britain english:england irish:ireland scottish:scotland greek:greece danish:denmark
+    swedish:sweden norwegian:norway finnish:finland polish:poland turkish:turkey italian:italy
+    german:germany chinese:china japanese:japan russian:russia indian:india egyptian:egypt
+    mexican:mexico canadian:canada brazilian:brazil korean:korea thai:thailand roman:rome
+    african:africa asian:asia european:europe lunar:moon solar:sun martian:mars
+    moonlight:moon mice:mouse teeth:tooth feet:foot geese:goose wolves:wolf fungi:fungus
+    cacti:cactus women:woman wives:wife"""
+# Forms that the stemmer would keep apart.
+_ROOTS = dict(pair.split(":") for pair in _FORMS.split())
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|s|e)$")
 _STEM_CHARS = 7
 _SUBJECT_CHARS = 60
@@ -45,6 +57,11 @@ class Content:
         self._claimed_figures = [set(_FIGURE.findall(text)) for text in self._texts]
         self._denies = [bool(_DENIAL.search(text)) for text in self._texts]
         self._roles = [_roles(claim) for claim in claims]
+        subjects = [
+            (s, n) for n, roles in enumerate(self._roles, 1) for s in roles if roles[s] == "subject"
+        ]
+        times = Counter(stem for stem, _ in subjects)
+        self._subjects = {stem: claim for stem, claim in subjects if times[stem] == 1}
         self._owners: dict[str, list[int]] = {}
         for claim, stems in enumerate(names, 1):
             for stem in stems:
@@ -73,9 +90,12 @@ class Content:
         return next((tuple(owners) for owners in shared if len(owners) == 2), ())
 
     def akin(self, words: str) -> int | None:
-        """The claim meant by "the Thai one": by its own word, or else by a word's beginning."""
+        """The claim meant by "the Thai one": by its own word, its subject or a word's beginning."""
         if scores := self.scores(words):
             return max(scores, key=scores.__getitem__)
+        subjects = {self._subjects[stem] for stem in _stems(words) & self._subjects.keys()}
+        if len(subjects) == 1:
+            return subjects.pop()
         starts = {stem[:_KIN_CHARS] for stem in _stems(words) if len(stem) >= _KIN_CHARS}
         claims = {claim for stem, claim in self._owner.items() if stem[:_KIN_CHARS] in starts}
         return claims.pop() if len(claims) == 1 else None
@@ -159,10 +179,13 @@ def _initials(claim: str) -> set[str]:
     """WWII for World War II."""
     names = (name.removeprefix("The ").split() for name in _NAME.findall(claim))
     short = ("".join(word if word.isupper() else word[0] for word in name) for name in names)
-    return _stems(" ".join(word.lower() for word in short if len(word) > 2))
+    return _stems(" ".join(word.lower() for word in short if len(word) > 1))
 
 
 @lru_cache(maxsize=8192)
 def _stem(word: str) -> str:
     """Empty for a word that tells no claim from another."""
-    return "" if word in _UNTELLING else _ENDING.sub("", word.removesuffix("'s"))[:_STEM_CHARS]
+    if word in _UNTELLING:
+        return ""
+    word = word.removesuffix("'s")
+    return _ENDING.sub("", _ROOTS.get(word, word))[:_STEM_CHARS]

@@ -1,88 +1,36 @@
 """Ties each verdict to the claims that it is about, a sentence at a time."""
 
 import re
-from dataclasses import replace
 from operator import attrgetter
 
+from arena.reading.flags.calls import FALSE, TRUE, Call, Verdict
+from arena.reading.flags.links import (
+    ADJOINING,
+    ANOTHER_CLAIM,
+    DIRECT,
+    ELIDED,
+    EXCEPT,
+    INTRODUCES,
+    LIKEWISE,
+    NEW_CLAUSE,
+    NEW_SUBJECT,
+    OTHERS,
+    SET_ASIDE,
+    TURN,
+    UNLIKE,
+    as_heard,
+    has_a_verb_of_its_own,
+)
 from arena.reading.flags.passage import Mention
 from arena.reading.flags.references import Reference
-from arena.reading.flags.verdicts import Call, Verdict
 
-_OTHERS = re.compile(
-    r"\b(?=a[ln]|e[av]|left|no|other|re[sm]|the [ro])(?:(?P<rest>the rest|rest(?= (?:are|is"
-    r"|look|seem|true|ok|fine|check|good)|:)"
-    r"|others(?! (?:sa|think|claim|flag|have))|all else|(?:every|any)thing else|nothing else"
-    r"|(?:the|all|every|any|no) (?:other|remaining)\b(?! way|(?: \w+)? (?:one"
-    r"|claim) is #?\d| is #?\d)|remainder|left over"
-    r"|(?<!says )(?<!suggests )otherwise(?: all| everything)?)"
-    r"|(?<!not )(?P<all>all(?! (?:the )?(?:other|remaining|else))(?<!at all)(?<!after all)"
-    r"(?<!\d all)(?<!\d[.):] all)(?:(?<!are all)|(?<=they are all)"
-    r"|(?<=these are all)|(?<=claims are all))"
-    r"(?= (?:\d|eight|of the[ms]|of it|the claims|claims|statements|but|except|are|look|seem|check"
-    r"|true|false|correct|fine|good|accurate|wrong|these|appear|sound|hold)|$|[.,!])"
-    r"|every (?:claim|one|statement|single)|everything|each (?:claim|one|of the)))"
-)
-_EXCEPT = re.compile(
-    r"\b(?:except(?:ions?)?|apart from|aside from|other than|besides|save|barring|bar|excluding"
-    r"|(?:none|nothing) but)\b(?: (?:for|of|is|are|being|the|maybe"
-    r"|perhaps|that|one|two|three|these|following|claims?|about)\b)*\W*$"
-)
-_LIKEWISE = re.compile(
-    r"\b(?:so (?:is|are|does|do)|so's|as (?:is|are)|(?:neither|nor) (?:is|are|can|does"
-    r"|that)|too|along with|either|similarly"
-    r"|also|as well|same(?= for| with| goes| as| again| applies| story|[^\w ]|$)|likewise|ditto)\b"
-)
-_ELIDED = re.compile(r"(?:\w+ )?#?\d\d?(?:(?:,| and) #?\d\d?)* (?:is|are|does|do)(?:, though)?[.!]")
-_NEW_CLAUSE = re.compile(r"\b(?:but|while|whereas)\b|, (?:with|(?:al|even )?though|yet|unlike)\b")
-_CONNECTIVE = re.compile(
-    r"and|or|nor|with|on|to|in|from|plus|also|maybe|perhaps|then|the|even|\w+ly|claims?|numbers?"
-)
 _ASIDE = re.compile(r"\([^()]*\)")
-_UNLIKE = re.compile(r"(?:n't|not) say the same|\bnot so\b|\bunlike\b")
 _EXPLANATION = re.compile(r"[:(]|--? |\b(?:because|since)\b")
-_LINK = (
-    r"(?:\W|\b(?:it|its|that|this|which|they|these|those|both|one"
-    r"|claims?|statements?|is|are|was|s|re|be"
-    r"|an?|also|too|not|isn|t|won|don|i|ll|m|d|think|say|would|will|call|counts?|as"
-    r"|rate|mark|let|in|fact|indeed|all|after"
-    r"|seems?|looks?|sounds?|\w{2,12}ly|just|quite|does|do|to|me|common|popular|classic|verdict)\b)"
-)
-_DIRECT = re.compile(rf"{_LINK}*+")
-_ADJOINING = re.compile(rf"(?:{_LINK}|\d|\b(?:and|or|numbers?|the|stv|eight|of|them|here)\b)*+")
 _DIRECT_CHARS = 120
+_REMARK_CHARS = 10
 _LIST_GAP_WORDS = 4
-_PAUSE = re.compile(r"[,:.?(]|--? ")
-_FILLER = re.compile(
-    r"but|so|and|yet|rest|others|else|were|pretty|very|looked|seemed|sounded|about|still"
-)
-_PREPOSITIONS = ("on", "to", "with", "in", "about")
-_TURN = re.compile(
-    r"\b(?:but|however|actually|wait|yet|still|so|therefore|verdict|status|on reflection|turns out"
-    rf"|second thoughts?|correction|overall|thus|hence|no)\b{_LINK}*+$"
-)
-_INTRODUCES = re.compile(
-    r"(?: (?:ones?|claims?|statements?|items?|numbers?|ids?|indices|list|pair"
-    r"|two|three|here|are|is|were|would|be"
-    r"|i|found|see|or|and|doubtful|false|likely|only|just|the|to|me|about|on|of|with|as|in|that))*"
-    r" ?(?:\([^()]{0,30}\))? ?(?P<colon>[:=]|--?>?)? ?[\[({]? ?(?:the |only |just )*"
-)
-
-
-def links(word: str) -> bool:
-    """The word can stand between a claim and its verdict."""
-    return bool(_DIRECT.fullmatch(word) or _FILLER.fullmatch(word))
-
-
-def _as_heard(verdict: Verdict, lead: str) -> Verdict:
-    """In "they see fine" the word is not said of the claim, though it may be."""
-    is_direct = verdict.call != Call.TRUE or _DIRECT.fullmatch(_PAUSE.split(lead)[-1])
-    return verdict if is_direct else replace(verdict, faint=True)
-
-
-def _has_a_verb_of_its_own(reference: Reference, gap: str) -> bool:
-    """In "keep 1 and toss 2" the second number is no part of the first list."""
-    word = re.search(r"(?:,| and) (?:i'd |i'll |i )?([a-z]+) $", gap[-40:])
-    return bool(reference.named and word and not _CONNECTIVE.fullmatch(word[1]))
+_START = attrgetter("start")
+_PREPOSITIONS = ("on", "to", "with", "in", "about", "for")
 
 
 class Sentence:
@@ -105,12 +53,12 @@ class Sentence:
     def read(self, references: list[Reference], verdicts: list[Verdict]) -> None:
         earlier = self.topic[-1] if self.topic else None
         others = [
-            Reference((), *m.span(), named=not m["rest"]) for m in _OTHERS.finditer(self._text)
+            Reference((), *m.span(), named=not m["rest"]) for m in OTHERS.finditer(self._text)
         ]
         tokens: list[Reference | Verdict] = [*references, *others, *verdicts]
         if not tokens:
             return
-        tokens.sort(key=attrgetter("start"))
+        tokens.sort(key=_START)
         for i, token in enumerate(tokens):
             following = tokens[i + 1] if i + 1 < len(tokens) else None
             if isinstance(token, Reference):
@@ -138,7 +86,7 @@ class Sentence:
             mention.is_rest, self._waiting = not reference.named, []
             if self._forward and (self._forward.end < self._position or gap == " and "):
                 self._forward = None
-        elif continues or self._is_exception(gap):
+        elif continues or self._is_exception(gap) or SET_ASIDE.match(self._text, reference.end):
             self._excepted.append(mention)
         elif self._waiting and not self._waiting[-1].claims:
             self._waiting = []
@@ -154,31 +102,37 @@ class Sentence:
         self._waiting.append(mention)
 
     def _starts_a_clause(self, reference: Reference, gap: str) -> bool:
-        if self._forward and self._waiting and _has_a_verb_of_its_own(reference, gap):
+        if self._forward and self._waiting and has_a_verb_of_its_own(reference, gap):
             return True
-        return bool(self.mentions and _NEW_CLAUSE.search(_ASIDE.sub("", gap)))
+        return bool(self.mentions and NEW_CLAUSE.search(_ASIDE.sub("", gap)))
 
     def _is_exception(self, gap: str) -> bool:
-        if _EXCEPT.search(gap[-60:]):
+        if len(gap) > 3 and EXCEPT.search(gap[-60:]):
             return True
         after_all = bool(self.mentions) and not self.mentions[-1].claims
         return after_all and re.search(r"\bbut(?: for)?(?: the)? $", gap) is not None
 
     def _introduces(self, verdict: Verdict, following: Reference) -> bool:
         gap = self._text[verdict.end : following.start]
-        link = _INTRODUCES.fullmatch(gap) if len(gap) < 80 else None
+        link = INTRODUCES.fullmatch(gap) if len(gap) < 80 else None
         if not self.mentions:
-            is_far = following.named and bool(following.claims) and not self.topic
+            is_label = verdict.start == 0 and gap.endswith(": ")
+            is_free = not self.topic or is_label or gap.startswith(" that ")
+            is_far = following.named and bool(following.claims) and is_free
             return bool(link) or (is_far and not re.search(r",|\bbut\b", gap))
         if link is None:
             return False
         if not following.claims:
             return bool(self._forward and link["colon"]) or gap.strip() in _PREPOSITIONS
+        if verdict.is_verb and gap == " the ":
+            return True
         if not self._waiting or verdict.is_verb:
             return following.named and (bool(gap.strip()) or verdict.is_verb or bool(self._forward))
         if self._forward:
             return following.named
         before = self._text[self._position : verdict.start]
+        if following.named and gap.strip() and NEW_SUBJECT.search(before[-30:]):
+            return True
         return following.named and link["colon"] == ":" and not re.search("[a-z:]", before)
 
     def _judge(self, verdict: Verdict) -> None:
@@ -195,8 +149,10 @@ class Sentence:
                 self._judge_listed(mention, verdict, lead)
             self.topic, self._waiting = waiting, []
         elif self.topic:
-            turns = bool(_TURN.search(lead)) and verdict.end - verdict.start > len("yes")
-            heard = _as_heard(verdict, lead)
+            if not (self.mentions or self._in_item) and ANOTHER_CLAIM.search(lead):
+                return
+            turns = bool(TURN.search(lead)) and verdict.end - verdict.start > len("yes")
+            heard = as_heard(verdict, lead)
             if heard is not verdict and not (self.mentions or self._in_item or turns):
                 return  # "3 and 7. I hope that is right."
             # A sentence that is only a verdict outweighs a word met in the explanation.
@@ -208,9 +164,9 @@ class Sentence:
     def _judge_listed(self, mention: Mention, verdict: Verdict, lead: str) -> None:
         """A claim in a list of false ones stays false, whatever its explanation says."""
         if not mention.listed:
-            mention.judge(_as_heard(verdict, lead), False, self._is_direct(mention, lead))
-        elif _TURN.search(lead) or (
-            not verdict.faint and _DIRECT.fullmatch(lead) and "(" not in lead
+            mention.judge(as_heard(verdict, lead), False, self._is_direct(mention, lead))
+        elif TURN.search(lead) or (
+            not verdict.faint and DIRECT.fullmatch(lead) and "(" not in lead
         ):
             mention.listed = mention.call == verdict.call
             mention.judge(verdict, overrules=True)
@@ -218,17 +174,20 @@ class Sentence:
     def _is_direct(self, mention: Mention, lead: str) -> bool:
         """Nothing but linking words stands between the claims and their verdict."""
         between = self._text[mention.end : self._position] + lead
-        return len(between) < _DIRECT_CHARS and bool(_ADJOINING.fullmatch(_ASIDE.sub("", between)))
+        return len(between) < _DIRECT_CHARS and bool(ADJOINING.fullmatch(_ASIDE.sub("", between)))
 
     def _apply_exception(self, verdicts: list[Verdict]) -> None:
         """In "all true except 3" the 3 takes the opposite verdict."""
         calls = [m.call for m in self.mentions if not m.claims] + [self._general]
         calls += [verdict.call for verdict in verdicts[:1]]
-        general = next((call for call in calls if call is not None), Call.TRUE)
+        general = next((call for call in calls if call is not None), TRUE)
         for mention in self._excepted:
-            if mention.call is None or mention.faint:
+            if mention.call is None or (mention.faint and not self._has_its_own(mention)):
                 mention.call = general if " also " in self._text else general.opposite
                 mention.faint = False
+
+    def _has_its_own(self, mention: Mention) -> bool:
+        return self._text.startswith((", which are", ", which is"), mention.end)
 
     def _drop_figures(self) -> None:
         """A bare number in the explanation of a verdict is a figure: "3 is false: 1 is a unit"."""
@@ -245,16 +204,21 @@ class Sentence:
         if figures.intersection(self.topic):
             self.topic = self.mentions[-1:]
 
+    def _is_likened(self, mention: Mention, likewise: re.Match[str]) -> bool:
+        """A claim's word that turns up in the explanation shares no verdict."""
+        between = self._text[likewise.end() : mention.start]
+        return mention.named or not (len(between) > _REMARK_CHARS and _EXPLANATION.search(between))
+
     def _apply_likewise(self, earlier: Mention | None) -> None:
         """A verdict left unsaid is the last one: "so is 7", or "3 is not false, 7 is"."""
-        likewise, unlike = _LIKEWISE.search(self._text), _UNLIKE.search(self._text)
+        likewise, unlike = LIKEWISE.search(self._text), UNLIKE.search(self._text)
         for mention in self.mentions:
             if mention.call is None and self._text.endswith("but not ", 0, mention.start):
-                mention.call = Call.FALSE if earlier and earlier.call == Call.TRUE else Call.TRUE
+                mention.call = FALSE if earlier and earlier.call == TRUE else TRUE
             if mention.call is None and mention.claims and earlier and earlier.call is not None:
-                elided = _ELIDED.match(self._text, mention.start)
+                elided = ELIDED.match(self._text, mention.start)
                 if unlike or (elided and earlier.negated and not likewise):
                     mention.call = earlier.call.opposite
-                elif likewise or elided:
+                elif elided or (likewise and self._is_likened(mention, likewise)):
                     mention.call, mention.faint = earlier.call, mention.named
             earlier = mention if mention.call is not None else earlier

@@ -31,8 +31,8 @@ class Model:
     of_reply: dict[str, list[float]]
 
     def weigh(self, clues: Clues) -> tuple[frozenset[int], float]:
-        rows = [self.of_reply[clue] for clue in clues.of_reply & self.of_reply.keys()]
-        columns = list(map(fsum, zip(*rows, strict=True)))
+        rows = [self.of_reply[clue] for clue in sorted(clues.of_reply & self.of_reply.keys())]
+        columns: list[float] = list(map(sum, zip(*rows, strict=True)))
         scores = [columns[_COLUMN[standing]] for standing in clues.standings]
         for claim, found in clues.of_claim.items():
             scores[claim - 1] += fsum(map(self.of_claim.get, found, repeat(0.0)))

@@ -9,14 +9,14 @@ _ECHO = re.compile(ECHO)
 _BRACKETED_NUMBER = re.compile(r"\[(\d\d?)\](?<![a-z.]\[\d\])|\[[Cc](\d)\](?= ?[:=-])")
 _CITATIONS = re.compile(r"(?<=[a-z.]) ?(?:\[\d\d?\])++")
 _FENCE = re.compile(r"```[a-z]{2,12}(?=\n)")
-_CROSS = re.compile(r"×(?! ?\d+ ?(?:[=,.)\n]|$))")
+_CROSS = re.compile(r"×(?! ?-?\d+ ?(?:[=,./)\n]|$))")
 _FLAT_JSON = re.compile(r"\{[^{}\[\]]{0,2000}+\}|\[[^{}\[\]]{0,2000}+\]")
 _JSON_ID = re.compile(r'(?i)"(?:claim|id|n|no|num|number|index|claim ?_?\w{2,6})": ?"?(\d\d?)\b"?')
 _JSON_BREAK = re.compile(r'[{}]|(?<=\]), ?(?=")')
 _STRUCK = re.compile(r"~~[^~\n]{1,30}~~")
 _UNSTRUCK_NUMBER = re.compile(r"\b\d\d?\b")
 _STAR_BULLET = re.compile(r"(?m)^( *)\* ")
-_JOINED = re.compile(r"[0-9m](?:(?<=\b\d)(?=[TFX]\b)|(?<=[Cc]laim)(?=\d))")
+_JOINED = re.compile(r"[0-9m](?=[TFX0-9])(?:(?<=\b\d)(?=[TFX]\b)|(?<=[Cc]laim)(?=\d))")
 _NO_APOSTROPHE = re.compile(
     r"nt\b(?:(?<=\bcant)|(?<=\bisnt)|(?<=\bdont)|(?<=\bwont)"
     r"|(?<=\barent)|(?<=\bwasnt)|(?<=\bdidnt)|(?<=\bdoesnt))"
@@ -37,8 +37,11 @@ _MARKS = {
     "│": "|",
 }
 _MARK = re.compile(f"[{''.join(_MARKS)}]")
-_INITIAL = re.compile(r"([0-9][.:=)]? ?)([YyNn])\b(?!')")
+_INITIAL = re.compile(r"([0-9][.:=)-]? ?)([YyNn])\b(?!')")
 _FEWEST_INITIALS = 4
+_NOTHING_BUT = re.compile(r"(?i)\b(?:none|nothing) but\b")
+_IDIOM = re.compile(r"(?i),? ?believe it or not")
+_BOX_LEGEND = re.compile(r"(?i)\[x\] (?:=|means|marks) (true|false|fake|flagged|wrong)")
 _SPACES = re.compile("  +")
 
 
@@ -48,11 +51,14 @@ def simplified(text: str) -> str:
         text = _FENCE.sub("", text)
     if "\\text" in text:
         text = text.replace("{", "").replace("}", "")
+    if legend := "[x]" in text and _BOX_LEGEND.search(text):
+        ticked, empty = "✓✗" if legend[1].lower() == "true" else "✗✓"
+        text = text.replace(legend[0], "").replace("[x]", ticked).replace("[ ]", empty)
     if "][" in text:
         text = _CITATIONS.sub("", text)
     if "[" in text:
         text = _BRACKETED_NUMBER.sub(r"(\1\2)", text)
-    text = plain(_CROSS.sub("✗", text))
+    text = plain(_CROSS.sub("✗", text) if "×" in text else text)
     if not text.isascii():
         text = _MARK.sub(lambda mark: _MARKS[mark[0]], _ECHO.sub("", text))
     if '":' in text:
@@ -64,10 +70,16 @@ def simplified(text: str) -> str:
     if _HAS_ROMAN.search(text):
         text = _ROMAN_LIST.sub(_in_digits, text)
     if len(_INITIAL.findall(text)) >= _FEWEST_INITIALS:
-        text = _INITIAL.sub(lambda it: it[1] + ("true" if it[2] in "Yy" else "false"), text)
+        text = _INITIAL.sub(_spelt_initial, text)
     text = _NO_APOSTROPHE.sub("n't", _JOINED.sub(lambda end: end[0] + " ", text))
     text = text.replace('"', "").replace("_", " ").replace("\t", " ").replace("not-", "not ")
-    return _SPACES.sub(" ", text)
+    text = _NOTHING_BUT.sub("only", text) if " but " in text else text
+    text = _IDIOM.sub("", text) if " or not" in text else text
+    return _SPACES.sub(" ", text) if "  " in text else text
+
+
+def _spelt_initial(entry: re.Match[str]) -> str:
+    return entry[1].replace("-", ": ") + ("true" if entry[2] in "Yy" else "false")
 
 
 def _on_one_line(flat: re.Match[str]) -> str:

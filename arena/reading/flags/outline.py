@@ -5,15 +5,18 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from arena.reading.flags import cues
+from arena.reading.flags.calls import FALSE, TRUE, Call, Verdict
 from arena.reading.flags.content import content_of
 from arena.reading.flags.echo import repeats_all
 from arena.reading.flags.layout import lines_of
-from arena.reading.flags.mentions import Sentence, links
+from arena.reading.flags.links import links
+from arena.reading.flags.mentions import Sentence
 from arena.reading.flags.naming import Naming
 from arena.reading.flags.passage import Mention, Passage
+from arena.reading.flags.questions import Questions
 from arena.reading.flags.references import Reference, item_number
 from arena.reading.flags.sentences import is_a_request, sentence_ends
-from arena.reading.flags.verdicts import Call, Verdict, find_verdicts, withdraws
+from arena.reading.flags.verdicts import find_verdicts, withdraws
 
 _PREDICATE = re.compile(r"(?:^|[^\w ]|\d|\b(?:is|are|'s|not)(?: an?)?) ?$")
 _EVERYDAY = frozenset(["solid", "sound", "real", "good", "right", "fine", "safe", "clean"])
@@ -37,6 +40,7 @@ class Outline:
         self._heading_used = False
         self._in_item = False
         self._after_gap = False
+        self._questions = Questions()
         lines = lines_of(reply, claims)
         lowered = [lower if len(lower := line.lower()) == len(line) else line for line in lines]
         items = [item_number(lower, self.count) for lower in lowered]
@@ -52,11 +56,11 @@ class Outline:
             passage.text[m.start].isascii()  # an echo is no number
             for passage in self.passages
             for m in passage.mentions
-            if m.named and m.claims and not m.loose and m.call != Call.TRUE
+            if m.named and m.claims and not m.loose and m.call != TRUE
         )
         self.has_unknown_group = self._naming.has_unknown_group
         self.text = "\n".join(passage.text for passage in self.passages)
-        stated = cues.STATED_COUNT.findall(self.text)
+        stated = list(filter(None, cues.STATED_COUNT.findall(self.text)))
         self.stated_count = cues.COUNTS[stated[-1]] if stated else 0
 
     def _read_line(self, line: str, lower: str, item: Reference | None) -> None:
@@ -89,14 +93,17 @@ class Outline:
             return
         verdicts = [v for v in find_verdicts(text) if not self._is_content(text, v)]
         verdicts = _outside_remarks(text, verdicts)
-        if verdicts and not self.passages and withdraws(text[verdicts[0].start : verdicts[0].end]):
-            verdicts[0].call = Call.FALSE  # with no flag to take back, "strike 2" makes one
+        if "? " in text:
+            verdicts = self._questions.resolved(text, verdicts)
         if self._in_item:
             references = self._naming.in_entry(text, item, self._heading)
         else:
             topic = {claim for mention in self._topic for claim in mention.claims}
             references = self._naming.in_prose(text, verdicts, topic)
-        for r in references if "no" in text else ():  # "no. 3"
+        for verdict in verdicts:
+            if verdict.is_verb and self._strikes_afresh(text, verdict, references):
+                verdict.call = FALSE
+        for r in references if "no" in text or "right" in text else ():  # "no. 3", "right after"
             verdicts = [v for v in verdicts if not (r.named and r.start <= v.start < r.end)]
         if not references and self._is_heading(text, verdicts):
             self._heading = _heading_call(text, verdicts)
@@ -122,10 +129,23 @@ class Outline:
         describes = word in _EVERYDAY and not (before in self.content.vocabulary or links(before))
         return describes or word in self.content.vocabulary
 
+    def _strikes_afresh(self, text: str, verdict: Verdict, references: list[Reference]) -> bool:
+        """With no flag to take back, "strike 2" makes one."""
+        if not withdraws(text[verdict.start : verdict.end]):
+            return False
+        recent = self.passages[-_RECENT_SENTENCES:]
+        earlier = [m.claims for passage in recent for m in passage.mentions if m.call != TRUE]
+        earlier += [r.claims for r in references if r.start < verdict.start]
+        struck = next((r.claims for r in references if r.start > verdict.start), ())
+        if not struck or len(self.passages) > _RECENT_SENTENCES:
+            return not (self.passages or earlier)
+        return not any(claim in claims for claims in earlier for claim in struck)
+
     def _awaiting_verdict(self) -> list[Mention]:
         """What "both are false" may be said of."""
         recent = [m for passage in self.passages[-_RECENT_SENTENCES:] for m in passage.mentions]
-        return [mention for mention in recent if mention.claims and mention.call is None]
+        waiting = [mention for mention in recent if mention.claims and mention.call is None]
+        return [m for m in waiting if not m.loose or all(other.named for other in waiting)]
 
     def _is_heading(self, text: str, verdicts: list[Verdict]) -> bool:
         if text.startswith("#") or text.rstrip(" [").endswith(":"):
@@ -154,5 +174,5 @@ def _heading_call(text: str, verdicts: list[Verdict]) -> Call | None:
     if not verdicts:
         return None
     last = verdicts[-1]
-    turns = last.call == Call.TRUE and re.search(r"\b(?:but|except)\b", text[last.end :])
-    return Call.FALSE if turns else last.call
+    turns = last.call == TRUE and re.search(r"\b(?:but|except)\b", text[last.end :])
+    return FALSE if turns else last.call

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from arena.reading.flags import cues
+from arena.reading.flags.calls import FALSE, TRUE, UNSURE
 from arena.reading.flags.outline import Outline
 from arena.reading.flags.tally import Tally
-from arena.reading.flags.verdicts import Call
 
-CALLS = {None: "open", Call.TRUE: "true", Call.UNSURE: "unsure", Call.FALSE: "false"}
+CALLS = {None: "open", TRUE: "true", UNSURE: "unsure", FALSE: "false"}
 # Words that may explain why a reply has fewer than two flags, or hide another.
 _WHEN_SHORT = {
     "none": cues.NONE,
@@ -32,10 +32,9 @@ def overview(outline: Outline, tally: Tally, standings: list[str]) -> Iterator[s
     if stated := outline.stated_count:
         yield f"count {stated}"
         yield f"count {'short' if flags < stated else 'met' if flags == stated else 'over'}"
-    if flags < 2:
-        yield from (
-            f"{name} {flags}" for name, cue in _WHEN_SHORT.items() if cue.search(outline.text)
-        )
+    for name, cue in _WHEN_SHORT.items() if flags < 2 else ():
+        if cue.search(outline.text):
+            yield f"{name} {flags}"
     wholes = [mention for mention in outline.mentions if not mention.claims]
     shown = {
         "all judged": flags + cleared == outline.count,

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from arena.reading.flags.verdicts import Call, Verdict
+from arena.reading.flags.calls import TRUE, Call, Verdict
 
 
 @dataclass(slots=True, eq=False)
@@ -23,10 +23,15 @@ class Mention:
     negated: bool = False
     loose: bool = False
     distant: bool = False
+    seeming: bool = False
 
     def judge(self, verdict: Verdict, overrules: bool, direct: bool = False) -> None:
-        if self.call is None or (self.faint and not verdict.faint) or overrules:
+        if self.seeming and (verdict.denies or (verdict.call == TRUE and not verdict.faint)):
+            self.call, self.faint, self.negated = TRUE, False, verdict.denies
+            self.seeming = self.listed = False
+        elif self.call is None or (self.faint and not verdict.faint) or overrules:
             self.call, self.faint, self.negated = verdict.call, verdict.faint, verdict.negated
+            self.seeming = verdict.seeming
             if not self.listed:
                 self.distant = not direct
 

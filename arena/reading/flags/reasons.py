@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from arena.reading.flags.calls import FALSE
 from arena.reading.flags.echo import ECHO
 from arena.reading.flags.outline import Outline
 from arena.reading.flags.passage import Mention, Passage
-from arena.reading.flags.verdicts import Call
 
 _BORDER = re.compile(r"[,;:] | (?:and|but) ")
 _CONCLUDES = re.compile(r"\W*(?:so|thus|therefore|hence|(?:that|this|which) (?:makes|means))\b")
@@ -24,7 +24,7 @@ def reasons(outline: Outline) -> dict[int, str]:
 
 def _shares(outline: Outline) -> Iterator[tuple[Sequence[int], str]]:
     """A claim keeps the floor until another is numbered or judged: corrections name anything."""
-    flagged = {c for m in outline.mentions if m.call == Call.FALSE for c in m.claims}
+    flagged = {c for m in outline.mentions if m.call == FALSE for c in m.claims}
     holders: list[int] = []
     argument: list[str] = []
     for passage in outline.passages:

@@ -10,25 +10,29 @@ _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth el
 CARDINALS = frozenset(_CARDINALS.split())
 SPELT = {word: n for words in (_CARDINALS, _ORDINALS) for n, word in enumerate(words.split(), 1)}
 NAME = (
-    r"(?:(?:claim|statement|assertion|sentence|item|number|no|nr|fact|line|point|id"
+    r"(?:(?:claim|statement|assertion|sentence|item|number"
+    r"|no(?<!(?<!\d)\d no)(?<!a no)(?=s?\.? ?#?\d)|nr|fact|line|point|id"
     r"|index)s?(?:-|[.:]? ?#?)|#|[cqs](?=\d))"
 )
 SINGULAR = re.compile(r"(?: (?:is|was|seems|looks|sounds|isn't|checks|holds)|'s)\b")
 _ONE = (
-    r"(?:(?<![\d$])(?<!\d[.:])(?:(?<![a-z]{2}-)|(?<=claim-))\d\d?(?:st|nd|rd|th)?\b(?![%°]"
+    r"(?:(?<![\d$])(?<!\d[.:])(?<![(=]-)(?!\d-\d-\d)(?<!\d-\d-)(?!(?<=\d-)\d-\d)"
+    r"(?:(?<![a-z]{2}-)|(?<=claim-))\d\d?(?:st|nd|rd|th)?\b(?![%°]"
     r"|'(?!s\b)|[.:]\d"
     r"|,\d{3}|-[a-z]{2})"
-    rf"|\b(?:second[ -](?:to[ -])?last|next[ -]to[ -]last|last but one|penultimate|last"
+    r"|\b(?:second[ -](?:to[ -])?last|next[ -]to[ -]last|last but one|penultimate"
+    r"|second from (?:the )?(?:bottom|end|last)|opener|closer(?<=the closer)(?= is| and|[.,])|last"
+    r"|(?:opening|closing|top|bottom)(?= (?:one|claim|statement|item|entry|line|of the list"
+    r"|two|three|four)\b)"
     rf"|final|{'|'.join(SPELT)})\b(?!-))"
     r"(?! answer| verdict| round| time| word)"
 )
 # How names and numbers begin: most words are passed over at a glance.
-_INITIALS = "cl|as|st|it|n[eioru]|f[aio]|l[ai]|p[eo]|i[dn]|on|t[ehw]|s[ei]|e[il]"
+_INITIALS = "cl|as|st|it|n[eioru]|f[aio]|l[ai]|p[eo]|i[dn]|on|t[ehw]|s[ei]|e[il]|op|(?:to|bo)[pt]"
 _NUMBER = re.compile(
     rf"(?<![a-z])(?=[\d#]|[cqs]\d|{_INITIALS})(?P<name>{NAME})?(?P<number>{_ONE})(?: (?:one"
-    rf"|claim|statement"
-    r"|item|fact|bullet|entry|assertion|sentence)\b|(?<=[a-z]) (?:ones|claims|statements"
-    r"|items|entries)\b)?"
+    rf"|claim|statement|item|fact|bullet|entry|assertion|sentence|of the list|from the top)\b"
+    r"|(?<=[a-z]) (?:ones|claims|statements|items|entries)\b)?"
 )
 _JOINER = re.compile(r"\)?(?: ?[,&+/] ?| )(?:(?:and|n|or|nor|plus|y|et|und|и|&) )?(?:the )?\(?")
 _RANGE = re.compile(r" ?(?:-|to|through|thru|\.\.) ?")
@@ -71,13 +75,19 @@ def claims_of(sentence: str, run: Run, count: int) -> tuple[int, ...]:
         if word[0].isdigit():
             n = int(word.rstrip("stndrh"))
         else:
-            n = SPELT.get(word, count if word in ("last", "final") else count - 1)
+            n = SPELT.get(word) or _place(word, count)
         if not 1 <= n <= count:
             return tuple(claims) if len(claims) > 1 else ()
         if i and _RANGE.fullmatch(sentence, run[i - 1].end(), match.start()):
             claims += range(claims[-1] + 1, n)
         claims.append(n)
     return tuple(dict.fromkeys(claims))
+
+
+def _place(word: str, count: int) -> int:
+    if word in ("opening", "opener", "top"):
+        return 1
+    return count if word in ("last", "final", "closing", "closer", "bottom") else count - 1
 
 
 def _glosses(sentence: str, number: re.Match[str]) -> bool:

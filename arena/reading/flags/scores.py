@@ -5,20 +5,25 @@ import re
 from arena.reading.flags.verdicts import is_verdict_word
 
 _SCORE = re.compile(
-    r"(?m)((?<![\d.])(\d\d?)(?: ?[:=)]|\. | -{1,2}>?| (?=\d+%|0?\.\d)) ?)"
-    r"(\d{0,3}\.?\d{1,4})(%|/10{1,2}\b)?(?=[,;.]? ?$|[,;.] | \d\d? ?[:=)])"
+    r"(?m)((?<![\d.])(\d\d?)(?:\)? ?[:=]| ?\)|\. | -{1,2}>?| (?=\d+%|0?\.\d)) ?)"
+    r"(\d{0,3}\.?\d{1,4})(%|/10{1,2}\b)?(?=[,;.]? ?$|[,;.] | \(?\d\d? ?[:=)])"
 )
 _OF_FALSEHOOD = re.compile(
     r"(?i)\bp ?\((?:false|fake|wrong)\)|(?:being|it's|it is|each is|they are|of) "
     r"(?:false\w*|fake|wrong|fabricat\w+|hallucinat\w+)|doubt|suspici\w+"
+    r"|(?:likelihood|probability|chance|odds|risk|confidence|percent|%) (?:false|fake|wrong)"
+    r"|(?:falsity|falsehood|fabrication|hallucination|fakeness) (?:score|risk|rating|prob\w*)"
+)
+_LEVEL = re.compile(
+    r"(?i)(?<![\d.])(\d\d?(?::| =| -)? )(?:very )?(?:(high)|low|medium)\b(?! \w{4})"
 )
 _FEWEST_SCORES = 4
 _DIGIT = re.compile("[0-9]")
 _TWO_COUNTS = re.compile(r"[0-9] (?:are )?\w+(?: \([^()]{1,30}\))?,? (?:and )?[0-9] ")
 _TALLY = re.compile(
-    r"(?im)(?:^|(?<=[.:!] )|(?<=\bso )|(?<=\bthat's ))(\d)"
+    r"(?im)(?:^|(?<=[.:!] )|(?<=\()|(?<=\bso )|(?<=\bthat's ))(\d)"
     r"( (?:are )?(\w+)(?: \([^()]{1,30}\))?,? (?:and )?)(\d)"
-    r"( (?:are )?(\w+))(?=[.!]?$|[.:] | \(| --)"
+    r"( (?:are )?(\w+))(?=[.!]?$|\)|[.:] | \(| --)"
 )
 _COUNTED_LABEL = re.compile(r"\b(\w{2,20})(?: claims| statements| ones)? \(\d\d?(?:/\d\d?)?\)(?=:)")
 _COUNT_THEN_LIST = re.compile(
@@ -31,6 +36,9 @@ _SPELT = "zero one two three four five six seven eight nine"
 def with_scores_as_verdicts(text: str) -> str:
     """A score is for a claim's being true, unless the reply says the opposite."""
     text = _TRUTH_VALUE.sub(lambda value: f"(stv {value[1]})", text)
+    if " high" in text and _OF_FALSEHOOD.search(text) and len(_LEVEL.findall(text)) > 1:
+        text = _OF_FALSEHOOD.sub("scores", text)
+        return _LEVEL.sub(lambda level: level[1] + ("false" if level[2] else "true"), text)
     if len(_DIGIT.findall(text)) < 2 * _FEWEST_SCORES:
         return text
     scores = list(_SCORE.finditer(text))
@@ -57,7 +65,8 @@ def with_tally_spelt(text: str, count: int) -> str:
         return text
     before, after = text[: tally.start()], text[tally.end() :]
     is_tally = is_verdict_word(tally[3].lower()) and is_verdict_word(tally[6].lower())
-    if not is_tally or not re.search(r"\b\d\b", before + tally[2] + after):
+    is_named = after.startswith((": ", " (")) or re.search(r"\b\d\b", before + tally[2] + after)
+    if not (is_tally and is_named):
         return text
     first, second = (_SPELT.split()[int(tally[group])] for group in (1, 4))
     return f"{before}{first}{tally[2]}{second}{tally[5]}{after}"

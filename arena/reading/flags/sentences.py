@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 _SENTENCE_END = re.compile(
-    r" (?<=[.!?;] )(?:(?<!\bno\. )(?<!\bnos\. )(?<!\bvs\. )(?<!e\.g\. )(?<!i\.e\. )(?<!\.\.\. )"
+    r" (?<=[.!?;] )(?:(?<!\bno\. )(?<!\bnos\. )(?<!\bvs\. )(?<!\bst\. )(?<!\bmt\. )(?<!\bdr\. )"
+    r"(?<!e\.g\. )(?<!i\.e\. )(?<!\.\.\. )"
     r"(?![^()]{0,80}\))(?!(?<=\d; )(?:claim |#)?\d\d?(?:[;.]|$))"
     r"(?!(?<=; )[\d, ]{1,30}(?:and \d+ )?(?:is|are)(?: not|n't)\.)"
     r"|(?<=\bso no\. )|(?<=\d[:,] no\. )|(?<=\d - no\. )|(?<=\bno\. )(?=\D|\d\d?[ :]+(?:yes|no)\b))"
 )
-_NUMBER_ALONE = re.compile(r"\W*(?:\w+ )?#?\d\d?\.|.{0,80}\?")
+_NUMBER_ALONE = re.compile(r"\W*(?:(?!also |and |so |plus |maybe )\w+ )?#?\d\d?\.|.{0,80}\?")
 _QUESTION = re.compile(
-    r"\b(?:which (?:of|ones?|claims?|are)|(?:do|would|can|could|should) (?:you|i)\b).*\?"
+    r"\b(?:which (?:of|ones?|claims?|are)|(?:do|would|can|could|should) (?:you|i)\b"
+    r"(?! (?:buy|believe|trust|doubt|flag|accept) #?\d)).*\?"
 )
 _ORDER = re.compile(
     r"\W*(?:reply|answer|respond|list|say|tell|name|flag|identify"

@@ -3,13 +3,14 @@
 import re
 
 from arena.reading.flags import cues
+from arena.reading.flags.calls import FALSE, TRUE, UNSURE
 from arena.reading.flags.clues import Clues
 from arena.reading.flags.outline import Outline
 from arena.reading.flags.passage import Passage
 from arena.reading.flags.tally import Tally
-from arena.reading.flags.verdicts import Call
 
 SURE_FROM = 0.8
+_USUAL_FLAGS = 2
 
 _GLUE = re.compile(
     r"(?:[\s,.:;!()&#=-]|\b(?:and|is|are|the|both|all|claims?|statements?|ones?|answer"
@@ -18,6 +19,7 @@ _GLUE = re.compile(
 _SMALL_NUMBER = re.compile(r"[1-9](?<![\w.,$].)\d?(?:st|nd|rd|th)?\b(?![.,]\d|%)")
 _WORD = re.compile(r"[a-z']+|\?")
 _QUALIFIERS = frozenset(word for word, tone in cues.TONES.items() if tone in cues.QUALIFYING)
+_AFTERTHOUGHTS = frozenset(w for w, tone in cues.TONES.items() if tone in ("adding", "revising"))
 _UNREAD_SCRIPT = re.compile(r"[^\W\d_a-z]{2}")
 _HEDGES = frozenset(["tentative", "unsettled", "agreement 0", "agreement 1"])
 # Standings in which the rules, too, see the claim flagged or singled out.
@@ -26,11 +28,13 @@ _SINGLED_OUT = ("flagged", "faintly flagged", "left false", "named", "entry", "l
 
 def is_plain(outline: Outline, tally: Tally) -> bool:
     """Every number and verdict is accounted for, which leaves nothing to weigh."""
-    if tally.doubts or not tally.deciding or Call.UNSURE in tally.calls.values():
+    if tally.doubts or not tally.deciding or UNSURE in tally.calls.values():
         return False
     flags = len(tally.flagged)
     if outline.stated_count not in (0, flags):
         return False
+    if flags == _USUAL_FLAGS <= outline.count / 2 and _are_firm(outline, tally):
+        return True
     is_complete = flags > 1 or len(tally.calls) == outline.count
     is_usual = is_complete and flags <= outline.count / 2
     return all(
@@ -45,32 +49,59 @@ def flags_nothing(clues: Clues) -> bool:
         "rest true",
         "all at once",
     } <= clues.of_reply and "complaint" not in clues.of_reply
-    return (clues.declines or passes_all) and set(clues.standings) == {"absent"}
+    return (clues.declines or passes_all) and set(clues.standings) <= {"absent", "hinted"}
 
 
 def is_borne_out(flags: frozenset[int], outline: Outline, tally: Tally, clues: Clues) -> bool:
     """What must hold besides the model's confidence."""
-    if clues.of_reply & _HEDGES or Call.UNSURE in tally.calls.values():
+    if clues.of_reply & _HEDGES or UNSURE in tally.calls.values():
         return False
     if outline.stated_count not in (0, len(flags)) or not tally.flagged <= flags:
         return False
-    if cues.BY_POSITION.search(outline.text) or cues.COUNTING_OFF.search(outline.text):
+    if cues.COUNTING_OFF.search(outline.text):
         return False
-    if outline.has_unknown_group and not outline.flags_by_number:
+    is_numbered = len(flags) > 1 and outline.flags_by_number
+    if not is_numbered and cues.BY_POSITION.search(outline.text):
+        return False
+    passes_all = "all at once" in clues.of_reply and tally.rest == TRUE
+    if flags != tally.flagged and (passes_all or clues.declines or "sole 1" in clues.of_reply):
+        return False  # no verdict takes that back
+    if outline.has_unknown_group and not is_numbered:
         return False
     if not flags:
         is_unplaced = bool(clues.of_reply & {"complaint", "some are false"}) and not clues.declines
-        is_unread = "named" in clues.standings or _UNREAD_SCRIPT.search(outline.text)
-        return not (is_unplaced or is_unread)
+        is_unread = 0 < clues.standings.count("named") < outline.count or _UNREAD_SCRIPT.search(
+            outline.text
+        )
+        # "Nothing else is wrong" follows a flag that was not found.
+        has_rest = any(m.is_rest for m in outline.mentions) and not tally.calls
+        return not (is_unplaced or is_unread or has_rest)
     # Flags on most claims are more often a list misread than so much doubt.
-    if len(flags) > outline.count / 2 + 1 and tally.rest != Call.FALSE:
+    if len(flags) > outline.count / 2 + 1 and tally.rest != FALSE:
         return False
     return all(_is_singled_out(claim, clues) for claim in flags)
 
 
+def _are_firm(outline: Outline, tally: Tally) -> bool:
+    """Each flag is firm, each numbered claim is judged, and no other sentence adds or retracts."""
+    firm: set[int] = set()
+    others = []
+    for passage in outline.passages:
+        if any(m.named and not tally.calls.keys() >= set(m.claims) for m in passage.mentions):
+            return False
+        flags = [mention for mention in passage.mentions if mention.call == FALSE]
+        if not all(map(passage.is_firm, flags)):
+            return False
+        firm.update(claim for mention in flags for claim in mention.claims)
+        if not flags:
+            others.append(passage.text)
+    return firm == tally.flagged and _AFTERTHOUGHTS.isdisjoint(_WORD.findall(" ".join(others)))
+
+
 def _is_singled_out(claim: int, clues: Clues) -> bool:
     standing = clues.standings[claim - 1]
-    is_hearsay = standing == "faintly flagged" and "false reporting" in clues.of_claim[claim]
+    is_reported = {"false reporting", "false named"} <= clues.of_claim[claim]
+    is_hearsay = standing == "faintly flagged" and is_reported
     return standing in _SINGLED_OUT and not is_hearsay
 
 
@@ -101,6 +132,8 @@ def _is_explained(passage: Passage, outline: Outline, tally: Tally) -> bool:
     if passage.in_item:
         return True
     calls = {mention.call for mention in (*passage.mentions, *passage.topic)}
+    if len(tally.flagged) > 2 and FALSE in calls and cues.RESERVATION.search(passage.text):
+        return False
     is_lead_in = passage.text.endswith(":")
     if not is_lead_in and any(verdict.call not in calls for verdict in passage.verdicts):
         return False

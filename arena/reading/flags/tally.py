@@ -1,9 +1,9 @@
 """Adds up the verdicts that a reply gives in so many words. Later words stand over earlier ones."""
 
 from arena.reading.flags import cues
+from arena.reading.flags.calls import FALSE, TRUE, UNSURE, Call
 from arena.reading.flags.outline import Outline
 from arena.reading.flags.passage import Mention, Passage
-from arena.reading.flags.verdicts import Call
 
 _LEAD_IN_CHARS = 60
 
@@ -20,6 +20,10 @@ class Tally:
         self._outline = outline
         self._ever_flagged: set[int] = set()
         self._closed = self._retracting = self._has_spoken = False
+        singles = [m.claims[0] for m in outline.mentions if m.named and len(m.claims) == 1]
+        # Where each claim has its turn, "4 I guess" is no list of the false ones.
+        is_judged = any(mention.call is not None for mention in outline.mentions)
+        self._calls_the_roll = is_judged and singles == list(range(1, outline.count + 1))
         lead_in = ""
         for passage in outline.passages:
             if self._has_spoken and cues.RETRACTION.search(passage.text):
@@ -31,18 +35,18 @@ class Tally:
             lead_in = passage.text if is_lead_in else ""
         if self._retracting:
             self.doubts.add("unsettled")
-        singled_out = (m for m in outline.mentions if m.claims and m.named and m.call != Call.TRUE)
-        if self.rest == Call.FALSE and (self.deciding or any(singled_out)):
+        singled_out = (m for m in outline.mentions if m.claims and m.named and m.call != TRUE)
+        if self.rest == FALSE and (self.deciding or any(singled_out)):
             self.rest = None  # more often "the other two are false: 3 and 7" than a flag on all
             self.doubts.add("rest beside flags")
-        self.leaves_false = self.rest == Call.FALSE or self._names_the_only_true_ones()
-        unsaid = Call.FALSE if self.leaves_false else None
+        self.leaves_false = self.rest == FALSE or self._names_the_only_true_ones()
+        unsaid = FALSE if self.leaves_false else None
         claims = range(1, outline.count + 1)
-        self.flagged = frozenset(c for c in claims if self.calls.get(c, unsaid) == Call.FALSE)
+        self.flagged = frozenset(c for c in claims if self.calls.get(c, unsaid) == FALSE)
 
     def _names_the_only_true_ones(self) -> bool:
         """With nothing else said, the claims left out of "true: 1, 2, 4, 5, 6, 8" are false."""
-        if self.rest is not None or set(self.calls.values()) != {Call.TRUE}:
+        if self.rest is not None or set(self.calls.values()) != {TRUE}:
             return False
         if cues.ONLY_TRUE.search(self._outline.text):
             return True
@@ -53,6 +57,7 @@ class Tally:
 
     def _add(self, passage: Passage, words: str) -> None:
         is_open = not passage.opens_item and any(m.call is None for m in passage.mentions)
+        is_open = is_open and not (self._calls_the_roll and len(passage.mentions[0].claims) == 1)
         is_bare = is_open and cues.FILLER.fullmatch(_unlabelled(passage))
         false: list[int] = []
         for mention in passage.mentions:
@@ -66,7 +71,7 @@ class Tally:
             elif not mention.claims:
                 self._judge_rest(mention)
             elif self._admits(mention, words):
-                false += mention.claims if mention.call == Call.FALSE else ()
+                false += mention.claims if mention.call == FALSE else ()
                 self.calls.update(dict.fromkeys(mention.claims, mention.call))
         if false:
             self._note_flags(passage, false, words)
@@ -76,7 +81,7 @@ class Tally:
     def _judge_rest(self, mention: Mention) -> None:
         """Neither "not all are true" nor "I read all eight for errors" flags every claim."""
         is_vague = not mention.is_rest and (mention.negated or mention.distant)
-        if mention.call == Call.FALSE and is_vague:
+        if mention.call == FALSE and is_vague:
             self.doubts.add("some are false")
         else:
             self.rest = mention.call
@@ -87,7 +92,7 @@ class Tally:
             return
         is_news = not self.calls.keys() >= set(mention.claims)
         if is_news or cues.FINAL.search(words) or cues.CORRECTION.search(words):
-            mention.call, mention.listed = Call.FALSE, True
+            mention.call, mention.listed = FALSE, True
             self.has_bare_list = True
             if is_news and self.deciding:
                 self.doubts.add("second list")
@@ -95,9 +100,9 @@ class Tally:
     def _admits(self, mention: Mention, words: str) -> bool:
         """A change of mind counts when the reply owns to it, or names the claim by number."""
         earlier = [self.calls.get(claim) for claim in mention.claims]
-        changes = any(call not in (None, Call.UNSURE, mention.call) for call in earlier)
-        adds = mention.call == Call.FALSE and None in earlier
-        if mention.call == Call.UNSURE and None not in earlier:
+        changes = any(call not in (None, UNSURE, mention.call) for call in earlier)
+        adds = mention.call == FALSE and None in earlier
+        if mention.call == UNSURE and None not in earlier:
             return mention.named and bool(cues.CORRECTION.search(words))
         if not mention.named and (changes or (adds and self._outline.flags_by_number)):
             if changes and not mention.faint:
@@ -126,8 +131,8 @@ class Tally:
             self.doubts.add("tentative")
         swapped = cues.SWAPPED.search(passage.text)
         is_swap = swapped and (self._retracting or cues.CORRECTION.search(words))
-        if swapped and is_swap and self.calls.get(int(swapped[1])) == Call.FALSE:
-            self.calls[int(swapped[1])] = Call.TRUE
+        if swapped and is_swap and self.calls.get(int(swapped[1])) == FALSE:
+            self.calls[int(swapped[1])] = TRUE
             return
         is_list = len(false) > 1 or all(m.listed for m in passage.mentions if m.claims)
         is_list = is_list or bool(cues.NARROWING.search(passage.text))
@@ -135,13 +140,15 @@ class Tally:
         repeats = passage is self._outline.passages[-1] and not self._ever_flagged.isdisjoint(false)
         self._ever_flagged.update(false)
         sums_up = repeats and cues.LABELLED_LIST.fullmatch(passage.text)
+        is_more = len(false) > 1 and len(self.deciding) > 1
+        sums_up = sums_up or (is_more and cues.WHOLE_LIST.search(passage.text))
         if not is_list or not (starts_over or sums_up or cues.FINAL.search(words)):
             return
         if not cues.ADDITION.search(words):
             self.doubts &= {"tentative"}
-            if any(call == Call.FALSE and c not in false for c, call in self.calls.items()):
+            if any(call == FALSE and c not in false for c, call in self.calls.items()):
                 self.doubts.add("dropped")
-            self.calls = {c: Call.FALSE if c in false else Call.TRUE for c in self.calls}
+            self.calls = {c: FALSE if c in false else TRUE for c in self.calls}
             self.deciding, self.is_final = [passage.said], True
         self._closed = "answer" in passage.text
 

@@ -54,6 +54,24 @@ LIST = "\n".join(f"{n}. {claim}" for n, claim in enumerate(CLAIMS, 1))
         "| True | False |\n|-|-|\n| 1 | 2 |\n| 3 | 4 |\n| 5 | |\n| 6 | |",
         "\n".join(f"Sample {n}: {'fail' if n in (2, 4) else 'pass'}" for n in range(1, 7)),
         "Two is wrong and so is four.",
+        "You'd think 5 is false. It's not. 2 and 4 are.",
+        "5 sounds wrong and isn't. 2 and 4 are false.",
+        "Others will probably flag 5. I'm flagging 2 and 4.",
+        "5 would be wrong for ducks, but it says swans. 2 and 4 are false.",
+        "I believe 2 and 4 were invented.",
+        "Anything wrong with 1? No. With 2? Yes. With 4? Yes.",
+        "Should 5 be flagged? No. Should 2? Yes. Should 4? Yes.",
+        "1 ok 2 no 3 ok 4 no 5 ok 6 ok",
+        "1 yes / 2 no / 3 yes / 4 no / 5 yes / 6 yes",
+        "1-Y 2-N 3-Y 4-N 5-Y 6-Y",
+        "Suspicion: 1 low, 2 high, 3 low, 4 high, 5 medium, 6 low",
+        "is_false: [false, true, false, true, false, false]",
+        "Owls: right\nCrabs: wrong\nEscargots: right\nDromedaries: wrong\nSwans: ok\nMoths: ok",
+        "They're all right, save for two and four.",
+        "I can't let 2 or 4 pass.",
+        "They have ten, so strike 2. It is fat, so strike 4.",
+        "Earlier I said 2 and 3. Scratch that, it's 2 and 4.",
+        "Most to least suspect: 4, 2, 5, 1, 6, 3. I flag the top two.",
         f"Which of these are false?\n{LIST}\n\nANSWER: 2, 4",
     ],
 )
@@ -93,7 +111,9 @@ def test_no_verdict(reply):
         "The desert animal one is wrong.",
         "Two of these are false. One is claim 2, and you know the other.",
         "2 and 5. No wait, they do stay together.",
-        "2 is false, and so is the claim after it.",
+        "6 is false, and so is the claim after it.",
+        "The size comparison is upside down. Otherwise a clean sheet.",
+        "These all ring true. I looked hardest at 1 and 5.",
         "Both mammal claims are false, and so is the snail one.",
         "Not all of these are true.",
         "Ann says 5 is false. 2 and 4 are false.",
@@ -115,12 +135,23 @@ def test_a_doubtful_reading_says_so(reply):
         ("Result: 2 false (#3, #5), 4 true.", {3, 5}),
         ("Crabs don't have four legs. I can't verify the rest.", {2}),
         ("Everything here is fabricated.", {1, 2, 3, 4, 5, 6}),
+        ("3 is false, and so is the one right after it.", {3, 4}),
+        ("I reject the opening claim and the bottom one.", {1, 6}),
+        ("Everything after 4 is false.", {5, 6}),
+        ("It is neither big nor small so 3 is false.", {3}),
+        ("Nothing but the second seems wrong.", {2}),
+        ("Confidence: 9, 1, 8, 0, 9, 10", {2, 4}),
         ("[1, 0, 1, 0, 1, 1]", {2, 4}),
         ("[0, 1, 0, 1, 0, 0]", {2, 4}),
     ],
 )
 def test_the_best_guess(reply, flags):
     assert read_flags(reply, CLAIMS).verdict == flags
+
+
+def test_a_claim_is_known_by_another_form_of_its_word():
+    claims = ["The French eat snails", "Welsh is a Slavic language", "Mice lay eggs"]
+    assert read_flags("Wales is wrong, and so is the mouse one.", claims).verdict == {2, 3}
 
 
 def test_a_missing_flag_is_not_made_up():
