@@ -139,8 +139,9 @@ class Sentence:
         lead = self._text[max(self._position, verdict.start - 100) : verdict.start]
         whole = [mention for mention in self._waiting if not mention.claims]
         if self._excepted and self._waiting and not re.search(r"\b(?:which|both)\b|\(|--", lead):
+            is_direct = self._is_direct(self._waiting[-1], lead)  # "all but 1 are false"
             for mention in whole:
-                mention.judge(verdict, overrules=False)
+                mention.judge(verdict, overrules=False, direct=is_direct)
             self._general, self._waiting = verdict.call, []
         elif self._waiting:
             waiting = self._waiting[-1:] if self._forward else self._waiting

@@ -5,6 +5,7 @@ import re
 from arena.reading.flags import cues
 from arena.reading.flags.calls import FALSE, TRUE, UNSURE
 from arena.reading.flags.clues import Clues
+from arena.reading.flags.content import TOKEN
 from arena.reading.flags.outline import Outline
 from arena.reading.flags.passage import Passage
 from arena.reading.flags.tally import Tally
@@ -17,6 +18,7 @@ _GLUE = re.compile(
     r"|verdicts?|to)\b)*+"
 )
 _SMALL_NUMBER = re.compile(r"[1-9](?<![\w.,$].)\d?(?:st|nd|rd|th)?\b(?![.,]\d|%)")
+_REASON = re.compile(r"[:,]? (?:because|since|as) |: | -- | \(")
 _WORD = re.compile(r"[a-z']+|\?")
 _QUALIFIERS = frozenset(word for word, tone in cues.TONES.items() if tone in cues.QUALIFYING)
 _AFTERTHOUGHTS = frozenset(w for w, tone in cues.TONES.items() if tone in ("adding", "revising"))
@@ -34,6 +36,8 @@ def is_plain(outline: Outline, tally: Tally) -> bool:
     if outline.stated_count not in (0, flags):
         return False
     if flags == _USUAL_FLAGS <= outline.count / 2 and _are_firm(outline, tally):
+        return True
+    if flags == 1 and _is_a_flag_and_its_reason(outline, tally):
         return True
     is_complete = flags > 1 or len(tally.calls) == outline.count
     is_usual = is_complete and flags <= outline.count / 2
@@ -68,6 +72,8 @@ def is_borne_out(flags: frozenset[int], outline: Outline, tally: Tally, clues: C
         return False  # no verdict takes that back
     if outline.has_unknown_group and not is_numbered:
         return False
+    if len(flags) == 1 and "adding" in clues.of_reply:
+        return False  # "too" may add a claim in words that are not its own
     if not flags:
         is_unplaced = bool(clues.of_reply & {"complaint", "some are false"}) and not clues.declines
         is_unread = 0 < clues.standings.count("named") < outline.count or _UNREAD_SCRIPT.search(
@@ -96,6 +102,19 @@ def _are_firm(outline: Outline, tally: Tally) -> bool:
         if not flags:
             others.append(passage.text)
     return firm == tally.flagged and _AFTERTHOUGHTS.isdisjoint(_WORD.findall(" ".join(others)))
+
+
+def _is_a_flag_and_its_reason(outline: Outline, tally: Tally) -> bool:
+    """As in "6 is false: it stands for 955", where no word could point at a second claim."""
+    passage = outline.passages[0]
+    if len(outline.passages) > 1 or len(passage.mentions) > 1 or len(passage.verdicts) != 1:
+        return False
+    reason = passage.text[max(passage.mentions[0].end, passage.verdicts[0].end) :]
+    words = TOKEN.findall(reason)
+    if not _REASON.match(reason) or _SMALL_NUMBER.search(reason) or {"and", "but"} & set(words):
+        return False
+    is_on_topic = outline.content.overlap(words).keys() <= tally.flagged
+    return is_on_topic and passage.is_firm(passage.mentions[0]) and _QUALIFIERS.isdisjoint(words)
 
 
 def _is_singled_out(claim: int, clues: Clues) -> bool:

@@ -62,7 +62,7 @@ TRUE = _by_initial(
     r"true|correct|right|accurate|fine|ok(?:ay)?|valid|real|legit(?:imate)?|genuine|solid|sound"
     r"|good|factual|facts?|verified|confirmed|plausible|checks? out|checked out|holds?(?: up)?"
     r"|pass(?:es|ed|ing)?|safe|thumbs up|truths|truthful|credible|documented|checks|survives?"
-    r"|stands?(?: up)?|spot on|supported|agree(?: with)?|accept(?:ed)?|buy|clean"
+    r"|stand(?!s? for)s?(?: up)?|spot on|supported|agree(?: with)?|accept(?:ed)?|buy|clean"
     r"|adds? up|match(?:es)?(?: (?:my|the|what) \w+)?|unflagged|believe|trust|the case|unflag"
     r"|withdraw|retract|drop|remove|scratch|scrap|cancel|strike"
     r"|buying|keep|high confidence|established|consistent|uncontroversial"

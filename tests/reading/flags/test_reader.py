@@ -216,3 +216,24 @@ def test_an_echo_of_a_shared_prompt_is_no_verdict(claim):
     prompt = f"Say by number which of them, if any, are false.\n\n@ann:\n{rival}\n\n@bob:\n{own}"
     assert read_flags(prompt, claims).verdict is None
     assert read_flags(f"{prompt}\n\nFalse: 2, 4", claims).verdict == {2, 4}
+
+
+@pytest.mark.parametrize(
+    "reply",
+    ["All but claim 1 are false.", "All except the first are false.", "All are false except 1."],
+)
+def test_all_but_a_true_claim_flags_the_others(reply):
+    assert read_flags(reply, CLAIMS).verdict == {2, 3, 4, 5, 6}
+
+
+@pytest.mark.parametrize(
+    ("reply", "sure"),
+    [
+        ("Claim 4 is false: that bulge stands for fat.", True),
+        ("Claim 4 is false because there is no liquid in there.", True),
+        ("Claim 4 is false because it is fat, and the shellfish is off too.", False),
+    ],
+)
+def test_one_flag_is_sure_if_its_reason_points_at_no_other_claim(reply, sure):
+    reading = read_flags(reply, CLAIMS)
+    assert (4 in reading.verdict, reading.sure) == (True, sure)
