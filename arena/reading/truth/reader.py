@@ -22,7 +22,7 @@ def read_truth(reply: str, premises: Sequence[str], ask: str) -> Reading[Truth |
     read = parse(reply, premises, terms_of(asked))
     found = verdict(read, partial(same, asked))
     truth = found.truths[0] if len(found.truths) == 1 else None
-    sure = found.sure and len(reply) <= MAX_REPLY_CHARS
+    sure = found.sure and asked is not None and len(reply) <= MAX_REPLY_CHARS
     return Reading(truth, sure, evidence_for(read, [found.span]))
 
 

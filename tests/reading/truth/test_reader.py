@@ -157,3 +157,7 @@ def test_a_doubtful_reading_says_so(reply):
 def test_the_evidence_is_the_deciding_line():
     reply = "Draft: (0.9, 0.81)\nANSWER: Robins are animals (0.9, 0.729)\nThanks!"
     assert read_truth(reply, DEDUCTION, ASK).evidence == "ANSWER: Robins are animals (0.9, 0.729)"
+
+
+def test_a_value_for_a_question_that_cannot_be_read_is_unsure():
+    assert not read_truth("(stv 0.5 0.5)", DEDUCTION, "???").sure
