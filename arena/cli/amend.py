@@ -9,7 +9,7 @@ from arena.cli import context
 from arena.cli.context import Id, Json, can_ask, print_json, say, store_here
 from arena.cli.tables import print_results
 from arena.errors import ArenaError
-from arena.log.entries import Aborted, Mark, Noted
+from arena.log.entries import Aborted, Mark
 from arena.log.journal import Journal
 from arena.log.lock import sole_user
 from arena.organiser import amending
@@ -19,6 +19,7 @@ from arena.scoring import Sheet, results_of
 AgentOption = Annotated[str, typer.Option(metavar="@HANDLE")]
 EventOption = Annotated[str, typer.Option(help="Such as syllogism.")]
 _ITEM = "As `arena score --explain` names it, such as round/2."
+_NOW = {True: ", now sure", False: ", now unsure"}
 Reason = Annotated[str, typer.Option(help="It stays on record.")]
 
 
@@ -38,14 +39,10 @@ def rescore(
             asks = bool(news) and not apply and not as_json and can_ask()
             applied = bool(news) and (apply or (asks and typer.confirm("Apply this?", err=True)))
             if applied:
-                text = f"Rescored: {len(news)} marks were replaced."
-                await journal.append(*news, Noted(topic="rescored", text=text))
+                await journal.append(*amending.rescoring(journal.entries, news))
                 await context.post_news_if_possible(store, journal.tournament)
         if as_json:
-            changes = [
-                {**m.id._asdict(), "old": _value(sheet.marks.get(m.id)), "new": m.value}
-                for m in news
-            ]
+            changes = [_change(sheet.marks.get(mark.id), mark) for mark in news]
             print_json({"tournament": journal.tournament, "changes": changes, "applied": applied})
         elif news:
             say("Applied." if applied else "Nothing was changed. Add --apply to accept it.")
@@ -137,12 +134,15 @@ def _print_changes(journal: Journal, sheet: Sheet, news: list[Mark]) -> None:
         say(f"Today's code gives tournament {journal.tournament} the same marks. No changes.")
         return
     for mark in news:
-        old = _value(sheet.marks.get(mark.id))
-        say(f"{' '.join(mark.id)}: {old} → {mark.value}. {mark.reason}")
+        old = sheet.marks.get(mark.id)
+        doubt = "" if old is None or old.sure == mark.sure else _NOW[mark.sure]
+        say(f"{' '.join(mark.id)}: {old and old.value} → {mark.value}{doubt}. {mark.reason}")
     before = {one.agent: one.total for one in results_of(0, sheet).standings}
     for one in results_of(0, Sheet([*journal.entries, *news])).standings:
         say(f"Total of {one.agent}: {before[one.agent]:.1f} → {one.total:.1f}")
+    if cards := amending.new_cards(sheet, news):
+        say(f"New cards for the judges: {len(cards)}. Results are provisional until `arena judge`.")
 
 
-def _value(mark: Mark | None) -> float | None:
-    return mark.value if mark else None
+def _change(old: Mark | None, new: Mark) -> dict[str, object]:
+    return {**new.id._asdict(), "old": old and old.value, "new": new.value, "sure": new.sure}

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from arena.errors import ArenaError
 from arena.events.marking import changed, mark_agent
 from arena.events.registry import EVENTS
-from arena.log.entries import Corrected, Disputed, Entry, Mark, Unscored
+from arena.log.entries import Corrected, Disputed, Entry, JudgingClosed, Mark, Noted, Unscored
 from arena.log.journal import Journal
 from arena.organiser.desk import pick
 from arena.scoring import Sheet
@@ -23,6 +23,25 @@ def remarked(entries: Sequence[Entry]) -> list[Mark]:
         for agent in sheet.players:
             marks += mark_agent(event, deal, transcript, agent.handle, opened.own_questions)
     return changed(marks, sheet.marks)
+
+
+def new_cards(sheet: Sheet, marks: Iterable[Mark]) -> list[Mark]:
+    """Of marks that are about to be logged, those that the judges have not had before."""
+    cards = {card.id for card in sheet.cards()}
+    return [mark for mark in marks if mark.id not in cards and sheet.is_card(mark)]
+
+
+def rescoring(entries: Sequence[Entry], marks: Sequence[Mark]) -> list[Entry]:
+    """What to append to accept the marks. A closing covers no card that is new, so it reopens."""
+    sheet = Sheet(entries)
+    was_closed = any(isinstance(entry, JudgingClosed) for entry in entries)
+    reopened = [
+        Disputed(**mark.id._asdict(), by="rescoring", reason="It is no longer read for sure.")
+        for mark in new_cards(sheet, marks)
+        if was_closed
+    ]
+    note = Noted(topic="rescored", text=f"Rescored: {len(marks)} marks were replaced.")
+    return [*marks, *reopened, note]
 
 
 def marks_at(sheet: Sheet, agent: str, event: str, item: str, part: str = "") -> list[Mark]:
