@@ -1,4 +1,4 @@
-"""The labelled replies that the stance and answer readers are trained and measured on."""
+"""The labelled replies that the readers are trained and measured on."""
 
 import json
 import tomllib

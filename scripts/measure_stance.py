@@ -1,4 +1,4 @@
-"""Measure the stance and short-answer readers, and print the tables of docs/reading.md.
+"""Measure the stance and short-answer readers, and print their figures for docs/accuracy.md.
 
 Usage: python scripts/measure_stance.py FOLDER
 
@@ -7,12 +7,11 @@ the `dev` extra, because each fold trains a model of its own.
 """
 
 import sys
-import time
 from collections.abc import Callable, Sequence
-from itertools import cycle, islice
 from pathlib import Path
 
 from labelled_replies import Row, is_held_out, public_rows, real_stances, share_of, written_traps
+from reading_time import seconds, usual_time
 from train_stance import examples_of, train
 
 from arena.reading.answer import read_answer
@@ -22,7 +21,6 @@ from arena.reading.stance.study import study
 from arena.reading.stance.verdict import decide
 
 FOLDS = 10
-TIMED_REPLIES = 2_000
 LONG_REPLIES = ("It is 42, or not. ", "a", "1,", "no ", "Aa Bb. ", "(stv 0.5 ", "twenty ", "\n- 42")
 
 Reader = Callable[[Row], Reading[object]]
@@ -66,14 +64,12 @@ def print_with_held_out(name: str, results: Sequence[Result]) -> None:
 
 
 def print_times(name: str, read: Reader, rows: Sequence[Row]) -> None:
-    ordinary = _seconds(read, list(islice(cycle(rows), TIMED_REPLIES)))
+    ordinary = usual_time(read, rows)
     slowest = [
-        max(_seconds(read, [_repeated(piece, size)]) for piece in LONG_REPLIES)
+        max(seconds(read, [_repeated(piece, size)]) for piece in LONG_REPLIES)
         for size in (MAX_REPLY_CHARS // 10, MAX_REPLY_CHARS)
     ]
-    print(
-        f"| {name} | {ordinary:.2f} s | {slowest[0] * 1000:.0f} ms | {slowest[1] * 1000:.0f} ms |"
-    )
+    print(f"| {name} | {ordinary} | {slowest[0] * 1000:.0f} ms | {slowest[1] * 1000:.0f} ms |")
 
 
 def _right(results: Sequence[Result]) -> float:
@@ -82,13 +78,6 @@ def _right(results: Sequence[Result]) -> float:
 
 def _repeated(piece: str, size: int) -> Row:
     return {"question": "What is it?", "gold": ["42"], "reply": (piece * size)[:size]}
-
-
-def _seconds(read: Reader, rows: Sequence[Row]) -> float:
-    start = time.process_time()
-    for row in rows:
-        read(row)
-    return time.process_time() - start
 
 
 def main() -> None:
@@ -108,8 +97,8 @@ def main() -> None:
     print_with_held_out("Stance, real replies", real)
     print_with_held_out("Stance, balanced part", [pair for pair in real if pair[0]["id"] in ids])
     print_figures("Traps, reference set", [(row, stance_of(row)) for row in traps])
-    for name in ("stance_held_out", "stance_held_out_hard"):
-        print_figures(f"Traps, {name}", [(row, stance_of(row)) for row in written_traps(name)])
+    for name, file in (("held out", "stance_held_out"), ("hard", "stance_held_out_hard")):
+        print_figures(f"Traps, {name}", [(row, stance_of(row)) for row in written_traps(file)])
     print_with_held_out("Short answers", [(row, answer_of(row)) for row in answers])
 
 

@@ -7,7 +7,6 @@ Tune no rule on the held-out ones: their figures are the estimate for new replie
 """
 
 import argparse
-import time
 import tomllib
 from collections.abc import Iterator
 from itertools import cycle, islice
@@ -15,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from labelled_replies import WRITTEN, Row, public_rows
+from reading_time import TIMED_REPLIES, seconds, usual_time
 
 from arena.reading.flags import read_flags
 from arena.reading.notices import spoken
@@ -22,7 +22,6 @@ from arena.reading.result import MAX_REPLY_CHARS
 from arena.reading.truth import read_truth
 
 TOLERANCE = 0.0005
-TIMED_REPLIES = 2000
 
 
 def read(row: Row) -> tuple[Any, bool]:
@@ -62,15 +61,8 @@ def report(name: str, rows: list[Row], show_misses: bool) -> None:
             print(f"  {fault}: read {verdict}, labelled {row['label']}: {row['reply']!r}")
     print(
         f"{name:24} right {right}/{len(rows)}, right when sure {right_and_sure}/{sure}, "
-        f"sure {sure}/{len(rows)}, {TIMED_REPLIES:,} replies in {seconds(rows):.2f} s"
+        f"sure {sure}/{len(rows)}, {TIMED_REPLIES:,} replies in {usual_time(read, rows)}"
     )
-
-
-def seconds(rows: list[Row], count: int = TIMED_REPLIES) -> float:
-    start = time.process_time()
-    for row in islice(cycle(rows), count):
-        read(row)
-    return time.process_time() - start
 
 
 def repeated(reply: str, size: int) -> str:
@@ -82,7 +74,7 @@ def report_growth(name: str, rows: list[Row]) -> None:
     times = []
     for size in (MAX_REPLY_CHARS // 10, MAX_REPLY_CHARS):
         long = [{**row, "reply": repeated(row["reply"], size)} for row in rows[::10]]
-        times.append(max(seconds([row], 1) for row in long))
+        times.append(max(seconds(read, [row]) for row in long))
     print(f"{name:24} slowest at a tenth of the cap {times[0]:.3f} s, at the cap {times[1]:.3f} s")
 
 
