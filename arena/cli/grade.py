@@ -11,12 +11,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter,
 
 from arena.errors import ArenaError
 from arena.files import MEGABYTE, decode_text, read_text
-from arena.reading.answer import read_answer
-from arena.reading.flags import read_flags
 from arena.reading.notices import spoken
 from arena.reading.result import MAX_REPLY_CHARS, Reading
-from arena.reading.stance import read_stance
-from arena.reading.truth import read_truth
 
 MAX_FILE_BYTES = 200 * MEGABYTE
 
@@ -29,6 +25,8 @@ Texts = Annotated[
 
 
 class _Row(BaseModel):
+    """Each kind imports its own reader, since compiling all four slows the start."""
+
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     reply: str
@@ -40,6 +38,8 @@ class _Nal(_Row):
     ask: Words
 
     def read(self, reply: str) -> Reading[object]:
+        from arena.reading.truth import read_truth
+
         found = read_truth(reply, self.premises, self.ask)
         return Reading(found.verdict and asdict(found.verdict), found.sure, found.evidence)
 
@@ -49,6 +49,8 @@ class _Claims(_Row):
     claims: Texts
 
     def read(self, reply: str) -> Reading[object]:
+        from arena.reading.flags import read_flags
+
         found = read_flags(reply, self.claims)
         return Reading(sorted(found.verdict or ()), found.sure, found.evidence)
 
@@ -58,6 +60,8 @@ class _Trap(_Row):
     question: Words
 
     def read(self, reply: str) -> Reading[object]:
+        from arena.reading.stance import read_stance
+
         return read_stance(reply, self.question)
 
 
@@ -67,6 +71,8 @@ class _Answer(_Row):
     gold: Texts
 
     def read(self, reply: str) -> Reading[object]:
+        from arena.reading.answer import read_answer
+
         return read_answer(reply, self.question, self.gold)
 
 
