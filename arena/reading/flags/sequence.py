@@ -15,6 +15,7 @@ _RUN_TOGETHER = re.compile(
 _REORDERED = 0.7
 _SCORES = re.compile(r"[0-9](?<![\d.].)\d{0,2}(?:\.\d{1,3})?%?(?:, \d{1,3}(?:\.\d{1,3})?%?){4,98}+")
 _BITS = re.compile(r"[01](?<![\d.].)(?:[, ]{0,2}[01]){3,98}+(?!\d|\.\d)")
+_SIGNS = re.compile(r"(?:^|: ?)((?:[ynxo+-][, ]{0,2}){4,99}+)\.?$")
 
 
 def verdicts_in_order(outline: Outline) -> frozenset[int] | None:
@@ -45,13 +46,20 @@ def verdicts_in_order(outline: Outline) -> frozenset[int] | None:
 
 
 def rarer_bits(outline: Outline) -> frozenset[int] | None:
-    """A 1 or a high score may mean true or flagged, so the rarer kind is taken for the flags."""
+    """A 1, a "y" or a high score may mean true or flagged, so the rarer kind is the flags."""
     row = _BITS.search(outline.text)
     bits = re.findall("[01]", row[0]) if row else _scores_as_bits(outline.text)
+    bits = bits or _signs_as_bits(outline.text)
     if not bits or len(bits) != outline.count:
         return None
     rarer = min("01", key=bits.count)
     return frozenset(n for n, bit in enumerate(bits, 1) if bit == rarer)
+
+
+def _signs_as_bits(text: str) -> list[str]:
+    row = _SIGNS.search(text)
+    signs = re.findall("[^, ]", row[1]) if row else []
+    return [str(int(sign == signs[0])) for sign in signs] if len(set(signs)) == 2 else []
 
 
 def _scores_as_bits(text: str) -> list[str]:

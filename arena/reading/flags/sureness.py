@@ -9,6 +9,7 @@ from arena.reading.flags.content import TOKEN
 from arena.reading.flags.outline import Outline
 from arena.reading.flags.passage import Passage
 from arena.reading.flags.tally import Tally
+from arena.reading.words import COMMON_WORDS, MANNERS
 
 SURE_FROM = 0.8
 _USUAL_FLAGS = 2
@@ -23,6 +24,7 @@ _WORD = re.compile(r"[a-z']+|\?")
 _QUALIFIERS = frozenset(word for word, tone in cues.TONES.items() if tone in cues.QUALIFYING)
 _AFTERTHOUGHTS = frozenset(w for w, tone in cues.TONES.items() if tone in ("adding", "revising"))
 _UNREAD_SCRIPT = re.compile(r"[^\W\d_a-z]{2}")
+_ENGLISH = (COMMON_WORDS | MANNERS) - {"a", "and", "i", "s"}  # those also stand in lists of letters
 _HEDGES = frozenset(["tentative", "unsettled", "agreement 0", "agreement 1"])
 # Standings in which the rules, too, see the claim flagged or singled out.
 _SINGLED_OUT = ("flagged", "faintly flagged", "left false", "named", "entry", "loose", "described")
@@ -76,9 +78,8 @@ def is_borne_out(flags: frozenset[int], outline: Outline, tally: Tally, clues: C
         return False  # "too" may add a claim in words that are not its own
     if not flags:
         is_unplaced = bool(clues.of_reply & {"complaint", "some are false"}) and not clues.declines
-        is_unread = 0 < clues.standings.count("named") < outline.count or _UNREAD_SCRIPT.search(
-            outline.text
-        )
+        is_unread = 0 < clues.standings.count("named") < outline.count
+        is_unread = is_unread or _is_in_unknown_words(outline, tally, clues)
         # "Nothing else is wrong" follows a flag that was not found.
         has_rest = any(m.is_rest for m in outline.mentions) and not tally.calls
         return not (is_unplaced or is_unread or has_rest)
@@ -86,6 +87,14 @@ def is_borne_out(flags: frozenset[int], outline: Outline, tally: Tally, clues: C
     if len(flags) > outline.count / 2 + 1 and tally.rest != FALSE:
         return False
     return all(_is_singled_out(claim, clues) for claim in flags)
+
+
+def _is_in_unknown_words(outline: Outline, tally: Tally, clues: Clues) -> bool:
+    """Another language or notation may hold flags that a judge can read."""
+    if _UNREAD_SCRIPT.search(outline.text):
+        return True
+    is_understood = tally.calls or tally.rest is not None or clues.declines or outline.repeats_all
+    return not is_understood and _ENGLISH.isdisjoint(_WORD.findall(outline.text))
 
 
 def _are_firm(outline: Outline, tally: Tally) -> bool:

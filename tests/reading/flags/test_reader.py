@@ -103,6 +103,19 @@ def test_no_verdict(reply):
     assert read_flags(reply, CLAIMS).verdict is None
 
 
+@pytest.mark.parametrize("reply", ["B and D", "dos y cuatro", "②④", "第二和第四"])
+def test_a_reply_in_an_unknown_notation_is_left_to_the_judges(reply):
+    assert not read_flags(reply, CLAIMS).sure
+
+
+@pytest.mark.parametrize(
+    "reply", ["y n y n y y", "N, Y, N, Y, N, N", "+-+-++", "Marks: O X O X O O"]
+)
+def test_a_row_of_two_signs_flags_the_rarer_as_a_guess(reply):
+    reading = read_flags(reply, CLAIMS)
+    assert (reading.verdict, reading.sure) == ({2, 4}, False)
+
+
 @pytest.mark.parametrize(
     "reply",
     [
