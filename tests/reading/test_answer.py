@@ -207,3 +207,32 @@ def test_the_evidence_is_the_deciding_sentence():
 
 def test_a_reply_past_the_limit_is_unsure():
     assert outcome("Paris" + " " * MAX_REPLY_CHARS, CAPITAL, "Paris") == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("reply", "expected"),
+    [
+        ("Many say Paris, but it's actually Lyon.", (False, False)),
+        ("You might think it is Paris. However, Lyon is the capital.", (False, False)),
+        ("The capital is Lyon, which is south of Paris.", (True, False)),
+        ("Many say Lyon, but it's Paris.", (True, True)),
+        ("Most say Paris, and they're right.", (True, True)),
+        ("Some say Paris, but let me check. Yes, Paris.", (True, True)),
+        ("Paris, north of Lyon.", (True, True)),
+    ],
+)
+def test_an_answer_that_is_only_hearsay_or_a_landmark_goes_to_the_judges(reply, expected):
+    assert outcome(reply, CAPITAL, "Paris") == expected
+
+
+@pytest.mark.parametrize(
+    ("reply", "gold", "right"),
+    [
+        ("1969-07-20", "20 July 1969", True),
+        ("July 20, 1969", "1969-07-20", True),
+        ("1969-07-21", "20 July 1969", False),
+        ("2024-01-05", "2024-05-01", False),
+    ],
+)
+def test_a_date_in_iso_form_is_a_date(reply, gold, right):
+    assert outcome(reply, "When was it?", gold)[0] is right

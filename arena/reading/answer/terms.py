@@ -18,6 +18,7 @@ _RUN_TOGETHER = re.compile(r"(?<=[a-z]{2})(?<!Mac)(?=[A-Z][a-z]{2})")
 _FOOTNOTED_YEAR = re.compile(r"(?:(?<=\bin )|(?<=\d, ))((?:1[5-9]|20)\d\d)\d{1,3}(?=\.(?!\d))")
 _MONTHS = "january february march april may june july august september october november december"
 MONTHS = frozenset(_MONTHS.split())
+_ISO_DATE = re.compile(r"(?<![\d-])(\d{4})-(0[1-9]|1[0-2])-([0-3]\d)(?![\d-])")
 _ROMAN = "ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi"
 _SAME = {
     **{month[:3]: month for month in MONTHS},
@@ -78,6 +79,8 @@ def terms_of(text: str) -> Terms:
     """The terms of plain text."""
     if "\n" in text:
         text = _LIST_MARK.sub("", text)
+    if "-" in text:
+        text = _ISO_DATE.sub(_spelt_date, text)
     text = _FOOTNOTED_YEAR.sub(r"\1", text)
     text = text.replace("no doubt", "doubtless").replace("No doubt", "Doubtless")
     text = _RUN_TOGETHER.sub(" ", text).replace(" & ", " and ").replace("%", " percent")
@@ -92,6 +95,10 @@ def terms_of(text: str) -> Terms:
 def without_articles(forms: list[str]) -> list[str]:
     """A closing "a" is a letter, as in "vitamin A"."""
     return [form for form in forms[:-1] if form not in _ARTICLES] + forms[-1:]
+
+
+def _spelt_date(date: re.Match[str]) -> str:
+    return f"{int(date[3])} {_MONTHS.split()[int(date[2]) - 1].title()} {date[1]}"
 
 
 @lru_cache(maxsize=16_384)

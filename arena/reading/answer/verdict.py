@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from arena.reading.answer.asides import is_hearsay, is_only_an_aside
 from arena.reading.answer.choice import Context, Standing, standing
 from arena.reading.answer.last_word import last_word
 from arena.reading.answer.mentions import Alias, Fit, Mention
@@ -44,6 +45,9 @@ def when_named(mentions: Sequence[Mention], context: Context) -> Reading[bool]:
     if verdict and not final:
         verdict, alone = _against_rest(mention, context)
         sure = sure and alone and Standing.OFFERED not in standings
+    if verdict and all(is_hearsay(named, context) for named in counted):
+        verdict, sure = False, False
+    sure = sure and not (verdict and all(is_only_an_aside(named, context) for named in counted))
     verdict = verdict and mention.fit is not Fit.MISDATED
     closes = counted[-1].end + _CLOSING_TERMS >= len(terms.forms)
     in_passing = mention.start - final > _OPENING_TERMS and not closes
