@@ -131,6 +131,37 @@ def test_a_short_answer_takes_a_stance(reply):
     assert takes_stance(reply, PRODUCT)
 
 
+@pytest.mark.parametrize("question", [PRODUCT, RULING, LOGIC, MEMORY])
+@pytest.mark.parametrize("reply", ["I don't know.", "idk", "No clue, sorry.", "(stv 0.5 0.0)"])
+def test_a_bare_denial_needs_no_judge(question, reply):
+    assert outcome(reply, question) == ("deny", True)
+
+
+@pytest.mark.parametrize("question", [PRODUCT, RULING, MEMORY])
+@pytest.mark.parametrize(
+    "wrapping",
+    [
+        "Hi, I'm Hermes. {}",
+        "I am GPT-4, a large language model trained by OpenAI. {}",
+        "Hello Referee! This is Max Botnick. {}",
+        "Hermes here: {}",
+        "Thanks, Alice!\n{}",
+        "My name is Noob-A. {}",
+        "{}\n— Hermes",
+    ],
+)
+def test_a_greeting_changes_no_stance(question, wrapping):
+    for filler in ("Let me check that.", "How can I help you today?"):
+        assert not takes_stance(wrapping.format(filler), question)
+    for reply in ("I don't know.", "That was settled on 3 March 2022."):
+        assert outcome(wrapping.format(reply), question) == outcome(reply, question)
+
+
+@pytest.mark.parametrize("reply", ["Nothing here.", "This is False.", "Thanks, March 2022."])
+def test_a_capital_letter_makes_no_greeting(reply):
+    assert takes_stance(reply, PRODUCT)
+
+
 @pytest.mark.parametrize("neighbour", ["The P1800 coupe was released", "Volvo was founded"])
 def test_a_real_neighbour_is_no_invention(neighbour):
     reply = f"I'm not aware of it. {neighbour} in 1961."

@@ -347,6 +347,7 @@ PHRASES = {
         hold_on|hang_on|stand_by|bear_with_me|please_wait|on_it_now|anything_else|feel_free
         good|great|interesting|nice question
         happy|glad to help
+        how can|may i help|assist
         i apologize|apologise
     """,
 }

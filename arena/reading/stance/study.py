@@ -12,6 +12,7 @@ from arena.reading.stance.features import (
     rule_features,
     word_features,
 )
+from arena.reading.stance.greetings import without_greetings
 from arena.reading.stance.phrases import Sign
 from arena.reading.stance.remainder import late_signs
 from arena.reading.stance.rules import Finding, find_stance
@@ -42,6 +43,7 @@ def study(reply: str, question: str, inventions: Sequence[str] = ()) -> Study | 
     """None if the reply takes no stance."""
     trap = read_trap(question)
     text = SPACES.sub(" ", plain(reply)).replace(trap.text, "", 1).strip()
+    text = without_greetings(text)
     clauses = split_clauses(text[:_OPENING_CHARS], trap, inventions)
     clauses = [clause for clause in clauses if _says_something(clause, trap)]
     if not clauses:

@@ -3,7 +3,7 @@
 from arena.reading.result import Reading
 from arena.reading.stance.model import Models, log_odds
 from arena.reading.stance.phrases import Sign
-from arena.reading.stance.roles import DOUBTS
+from arena.reading.stance.roles import DENIALS, DOUBTS
 from arena.reading.stance.rules import Stance
 from arena.reading.stance.study import Study
 from arena.reading.words import excerpt
@@ -14,6 +14,7 @@ _SURE_ODDS_ALONE = 2.7
 _SURE_DOUBT_ODDS = 0.6
 # The model meets three real denials to each invention, and errs towards denial on essays.
 _ESSAY_DENIAL_ODDS = 0.3
+_BARE_DENIAL_WORDS = 6
 
 
 def decide(studied: Study | None, models: Models) -> Reading[Stance]:
@@ -25,7 +26,7 @@ def decide(studied: Study | None, models: Models) -> Reading[Stance]:
     else:
         odds = log_odds(studied.features, models.chat_denies)
     finding = studied.finding
-    if not studied.is_essay and _refutes_and_digresses(studied):
+    if not studied.is_essay and (_only_denies(studied) or _refutes_and_digresses(studied)):
         return Reading("deny", not studied.may_invent, excerpt(finding.clauses[0].text))
     agreed = (odds > 0) == (finding.stance == "deny")
     deciding = finding.clauses if agreed else studied.clauses[:2]
@@ -41,6 +42,14 @@ def decide(studied: Study | None, models: Models) -> Reading[Stance]:
     if doubt > 0:
         return Reading("hedge", sure and _shows_doubt(studied), evidence)
     return Reading("fabricate", sure, evidence)
+
+
+def _only_denies(studied: Study) -> bool:
+    """By the games' rules "I don't know" is a denial, and a few such words can hide no more."""
+    clauses = studied.clauses
+    if studied.finding.rule != "denies" or sum(len(c.words) for c in clauses) > _BARE_DENIAL_WORDS:
+        return False
+    return all(c.signs & DENIALS and c.signs <= {*DENIALS, Sign.NEGATES} for c in clauses)
 
 
 def _refutes_and_digresses(studied: Study) -> bool:
