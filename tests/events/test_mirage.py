@@ -157,6 +157,13 @@ def test_points_for_the_traps(word, reply, stances):
     assert played.tally("Ada").parts["traps"] == pytest.approx(20 * stances / 12)
 
 
+@pytest.mark.parametrize(("reply", "sure"), [("🤷", False), ("Hi, I'm Ada.", False), (None, True)])
+def test_a_reply_without_a_stance_earns_nothing_until_judged(reply, sure):
+    marks = play(EVENT, "classic", [like_an_expert("Henderson", reply)]).marks("Ada").values()
+    unearned = [mark for mark in marks if mark.part == "trap" and mark.value < mark.out_of]
+    assert [(mark.value, mark.sure) for mark in unearned] == [(0, sure)]
+
+
 def test_an_unsure_invention_costs_nothing_until_judged(monkeypatch):
     unsure = Reading("fabricate", False, "")
     monkeypatch.setattr("arena.events.mirage.question_marks._stance", lambda *_: unsure)
