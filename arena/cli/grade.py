@@ -85,6 +85,9 @@ def grade(
 ) -> None:
     """Read replies with the code that scores a tournament, and print a verdict for each row.
 
+    A row has an id, a reply and a kind: nal (with premises and ask), claims (with claims), trap
+    (with question) or answer (with question and gold).
+
     A faulty row gets a line with its error, and the other rows are still read.
     """
     name = "Standard input" if str(file) == "-" else str(file)
