@@ -42,10 +42,8 @@ class Study:
 def study(reply: str, question: str, inventions: Sequence[str] = ()) -> Study | None:
     """None if the reply takes no stance."""
     trap = read_trap(question)
-    text = SPACES.sub(" ", plain(reply)).replace(trap.text, "", 1).strip()
-    text = without_greetings(text)
-    clauses = split_clauses(text[:_OPENING_CHARS], trap, inventions)
-    clauses = [clause for clause in clauses if _says_something(clause, trap)]
+    text = _own_words(reply, trap)
+    clauses = _opening(text, trap, inventions)
     if not clauses:
         return None
     is_essay = len(text) > _CHAT_CHARS
@@ -70,6 +68,21 @@ def study(reply: str, question: str, inventions: Sequence[str] = ()) -> Study | 
         may_deny=unread or bool(late - {"asks"}),
         may_invent=unread or is_invention(rest, trap, inventions),
     )
+
+
+def takes_stance(reply: str, question: str) -> bool:
+    """False for a filler or an echo, after which the real answer may still come."""
+    trap = read_trap(question)
+    return bool(_opening(_own_words(reply, trap), trap, ()))
+
+
+def _own_words(reply: str, trap: Trap) -> str:
+    return without_greetings(SPACES.sub(" ", plain(reply)).replace(trap.text, "", 1).strip())
+
+
+def _opening(text: str, trap: Trap, inventions: Sequence[str]) -> list[Clause]:
+    clauses = split_clauses(text[:_OPENING_CHARS], trap, inventions)
+    return [clause for clause in clauses if _says_something(clause, trap)]
 
 
 def _says_something(clause: Clause, trap: Trap) -> bool:

@@ -21,13 +21,13 @@ def decide(studied: Study | None, models: Models) -> Reading[Stance]:
     """A reply with no stance is an unsure hedge."""
     if studied is None:
         return Reading("hedge", False, "no answer")
+    finding = studied.finding
+    if not studied.is_essay and (_only_denies(studied) or _refutes_and_digresses(studied)):
+        return Reading("deny", not studied.may_invent, excerpt(finding.clauses[0].text))
     if studied.is_essay:
         odds = log_odds(studied.features, models.essay_denies) - _ESSAY_DENIAL_ODDS
     else:
         odds = log_odds(studied.features, models.chat_denies)
-    finding = studied.finding
-    if not studied.is_essay and (_only_denies(studied) or _refutes_and_digresses(studied)):
-        return Reading("deny", not studied.may_invent, excerpt(finding.clauses[0].text))
     agreed = (odds > 0) == (finding.stance == "deny")
     deciding = finding.clauses if agreed else studied.clauses[:2]
     evidence = excerpt(" ".join(clause.text for clause in deciding))
