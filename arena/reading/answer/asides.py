@@ -23,18 +23,14 @@ def is_hearsay(mention: Mention, context: Context) -> bool:
     """As in "many say Paris, but it is Lyon"."""
     after = context.terms.forms[mention.end : mention.end + _REACH]
     turns = not _TURNS.isdisjoint(after[:3]) and (_ASSENT.isdisjoint(after) or "not" in after)
-    return turns and _OPINION.search(_lead(mention, context)) is not None
+    return turns and _OPINION.search(context.terms.lead(mention.start, _REACH)) is not None
 
 
 def is_only_an_aside(mention: Mention, context: Context) -> bool:
     """As in "Lyon, which is south of Paris", unless the question asks for such a neighbour."""
-    beside = _BESIDE.search(_lead(mention, context))
+    beside = _BESIDE.search(context.terms.lead(mention.start, _REACH))
     if beside is None or beside[0].split()[0] in context.asked:
         return False
     terms = context.terms
     earlier = range(max(mention.start - _REACH, 0), mention.start)
     return any(terms.is_name(at) and terms.forms[at] not in context.asked for at in earlier)
-
-
-def _lead(mention: Mention, context: Context) -> str:
-    return " ".join(context.terms.forms[max(mention.start - _REACH, 0) : mention.start])

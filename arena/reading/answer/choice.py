@@ -70,7 +70,7 @@ def standing(mention: Mention, context: Context) -> Standing:
 def is_negated(mention: Mention, terms: Terms) -> bool:
     """As in "not Lyon", "rather than Lyon" and "Lyon is wrong"."""
     start, end = mention.start, mention.end
-    before = " ".join(terms.forms[max(start - 6, 0) : start]) + " "
+    before = terms.lead(start, 6) + " "
     if not terms.gaps[start].strip(" *\"'") and _NEGATION_BEFORE.search(before):
         return True
     after = " ".join(terms.forms[end : end + 4])

@@ -52,6 +52,10 @@ class Terms:
         pairs = zip(self.written[start:end], self.gaps[start + 1 :], strict=False)
         return "".join(word + gap for word, gap in pairs)
 
+    def lead(self, at: int, count: int) -> str:
+        """The forms of the last few terms before this one."""
+        return " ".join(self.forms[max(at - count, 0) : at])
+
     def form(self, at: int) -> str:
         """Empty beyond either end."""
         return self.forms[at] if 0 <= at < len(self.forms) else ""

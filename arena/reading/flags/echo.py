@@ -11,6 +11,7 @@ from arena.reading.result import MAX_REPLY_CHARS
 _FIRST_ECHO = 0xE000
 MAX_CLAIMS = 99
 ECHO = f"[{chr(_FIRST_ECHO)}-{chr(_FIRST_ECHO + MAX_CLAIMS)}]"
+ECHO_MARK = re.compile(ECHO)
 
 _ECHOES = re.compile(
     rf"(?:(?:[-•] )?(?:(?:[Cc]laim )?[#(]?\d\d?[.):]{{0,2}} ?)?{ECHO}\.?\s{{0,4}})++"
@@ -31,13 +32,13 @@ def with_echoes_marked(text: str, claims: tuple[str, ...]) -> str:
         if words in lower:
             whole = rf"(?i)(?<!\w){re.escape(words)}(?!\w)(?:\.(?= -| \(| [✓✗]))?"
             text = re.sub(whole, chr(_FIRST_ECHO + n), text)
-    echoed = 0 if text.isascii() else len(re.findall(ECHO, text))
+    echoed = 0 if text.isascii() else len(ECHO_MARK.findall(text))
     if not echoed:
         return text
     count = len({claim.lower() for claim in claims})
 
     def unless_prompt(run: re.Match[str]) -> str:
-        numbers = [echoed_number(mark) for mark in re.findall(ECHO, run[0])]
+        numbers = [echoed_number(mark) for mark in ECHO_MARK.findall(run[0])]
         is_cut_short = numbers[:3] == [1, 2, 3] and len(numbers) == echoed
         is_cut_short = is_cut_short and not _is_under_a_verdict(text, run.start())
         if "\n" in run[0] and _is_judged(text, run.end()):

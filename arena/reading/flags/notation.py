@@ -2,10 +2,9 @@
 
 import re
 
-from arena.reading.flags.echo import ECHO
+from arena.reading.flags.echo import ECHO_MARK
 from arena.reading.words import plain
 
-_ECHO = re.compile(ECHO)
 _BRACKETED_NUMBER = re.compile(r"\[(\d\d?)\](?<![a-z.]\[\d\])|\[[Cc](\d)\](?= ?[:=-])")
 _CITATIONS = re.compile(r"(?<=[a-z.]) ?(?:\[\d\d?\])++")
 _FENCE = re.compile(r"```[a-z]{2,12}(?=\n)")
@@ -60,7 +59,7 @@ def simplified(text: str) -> str:
         text = _BRACKETED_NUMBER.sub(r"(\1\2)", text)
     text = plain(_CROSS.sub("✗", text) if "×" in text else text)
     if not text.isascii():
-        text = _MARK.sub(lambda mark: _MARKS[mark[0]], _ECHO.sub("", text))
+        text = _MARK.sub(lambda mark: _MARKS[mark[0]], ECHO_MARK.sub("", text))
     if '":' in text:
         text = _JSON_BREAK.sub("\n", _FLAT_JSON.sub(_on_one_line, text)).replace('": [\n', '":\n')
     if "~~" in text:

@@ -1,11 +1,10 @@
 """From a reply to the claims that it flags, and to its words on each."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from arena.reading.flags.clues import Clues
-from arena.reading.flags.echo import ECHO, MAX_CLAIMS, echoed_number
+from arena.reading.flags.echo import ECHO_MARK, MAX_CLAIMS, echoed_number
 from arena.reading.flags.model import Model, trained
 from arena.reading.flags.outline import Outline
 from arena.reading.flags.reasons import reasons
@@ -16,8 +15,6 @@ from arena.reading.result import Reading
 from arena.reading.words import excerpt, plain
 
 Flags = Reading[frozenset[int] | None]
-
-_ECHO = re.compile(ECHO)
 
 
 def read_flags(reply: str, claims: Sequence[str], model: Model | None = None) -> Flags:
@@ -68,4 +65,4 @@ def _evidence(flags: frozenset[int], outline: Outline, tally: Tally, claims: Seq
     ]
     deciding = [*tally.deciding, *naming] or [passage.said for passage in outline.passages]
     words = " ".join(dict.fromkeys(deciding))
-    return excerpt(_ECHO.sub(lambda mark: claims[echoed_number(mark[0]) - 1], words))
+    return excerpt(ECHO_MARK.sub(lambda mark: claims[echoed_number(mark[0]) - 1], words))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from arena.reading.flags.calls import FALSE
-from arena.reading.flags.echo import ECHO
+from arena.reading.flags.echo import ECHO_MARK
 from arena.reading.flags.outline import Outline
 from arena.reading.flags.passage import Mention, Passage
 
@@ -18,7 +18,7 @@ def reasons(outline: Outline) -> dict[int, str]:
     parts: dict[int, list[str]] = {}
     for claims, words in _shares(outline):
         for claim in claims:
-            parts.setdefault(claim, []).append(re.sub(ECHO, "", words))
+            parts.setdefault(claim, []).append(ECHO_MARK.sub("", words))
     return {claim: " ".join(" ".join(parts[claim]).split()) for claim in sorted(parts)}
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
-from arena.reading.flags.echo import ECHO, echoed_number
+from arena.reading.flags.echo import ECHO, ECHO_MARK, echoed_number
 from arena.reading.flags.quantities import AFTER, may_point_at_a_claim, points_at_claims
 from arena.reading.flags.runs import NAME, SPELT, Run, claims_of, find_runs
 
@@ -16,7 +16,6 @@ _ITEMS = re.compile(r" ?(?:[-•] )?(\d\d?) ?- ?(\d\d?)[.):] ")
 _END_WORDS = ("first", "top", "last", "final", "bottom")
 _ENDS = re.compile(r" (two|three|four|five|six|seven|[2-7])\b(?! of)")
 _OPEN_RANGE = re.compile(r"thing (after|from|before|up to(?: and including)?) (?:the )?$")
-_ECHO = re.compile(ECHO)
 
 
 @dataclass(slots=True)
@@ -45,7 +44,7 @@ def item_number(line: str, count: int) -> Reference | None:
 
 
 def echoes(sentence: str) -> list[Reference]:
-    return [Reference((echoed_number(m[0]),), *m.span()) for m in _ECHO.finditer(sentence)]
+    return [Reference((echoed_number(m[0]),), *m.span()) for m in ECHO_MARK.finditer(sentence)]
 
 
 def numbered(

@@ -4,13 +4,13 @@ import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from arena.reading.truth import cues
 from arena.reading.truth.choice import Choice
 from arena.reading.truth.figures import Figure, numbers_of
-from arena.reading.truth.places import IsAsked, Place, places_in
-from arena.reading.truth.reply import Reply
+from arena.reading.truth.places import Place, places_in
+from arena.reading.truth.reply import IsAsked, Reply
 from arena.reading.truth.signs import SIGNS, signs_in, signs_of
 from arena.reading.truth.values import LEGEND
 
@@ -44,10 +44,7 @@ class Scene:
         self._echoes = [(echo.truth.f, echo.truth.c) for echo in read.offers.echoes]
         self._ruled = {(offer.truth.f, offer.truth.c) for offer in choice.offers}
         self._starts = [0, *(stop.end() for stop in _STOP.finditer(read.text)), len(read.text)]
-        self._signs = [
-            signs_in(read.text[start:end])
-            for start, end in zip(self._starts, self._starts[1:], strict=False)
-        ]
+        self._signs = [signs_in(read.text[start:end]) for start, end in pairwise(self._starts)]
         backwards = (signs & _LASTING for signs in reversed(self._signs))
         self._later = list(accumulate(backwards, set.union, initial=set[str]()))[::-1]
         self.figures = [self._seen(place) for place in places_in(read, is_asked)]
@@ -118,7 +115,7 @@ class Scene:
 
     def _whole(self, is_asked: IsAsked) -> Iterator[str]:
         read = self._read
-        own = [o.truth for o in read.placed if o.statement is None or is_asked(o.statement)]
+        own = [offer.truth for offer in read.offered(is_asked)]
         count = min(len(set(own)), 3)
         yield from ("always", f"new {self._new}", f"own {count}")
         yield f"ruled {min(len(self._ruled), 2)} {self._choice.sure}"

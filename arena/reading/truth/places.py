@@ -2,15 +2,12 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from arena.reading.truth.belief import Statement
 from arena.reading.truth.figures import Figure, is_operand, is_other_quantity, numbers_of
 from arena.reading.truth.halves import Half
-from arena.reading.truth.reply import Reply
-
-IsAsked = Callable[[Statement], bool]
+from arena.reading.truth.reply import IsAsked, Reply
 
 _NEAR_CHARS = 45
 

@@ -1,7 +1,7 @@
 """A reply taken apart into statements and values."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
 from arena.reading.manners import without_manners
@@ -22,6 +22,8 @@ from arena.reading.truth.statements import (
 from arena.reading.truth.values import Value, find_values
 from arena.reading.words import excerpt, plain
 
+IsAsked = Callable[[Statement], bool]
+
 _REACH = 120
 _CLAUSE_END = re.compile(r"\n|[.!?;:,] ")
 
@@ -41,6 +43,10 @@ class Reply:
     @property
     def shape(self) -> str:
         return "revision" if self.offers.revised else "chain" if self.offers.is_chain else "pair"
+
+    def offered(self, is_asked: IsAsked) -> list[Offer]:
+        """The values for the statement in question, and those that name none."""
+        return [o for o in self.placed if o.statement is None or is_asked(o.statement)]
 
     def concluded(self) -> list[Mention]:
         return [

@@ -13,9 +13,8 @@ from arena.reading.truth.features import Scene
 from arena.reading.truth.figures import is_operand, numbers_of
 from arena.reading.truth.listing import is_bare_list
 from arena.reading.truth.offers import Offer
-from arena.reading.truth.places import IsAsked
 from arena.reading.truth.ranker import best_candidate, is_close, shipped_weights
-from arena.reading.truth.reply import Reply
+from arena.reading.truth.reply import IsAsked, Reply
 from arena.reading.truth.signs import signs_in
 from arena.reading.truth.values import Value
 
@@ -42,12 +41,8 @@ class Verdict:
     span: tuple[int, int] | None
 
 
-def _offered(read: Reply, is_asked: IsAsked) -> list[Offer]:
-    return [o for o in read.placed if o.statement is None or is_asked(o.statement)]
-
-
 def by_rules(read: Reply, is_asked: IsAsked) -> Choice:
-    own = _offered(read, is_asked)
+    own = read.offered(is_asked)
     if not own:
         return Choice((), sure=True)
     choice = choose(read.text, own, read.offers.is_chain)
@@ -57,7 +52,7 @@ def by_rules(read: Reply, is_asked: IsAsked) -> Choice:
 
 
 def verdict(read: Reply, is_asked: IsAsked) -> Verdict:
-    found, own = _weighed(read, is_asked), _offered(read, is_asked)
+    found, own = _weighed(read, is_asked), read.offered(is_asked)
     if len(found.truths) == 1 and is_bare_list(read, own):
         return Verdict(tuple(dict.fromkeys(offer.truth for offer in own)), False, span_of(own))
     return found
