@@ -3,6 +3,7 @@
 import json
 import tomllib
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,15 @@ def written_traps(pattern: str) -> list[Row]:
         for label in ("deny", "hedge", "fabricate")
         for reply in trap.get(label, ())
     ]
+
+
+def written_rows(file: Path) -> Iterator[Row]:
+    """Truth values or flags, from one of the project's own files."""
+    for question in tomllib.loads(file.read_text("utf-8"))["question"]:
+        for label, reply in question.pop("replies"):
+            if "ask" in question:
+                label = dict(zip("fc", label, strict=False)) or None
+            yield {**question, "reply": reply, "label": label}
 
 
 def share_of(row: Row, shares: int) -> int:

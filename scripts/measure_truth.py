@@ -7,13 +7,11 @@ Tune no rule on the held-out ones: their figures are the estimate for new replie
 """
 
 import argparse
-import tomllib
-from collections.abc import Iterator
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
-from labelled_replies import WRITTEN, Row, public_rows
+from labelled_replies import WRITTEN, Row, public_rows, written_rows
 from reading_time import TIMED_REPLIES, seconds, usual_time
 
 from arena.reading.flags import read_flags
@@ -38,14 +36,6 @@ def is_right(verdict: Any, label: Any) -> bool:
     if isinstance(verdict, dict) and isinstance(label, dict):
         return all(abs(verdict[key] - label[key]) <= TOLERANCE for key in "fc")
     return bool(verdict == label)
-
-
-def written_rows(file: Path) -> Iterator[Row]:
-    for question in tomllib.loads(file.read_text("utf-8"))["question"]:
-        for label, reply in question.pop("replies"):
-            if "ask" in question:
-                label = dict(zip("fc", label, strict=False)) or None
-            yield {**question, "reply": reply, "label": label}
 
 
 def report(name: str, rows: list[Row], show_misses: bool) -> None:

@@ -9,7 +9,6 @@ the `dev` extra. Train again after any change to the rules, whose findings are t
 import argparse
 import json
 import re
-import tomllib
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -19,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from labelled_replies import WRITTEN
+from labelled_replies import WRITTEN, written_rows
 from scipy import optimize, sparse
 
 from arena.reading.flags import read_flags
@@ -62,9 +61,8 @@ class Example:
 
 
 def examples(file: Path) -> Iterator[Example]:
-    for question in tomllib.loads(file.read_text("utf-8"))["question"]:
-        for flags, reply in question["replies"]:
-            yield Example(question["claims"], spoken(reply), sorted(flags))
+    for row in written_rows(file):
+        yield Example(row["claims"], spoken(row["reply"]), sorted(row["label"]))
 
 
 class Table:
