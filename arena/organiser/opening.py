@@ -13,6 +13,7 @@ from arena.events.registry import EVENTS
 from arena.log.entries import Agent, Entry, Noted, Opened, Plan, Purpose
 from arena.log.store import Store
 from arena.organiser.desk import pick
+from arena.organiser.frameworks import added_frameworks
 from arena.organiser.venue import Venue
 from arena.packs import Pack, commitment, deal_pack, load_pack
 
@@ -22,6 +23,7 @@ CROWD = 4  # more agents than this in one room get in each other's way
 def check_plan(plan: Plan, roster: Sequence[Agent]) -> tuple[Pack, list[str], list[Agent]]:
     """The pack, events and agents that a plan names."""
     pack = load_pack(plan.pack)
+    added_frameworks()  # a faulty file is reported when a tournament is planned, not at its start
     events = [event.lower() for event in plan.events] or list(pack.sections)
     if missing := [event for event in events if event not in pack.sections]:
         known = ", ".join(pack.sections)
@@ -60,6 +62,7 @@ async def open_tournament(
         deal=dealt.deal,
         spent=dealt.spent,
         hold_files=plan.hold_files,
+        frameworks={name: added.output for name, added in added_frameworks().items()},
     )
     warnings = (Noted(topic="opening", text=text) for text in (*notes, *dealt.warnings))
     entries: list[Entry] = [opened, *warnings]

@@ -20,6 +20,7 @@ from arena.log.entries import (
     RoomMoved,
 )
 from arena.reading.notices import spoken
+from arena.reading.own_words import Sieve
 from arena.reading.words import COMMON_WORDS
 from arena.transcript.answer import Answer, Said, Window, latest
 from arena.transcript.attribution import RoomRecord, Share, attribute, message_key
@@ -34,6 +35,8 @@ class Transcript:
         self.last_active: dict[str, float] = {}  # when an agent last sent or edited anything
         self.touched: dict[tuple[str, str], list[int]] = {}  # outsiders' words by event and item
         self.strays: set[str] = set()  # agents that were heard in a room that is not theirs
+        self.provider_errors: dict[str, str] = {}  # the last that each agent's gateway posted
+        self.sieve = Sieve()
         self._by_id: dict[str, str] = {}
         self._first_ids: dict[str, str] = {}  # a moved room keeps the id that it opened with
         self._rooms: dict[str, RoomRecord] = defaultdict(RoomRecord)
@@ -105,6 +108,7 @@ class Transcript:
             case RoomMoved():
                 self._first_ids[entry.to] = self.room_of(entry.room)
             case Opened():
+                self.sieve = Sieve(entry.frameworks.values())
                 self._seat(entry.agents)
 
     def _seat(self, agents: Iterable[Agent]) -> None:
@@ -150,6 +154,8 @@ class Transcript:
             self.strays.add(agent)
             return
         self.last_active[agent] = message.t
+        if error := self.sieve.provider_error(message.text):
+            self.provider_errors[agent] = error
         text = spoken(message.text)
         if text or message.attachments:
             for share in attribute(room, agent, message, text, self._placed[agent]):

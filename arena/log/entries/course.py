@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field, JsonValue
 
+from arena.frameworks.output import Output
 from arena.log.entries.base import Agent, Entry
 
 FORMAT = 1
@@ -33,6 +34,8 @@ class Opened(Entry):
     deal: dict[str, JsonValue]
     spent: tuple[str, ...] = ()  # ids of bank material that later deals should avoid
     hold_files: bool = False  # keep the replay and the log out of the chat until judging ends
+    # What the organiser's own framework files said, so that marking needs nothing but the log.
+    frameworks: dict[str, Output] = Field(default_factory=dict)
 
 
 class Attendance(Entry):
