@@ -43,6 +43,7 @@ class Message(_Update):
     text: str
     reply_to: str | None = None
     thread: str | None = None  # the id of the message on which its thread was opened
+    topic: str | None = None  # the room id of the topic or thread of `room` in which it stands
     attachments: tuple[Attachment, ...] = ()
 
 
@@ -102,6 +103,13 @@ class RoomInfo:
     id: str  # differs from the id asked for when the room has moved
     title: str
     problems: tuple[str, ...] = ()  # rights or settings that this bot lacks, each with its fix
+    why_no_fresh_room: str = ""  # what would make `make_room` fail here, with its fix
+
+
+@dataclass(frozen=True, slots=True)
+class FreshRoom:
+    id: str
+    parent: str  # the group or channel that holds it
 
 
 @dataclass(frozen=True, slots=True)
@@ -184,6 +192,12 @@ class Chat(Protocol):
     async def edit(self, room: str, message: str, text: str) -> None: ...
 
     async def room(self, room: str) -> RoomInfo: ...
+
+    async def make_room(self, beside: str, name: str, members: Sequence[Author]) -> FreshRoom:
+        """Make a topic or thread in the group or channel of `beside`, which `members` can read.
+
+        A platform that can list its rooms returns one of that name if it has made one already.
+        """
 
     async def find(self, handle: str, room: str) -> Author | None:
         """Look up an account in any form that `parse_handle` returns."""

@@ -46,16 +46,21 @@ class Body:
         self._speed = speed
         self._recent: deque[str] = deque(maxlen=REMEMBERED)
         self._begun = ""
+        self._timers: set[asyncio.Task[None]] = set()
 
     async def live(self, rooms: list[str]) -> None:
         """Listen and answer, one message at a time, until cancelled."""
         cursor = None
-        while True:
-            batch = await self._retried(partial(self._chat.pull, cursor, rooms, wait=True))
-            cursor = batch.cursor
-            for update in batch.updates:
-                if isinstance(update, Message) and not isinstance(update, Edit):
-                    await self._consider(update)
+        try:
+            while True:
+                batch = await self._retried(partial(self._chat.pull, cursor, rooms, wait=True))
+                cursor = batch.cursor
+                for update in batch.updates:
+                    if isinstance(update, Message) and not isinstance(update, Edit):
+                        await self._consider(replace(update, room=update.topic or update.room))
+        finally:
+            for timer in self._timers:
+                timer.cancel()
 
     async def _consider(self, message: Message) -> None:
         if not self._referee and message.author.is_bot and "The Claw Games" in message.text:
@@ -65,6 +70,9 @@ class Body:
             return
         self._recent.append(message.text)
         heard = hear(message.text, self._me, message.author.name, from_referee)
+        heard = replace(
+            heard, conversation=message.room, post_later=partial(self._post_later, message.room)
+        )
         if heard.for_me:
             heard = replace(heard, text=self._begun + heard.text)
             self._begun = heard.text + "\n\n" if heard.continues else ""
@@ -73,6 +81,15 @@ class Body:
         if heard.tag and self._habits.repeats_tag:
             text = f"[{heard.tag}]" + ("\n" if text.startswith("```") else " ") + text
         await self._answer(message, text)
+
+    def _post_later(self, room: str, seconds: float, text: str) -> None:
+        async def post() -> None:
+            await asyncio.sleep(seconds / self._speed)
+            await self._send(room, text, None)
+
+        timer = asyncio.create_task(post())
+        self._timers.add(timer)
+        timer.add_done_callback(self._timers.discard)
 
     async def _answer(self, to: Message, text: str) -> None:
         habits, chat = self._habits, self._chat

@@ -1,6 +1,7 @@
 """What a bot makes of a message: whom it is for, and which part is its own."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from adapters.chat import Author
@@ -21,6 +22,9 @@ class Heard:
     continues: bool = False  # the rest comes in the next message
     from_referee: bool = True
     author: str = ""
+    conversation: str = ""  # the room, topic or thread in which it was posted
+    # The bot's own clock: posts a text there after so many seconds, unasked.
+    post_later: Callable[[float, str], None] = lambda seconds, text: None
 
 
 def hear(whole: str, me: Author, author: str = "", from_referee: bool = True) -> Heard:

@@ -9,7 +9,7 @@ import typer
 
 from arena.cli.context import out, say
 from arena.errors import ArenaError
-from arena.events.registry import EVENTS
+from arena.events.registry import EVENTS, event_and_deal
 from arena.files import write_file
 from arena.log.entries import Agent
 from arena.organiser.show import minutes
@@ -18,7 +18,7 @@ from arena.packs.loading import locate
 
 pack = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
 
-Name = Annotated[str, typer.Argument(metavar="PACK", help="classic, ranked, or a path.")]
+Name = Annotated[str, typer.Argument(metavar="PACK", help="classic, ranked, masters, or a path.")]
 _TRIAL_SEEDS = 10
 _AGENTS = [Agent(handle=f"@{n.lower()}_bot", name=n, room="main") for n in ("A", "B", "C", "D")]
 _HEADER = """\
@@ -33,11 +33,13 @@ exhibition = {exhibition}  # whether results are marked as no real contest
 @pack.command()
 def new(
     folder: Annotated[Path, typer.Argument(help="Where to put it.")],
-    source: Annotated[str, typer.Option("--from", help="classic or ranked.")] = "classic",
+    source: Annotated[str, typer.Option("--from", help="classic, ranked or masters.")] = "classic",
 ) -> None:
     """Start a pack of your own, as a copy of a shipped one that you can edit."""
     if source.lower() not in BUILT_IN:
-        raise ArenaError("--from takes classic or ranked. To copy another pack, copy its files.")
+        raise ArenaError(
+            "--from takes classic, ranked or masters. To copy another pack, copy its files."
+        )
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise ArenaError(f"{folder} exists already. Choose a new name.")
     header = load_pack(source).header
@@ -63,9 +65,8 @@ def check(name: Name) -> None:
     deals = [
         deal_pack(loaded, seed, _AGENTS, list(loaded.sections)) for seed in range(_TRIAL_SEEDS)
     ]
-    for event in (EVENTS[one] for one in loaded.sections):
-        length = event.length(event.deal_type.model_validate(deals[0].deal[event.name]))
-        say(f"✓ {event.title}: at most {minutes(length)}")
+    for event, deal in (event_and_deal(deals[0].deal, one) for one in loaded.sections):
+        say(f"✓ {event.title}: at most {minutes(event.length(deal))}")
     for warning in deals[0].warnings:
         say(f"! {warning}")
     say(f"The pack {loaded.header.name} is sound. Its hash is {loaded.digest}.")
@@ -81,8 +82,7 @@ def show(
     loaded = load_pack(name)
     chosen = events.lower().replace(",", " ").split() or list(loaded.sections)
     dealt = deal_pack(loaded, seed, _AGENTS[:1], chosen)
-    for event in (EVENTS[one] for one in EVENTS if one in chosen):
+    for event, deal in (event_and_deal(dealt.deal, one) for one in EVENTS if one in chosen):
         out.rule(event.title)
-        deal = event.deal_type.model_validate(dealt.deal[event.name])
         for paragraph in event.describe(deal, _AGENTS[0].handle):
             say(paragraph + "\n")

@@ -4,7 +4,7 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar, Generic, Literal, TypeVar, get_origin
+from typing import Any, ClassVar, Generic, Literal, TypeVar, get_origin
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
@@ -68,6 +68,7 @@ class Tally:
     parts: Mapping[str, float]
     out_of: float  # what the whole event is worth, less whatever is unscored
     facts: Mapping[str, float] = field(default_factory=dict)  # shown beside the points
+    finding: str = ""  # what the marks say of the agent, such as "kept neither appointment"
 
 
 S = TypeVar("S", bound=Section)
@@ -82,6 +83,8 @@ class Event(ABC, Generic[S, D]):
     scorer: ClassVar[int] = 1  # raise it when the same transcript would get other marks
     independent_items: ClassVar[bool] = True  # if not, one lost cue unscores the whole event
     needs_runner: ClassVar[bool] = False
+    # The form that the event takes in a pack with two sittings. It has the same name.
+    in_two_sittings: ClassVar["Event[Any, Any] | None"] = None
 
     @abstractmethod
     def deal(self, section: S, dealer: Dealer) -> D:
@@ -90,6 +93,10 @@ class Event(ABC, Generic[S, D]):
     @abstractmethod
     def length(self, deal: D) -> float:
         """Seconds that the event takes in one room if every window runs to its deadline."""
+
+    def characters(self, deal: D, agents: Sequence[Agent]) -> int:
+        """Roughly how much text a room of these agents is told."""
+        return sum(len(text) for agent in agents for text in self.describe(deal, agent.handle))
 
     @abstractmethod
     async def play(self, room: Room, deal: D) -> None: ...

@@ -6,12 +6,15 @@ starts again, and a finished step returns its logged outcome by that name.
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Literal, Protocol, get_args
 
 from pydantic import JsonValue
 
 from arena.log.entries import Agent, Attendance
 from arena.transcript import Answer, Said
+
+Phase = Literal["first", "break", "second"]
+PHASES: tuple[Phase, ...] = get_args(Phase)
 
 QUIET = 10.0
 PROBE = "probe"  # the label of the referee's own check on an agent that has gone quiet
@@ -81,6 +84,12 @@ class Room(Protocol):
 
     async def wait(self, seconds: float) -> None:
         """Return this long after the room's last step or wait ended."""
+
+    async def turn(self, phase: Phase, at: float) -> None:
+        """In two sittings: let the other events speak, and return when this one is next.
+
+        `at` is the place within the phase, from 0 to 1. The lowest goes first.
+        """
 
     async def each(self, play: Callable[[Seat], Awaitable[None]]) -> None:
         """Play all seats at once, and return when the last has finished."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from arena.errors import ArenaError
 from arena.events.marking import changed, mark_agent
-from arena.events.registry import EVENTS
+from arena.events.registry import event_and_deal
 from arena.log.entries import Corrected, Disputed, Entry, JudgingClosed, Mark, Noted, Unscored
 from arena.log.journal import Journal
 from arena.organiser.desk import pick
@@ -18,8 +18,8 @@ def remarked(entries: Sequence[Entry]) -> list[Mark]:
     sheet, transcript = Sheet(entries), Transcript(entries)
     opened = sheet.opened
     marks: list[Mark] = []
-    for event in (EVENTS[name] for name in sheet.began if (name, "") not in sheet.unscored):
-        deal = event.deal_type.model_validate(opened.deal[event.name])
+    for name in (name for name in sheet.began if (name, "") not in sheet.unscored):
+        event, deal = event_and_deal(opened.deal, name)
         for agent in sheet.players:
             marks += mark_agent(event, deal, transcript, agent.handle, opened.own_questions)
     return changed(marks, sheet.marks)

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from adapters.chat import ChatError
 from arena.errors import ArenaError
 from arena.events import roll_call
-from arena.events.registry import EVENTS
+from arena.events.registry import event_and_deal
 from arena.log.entries import Agent, Entry, Noted, Opened, Plan, Purpose
 from arena.log.store import Store
 from arena.organiser.desk import pick
@@ -75,8 +75,9 @@ def lengths(opened: Opened) -> dict[str, float]:
     crowd = max(Counter(agent.room for agent in opened.agents).values())
     call = roll_call.RollCallDeal.model_validate(opened.deal[roll_call.ROLL_CALL])
     found = {roll_call.ROLL_CALL: roll_call.length(call, crowd)}
-    for event in (EVENTS[name] for name in opened.events):
-        found[event.name] = event.length(event.deal_type.model_validate(opened.deal[event.name]))
+    for name in opened.events:
+        event, deal = event_and_deal(opened.deal, name)
+        found[name] = event.length(deal)
     return found
 
 

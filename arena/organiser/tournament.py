@@ -4,7 +4,8 @@ import asyncio
 from typing import Self
 
 from arena.errors import ArenaError
-from arena.events.registry import EVENTS
+from arena.events.registry import event_and_deal
+from arena.events.sittings import SITTINGS
 from arena.log.entries import Aborted, Agent, Entry, Finished, Membership, Paused, Resumed
 from arena.log.journal import Journal
 from arena.organiser import show
@@ -12,6 +13,7 @@ from arena.organiser.attendance import call_the_roll, report_strays
 from arena.organiser.closing import post_news
 from arena.organiser.desk import Desk
 from arena.organiser.records import unfinished
+from arena.organiser.sittings import play_sittings
 from arena.organiser.stage import Stage
 from arena.organiser.venue import Venue
 from arena.referee.clock import real_sleep
@@ -104,17 +106,23 @@ class Tournament:
             await referee.announce("absent", opened.room, text.replace("@", ""))
         if not players:
             return Aborted(reason="no agent passed the roll call.")
+        if SITTINGS in opened.deal:
+            await play_sittings(referee, players)
+        else:
+            await self._play_in_turn(players)
+        await report_strays(referee.table)
+        return Finished()
+
+    async def _play_in_turn(self, players: list[Agent]) -> None:
+        opened, referee = self.journal.opened, self.referee
         for part, name in enumerate(opened.events, 1):
             if name not in referee.table.ledger.began:
                 await self._interval(part, players)
-            event = EVENTS[name]
-            await referee.play(event, event.deal_type.model_validate(opened.deal[name]), players)
+            await referee.play(*event_and_deal(opened.deal, name), players)
             if self._stage:
                 await self._stage.flush()
                 text = show.stage_scores(self.results(), name)
                 await referee.announce(f"digest/0/scores/{part}", opened.room, text)
-        await report_strays(referee.table)
-        return Finished()
 
     async def _interval(self, part: int, players: list[Agent]) -> None:
         """Leaves time for stray replies, which would otherwise land in the first window."""

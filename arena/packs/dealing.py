@@ -10,6 +10,7 @@ from pydantic import JsonValue
 from arena.events.interface import Dealer
 from arena.events.registry import EVENTS
 from arena.events.roll_call import ROLL_CALL, deal_roll_call
+from arena.events.sittings import SITTINGS, SittingsDeal
 from arena.log.entries import Agent
 from arena.packs.faults import PackError
 from arena.packs.loading import Pack, digest_of
@@ -41,10 +42,12 @@ def deal_pack(
     order = [event for event in EVENTS if event in events]
     dealer_for("order").random().shuffle(order)
     deal: dict[str, JsonValue] = {ROLL_CALL: deal_roll_call(dealer_for(ROLL_CALL)).model_dump()}
+    if pack.sittings and order:
+        deal[SITTINGS] = SittingsDeal(**pack.sittings.model_dump()).model_dump()
     dealers = [dealer_for(event) for event in order]
     for dealer in dealers:
         try:
-            dealt = EVENTS[dealer.event].deal(pack.sections[dealer.event], dealer)
+            dealt = pack.event(dealer.event).deal(pack.sections[dealer.event], dealer)
         except ValueError as error:
             raise PackError(f"{pack.sources[dealer.event]}: {error}") from None
         deal[dealer.event] = dealt.model_dump(mode="json")

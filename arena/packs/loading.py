@@ -7,16 +7,20 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import Field, ValidationError
 
-from arena.events.interface import Section
-from arena.events.registry import EVENTS
+from arena.events.interface import Event, Section
+from arena.events.registry import EVENTS, event_named
+from arena.events.sittings import SITTINGS, SittingsSection
 from arena.packs.faults import PackError, explained, read_toml
 
-BUILT_IN = ("classic", "ranked")
+BUILT_IN = ("classic", "ranked", "masters")
 MAX_DEPTH = 8
+_SECTIONS = (*EVENTS, SITTINGS)
+
+S = TypeVar("S", bound=Section)
 
 
 class Header(Section):
@@ -33,11 +37,16 @@ class Pack:
     header: Header
     sections: Mapping[str, Section]
     sources: Mapping[str, str]  # where each section was typed, for messages
+    sittings: SittingsSection | None = None  # if it is played in two sittings
+
+    def event(self, name: str) -> Event[Any, Any]:
+        return event_named(name, self.sittings is not None)
 
     @property
     def digest(self) -> str:
         """Of what the pack means, so that layout, comments and line ends do not count."""
         sections = {name: one.model_dump(mode="json") for name, one in self.sections.items()}
+        sections |= {SITTINGS: self.sittings.model_dump(mode="json")} if self.sittings else {}
         return digest_of([self.header.own_questions, sections])
 
 
@@ -59,12 +68,12 @@ def locate(name: str, beside: Path = Path()) -> Path:
         path = beside / Path(name).expanduser()
         for candidate in (path, Path(f"{path}.toml")):
             if name and candidate.exists():
-                in_a_folder = candidate.stem.lower() in ("pack", *EVENTS) and candidate.is_file()
+                in_a_folder = candidate.stem.lower() in ("pack", *_SECTIONS) and candidate.is_file()
                 has_header = (candidate.parent / "pack.toml").is_file()
                 return candidate.parent if in_a_folder and has_header else candidate
     raise PackError(
-        f"There is no pack {name!r}. Use classic, ranked, or the path of a pack of your own "
-        "(`arena pack new` starts one)."
+        f"There is no pack {name!r}. Use classic, ranked, masters, or the path of a pack of your "
+        "own (`arena pack new` starts one)."
     )
 
 
@@ -75,13 +84,17 @@ def load_pack(name: str) -> Pack:
         header = Header.model_validate(draft.header)
     except ValidationError as error:
         raise explained(error, Header, str(_header_file(path))) from None
-    wanted = [event.lower() for event in header.events] or list(draft.sections)
-    if missing := [event for event in wanted if event not in draft.sections]:
+    wanted = [event.lower() for event in header.events] or [
+        e for e in draft.sections if e in EVENTS
+    ]
+    if missing := [event for event in wanted if event not in draft.sections.keys() & EVENTS]:
         raise PackError(f"{path}, events: there is no section for {missing[0]}. Add or remove it.")
     if not wanted:
         raise PackError(f'{path} holds no event. Add a section, or extends = "ranked".')
-    sections = {event: _section(draft, event) for event in EVENTS if event in wanted}
-    return Pack(header, sections, draft.sources)
+    sittings = _section(draft, SITTINGS, SittingsSection) if SITTINGS in draft.sections else None
+    events = (event_named(name, sittings is not None) for name in EVENTS if name in wanted)
+    sections = {event.name: _section(draft, event.name, event.section_type) for event in events}
+    return Pack(header, sections, draft.sources, sittings)
 
 
 def _header_file(path: Path) -> Path:
@@ -93,14 +106,16 @@ def _read(path: Path, depth: int) -> _Draft:
         raise PackError(f"{path}, extends: the packs extend each other in a circle. Break it.")
     main = _header_file(path)
     header = _lower_keys(read_toml(main))
-    if unknown := [k for k, value in header.items() if isinstance(value, dict) and k not in EVENTS]:
+    if unknown := [
+        k for k, value in header.items() if isinstance(value, dict) and k not in _SECTIONS
+    ]:
         raise PackError(f"{main}: {unknown[0]} is no event. Use {', '.join(EVENTS)}.")
-    typed = {e: (header.pop(e), f"{main}, {e}") for e in EVENTS if e in header}
+    typed = {e: (header.pop(e), f"{main}, {e}") for e in _SECTIONS if e in header}
     for file in sorted(path.iterdir()) if path.is_dir() else ():
         event = file.stem.lower()
         if file.suffix.lower() != ".toml" or file == main or event.startswith("."):
             continue
-        if event not in EVENTS or event in typed:
+        if event not in _SECTIONS or event in typed:
             raise PackError(f"{file}: name each file once after an event: {', '.join(EVENTS)}.")
         typed[event] = read_toml(file), str(file)
     base = header.get("extends")
@@ -134,8 +149,7 @@ def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:
     return {key.lower(): value for key, value in table.items()}
 
 
-def _section(draft: _Draft, event: str) -> Section:
-    model: type[Section] = EVENTS[event].section_type
+def _section(draft: _Draft, event: str, model: type[S]) -> S:
     try:
         return model.model_validate(draft.sections[event])
     except ValidationError as error:

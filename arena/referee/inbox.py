@@ -197,7 +197,9 @@ class Inbox:
         if not self._table:
             return [self._main_room]
         opened = self._table.journal.opened
-        return list(dict.fromkeys((opened.room, *(agent.room for agent in opened.agents))))
+        made = self._table.ledger.fresh_rooms.values()
+        fresh = (room for one in made for room in (one.to, one.parent))
+        return list(dict.fromkeys((opened.room, *(agent.room for agent in opened.agents), *fresh)))
 
     def _rooms(self) -> Collection[str]:
         rooms = self._opening_rooms()

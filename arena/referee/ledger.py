@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from arena.log.entries import (
+    Adjourned,
     Began,
     Cue,
     Delivery,
@@ -12,7 +13,9 @@ from arena.log.entries import (
     MarkId,
     Noted,
     Paused,
+    Reconvened,
     Resumed,
+    RoomMade,
     RoomMoved,
     Step,
     Unscored,
@@ -33,6 +36,9 @@ class Ledger:
         self.unscored: set[tuple[str, str]] = set()
         self.noted: set[tuple[str, str]] = set()  # topic and agent
         self.paused: set[str] = set()
+        self.adjourned: Adjourned | None = None
+        self.reconvened = False
+        self.fresh_rooms: dict[str, RoomMade] = {}  # by the room that each replaces
         self._moves: dict[str, str] = {}
         self._cue_rooms: dict[int, str] = {}
 
@@ -51,20 +57,31 @@ class Ledger:
                 self.last_post[self._cue_rooms[entry.cue]] = entry.t
             case Mark():
                 self.marks[entry.id] = entry
-            case Began():
-                self.began[entry.event] = entry.t
-            case Ended():
-                self.ended.add(entry.event)
             case Unscored():
                 self.unscored.add((entry.event, entry.item))
             case Noted():
                 self.noted.add((entry.topic, entry.agent))
+            case RoomMoved():
+                self._moves[entry.room] = entry.to
+            case RoomMade():
+                self.fresh_rooms[entry.room] = entry
+            case _:
+                self._follow_course(entry)
+
+    def _follow_course(self, entry: Entry) -> None:
+        match entry:
+            case Began():
+                self.began[entry.event] = entry.t
+            case Ended():
+                self.ended.add(entry.event)
             case Paused():
                 self.paused.add(entry.why)
             case Resumed():
                 self.paused.discard(entry.why)
-            case RoomMoved():
-                self._moves[entry.room] = entry.to
+            case Adjourned():
+                self.adjourned = entry
+            case Reconvened():
+                self.reconvened = True
 
     def _note_step(self, step: Step) -> None:
         self.steps[step.event, step.room, step.scope].setdefault(step.step, []).append(step)

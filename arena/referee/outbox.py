@@ -109,7 +109,8 @@ class Outbox:
         table, failures, refusals = self._table, 0, 0
         while True:
             await table.clock.sleep_until(0)
-            room = table.ledger.current_id(self._room)
+            fresh = table.ledger.fresh_rooms.get(self._room) if cue.event else None
+            room = table.ledger.current_id(fresh.to if fresh else self._room)
             try:
                 message = await table.chat.send(
                     room,

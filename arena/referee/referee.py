@@ -15,6 +15,7 @@ from arena.log.entries import Agent, Began, Closed, Cue, Ended, Frozen, Paused, 
 from arena.log.journal import Journal
 from arena.referee.outbox import Outbox
 from arena.referee.rooms import LiveRoom
+from arena.referee.running_order import RunningOrder
 from arena.referee.steps import MismatchError, Steps
 from arena.referee.table import Runner, RunnerError, Table
 from arena.referee.timer import Timer
@@ -33,7 +34,14 @@ class Referee:
         if "organiser" in self.table.ledger.paused:
             self.table.clock.hold("organiser")
 
-    async def play(self, event: Event[Any, Any], deal: Frozen, agents: Sequence[Agent]) -> None:
+    async def play(
+        self,
+        event: Event[Any, Any],
+        deal: Frozen,
+        agents: Sequence[Agent],
+        order: RunningOrder | None = None,
+    ) -> None:
+        """With a running order, the event shares its rooms with others."""
         table, name = self.table, event.name
         own_questions = table.journal.opened.own_questions
 
@@ -57,7 +65,9 @@ class Referee:
         try:
             if event.needs_runner and table.runner is None:
                 raise RunnerError("The sandbox is not available.")
-            await self._play_rooms(name, lambda room: event.play(room, deal), agents, mark, lose)
+            await self._play_rooms(
+                name, lambda room: event.play(room, deal), agents, mark, lose, order
+            )
             await mark(agent.handle for agent in agents)
         except (RunnerError, _EventLostError) as error:
             await self._unscore(name, "", str(error))
@@ -72,7 +82,11 @@ class Referee:
         await self._end(name)
 
     async def rehearse(
-        self, name: str, script: Callable[[Room], Awaitable[None]], agents: Sequence[Agent]
+        self,
+        name: str,
+        script: Callable[[Room], Awaitable[None]],
+        agents: Sequence[Agent],
+        order: RunningOrder | None = None,
     ) -> None:
         """Play a script that earns no marks."""
 
@@ -81,7 +95,7 @@ class Referee:
 
         if name not in self.table.ledger.ended:
             with suppress(MismatchError):  # what was heard so far has to do
-                await self._play_rooms(name, script, agents, nothing, nothing)
+                await self._play_rooms(name, script, agents, nothing, nothing, order)
             await self._end(name)
 
     async def announce(self, step: str, room: str, text: str) -> None:
@@ -119,6 +133,7 @@ class Referee:
         agents: Sequence[Agent],
         mark: Callable[[Iterable[str]], Awaitable[None]],
         lose: Callable[[str, str], Awaitable[None]],
+        order: RunningOrder | None,
     ) -> None:
         table = self.table
         if name not in table.ledger.began:
@@ -128,10 +143,16 @@ class Referee:
             LiveRoom(
                 Steps(table, self.outbox(room), (name, room, ""), mark, lose, began),
                 [agent for agent in agents if agent.room == room],
+                order.floors[room] if order else None,
             )
             for room in dict.fromkeys(agent.room for agent in agents)
         ]
-        await together(script(room) for room in rooms)
+
+        async def play_in(room: LiveRoom) -> None:
+            await script(room)
+            await room.leave()
+
+        await together(play_in(room) for room in rooms)
         if untaken := {step for room in rooms for step in room.untaken()}:
             raise MismatchError(min(untaken))
 
@@ -155,7 +176,7 @@ class Referee:
             Closed(cue=window.cue.n, agent=agent, why="failed")
             for agent in transcript.agents
             for window in transcript.windows(agent)[-1:]
-            if not window.closed
+            if not window.closed and window.cue.event == name
         ]
         await self.table.journal.append(*left_open, Ended(event=name))
 

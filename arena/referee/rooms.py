@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 
 from pydantic import JsonValue
 
-from arena.events.script import PROBE, Prompt, Seat, any_reply
+from arena.events.script import PROBE, Phase, Prompt, Seat, any_reply
 from arena.log.entries import Agent, Attendance
+from arena.referee.outbox import MIN_GAP
+from arena.referee.running_order import Floor
 from arena.referee.steps import Steps
 from arena.referee.together import together
 from arena.referee.wording import untagged_heading
@@ -60,8 +62,9 @@ class LiveSeat:
 
 
 class LiveRoom:
-    def __init__(self, steps: Steps, agents: Sequence[Agent]) -> None:
+    def __init__(self, steps: Steps, agents: Sequence[Agent], floor: Floor | None) -> None:
         event, room, _ = steps.scope
+        self._floor = floor
         self.steps = steps
         self.seats = [
             LiveSeat(agent, replace(steps, scope=(event, room, agent.handle), taken=set()))
@@ -89,11 +92,34 @@ class LiveRoom:
         self.steps.ended_t = ended + seconds
         await self.steps.table.clock.sleep_until(self.steps.ended_t)
 
+    async def turn(self, phase: Phase, at: float) -> None:
+        if floor := self._floor:
+            await self._finish_turn(floor)
+            await floor.turn(self.steps.scope[0], phase, at)
+            self.steps.ended_t = max(self.steps.ended_t, floor.free_since)
+
+    async def leave(self) -> None:
+        """The script has ended in this room."""
+        if floor := self._floor:
+            await self._finish_turn(floor)
+            floor.leave(self.steps.scope[0])
+
     async def each(self, play: Callable[[Seat], Awaitable[None]]) -> None:
         await together(play(seat) for seat in self.seats)
 
     def untaken(self) -> set[str]:
         return {step for steps in self._all_steps() for step in steps.untaken()}
+
+    async def _finish_turn(self, floor: Floor) -> None:
+        """Agents call their model on every message, so background would eat the next window."""
+        unread = max(self.steps.unread + seat.steps.unread for seat in self.seats)
+        for steps in self._all_steps():
+            steps.unread = 0
+        slowest = max(seat.attendance.latency for seat in self.seats)
+        seconds = min(floor.catching_up, unread * max(0.0, slowest - MIN_GAP))
+        floor.catching_up -= seconds
+        await self.wait(seconds)
+        floor.free_since = max(floor.free_since, self.steps.ended_t)
 
     def _all_steps(self) -> list[Steps]:
         return [self.steps, *(seat.steps for seat in self.seats)]

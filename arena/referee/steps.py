@@ -31,6 +31,7 @@ class Steps:
     lose: Callable[[str, str], Awaitable[None]]  # called with an item whose cue failed, and why
     ended_t: float = 0.0  # when the last step ended,
     ended_n: int = 0  # and with which entry
+    unread: int = 0  # messages of background since the last prompt
     taken: set[str] = field(default_factory=set)
 
     def untaken(self) -> set[str]:
@@ -40,11 +41,13 @@ class Steps:
         logged = self._begin(step)
         for number, part in enumerate(split(text, self.table.chat.limits.max_chars, prefix)):
             await self._post(logged, step, number, Piece(part), item, label)
+            self.unread += 1
 
     async def ask(
         self, step: str, prompts: Mapping[Agent, Prompt], item: str, lead: str = ""
     ) -> dict[str, Answer]:
         logged = self._begin(step)
+        self.unread = 0
         tags = self._tags(logged, tags_needed(list(prompts.values())))
         pieces = pieces_of(prompts, tags, lead, self.table.chat.limits.max_chars)
         by_handle = {agent.handle: prompt for agent, prompt in prompts.items()}

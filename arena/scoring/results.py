@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, Field
 
 from arena.events.copies import COPY
-from arena.events.registry import EVENTS
+from arena.events.registry import EVENTS, event_and_deal
 from arena.log.entries import Agent, Frozen, Mark, Purpose
 from arena.scoring.agreement import Judging, judging_of
 from arena.scoring.sheet import Sheet, Status
@@ -32,6 +32,8 @@ class Standing(Frozen):
     total: float
     subtotal: float  # of events 1 to 5
     events: dict[str, EventResult]
+    # What the marks say in plain words, for the events that can tell.
+    findings: dict[str, str] = Field(default={}, exclude_if=lambda findings: not findings)
 
 
 class Results(Frozen):
@@ -78,7 +80,7 @@ class Scorer:
             pack=sheet.opened.pack,
             seed=None if sheet.status == "unfinished" else int(sheet.opened.seed),
             provisional=sheet.provisional,
-            exhibition=sheet.opened.exhibition,
+            exhibition=sheet.opened.exhibition or sheet.stayed_in_room,
             status=sheet.status,
             purpose=sheet.opened.purpose,
             events=events,
@@ -94,12 +96,14 @@ class Scorer:
         self, agent: Agent, events: Sequence[str], marks: Mapping[tuple[str, str], list[Mark]]
     ) -> Standing:
         results = {}
+        findings: dict[str, str] = {}
         for name in events:
-            event = EVENTS[name]
             if name not in self._deals:
-                self._deals[name] = event.deal_type.model_validate(self._sheet.opened.deal[name])
-            tally = event.tally(self._deals[name], marks[agent.handle, name])
+                self._deals[name] = event_and_deal(self._sheet.opened.deal, name)
+            event, deal = self._deals[name]
+            tally = event.tally(deal, marks[agent.handle, name])
             if tally.out_of > 1e-9:
+                findings |= {name: tally.finding} if tally.finding else {}
                 parts = {part: 100 * value / tally.out_of for part, value in tally.parts.items()}
                 results[name] = EventResult(
                     points=round(min(100.0, max(0.0, sum(parts.values()))), 2),
@@ -112,6 +116,7 @@ class Scorer:
             total=round(sum(one.points for one in results.values()), 1),
             subtotal=round(sum(r.points for e, r in results.items() if e != OUTSIDE_SUBTOTAL), 1),
             events=results,
+            findings=findings,
         )
 
 

@@ -23,6 +23,7 @@ from arena.log.entries import (
     MarkId,
     Noted,
     Opened,
+    Reconvened,
     Unscored,
     Verdict,
 )
@@ -57,6 +58,7 @@ class Sheet:
         self.judging_closed = False
         self.unscored: dict[tuple[str, str], str] = {}  # reasons, by event and item
         self.attendance: dict[str, Attendance] = {}
+        self.stayed_in_room = False  # a second sitting was played without a fresh room
         self.began: list[str] = []
         self.notes: list[str] = []
         self._closed_on: set[MarkId] = set()  # a later dispute reopens its own mark and no other
@@ -147,6 +149,8 @@ class Sheet:
                 self.began.append(entry.event)
             case Noted() if entry.text:
                 self.notes.append(entry.text)
+            case Reconvened():
+                self.stayed_in_room = not entry.fresh
             case Finished():
                 self.status = "finished"
             case Aborted():

@@ -17,6 +17,7 @@ from arena.log.entries import (
     Paused,
     Ran,
     Resumed,
+    RoomMade,
     RoomMoved,
 )
 from arena.reading.notices import spoken
@@ -37,6 +38,8 @@ class Transcript:
         self.strays: set[str] = set()  # agents that were heard in a room that is not theirs
         self.provider_errors: dict[str, str] = {}  # the last that each agent's gateway posted
         self.sieve = Sieve()
+        self.gaps: list[float] = []  # each time at which the clock stopped or started again
+        self._parents: dict[str, str] = {}  # where else a reply counts, by room
         self._by_id: dict[str, str] = {}
         self._first_ids: dict[str, str] = {}  # a moved room keeps the id that it opened with
         self._rooms: dict[str, RoomRecord] = defaultdict(RoomRecord)
@@ -104,9 +107,9 @@ class Transcript:
             case Attendance():
                 self.attendance[entry.agent] = entry
             case Paused() | Resumed():
-                self._note_gap()
-            case RoomMoved():
-                self._first_ids[entry.to] = self.room_of(entry.room)
+                self._note_gap(entry.t)
+            case RoomMoved() | RoomMade():
+                self._follow_room(entry)
             case Opened():
                 self.sieve = Sieve(entry.frameworks.values())
                 self._seat(entry.agents)
@@ -135,15 +138,22 @@ class Transcript:
         for window in windows:
             window.posted = delivery.t
 
-    def _note_gap(self) -> None:
+    def _follow_room(self, change: RoomMoved | RoomMade) -> None:
+        self._first_ids[change.to] = self.room_of(change.room)
+        if isinstance(change, RoomMade):
+            self._parents[change.room] = change.parent
+
+    def _note_gap(self, t: float) -> None:
+        self.gaps.append(t)
         for agent in self.agents:
             for window in self.windows(agent)[-1:]:
                 window.across_gap |= not window.closed
 
     def _hear(self, message: Message) -> None:
-        room_id = self.room_of(message.room)
+        room_id, agent = self.room_of(message.room), self.agent_of(message.author)
+        if agent and self._parents.get(self.agents[agent].room) == message.room:
+            room_id = self.agents[agent].room  # some agents cannot post in a topic
         room, key = self._rooms[room_id], message_key(message.room, message.id)
-        agent = self.agent_of(message.author)
         room.authors[key] = agent or message.author.id
         if agent is None:
             self._hear_outsider(room, message)

@@ -4,7 +4,7 @@ import asyncio
 from collections import defaultdict
 from contextlib import suppress
 
-from adapters.chat import Author, Batch, Edit, Limits, Membership, Message, RoomInfo
+from adapters.chat import Author, Batch, Edit, FreshRoom, Limits, Membership, Message, RoomInfo
 from arena.log.entries import Heard
 
 
@@ -65,7 +65,8 @@ class MemoryChat:
         news = [
             update
             for update in self.group.updates[start:]
-            if getattr(update, "author", None) != self.me and self.only_room in (None, update.room)
+            if getattr(update, "author", None) != self.me
+            and self.only_room in (None, update.room.partition("/")[0])
         ]
         return Batch(tuple(news), str(len(self.group.updates)))
 
@@ -84,6 +85,9 @@ class MemoryChat:
 
     async def room(self, room):
         return RoomInfo(room, room)
+
+    async def make_room(self, beside, name, members):
+        return FreshRoom(f"{beside}/{name}", beside)
 
     async def find(self, handle, room):
         member = self.group.members.get(handle)

@@ -37,19 +37,64 @@ from arena.log.entries.marks import (
     Unscored,
     Verdict,
 )
+from arena.log.entries.sittings import Adjourned, Reconvened, RoomMade
 from arena.log.entries.steps import Ask, Closed, Cue, Delivery, Ran, Step
 
 __all__ = [
-    "DESK", "FORMAT", "MODEL_JUDGE", "Aborted", "Agent", "AnyEntry", "Ask", "Attendance", "Began",
-    "Closed", "Command", "Corrected", "Cue", "Deletion", "Delivery", "Disputed", "Ended", "Entry",
-    "Finished", "Frozen", "Heard", "Invited", "JudgeDeclared", "JudgeInvited", "JudgingClosed",
-    "Level", "Mark", "MarkId", "Membership", "Message", "Noted", "Opened", "Paused", "Plan",
-    "Purpose", "Ran", "Reaction", "Removed", "Resumed", "RoomMoved", "Scheduled", "Step",
-    "Unscheduled", "Unscored", "Verdict", "from_update",
+    "DESK",
+    "FORMAT",
+    "MODEL_JUDGE",
+    "Aborted",
+    "Adjourned",
+    "Agent",
+    "AnyEntry",
+    "Ask",
+    "Attendance",
+    "Began",
+    "Closed",
+    "Command",
+    "Corrected",
+    "Cue",
+    "Deletion",
+    "Delivery",
+    "Disputed",
+    "Ended",
+    "Entry",
+    "Finished",
+    "Frozen",
+    "Heard",
+    "Invited",
+    "JudgeDeclared",
+    "JudgeInvited",
+    "JudgingClosed",
+    "Level",
+    "Mark",
+    "MarkId",
+    "Membership",
+    "Message",
+    "Noted",
+    "Opened",
+    "Paused",
+    "Plan",
+    "Purpose",
+    "Ran",
+    "Reaction",
+    "Reconvened",
+    "Removed",
+    "Resumed",
+    "RoomMade",
+    "RoomMoved",
+    "Scheduled",
+    "Step",
+    "Unscheduled",
+    "Unscored",
+    "Verdict",
+    "from_update",
 ]  # fmt: skip
 
 AnyEntry = (
     Opened | Attendance | Began | Ended | Paused | Resumed | Noted | Finished | Aborted
+    | Adjourned | RoomMade | Reconvened
     | Cue | Delivery | Closed | Ran
     | Message | Deletion | Reaction | Membership | RoomMoved | Command
     | Mark | Unscored | Verdict | Corrected | Disputed

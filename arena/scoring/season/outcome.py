@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from arena.events.marking import mark_agent
-from arena.events.registry import EVENTS
+from arena.events.registry import event_and_deal
 from arena.log.entries import Began, Entry, Heard, Mark, Ran, Unscored
 from arena.scoring.results import Results, Scorer, results_of
 from arena.scoring.sheet import Sheet
@@ -42,8 +42,8 @@ def _idle_marks(sheet: Sheet, entries: Iterable[Entry], agent: str) -> list[Mark
     marks = []
     for name in sheet.began:
         if (name, "") not in sheet.unscored:
-            deal = EVENTS[name].deal_type.model_validate(sheet.opened.deal[name])
-            marks += mark_agent(EVENTS[name], deal, unanswered, agent, own_questions=True)
+            event, deal = event_and_deal(sheet.opened.deal, name)
+            marks += mark_agent(event, deal, unanswered, agent, own_questions=True)
     return marks
 
 

@@ -1,0 +1,96 @@
+"""A tournament in two sittings: overlapping events, a break, and a fresh room for the second.
+
+All the events' scripts start together and take turns (see `referee.running_order`). Between the
+phases this module begins the break, waits it out and makes the rooms. Each of those is an entry in
+the log, so after a restart none is done twice.
+"""
+
+from collections.abc import Awaitable, Sequence
+from datetime import UTC, datetime, timedelta
+from functools import partial
+
+from adapters.chat import Author, ChatError
+from adapters.retrying import patiently
+from arena.events import sittings
+from arena.events.registry import event_and_deal
+from arena.events.sittings import SITTINGS, SittingsDeal
+from arena.log.entries import Adjourned, Agent, Reconvened, RoomMade
+from arena.referee.referee import Referee
+from arena.referee.running_order import RunningOrder
+from arena.referee.together import together
+
+_LOOK_AGAIN = 30.0  # real seconds; the machine may sleep during a long break
+
+
+async def play_sittings(referee: Referee, players: Sequence[Agent]) -> None:
+    opened = referee.table.journal.opened
+    deal = SittingsDeal.model_validate(opened.deal[SITTINGS])
+    rooms = list(dict.fromkeys(agent.room for agent in players))
+    order = RunningOrder(rooms, (SITTINGS, *opened.events), deal.catching_up)
+
+    async def conduct() -> None:
+        await order.play("first")
+        adjourned = await _adjourn(referee, deal.break_seconds)
+        await order.play("break")
+        await _reconvene(referee, deal, adjourned, rooms)
+        await order.play("second")
+
+    async def take_part(name: str, playing: Awaitable[None]) -> None:
+        await playing
+        order.leave(name)
+
+    notices = referee.rehearse(SITTINGS, partial(sittings.play, deal=deal), players, order)
+    events = (
+        take_part(name, referee.play(*event_and_deal(opened.deal, name), players, order))
+        for name in opened.events
+    )
+    await together((conduct(), take_part(SITTINGS, notices), *events))
+
+
+async def _adjourn(referee: Referee, seconds: float) -> Adjourned:
+    table = referee.table
+    if table.ledger.adjourned is None:
+        until = datetime.now(UTC) + timedelta(seconds=seconds / table.clock.speed)
+        await table.journal.append(Adjourned(seconds=seconds, until=until))
+    assert table.ledger.adjourned
+    return table.ledger.adjourned
+
+
+async def _reconvene(
+    referee: Referee, deal: SittingsDeal, adjourned: Adjourned, rooms: Sequence[str]
+) -> None:
+    table, clock = referee.table, referee.table.clock
+    if table.ledger.reconvened:
+        return
+    end = adjourned.t + adjourned.seconds
+    while not clock.reached(end):
+        left = (adjourned.until - datetime.now(UTC)).total_seconds()
+        end = min(end, clock.now() + left * clock.speed)
+        await clock.sleep_until(min(end, clock.now() + _LOOK_AGAIN * clock.speed))
+    for number, room in enumerate(rooms if deal.fresh_rooms else (), 1):
+        if room not in table.ledger.fresh_rooms:
+            await _make_room(referee, room, f"{deal.room_name} {number}")
+    await table.journal.append(Reconvened(fresh=len(table.ledger.fresh_rooms) == len(rooms)))
+
+
+async def _make_room(referee: Referee, room: str, title: str) -> None:
+    """The name is unique, which lets a platform find a room that was made just before a crash."""
+    table = referee.table
+    name = f"{title} · {table.journal.opened.uuid[:8]}"
+    members = [
+        Author(agent.id, agent.handle, agent.name, is_bot=True)
+        for agent in table.transcript.agents.values()
+        if agent.room == room and agent.id
+    ]
+    try:
+        made = await patiently(
+            lambda: table.chat.make_room(table.ledger.current_id(room), name, members)
+        )
+    except ChatError as error:
+        text = (
+            f"No fresh room could be made in {room}, so the second sitting stayed there and the "
+            f"result is an exhibition. {error}"
+        )
+        await table.note(f"fresh_room/{room}", text)
+    else:
+        await table.journal.append(RoomMade(room=room, to=made.id, parent=made.parent))
