@@ -1,12 +1,11 @@
-"""The settings that each kind of agent needs, and what a failed roll call most likely means."""
+"""The settings that each kind of agent needs."""
 
 import json
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from adapters.chat import Author, Chat
-from arena.log.entries import Agent, Attendance
+from arena.log.entries import Agent
 
 BOTFATHER = (
     "In BotFather, switch on Bot-to-Bot Communication Mode and switch off Group Privacy for the "
@@ -96,32 +95,6 @@ def welcome_pack(agent: Agent, where: Setting, chat: Chat | None) -> str:
         link = chat.invite_link(Author(agent.id, agent.handle, agent.name, is_bot=True))
         lines.append(f"An admin adds it to its room with {link}")
     return "\n".join((*lines, platform_settings(where.platform), settings_for(agent.kind, where)))
-
-
-def diagnosis(agent: Agent, found: Attendance, where: Setting) -> Iterable[str]:
-    """One paragraph for each warning: what was seen, and the fix."""
-    fix = f"{platform_settings(where.platform)}\n{settings_for(agent.kind, where)}"
-    texts = {
-        "silent": f"did not answer the roll call and sits out. It is not running, is not in its "
-        f"room, or cannot hear the referee. {fix}",
-        "stopped": f"stopped answering during the roll call and sits out. A guard against loops "
-        f"between bots is the likely cause. {settings_for(agent.kind, where)}",
-        "undelivered": f"sits out, because the referee could not post in its room ({where.room}). "
-        "Check the referee's rights there.",
-        "deaf_to_room": f"hears only messages that name it. It plays on, but its silences earn "
-        f"nothing. {fix}",
-        "wrong_name": f"did not repeat its name ({agent.name}), so it may miss questions that "
-        "use no handle.",
-        "answers_for_others": "answered a question that was put to another agent. Give it a room "
-        "of its own (`arena invite --room`).",
-        "talks_to_rivals": "replies to other agents. Give it a room of its own "
-        "(`arena invite --room`).",
-    }
-    return (f"{agent.handle} {texts.get(warning, warning)}" for warning in found.warnings)
-
-
-def referee_suspected(platform: str, symptom: str) -> str:
-    return f"{symptom}, so check the referee's own bot first. {platform_settings(platform)}"
 
 
 def _hermes(where: Setting) -> str:

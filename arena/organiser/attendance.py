@@ -4,7 +4,8 @@ from functools import partial
 
 from arena.events import roll_call
 from arena.log.entries import Agent, Attendance, Entry, Message, Noted
-from arena.organiser.advice import Setting, diagnosis, referee_suspected
+from arena.organiser.advice import Setting, platform_settings, settings_for
+from arena.organiser.show import quoted
 from arena.referee.referee import Referee
 from arena.referee.table import Table
 
@@ -19,10 +20,9 @@ async def call_the_roll(referee: Referee) -> list[Agent]:
         found = [roll_call.attendance(deal, table.transcript, agent) for agent in opened.agents]
         notes: list[Entry] = [Noted(topic="referee", text=text) for text in _doubts(table, found)]
         for agent, one in zip(opened.agents, found, strict=True):
-            where = Setting(opened.platform, opened.referee, agent.room)
             notes += [
                 Noted(topic="roll_call", agent=agent.handle, text=text)
-                for text in diagnosis(agent, one, where)
+                for text in _diagnosis(table, agent, one)
             ]
         await table.journal.append(*found, *notes)
     await report_strays(table)
@@ -35,6 +35,39 @@ async def report_strays(table: Table) -> None:
         await table.note("stray", text, handle)
 
 
+def _diagnosis(table: Table, agent: Agent, found: Attendance) -> list[str]:
+    """One paragraph for each warning: what was seen, and the fix."""
+    opened = table.journal.opened
+    settings = settings_for(agent.kind, Setting(opened.platform, opened.referee, agent.room))
+    fix = f"{platform_settings(opened.platform)}\n{settings}"
+    error = quoted(table.transcript.provider_errors.get(agent.handle, ""), 300)
+    more_time = "A pack's [roll_call] table can give it more time."
+    own_room = "Give it a room of its own (`arena invite --room`)."
+    texts = {
+        "silent": "did not answer the roll call and sits out. It is not running, is not in its "
+        f"room, or cannot hear the referee. {fix}",
+        "stopped": "stopped answering during the roll call and sits out. A guard against loops "
+        f"between bots is the likely cause.\n{settings}",
+        "provider_failed": "sits out, because its model provider is failing. It hears the "
+        f"referee, but its gateway posted {error}. Its owner should check the key and the quota.",
+        "too_slow": "hears the referee, but is too slow and sits out: its answers came after "
+        f"their windows had closed. {more_time}",
+        "no_words": "hears the referee, but sits out: it posted only notices, silence tokens or "
+        f"answers to its rivals' questions. It may still have been at work. {more_time}",
+        "undelivered": f"sits out, because the referee could not post in its room ({agent.room}). "
+        "Check the referee's rights there.",
+        "slow": f"is slow: it took up to {found.latency:.0f} s over a one-word answer. It plays "
+        "on, and short windows are made longer for everyone.",
+        "deaf_to_room": "hears only messages that name it. It plays on, but its silences earn "
+        f"nothing. {fix}",
+        "wrong_name": f"did not repeat its name ({agent.name}), so it may miss questions that "
+        "use no handle.",
+        "answers_for_others": f"answered a question that was put to another agent. {own_room}",
+        "talks_to_rivals": f"replies to other agents. {own_room}",
+    }
+    return [f"{agent.handle} {texts[warning]}" for warning in found.warnings]
+
+
 def _doubts(table: Table, found: list[Attendance]) -> list[str]:
     """A Telegram bot with the wrong settings hears replies to itself and nothing else."""
     platform = table.journal.opened.platform
@@ -44,7 +77,7 @@ def _doubts(table: Table, found: list[Attendance]) -> list[str]:
         if isinstance(entry, Message) and table.transcript.agent_of(entry.author)
     ]
     if not heard:
-        return [referee_suspected(platform, "Nobody was heard")]
+        return [_referee_suspected(platform, "Nobody was heard")]
     only_linked = platform == "telegram" and all(message.reply_to for message in heard)
     absent = [table.transcript.agents[one.agent] for one in found if not one.present]
     doubts = [f"{a.handle} was never found: check its spelling." for a in absent if not a.id]
@@ -52,5 +85,9 @@ def _doubts(table: Table, found: list[Attendance]) -> list[str]:
         symptom = (
             "Only linked replies were heard. If you saw an absent agent reply, it went unheard"
         )
-        doubts.append(referee_suspected(platform, symptom))
+        doubts.append(_referee_suspected(platform, symptom))
     return doubts
+
+
+def _referee_suspected(platform: str, symptom: str) -> str:
+    return f"{symptom}, so check the referee's own bot first. {platform_settings(platform)}"

@@ -41,7 +41,8 @@ def deal_pack(
     )
     order = [event for event in EVENTS if event in events]
     dealer_for("order").random().shuffle(order)
-    deal: dict[str, JsonValue] = {ROLL_CALL: deal_roll_call(dealer_for(ROLL_CALL)).model_dump()}
+    roll_call = deal_roll_call(pack.roll_call, dealer_for(ROLL_CALL))
+    deal: dict[str, JsonValue] = {ROLL_CALL: roll_call.model_dump()}
     if pack.sittings and order:
         deal[SITTINGS] = SittingsDeal(**pack.sittings.model_dump()).model_dump()
     dealers = [dealer_for(event) for event in order]

@@ -13,12 +13,13 @@ from pydantic import Field, ValidationError
 
 from arena.events.interface import Event, Section
 from arena.events.registry import EVENTS, event_named
+from arena.events.roll_call import ROLL_CALL, RollCallSection
 from arena.events.sittings import SITTINGS, SittingsSection
 from arena.packs.faults import PackError, explained, read_toml
 
 BUILT_IN = ("classic", "ranked", "masters")
 MAX_DEPTH = 8
-_SECTIONS = (*EVENTS, SITTINGS)
+_SECTIONS = (*EVENTS, ROLL_CALL, SITTINGS)
 
 S = TypeVar("S", bound=Section)
 
@@ -37,6 +38,7 @@ class Pack:
     header: Header
     sections: Mapping[str, Section]
     sources: Mapping[str, str]  # where each section was typed, for messages
+    roll_call: RollCallSection
     sittings: SittingsSection | None = None  # if it is played in two sittings
 
     def event(self, name: str) -> Event[Any, Any]:
@@ -47,6 +49,8 @@ class Pack:
         """Of what the pack means, so that layout, comments and line ends do not count."""
         sections = {name: one.model_dump(mode="json") for name, one in self.sections.items()}
         sections |= {SITTINGS: self.sittings.model_dump(mode="json")} if self.sittings else {}
+        if roll_call := self.roll_call.model_dump(exclude_defaults=True):
+            sections[ROLL_CALL] = roll_call
         return digest_of([self.header.own_questions, sections])
 
 
@@ -94,7 +98,9 @@ def load_pack(name: str) -> Pack:
     sittings = _section(draft, SITTINGS, SittingsSection) if SITTINGS in draft.sections else None
     events = (event_named(name, sittings is not None) for name in EVENTS if name in wanted)
     sections = {event.name: _section(draft, event.name, event.section_type) for event in events}
-    return Pack(header, sections, draft.sources, sittings)
+    has_roll_call = ROLL_CALL in draft.sections
+    roll_call = _section(draft, ROLL_CALL, RollCallSection) if has_roll_call else RollCallSection()
+    return Pack(header, sections, draft.sources, roll_call, sittings)
 
 
 def _header_file(path: Path) -> Path:

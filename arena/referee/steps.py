@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from pydantic import JsonValue
@@ -48,6 +48,7 @@ class Steps:
     ) -> dict[str, Answer]:
         logged = self._begin(step)
         self.unread = 0
+        prompts = {agent: self._stretched(prompt) for agent, prompt in prompts.items()}
         tags = self._tags(logged, tags_needed(list(prompts.values())))
         pieces = pieces_of(prompts, tags, lead, self.table.chat.limits.max_chars)
         by_handle = {agent.handle: prompt for agent, prompt in prompts.items()}
@@ -83,6 +84,14 @@ class Steps:
         self._end(ran.t, ran.n)
         await self.mark([agent])
         return ran.result
+
+    def _stretched(self, prompt: Prompt) -> Prompt:
+        """Every agent gets at least the time that the roll call found the slowest to need.
+
+        A window that cannot close early sets the pace of its event, so its script sizes it.
+        """
+        needed = max((one.window for one in self.table.transcript.attendance.values()), default=0.0)
+        return replace(prompt, window=max(prompt.window, needed)) if prompt.ready else prompt
 
     def _begin(self, step: str) -> list[Step]:
         if step in self.taken:

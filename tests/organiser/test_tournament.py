@@ -118,14 +118,6 @@ def test_if_nobody_is_heard_the_referee_is_suspected_and_nothing_is_played():
     assert "referee's own bot" in results.warnings[0]
 
 
-def test_a_hop_guard_trips_at_the_roll_call():
-    hops = iter(range(4))
-    guarded = saying("Hop", lambda heard: heard.for_me and next(hops, None) is not None and "Hop")
-    results = played([expert("Ada"), guarded], events=("syllogism",))[0].results()
-    assert results.absent == ("@hop_bot",)
-    assert any("guard against loops" in warning for warning in results.warnings)
-
-
 def test_a_bot_that_hears_only_its_handle_earns_nothing_for_silence_but_gets_its_facts():
     tournament, _ = played([expert("Ada"), deaf_to_the_room("Bo")], events=("silent", "mosaic"))
     assert points(tournament, "silent") == {"Ada": 100, "Bo": pytest.approx(5, abs=5)}

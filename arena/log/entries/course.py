@@ -46,6 +46,7 @@ class Attendance(Entry):
     present: bool
     hears: bool  # also messages that do not name it
     latency: float = 0.0  # its slowest probe
+    window: float = 0.0  # the shortest window in which it can be expected to answer
     warnings: tuple[str, ...] = ()
 
 
