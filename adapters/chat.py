@@ -23,7 +23,7 @@ class Author:
 
 @dataclass(frozen=True, slots=True)
 class Attachment:
-    """`text` is None for a file that is not text or is over MAX_ATTACHMENT_BYTES."""
+    """`text` is None for a file that is a person's, not text, or over MAX_ATTACHMENT_BYTES."""
 
     name: str
     size: int
@@ -86,7 +86,8 @@ class Command(_Update):
     author: Author
     name: str
     argument: str
-    by_admin: bool
+    by_admin: bool | None = None  # None if the platform must be asked, which `Chat.by_admin` does
+    text: str = ""  # as the others in the room read it; empty if they cannot see it
 
 
 Update = Message | Edit | Deletion | Reaction | Membership | RoomMoved | Command
@@ -96,6 +97,7 @@ Update = Message | Edit | Deletion | Reaction | Membership | RoomMoved | Command
 class Batch:
     updates: tuple[Update, ...]
     cursor: str
+    after_loss: bool = False  # updates before these are missing, and cannot be fetched again
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,6 +126,10 @@ class ChatError(Exception):
 
 class RefusedError(ChatError):
     """Trying again will not help: a wrong token, a missing room or right, a second poller."""
+
+
+class SecondPollerError(RefusedError):
+    """Another program is taking this bot's updates, so some may never arrive here."""
 
 
 class UnavailableError(ChatError):
@@ -204,6 +210,12 @@ class Chat(Protocol):
 
     async def offer_commands(self, commands: Mapping[str, str], room: str) -> None:
         """Publish names and descriptions. Each command takes one optional line of text."""
+
+    async def by_admin(self, command: Command) -> bool:
+        """Whether the command's author is an admin of its room."""
+
+    def command_form(self, name: str) -> str:
+        """What a person types to give a command to this bot and to no other in the room."""
 
     async def answer(self, command: Command, text: str) -> None:
         """Reply to a command, out of the agents' sight where the platform allows."""

@@ -113,6 +113,13 @@ class DiscordChat:
         channel = await self._parts.rooms.channel(room)
         await self._parts.commands.offer(commands, channel.guild.id)
 
+    async def by_admin(self, command: Command) -> bool:
+        return bool(command.by_admin)
+
+    def command_form(self, name: str) -> str:
+        """A slash command reaches only the application from whose menu it was picked."""
+        return f"/{name}"
+
     async def answer(self, command: Command, text: str) -> None:
         await self._parts.commands.answer(command, text)
 

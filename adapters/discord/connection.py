@@ -15,6 +15,7 @@ from yarl import URL
 
 from adapters.chat import RefusedError, UnavailableError
 from adapters.discord.errors import INTENT_OFF, WRONG_TOKEN, persist
+from adapters.tls import trusted_certificates
 
 # Its warnings (no voice support, a rate limit obeyed) need nothing of the organiser, and its
 # debug lines hold the tokens of slash commands.
@@ -52,7 +53,7 @@ class Connection(discord.Client):
     async def sign_in(self, token: str) -> discord.ClientUser:
         async def login() -> None:
             await self.http.close()  # each attempt opens a new HTTP session
-            self.http.connector = discord.utils.MISSING
+            self.http.connector = aiohttp.TCPConnector(limit=0, ssl=trusted_certificates())
             await self.login(token)
 
         await persist("sign in", login)

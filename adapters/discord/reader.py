@@ -49,15 +49,19 @@ class Reader:
             self._accounts.meet(user)
         link = message.reference if message.type is discord.MessageType.reply else None
         files = [file for source in with_forwards(message) for file in source.attachments]
+        author = self._accounts.meet(message.author)
+        # Nothing is fetched for a person's message, since the agents' would wait behind it.
         update = kind(
             key=key,
             room=place.room,
             id=str(message.id),
-            author=self._accounts.meet(message.author),
-            text=await self._readable(words_of(message)),
+            author=author,
+            text=await self._readable(words_of(message), fetch=author.is_bot),
             reply_to=str(link.message_id) if link else None,
             thread=place.thread,
-            attachments=tuple([await self._attachment(file) for file in files]),
+            attachments=tuple(
+                [await self._attachment(file, fetch=author.is_bot) for file in files]
+            ),
         )
         return [update]
 
@@ -83,7 +87,7 @@ class Reader:
             id=str(interaction.id),
             author=self._accounts.meet(interaction.user),
             name=name,
-            argument=await self._readable(argument),
+            argument=self._with_bots_for_roles(argument),
             by_admin=is_admin(interaction.permissions),
         )
         return [command]
@@ -121,14 +125,24 @@ class Reader:
                 updates.append(Membership(key=key, room=room, member=member, **standing._asdict()))
         return updates
 
-    async def _readable(self, text: str) -> str:
+    def _with_bots_for_roles(self, argument: str) -> str:
+        """A command keeps its mentions as ids, because names are neither unique nor single words.
+
+        Each bot has a role of its own name, which is easily picked instead of the bot.
+        """
+        for role in (role for guild in self._connection.guilds for role in guild.roles):
+            if role.tags and role.tags.bot_id:
+                argument = argument.replace(role.mention, f"<@{role.tags.bot_id}>")
+        return argument
+
+    async def _readable(self, text: str, *, fetch: bool) -> str:
         handles = {}
         for mentioned in sorted(mentioned_ids(text)):
             roles = (guild.get_role(mentioned) for guild in self._connection.guilds)
             if role := next(filter(None, roles), None):  # each bot has a role of its own name
                 handles[mentioned] = f"@{role.name.lower().removeprefix('@')}"
                 continue
-            affordable = self._accounts.knows(mentioned) or self._may_look_up()
+            affordable = self._accounts.knows(mentioned) or (fetch and self._may_look_up())
             if affordable and (author := await self._accounts.by_id(mentioned)):
                 handles[mentioned] = author.handle
         return with_handles(text, handles)
@@ -140,9 +154,9 @@ class Reader:
         self._lookups.append(now)
         return True
 
-    async def _attachment(self, file: discord.Attachment) -> Attachment:
+    async def _attachment(self, file: discord.Attachment, *, fetch: bool) -> Attachment:
         text = None
-        if file.size <= MAX_ATTACHMENT_BYTES:
+        if fetch and file.size <= MAX_ATTACHMENT_BYTES:
             try:
                 action = "download an attachment"
                 text = text_of(

@@ -21,7 +21,7 @@ from adapters.chat import (
 )
 from adapters.telegram.api import Api
 from adapters.telegram.cursor import cursor_after, offset_of
-from adapters.telegram.members import is_present, look_up, problems_of, user_author
+from adapters.telegram.members import is_admin_of, is_present, look_up, problems_of, user_author
 from adapters.telegram.updates import KINDS, Translator
 
 _HOLD_SECONDS = 5
@@ -54,8 +54,10 @@ class TelegramChat:
             raise RefusedError("The chat is not open. Call open() first.")
         me = int(self._translator.me.id)
         heard: dict[str, Update] = {}
+        after_loss = False
         while True:
-            page = await self._page(offset_of(me, cursor), wait)
+            offset = offset_of(me, cursor)
+            page = await self._page(offset, wait)
             for raw in page:
                 try:
                     updates = await self._translator.translate(raw, rooms)
@@ -64,13 +66,18 @@ class TelegramChat:
                         raise
                     break  # the cursor stops short, so the rest comes again
                 heard |= {update.key: update for update in updates}
-                cursor = cursor_after(me, raw.update_id)
+                # Ids are consecutive, so a gap means that another program has confirmed some.
+                after_loss |= offset is not None and raw.update_id > offset
+                if offset is None or not offset - _PAGE <= raw.update_id < offset:  # not a repeat
+                    offset, cursor = raw.update_id + 1, cursor_after(me, raw.update_id)
             # A page with nothing to report must not look as if the caller had caught up.
             if heard or not page:
-                return Batch(tuple(heard.values()), cursor or "")
+                return Batch(tuple(heard.values()), cursor or "", after_loss)
 
     async def _page(self, offset: int | None, wait: bool) -> Sequence[telegram.Update]:
         """A held poll gets no time to spare, so that a line that hangs is soon noticed."""
+        if not wait and await self._is_caught_up():
+            return ()
         hold, spare = (_HOLD_SECONDS, 0.0) if wait else (0, self._api.transport.read_timeout)
         poll = partial(self._bot.get_updates, offset, _PAGE, hold, KINDS, read_timeout=spare)
         abandoned, self._abandoned = self._abandoned, False
@@ -83,6 +90,16 @@ class TelegramChat:
         except asyncio.CancelledError:
             self._abandoned = True
             raise
+
+    async def _is_caught_up(self) -> bool:
+        """Ask for the number of pending updates, which Telegram gives at once.
+
+        A poll would not do. If it finds nothing and repeats the last poll's offset, Telegram holds
+        it for 3 s whatever its timeout, and a window would close that much too late.
+        """
+        with self._api.explained():
+            info = await self._bot.get_webhook_info()
+        return not info.pending_update_count and not info.url
 
     async def send(
         self,
@@ -154,6 +171,13 @@ class TelegramChat:
         with self._api.explained(room):
             await self._bot.set_my_commands(list(commands.items()), scope)
 
+    async def by_admin(self, command: Command) -> bool:
+        return await is_admin_of(self._api, _address(command.room)[0], command.author.id)
+
+    def command_form(self, name: str) -> str:
+        """Every bot in a group hears a bare command, and agents have a /pause of their own."""
+        return f"/{name}{self._translator.me.handle if self._translator else ''}"
+
     async def answer(self, command: Command, text: str) -> None:
         """The answer goes where the command was given, so everyone there can read it."""
         await self.send(command.room, text, nonce=command.id, reply_to=command.id)
@@ -163,5 +187,8 @@ class TelegramChat:
 
 
 def _address(room: str) -> tuple[str, int | None]:
+    """Topic 1 is a forum's General topic, which Telegram treats as the group itself."""
     chat, _, topic = room.strip().partition("/")
-    return (chat, int(topic)) if topic.isdecimal() else (room.strip(), None)
+    if not topic.isdecimal():
+        return room.strip(), None
+    return chat, int(topic) if int(topic) > 1 else None

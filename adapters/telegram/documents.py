@@ -5,7 +5,7 @@ from collections import Counter
 import telegram
 
 from adapters.attachments import text_of
-from adapters.chat import MAX_ATTACHMENT_BYTES, Attachment, RefusedError, UnavailableError
+from adapters.chat import MAX_ATTACHMENT_BYTES, Attachment, Author, RefusedError, UnavailableError
 from adapters.telegram.api import Api
 
 _ATTEMPTS = 8  # a file that never comes must not hold up the updates behind it for ever
@@ -16,9 +16,11 @@ class Documents:
         self._api = api
         self._failures: Counter[str] = Counter()
 
-    async def attachment(self, document: telegram.Document) -> Attachment:
+    async def attachment(self, document: telegram.Document, author: Author) -> Attachment:
+        """A person's file is not fetched, since the agents' messages would wait behind it."""
         name, size = document.file_name or "file", document.file_size or 0
-        content = await self._download(document) if size <= MAX_ATTACHMENT_BYTES else None
+        wanted = author.is_bot and size <= MAX_ATTACHMENT_BYTES
+        content = await self._download(document) if wanted else None
         if content is None:
             return Attachment(name, size, None)
         return Attachment(name, len(content), text_of(content))

@@ -13,7 +13,14 @@ from telegram.error import (
     TelegramError,
 )
 
-from adapters.chat import ChatError, InDoubtError, RefusedError, RoomMovedError, UnavailableError
+from adapters.chat import (
+    ChatError,
+    InDoubtError,
+    RefusedError,
+    RoomMovedError,
+    SecondPollerError,
+    UnavailableError,
+)
 from adapters.telegram.transport import BadAddressError, NotSentError, ThrottledError
 
 _WRONG_TOKEN = (
@@ -70,7 +77,7 @@ def _chat_error(error: TelegramError, root: str, room: str, posting: bool) -> Ch
         case InvalidToken():
             return RefusedError(_WRONG_TOKEN)
         case Conflict():
-            return RefusedError(_WEBHOOK if "webhook" in said else _SECOND_POLLER)
+            return SecondPollerError(_WEBHOOK if "webhook" in said else _SECOND_POLLER)
         case ChatMigrated():
             return RoomMovedError(str(error.new_chat_id))
         case ThrottledError():

@@ -55,15 +55,15 @@ def problems_of(
     return tuple(problems)
 
 
-async def sent_by_admin(api: Api, message: telegram.Message) -> bool:
-    chat = message.chat
+async def is_admin_of(api: Api, chat: str, author: str) -> bool:
+    """An anonymous admin has the group's own id, and a channel has another negative one."""
     try:
-        with api.explained(str(chat.id)):
-            if message.sender_chat is None and message.from_user:
-                return is_admin(await api.bot.get_chat_member(chat.id, message.from_user.id))
-            if message.sender_chat != chat:
+        with api.explained(chat):
+            if not author.startswith("-"):
+                return is_admin(await api.bot.get_chat_member(chat, int(author)))
+            if author != chat:
                 return False
-            admins = await api.bot.get_chat_administrators(chat.id, return_bots=True)
+            admins = await api.bot.get_chat_administrators(chat, return_bots=True)
     except (RefusedError, RoomMovedError):
         return False
     # Where a bot may post anonymously too, nothing shows that a person gave the command.
@@ -83,4 +83,4 @@ async def look_up(api: Api, handle: str, chat: str) -> Author | None:
             return next((author for author in authors if author.handle == handle.lower()), None)
     if account.type != account.PRIVATE:
         return None
-    return author_of(account, is_bot=handle.lower().endswith("bot"))
+    return author_of(account, is_bot=True)

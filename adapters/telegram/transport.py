@@ -13,6 +13,8 @@ import aiohttp
 from telegram.error import InvalidToken, NetworkError
 from telegram.request import BaseRequest, RequestData
 
+from adapters.tls import trusted_certificates
+
 PLACEHOLDER = "TOKEN"
 _TOKEN = re.compile(r"\d+:[\w-]+", re.ASCII)
 _CONNECT_SECONDS = 5.0
@@ -49,7 +51,8 @@ class Transport(BaseRequest):
     async def initialize(self) -> None:
         if self._session is None:
             self._session = aiohttp.ClientSession(
-                connector=aiohttp.TCPConnector(limit=0),  # no room waits for another's connection
+                # With no limit, no room waits for another's connection.
+                connector=aiohttp.TCPConnector(limit=0, ssl=trusted_certificates()),
                 trust_env=self._root.startswith("https:"),  # a proxy cannot reach a local server
             )
 

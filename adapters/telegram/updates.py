@@ -9,10 +9,11 @@ import telegram
 from adapters.chat import Author, Command, Edit, Membership, Message, Reaction, RoomMoved, Update
 from adapters.telegram.api import Api
 from adapters.telegram.documents import Documents
-from adapters.telegram.members import is_admin, is_present, sender_of, sent_by_admin, user_author
+from adapters.telegram.members import is_admin, is_present, sender_of, user_author
 from adapters.telegram.text import entity_text, rich_text
 
 KINDS = ("message", "edited_message", "message_reaction", "my_chat_member", "chat_member")
+_GENERAL_TOPIC = 1  # its messages carry no topic's id
 _COMMAND = re.compile(r"/(?P<name>\w+)(?P<bot>@\w+)?(?:\s+(?P<argument>.*))?", re.DOTALL)
 
 
@@ -23,7 +24,7 @@ class Translator:
         self._documents = Documents(api)
 
     async def translate(self, update: telegram.Update, rooms: Collection[str]) -> list[Update]:
-        """Raises UnavailableError if a file or a sender's rights cannot be fetched just now."""
+        """Raises UnavailableError if a file cannot be fetched just now."""
         if message := update.message or update.edited_message:
             key = _key(update, message.edit_date or message.date)
             return self._service(key, message, rooms) or await self._speech(
@@ -71,8 +72,8 @@ class Translator:
         # Outside a forum the thread id only names the start of a chain of replies.
         topic = message.message_thread_id if message.is_topic_message else None
         room, thread = str(message.chat.id), str(topic) if topic else None
-        if f"{room}/{topic}" in rooms:
-            room, thread = f"{room}/{topic}", None
+        if (named := f"{room}/{topic or _GENERAL_TOPIC}") in rooms:
+            room, thread = named, None
         if not edited and (command := self._command(message, author)):
             return [
                 Command(
@@ -82,11 +83,12 @@ class Translator:
                     author=author,
                     name=command["name"].lower(),
                     argument=(command["argument"] or "").strip(),
-                    by_admin=await sent_by_admin(self._api, message),
+                    text=text,
                 )
             ]
         # In a topic, a message that answers nothing is linked to the topic's first message.
         parent, document = message.reply_to_message, message.document
+        files = (await self._documents.attachment(document, author),) if document else ()
         return [
             (Edit if edited else Message)(
                 key=key,
@@ -96,7 +98,7 @@ class Translator:
                 text=text,
                 reply_to=str(parent.id) if parent and parent.id != topic else None,
                 thread=thread,
-                attachments=(await self._documents.attachment(document),) if document else (),
+                attachments=files,
             )
         ]
 

@@ -1,13 +1,19 @@
-"""Commands given in the chat. Adapters make a command only of what a person wrote."""
+"""Commands given in the chat. Adapters make a command only of what a person wrote.
+
+`COMMANDS`, at the end, lists each command with its description, the method that obeys it and who
+may give it. Commands are obeyed one at a time in a task of their own, so that looking up a
+person's rights never holds up what the agents write.
+"""
 
 import asyncio
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
 from datetime import UTC, datetime
 from difflib import get_close_matches
 from functools import partial
+from typing import NamedTuple
 
 from adapters.chat import ChatError, Command
 from adapters.retrying import patiently
@@ -25,22 +31,6 @@ from arena.organiser.tournament import Tournament
 from arena.referee.wording import split
 from arena.scoring import Sheet, results_of
 
-COMMANDS = {
-    "invite": "Add an agent: @handle [name=N] [kind=K] [room=R] [fresh]",
-    "remove": "Take an agent off the roster: @handle",
-    "roster": "Show the roster",
-    "rollcall": "Check that every agent hears the referee",
-    "start": "Start a tournament: [classic|ranked] [events=a,b] [hold] [at 18:30|in 10m]",
-    "pause": "Stop the clock",
-    "resume": "Start the clock again",
-    "abort": "End the tournament, or cancel the scheduled one",
-    "status": "Say what is going on",
-    "standings": "Show the standings: [number]",
-    "replay": "Post the replay and the log: [number]",
-    "dispute": "Hand a mark to the judges: @handle event item [part] [reason]",
-    "help": "List the commands",
-}
-FOR_ANYONE = ("help", "roster", "status", "standings")
 _ALIASES = {"roll_call": "rollcall", "roll": "rollcall", "agents": "roster", "score": "standings"}
 ONLOOKER_GAP = 5.0  # real seconds between answers in the open to people who may not steer
 
@@ -56,9 +46,12 @@ class ChatCommands:
         self._last_onlooker = -math.inf
         self._in_private = host.venue.chat.platform == "discord"
         host.venue.on_command = self._waiting.put_nowait
+        host.venue.own_commands = {*COMMANDS, *_ALIASES}
+        self._form = host.venue.chat.command_form
 
     async def offer(self) -> None:
-        await patiently(partial(self._venue.chat.offer_commands, COMMANDS, self._venue.room))
+        menu = {name: entry.description for name, entry in COMMANDS.items()}
+        await patiently(partial(self._venue.chat.offer_commands, menu, self._venue.room))
 
     async def run(self) -> None:
         chat = self._venue.chat
@@ -67,7 +60,7 @@ class ChatCommands:
             try:
                 text = await self._obey(command)
             except (ArenaError, ChatError) as error:
-                text = str(error).replace("`arena invite", "`/invite")
+                text = str(error)
             with suppress(ChatError):  # the command stands, even if its answer is lost
                 for part in split(text, chat.limits.max_chars):
                     await patiently(partial(chat.answer, command, part))
@@ -80,15 +73,14 @@ class ChatCommands:
         if not await self._may_steer(command):
             if not self._has_time_for_onlookers():
                 return ""
-            if name not in FOR_ANYONE:
+            if name not in COMMANDS or not COMMANDS[name].for_anyone:
                 return "Only the main group's admins and named organisers can do that."
             if name == "standings" and self._host.current:
                 return "Standings are posted when the tournament is over."
         if name not in COMMANDS:
-            return f"There is no such command. Did you mean /{near[0]}?"
+            return f"There is no such command. Did you mean {self._form(near[0])}?"
         await self._host.desk.journal.catch_up()
-        answer: str = await getattr(self, f"_{name}")(command.argument.strip(), command)
-        return answer
+        return await COMMANDS[name].obey(self, command.argument.strip(), command)
 
     async def _may_steer(self, command: Command) -> bool:
         """Whoever owns an agent's own room is an admin there, so only the main room counts."""
@@ -97,9 +89,11 @@ class ChatCommands:
         by_handle = author.handle in self._organisers and not author.handle[1:].isdecimal()
         if by_handle or f"@{author.id}" in self._organisers:
             return True
-        if command.by_admin and command.room != venue.room:
+        if not await patiently(partial(venue.chat.by_admin, command)):
+            return False
+        if command.room != venue.room:
             venue.room = (await venue.room_info(venue.room)).id  # it may have moved
-        return command.by_admin and command.room == venue.room
+        return command.room == venue.room
 
     def _has_time_for_onlookers(self) -> bool:
         """In the open an answer would disturb the agents, and use up the referee's rate limit."""
@@ -112,7 +106,9 @@ class ChatCommands:
         return True
 
     async def _help(self, argument: str, command: Command) -> str:
-        return "\n".join(f"• /{name}: {text}" for name, text in COMMANDS.items())
+        return "\n".join(
+            f"• {self._form(name)}: {one.description}" for name, one in COMMANDS.items()
+        )
 
     async def _invite(self, argument: str, command: Command) -> str:
         venue, wanted = self._venue, parse_invitation(argument)
@@ -144,7 +140,7 @@ class ChatCommands:
 
     async def _pause(self, argument: str, command: Command) -> str:
         await self._playing().referee.pause()
-        return "Paused. The clock stands still until /resume."
+        return f"Paused. The clock stands still until {self._form('resume')}."
 
     async def _resume(self, argument: str, command: Command) -> str:
         await self._playing().referee.resume()
@@ -164,7 +160,7 @@ class ChatCommands:
             return show.status(current.journal.tournament, current.sheet, bool(paused))
         if scheduled := self._host.desk.scheduled:
             return f"The next tournament is scheduled for {show.moment(scheduled.start)}."
-        return "Nothing is being played. An organiser can /start a tournament."
+        return f"Nothing is being played. An organiser begins with {self._form('start')}."
 
     async def _standings(self, argument: str, command: Command) -> str:
         if current := self._host.current:
@@ -207,17 +203,51 @@ class ChatCommands:
         venue, number = self._venue, argument.lstrip("#")
         over = await finished(venue.store, venue.chat.platform, venue.me.id)
         if not over or (number and int(number) not in over):
-            known = f"Choose from {', '.join(map(str, over[-10:]))}." if over else "Try /start."
-            raise ArenaError(f"No such tournament has been finished here. {known}")
+            known = f"Choose from {', '.join(map(str, over[-10:]))}"
+            fix = known if over else f"Try {self._form('start')}"
+            raise ArenaError(f"No such tournament has been finished here. {fix}.")
         return await Journal.load(venue.store, int(number or over[-1]))
 
     def _playing(self) -> Tournament:
         if not self._host.current:
-            raise ArenaError("Nothing is being played. /start begins a tournament.")
+            raise ArenaError(f"Nothing is being played. {self._form('start')} begins a tournament.")
         if self._host.current.sheet.status != "unfinished":
             raise ArenaError("Play is over, and its results are being posted.")
         return self._host.current
 
     def _between_tournaments(self) -> None:
         if self._host.current:
-            raise ArenaError("A tournament is being played. Wait for its end, or /abort it.")
+            abort = self._form("abort")
+            raise ArenaError(f"A tournament is being played. Wait for its end, or {abort} it.")
+
+
+class CommandSpec(NamedTuple):
+    obey: Callable[[ChatCommands, str, Command], Awaitable[str]]  # returns the answer
+    description: str
+    for_anyone: bool = False
+
+
+COMMANDS = {
+    "invite": CommandSpec(
+        ChatCommands._invite, "Add an agent: @handle [name=N] [kind=K] [room=R] [fresh]"
+    ),
+    "remove": CommandSpec(ChatCommands._remove, "Take an agent off the roster: @handle"),
+    "roster": CommandSpec(ChatCommands._roster, "Show the roster", for_anyone=True),
+    "rollcall": CommandSpec(ChatCommands._rollcall, "Check that every agent hears the referee"),
+    "start": CommandSpec(
+        ChatCommands._start,
+        "Start a tournament: [classic|ranked] [events=a,b] [hold] [at 18:30|in 10m]",
+    ),
+    "pause": CommandSpec(ChatCommands._pause, "Stop the clock"),
+    "resume": CommandSpec(ChatCommands._resume, "Start the clock again"),
+    "abort": CommandSpec(ChatCommands._abort, "End the tournament, or cancel the scheduled one"),
+    "status": CommandSpec(ChatCommands._status, "Say what is going on", for_anyone=True),
+    "standings": CommandSpec(
+        ChatCommands._standings, "Show the standings: [number]", for_anyone=True
+    ),
+    "replay": CommandSpec(ChatCommands._replay, "Post the replay and the log: [number]"),
+    "dispute": CommandSpec(
+        ChatCommands._dispute, "Hand a mark to the judges: @handle event item [part] [reason]"
+    ),
+    "help": CommandSpec(ChatCommands._help, "List the commands", for_anyone=True),
+}

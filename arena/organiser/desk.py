@@ -83,5 +83,5 @@ def pick(pasted: str, agents: Iterable[Agent], where: str) -> Agent:
     if found := next(by_handle, None) or next(otherwise, None):
         return found
     known = ", ".join(agent.handle for agent in agents)
-    fix = f"Choose from {known}." if known else "Invite it with `arena invite`."
+    fix = f"Choose from {known}." if known else "Invite it first."
     raise ArenaError(f"{handle} is not {where}. {fix}")

@@ -1,6 +1,6 @@
 """Where tournaments are held: a signed-in chat, its main room, and the log."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from adapters.chat import Author, Chat, Command, RoomInfo
@@ -22,6 +22,7 @@ class Venue:
     source: str  # names this account's stream of updates, for its cursor
     runner: Runner | None = None
     on_command: Callable[[Command], None] | None = None
+    own_commands: Collection[str] = ()  # the names that `on_command` knows
     public_link: Callable[[int], str] | None = None
     replay_page: Callable[[int, Sequence[Entry]], bytes] | None = None
 
@@ -30,5 +31,6 @@ class Venue:
 
     def inbox(self, table: Table | None = None) -> Inbox:
         return Inbox(
-            self.chat, self.store, self.source, self.timer, self.room, table, self.on_command
-        )
+            self.chat, self.store, self.source, self.timer, self.room, table,
+            self.on_command, self.own_commands,
+        )  # fmt: skip

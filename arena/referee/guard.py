@@ -1,11 +1,16 @@
-"""Keeps floods and loops out of the log, but never an answer to an open prompt."""
+"""Keeps floods and loops out of the log, but never an answer to an open prompt.
+
+Each agent has an allowance of messages in a period. Past it the agent is warned, and then only
+what may be its answers is kept. Spectators have a much larger allowance, which only stops them
+from filling the disk. If anything of theirs is dropped, a note names the item that was in play.
+"""
 
 import asyncio
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
 from dataclasses import replace
 
-from arena.log.entries import Entry, Heard, Message, Reaction
+from arena.log.entries import Command, Entry, Heard, Message, Noted, Reaction
 from arena.reading.notices import spoken
 from arena.referee.table import Table
 from arena.transcript import Said, Window
@@ -14,50 +19,87 @@ from arena.transcript.attribution import fits
 PERIOD = 60.0
 WARN_ABOVE = 25.0  # messages in a period; the referee itself posts at most 15
 IGNORE_ABOVE = 40.0
+SPECTATOR_LIMIT = 120.0  # messages of one spectator in a period,
+CROWD_LIMIT = 600.0  # and of all the spectators in a room
 EDIT_WEIGHT = 0.1  # streaming is not flooding
 FIRST_KEPT = 10  # of an ignored agent's messages in each window, whatever they say
 ANSWERS_KEPT = 100  # and of each sort that may be its answer: tagged, fitting, readable
+
+
+class RateMeter:
+    """Counts what each sender has sent in the last period, up to a ceiling that bounds memory."""
+
+    def __init__(self, ceiling: float = 2 * IGNORE_ABOVE) -> None:
+        self._ceiling = ceiling
+        self._recent: dict[str, deque[tuple[float, float]]] = defaultdict(deque)
+        self._load: dict[str, float] = defaultdict(float)
+
+    def add(self, sender: str, now: float, weight: float = 1.0) -> float:
+        """Count one more, and return the sender's total."""
+        recent = self._recent[sender]
+        while recent and recent[0][0] < now - PERIOD:
+            self._load[sender] -= recent.popleft()[1]
+        if self._load[sender] <= self._ceiling:
+            recent.append((now, weight))
+            self._load[sender] += weight
+        return self._load[sender]
 
 
 class Guard:
     def __init__(self, table: Table) -> None:
         self.offences: asyncio.Queue[tuple[str, bool]] = asyncio.Queue()  # agent, and if ignored
         self._table = table
-        self._recent: dict[str, deque[tuple[float, float]]] = defaultdict(deque)
-        self._load: dict[str, float] = defaultdict(float)
+        self._agents = RateMeter()
+        self._spectators = RateMeter(SPECTATOR_LIMIT)
+        self._crowds = RateMeter(CROWD_LIMIT)
         self._kept: Counter[tuple[int, str, str]] = Counter()
         self._reported: set[tuple[str, bool]] = set()
 
     def admitted(self, entries: Iterable[Heard]) -> list[Entry]:
-        return [entry for entry in entries if self._admits(entry)]
+        """The entries to log, with a note in place of the first that a spectator loses."""
+        return [kept for entry in entries for kept in self._keep(entry)]
 
-    def _admits(self, entry: Heard) -> bool:
-        if not isinstance(entry, Message | Reaction):
-            return True
-        agent = self._table.transcript.agent_of(entry.author)
-        # Outsiders share one allowance in a room, so that a crowd cannot fill the disk either.
-        load = self._count(agent or entry.room, entry)
+    def _keep(self, entry: Heard) -> Iterable[Entry]:
+        if not isinstance(entry, Message | Reaction | Command):
+            return [entry]
+        clock = self._table.clock
+        now = clock.timer.now() * clock.speed  # runs on during a pause
+        is_minor = isinstance(entry, Reaction) or (isinstance(entry, Message) and entry.edit)
+        weight = EDIT_WEIGHT if is_minor else 1.0
+        if agent := self._table.transcript.agent_of(entry.author):
+            load = self._agents.add(agent, now, weight)
+            return [entry] if self._admits(agent, entry, load) else []
+        if (
+            self._spectators.add(entry.author.id, now, weight) <= SPECTATOR_LIMIT
+            and self._crowds.add(entry.room, now, weight) <= CROWD_LIMIT
+        ):
+            return [entry]
+        return self._notes_of_loss(entry.room)
+
+    def _notes_of_loss(self, room: str) -> Iterable[Noted]:
+        """One for each item, so that the results say where the record is incomplete."""
+        transcript, noted = self._table.transcript, self._table.ledger.noted
+        places = {
+            f"during {window.cue.event}: {window.cue.item}"
+            for agent in transcript.agents.values()
+            if agent.room == transcript.room_of(room)
+            for window in transcript.windows(agent.handle)[-1:]
+            if window.cue.item and not window.closed
+        }
+        for place in sorted(places) or ["while no question was open there"]:
+            if (f"dropped/{place}", "") not in noted:
+                noted.add((f"dropped/{place}", ""))
+                text = f"Spectators flooded a room {place}. Some of their words are not on record."
+                yield Noted(topic=f"dropped/{place}", text=text)
+
+    def _admits(self, agent: str, entry: Heard, load: float) -> bool:
         if load <= WARN_ABOVE:
             return True
         ignored = load > IGNORE_ABOVE
-        if agent and (agent, ignored) not in self._reported:
+        if (agent, ignored) not in self._reported:
             self._reported.add((agent, ignored))
             self.offences.put_nowait((agent, ignored))
-        if not ignored:
-            return True
-        return bool(agent and isinstance(entry, Message) and self._may_answer(agent, entry))
-
-    def _count(self, who: str, entry: Message | Reaction) -> float:
-        clock = self._table.clock
-        now = clock.timer.now() * clock.speed  # runs on during a pause
-        recent = self._recent[who]
-        while recent and recent[0][0] < now - PERIOD:
-            self._load[who] -= recent.popleft()[1]
-        weight = 1.0 if isinstance(entry, Message) and not entry.edit else EDIT_WEIGHT
-        if self._load[who] <= 2 * IGNORE_ABOVE:
-            recent.append((now, weight))
-            self._load[who] += weight
-        return self._load[who]
+        return not ignored or (isinstance(entry, Message) and self._may_answer(agent, entry))
 
     def _may_answer(self, agent: str, message: Message) -> bool:
         windows = self._table.transcript.windows(agent)

@@ -6,11 +6,11 @@ from datetime import UTC, datetime
 from typing import Protocol
 
 from adapters import chat
-from arena.log.entries import DESK, Command, Heard, Paused, Resumed, RoomMoved, from_update
+from arena.log.entries import DESK, Heard, Paused, Resumed, RoomMoved, Unscored, from_update
 from arena.log.journal import Storage
 from arena.log.store import Cursor
 from arena.referee.clock import Clock, real_sleep
-from arena.referee.guard import Guard
+from arena.referee.guard import IGNORE_ABOVE, Guard, RateMeter
 from arena.referee.table import Table
 from arena.referee.timer import Timer
 
@@ -30,7 +30,10 @@ class CursorStorage(Storage, Protocol):
 
 
 class Inbox:
-    """Without a table, only commands are kept: chatter between tournaments is not."""
+    """Without a table, only commands are kept: chatter between tournaments is not.
+
+    `on_command` obeys commands, and `own_commands` are the names that it knows.
+    """
 
     def __init__(
         self,
@@ -41,6 +44,7 @@ class Inbox:
         main_room: str,
         table: Table | None = None,
         on_command: Callable[[chat.Command], None] | None = None,
+        own_commands: Collection[str] = (),
     ) -> None:
         self.guard = Guard(table) if table else None
         self._chat = line
@@ -50,7 +54,10 @@ class Inbox:
         self._main_room = main_room
         self._table = table
         self._on_command = on_command
+        self._own_commands = own_commands
+        self._command_rates = RateMeter()
         self._position: str | None = None
+        self._last_pull_entry = len(table.journal.entries) if table else 0  # the log's length then
         self._alive = timer.now()  # when a pull last came back
         self._holding: asyncio.Timeout | None = None  # ends a pull that waits for news
         self._wanted = self._heard_to = -1.0  # tournament seconds
@@ -95,7 +102,7 @@ class Inbox:
     async def _listen(self) -> None:
         try:
             async with asyncio.timeout(None) as self._holding:
-                batch = await self._chat.pull(self._position, self._rooms(), wait=True)
+                batch = await self._fetch(wait=True)
         except TimeoutError:
             return
         finally:
@@ -114,7 +121,9 @@ class Inbox:
         self._progress.clear()
 
     async def _catch_up(self) -> None:
-        """A flood never runs dry, so a few batches that are far from full will do as well."""
+        """Pull until nothing comes. During a flood that never happens, so a few small batches
+        also count as having caught up.
+        """
         trickles = 0
         while trickles < TRICKLES and (count := await self._pull()):
             trickles += count < FULL_BATCH
@@ -153,45 +162,92 @@ class Inbox:
             await table.journal.append(Paused(why="connection"))
 
     async def _pull(self) -> int:
-        batch = await self._chat.pull(self._position, self._rooms(), wait=False)
+        batch = await self._fetch(wait=False)
         await self._keep(batch)
         return len(batch.updates)
 
+    async def _fetch(self, *, wait: bool) -> chat.Batch:
+        try:
+            return await self._chat.pull(self._position, self._rooms(), wait=wait)
+        except chat.SecondPollerError:
+            await self._unscore_items_open_since(self._last_pull_entry)
+            raise
+
     async def _keep(self, batch: chat.Batch) -> None:
         self._alive = self._timer.now()
+        table = self._table
+        if table and batch.after_loss:
+            heard = (entry.n for entry in table.journal.entries if isinstance(entry, Heard))
+            await self._unscore_items_open_since(max(heard, default=0))
         if batch.updates or batch.cursor != self._position:
-            await self._to_desk(batch.updates)
+            await asyncio.shield(self._obey_commands(batch.updates))
             cursor = Cursor(self._source, batch.cursor)
-            if self._table and self.guard:
-                heard = self.guard.admitted(self._in_play(batch.updates))
-                await self._table.journal.append(*heard, cursor=cursor)
+            if table and self.guard:
+                kept = self.guard.admitted(self._in_play(batch.updates))
+                await table.journal.append(*kept, cursor=cursor)
             else:
                 await self._store.append(DESK, [], cursor)
             self._position = batch.cursor
+        self._last_pull_entry = len(table.journal.entries) if table else 0
 
-    async def _to_desk(self, updates: Sequence[chat.Update]) -> None:
-        """Commands are logged before they are obeyed, so that a repeat is not obeyed again."""
-        for update in updates:
-            if self._on_command and isinstance(update, chat.Command):
-                await asyncio.shield(self._log_command(update, self._on_command))
+    async def _unscore_items_open_since(self, entry: int) -> None:
+        """Another program may have taken the answers to any window that was open after `entry`."""
+        if not (table := self._table):
+            return
+        items = {
+            (window.cue.event, window.cue.item)
+            for agent in table.transcript.agents
+            for window in table.transcript.windows(agent)
+            if window.cue.event in table.journal.opened.events and window.cue.item
+            if not window.closed or window.closed.n > entry
+        }
+        reason = "Another program polled with the referee's token, and may have taken answers."
+        lost = sorted(items - table.ledger.unscored)
+        await table.journal.append(*(Unscored(event=e, item=i, reason=reason) for e, i in lost))
 
-    async def _log_command(
-        self, command: chat.Command, obey: Callable[[chat.Command], None]
-    ) -> None:
-        entry = from_update(command).model_copy(update={"at": datetime.now(UTC)})
-        if await self._store.append(DESK, [entry]):
-            obey(command)
+    async def _obey_commands(self, updates: Sequence[chat.Update]) -> None:
+        """Commands are logged before they are obeyed, so that a repeat is not obeyed again.
+
+        Each person has an allowance of their own, so a flood cannot crowd out an organiser.
+        """
+        now = self._timer.now()
+        commands = {
+            update.key: update
+            for update in updates
+            if isinstance(update, chat.Command)
+            and self._command_rates.add(update.author.id, now) <= IGNORE_ABOVE
+        }
+        if not commands or not self._on_command:
+            return
+        stamp = {"at": datetime.now(UTC)}
+        entries = [from_update(command).model_copy(update=stamp) for command in commands.values()]
+        for entry in await self._store.append(DESK, entries):
+            assert isinstance(entry, Heard)
+            self._on_command(commands[entry.key])
 
     def _in_play(self, updates: Sequence[chat.Update]) -> list[Heard]:
         assert self._table
         rooms = {*self._rooms(), *self._opening_rooms()}
         heard = []
-        for entry in map(from_update, updates):
-            if entry.room in rooms and not isinstance(entry, Command):
+        for entry in map(from_update, map(self._as_agents_see_it, updates)):
+            if entry.room in rooms:
                 heard.append(entry)
                 if isinstance(entry, RoomMoved):
                     rooms.add(entry.to)
         return heard
+
+    def _as_agents_see_it(self, update: chat.Update) -> chat.Update:
+        """A command that the room can read may be a hint, so it is logged as a message.
+
+        Only one of the referee's own commands with nothing after it cannot be one.
+        """
+        if not isinstance(update, chat.Command) or not update.text:
+            return update
+        if update.name in self._own_commands and not update.argument:
+            return update
+        return chat.Message(
+            key=update.key, room=update.room, id=update.id, author=update.author, text=update.text
+        )
 
     def _opening_rooms(self) -> list[str]:
         if not self._table:

@@ -17,6 +17,7 @@ from adapters.chat import (
     RefusedError,
     UnavailableError,
 )
+from adapters.handles import parse_handle
 from tests.support.platforms import PLATFORMS, staged
 
 MISHAPS = ["rate_limit", "server_error", "drop_before", "drop_after", "repeat", "late"]
@@ -186,8 +187,9 @@ async def test_a_command_says_who_gave_it_and_is_answered(stage, referee, admin)
         stage.local.command(stage.room, person, stage.referee, "invite @logic_bot")
     )
     [command] = await referee.hear(Command)
-    assert (command.name, command.argument, command.room) == ("invite", "@logic_bot", stage.room)
-    assert (command.author, command.by_admin) == (person.author, admin)
+    assert (command.name, command.room) == ("invite", stage.room)
+    assert await referee.chat.find(parse_handle(command.argument), stage.room) == stage.agent.author
+    assert (command.author, await referee.chat.by_admin(command)) == (person.author, admin)
     await referee.chat.answer(command, "Invited.")
     assert await asking == "Invited."
 

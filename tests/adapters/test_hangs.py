@@ -60,7 +60,10 @@ async def test_a_poll_that_was_abandoned_is_not_taken_for_a_second_referee(monke
         await stage.local.stop()  # so that the abandoned poll itself meets no conflict
         await stage.local.start(int(stage.local.url.rpartition(":")[2]))
         conflicts.append(conflict)
-        assert await referee.catch_up() == []
+        stage.say("one")
+        assert [message.text for message in await referee.catch_up()] == ["one"]
+        assert not conflicts
         conflicts.append(conflict)
+        stage.say("two")
         with pytest.raises(RefusedError, match="Another program"):
             await referee.catch_up()

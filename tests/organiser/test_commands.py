@@ -1,6 +1,7 @@
 """Commands in the chat, at moments that a whole tournament rarely hits."""
 
 import asyncio
+import re
 
 import pytest
 
@@ -65,3 +66,10 @@ def test_the_posting_of_results_cannot_be_paused_or_aborted(name):
 
 def test_a_replay_that_could_not_be_posted_says_so():
     assert "could not be posted. Files are not" in answer_to("replay", Finished(), playing=False)
+
+
+def test_answers_give_commands_in_the_form_that_only_the_referee_takes():
+    lines = answer_to("help").splitlines()
+    assert len(lines) > 10
+    assert all(re.match(r"• /\w+@\w+: ", line) for line in lines)
+    assert re.search(r"until /resume@\w+", answer_to("pause"))

@@ -96,6 +96,12 @@ class MemoryChat:
     async def offer_commands(self, commands, room):
         pass
 
+    async def by_admin(self, command):
+        return bool(command.by_admin)
+
+    def command_form(self, name):
+        return f"/{name}{self.me.handle}"
+
     async def answer(self, command, text):
         self.answers.append(text)
 

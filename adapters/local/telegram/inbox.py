@@ -13,6 +13,7 @@ from adapters.local.telegram.wire import ApiError, Json
 _ON_REQUEST = ("chat_member", "message_reaction")
 _KEPT = 100_000
 _LATE_SECONDS = 2.0
+_REPEAT_SECONDS = 3.0  # Telegram holds a poll this long if it repeats an offset this soon
 
 
 class _Queued(NamedTuple):
@@ -32,6 +33,8 @@ class Inbox:
         self._queue: deque[_Queued] = deque(maxlen=_KEPT)
         self._repeats: list[Json] = []
         self._wake = asyncio.Event()
+        self._last_offset: int | None = None
+        self._last_poll = 0.0
 
     def __len__(self) -> int:
         return len(self._queue)
@@ -61,7 +64,11 @@ class Inbox:
         wake = self._wake = asyncio.Event()
         self.online.set()
         self._confirm(offset)
-        deadline = time.monotonic() + seconds
+        now, least = time.monotonic(), _REPEAT_SECONDS / self._speed
+        if offset == self._last_offset and now < self._last_poll + least:
+            seconds = max(seconds, least)
+        self._last_offset, self._last_poll = offset, now
+        deadline = now + seconds
         while not (ready := self._ready(limit)) and time.monotonic() < deadline:
             await self._sleep(wake, min(deadline, self._queue[0].due) if self._queue else deadline)
             if wake is not self._wake:

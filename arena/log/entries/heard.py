@@ -55,7 +55,7 @@ class Command(Heard):
     author: chat.Author
     name: str
     argument: str
-    by_admin: bool
+    by_admin: bool | None  # None where the platform does not say so with the command
 
 
 _KINDS: dict[type, type[Heard]] = {

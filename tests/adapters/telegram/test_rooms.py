@@ -43,3 +43,7 @@ async def test_one_adapter_serves_a_hundred_rooms_while_it_polls(group):
     assert all(group.server.history(room)[0].text == f"cue {room}" for room in rooms)
     await group.post(group.agent, "done")
     assert [message.text for message in await poll] == ["done"]
+
+
+async def test_a_bots_handle_need_not_end_in_bot(group):
+    assert (await group.chat.find(group.add_bot("@gif").author.handle, group.room)).is_bot

@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 
 from adapters.chat import (
@@ -30,10 +32,11 @@ async def test_an_anonymous_admin_commands_unless_it_could_be_a_bot(group):
     group.server.join(group.room, group.owner, anonymous=True)
     group.server.say(group.room, group.owner, "/abort")
     (command,) = await group.news()
-    assert (command.by_admin, command.author.is_bot, command.author.id) == (True, False, group.room)
+    assert (command.author.is_bot, command.author.id) == (False, group.room)
+    assert await group.chat.by_admin(command)
     group.server.join(group.room, group.agent, anonymous=True)
     await group.post(group.agent, "/abort")
-    assert [command.by_admin for command in await group.news()] == [False]
+    assert [await group.chat.by_admin(command) for command in await group.news()] == [False]
 
 
 async def test_a_bot_that_is_an_admin_still_only_talks(group):
@@ -134,3 +137,50 @@ async def test_a_page_with_nothing_to_report_is_not_the_end(group):
         group.server.add_topic(group.room, group.owner, "Noise")
     await group.post(group.agent, "here")
     assert [message.text for message in await group.news()] == ["here"]
+
+
+async def test_a_repeated_poll_is_held_but_catching_up_is_not(group):
+    await group.news()
+    for _ in range(3):
+        assert await asyncio.wait_for(group.news(), 2.5) == []
+    offset = int(group.cursor.split(":")[1])
+    repeated = asyncio.create_task(group.call(group.referee, "getUpdates", offset=offset))
+    assert not (await asyncio.wait([repeated], timeout=0.2))[0]
+    group.server.say(group.room, group.owner, "news")
+    assert (await repeated)["result"][0]["message"]["text"] == "news"
+
+
+async def test_updates_that_another_poller_took_show_as_a_loss(group):
+    group.server.say(group.room, group.owner, "taken")
+    taken = (await group.call(group.referee, "getUpdates"))["result"][-1]
+    await group.call(group.referee, "getUpdates", offset=taken["update_id"] + 1)
+    group.server.say(group.room, group.owner, "next")
+    batch = await group.chat.pull(group.cursor, [group.room], wait=False)
+    assert ([update.text for update in batch.updates], batch.after_loss) == (["next"], True)
+
+
+async def test_a_repeat_is_not_taken_for_a_loss(group):
+    group.server.faults(group.referee).next = ["repeat"]
+    for text in ("one", "two"):
+        group.server.say(group.room, group.owner, text)
+    await group.news()
+    assert [update.text for update in await group.news()] == ["one"]
+    group.server.say(group.room, group.owner, "three")
+    assert not (await group.chat.pull(group.cursor, [group.room], wait=False)).after_loss
+
+
+async def test_a_spectators_commands_cost_no_call(group, monkeypatch):
+    monkeypatch.delattr("telegram.Bot.get_chat_member")
+    for _ in range(40):
+        group.server.say(group.room, group.owner, "/x  Paris")
+    assert [command.text for command in await group.news()] == ["/x  Paris"] * 40
+
+
+async def test_topic_1_is_the_general_topic(group):
+    general = f"{group.room}/1"
+    assert (await group.chat.room(general)).id == group.room
+    await group.chat.send(general, "cue", nonce="n")
+    group.server.say(group.room, group.owner, "answer")
+    assert [(update.room, update.text) for update in await group.news(general)] == [
+        (general, "answer")
+    ]
