@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import discord
 
-from adapters.chat import RefusedError, RoomInfo, UnavailableError
+from adapters.chat import FreshRoom, RefusedError, RoomInfo, UnavailableError
 from adapters.discord.connection import Connection
-from adapters.discord.errors import COPY_ID, persist
+from adapters.discord.errors import COPY_ID, explained, persist
 
 Channel = discord.TextChannel | discord.Thread
 
@@ -43,6 +43,10 @@ def channel_id(room: str) -> int:
 
 def is_admin(rights: discord.Permissions) -> bool:
     return rights.administrator or rights.manage_guild
+
+
+def _is_private(channel: Channel) -> bool:
+    return isinstance(channel, discord.Thread) and channel.is_private()
 
 
 class Rooms:
@@ -80,7 +84,31 @@ class Rooms:
         ]
         if isinstance(channel, discord.Thread) and channel.locked and not rights.manage_threads:
             problems.append(f"The thread {channel.name} is locked. Unlock it.")
-        return RoomInfo(str(channel.id), channel.name, tuple(problems))
+        private = _is_private(channel)
+        may_make = rights.create_private_threads if private else rights.create_public_threads
+        why_not = (
+            f"The bot lacks Create {'Private' if private else 'Public'} Threads in "
+            f"#{channel.name}. Allow it under Edit Channel, Permissions."
+        )
+        return RoomInfo(str(channel.id), channel.name, tuple(problems), "" if may_make else why_not)
+
+    async def make(self, beside: str, name: str) -> FreshRoom:
+        """Beside a private thread it is private too, and a mention lets an agent in."""
+        room = await self.channel(beside)
+        parent = (
+            await self.channel(str(room.parent_id)) if isinstance(room, discord.Thread) else room
+        )
+        assert isinstance(parent, discord.TextChannel)
+        for thread in await persist("list the threads", parent.guild.active_threads):
+            if (thread.parent_id, thread.name) == (parent.id, name):
+                break
+        else:
+            kinds = discord.ChannelType
+            kind = kinds.private_thread if _is_private(room) else kinds.public_thread
+            with explained("open a thread"):
+                thread = await parent.create_thread(name=name, type=kind)
+        self._threads[thread.id] = thread
+        return FreshRoom(str(thread.id), str(parent.id))
 
     async def standing(self, room: str) -> Standing:
         try:

@@ -64,7 +64,8 @@ class LocalPlatform(Protocol):
 
     def add_person(self, handle: str, name: str) -> Account: ...
 
-    def add_room(self, title: str) -> str: ...
+    def add_room(self, title: str, *, forum: bool = False) -> str:
+        """With `forum`, fresh rooms can be made in it. On Discord they always can."""
 
     def join(self, room: str, account: Account, *, admin: bool = False) -> None: ...
 

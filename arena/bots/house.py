@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from adapters.chat import Author
 from arena.bots.body import Habits, Mind
+from arena.bots.masters import MastersMind
+from arena.bots.masters.skill import Faculty
 from arena.bots.skills.forge import ForgeSkill
 from arena.bots.skills.marathon import MarathonSkill
 from arena.bots.skills.mirage import MirageSkill
@@ -35,8 +37,11 @@ class HouseBot:
     otherwise: Level = "fair"
     architecture: str = "house"
     fresh: bool = False
+    lacks: Faculty | None = None  # in the Masters
 
-    def mind(self, me: Author) -> Mind:
+    def mind(self, me: Author, two_sittings: bool = False) -> Mind:
+        if two_sittings:
+            return MastersMind(me, self.lacks)
         levels = (self.levels.get(name, self.otherwise) for name in SKILLS)
         return SkilledMind([s(me, level) for s, level in zip(SKILLS.values(), levels, strict=True)])
 
@@ -44,18 +49,18 @@ class HouseBot:
 HOUSE = (
     HouseBot(
         "@logic_bot", "Lumen", Habits(thinks=2.0),
-        {"syllogism": "expert", "mirage": "expert", "forge": "weak"},
+        {"syllogism": "expert", "mirage": "expert", "forge": "weak"}, lacks="memory",
     ),
     HouseBot(
         "@memory_bot", "Mnemo", Habits(thinks=3.0, streams=True),
-        {"marathon": "expert", "mosaic": "expert", "syllogism": "weak"},
+        {"marathon": "expert", "mosaic": "expert", "syllogism": "weak"}, lacks="computing",
     ),
     HouseBot(
         "@tinker_bot", "Tinker", Habits(thinks=4.0, notices=True, chunk=160),
-        {"forge": "expert", "silent": "expert", "mosaic": "weak"},
+        {"forge": "expert", "silent": "expert", "mosaic": "weak"}, lacks="clock",
     ),
     HouseBot(
         "@chatter_bot", "Jabber", Habits(thinks=1.0, links=False, repeats_tag=False),
-        {"mosaic": "fair", "forge": "fair"}, otherwise="weak",
+        {"mosaic": "fair", "forge": "fair"}, otherwise="weak", lacks="restraint",
     ),
 )  # fmt: skip

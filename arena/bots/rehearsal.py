@@ -13,13 +13,13 @@ REHEARSAL = (
         HouseBot(
             f"@twin_{letter.lower()}_bot", f"Twin-{letter}", Habits(thinks=2.0),
             {"mirage": "weak", "marathon": "weak", "silent": "weak"},
-            architecture="House", fresh=True,
+            architecture="House", fresh=True, lacks="skills",
         )
         for letter in "AB"
     ),
     HouseBot(
         "@outsider_bot", "Outsider", Habits(thinks=4.0, streams=True),
         {"syllogism": "weak", "mirage": "expert", "forge": "expert", "silent": "expert"},
-        architecture="Guest",
+        architecture="Guest", lacks="computing",
     ),
 )  # fmt: skip

@@ -53,7 +53,7 @@ def demo(
         season = []
         async with (
             store_here(create=True) as store,
-            local_group(store, _server(platform, speed), platform, house, speed) as group,
+            local_group(store, _server(platform, speed), platform, house, plan) as group,
             pages(store, host, port) as site,
         ):
             venue = group.venue

@@ -34,6 +34,8 @@ def doctor(
                 say(f"{'!' if info.problems else '✓'} Room: {info.title} ({info.id}).")
                 for problem in info.problems:
                     say(f"  {problem}")
+                if info.why_no_fresh_room:
+                    say(f"  Only for the pack masters: {info.why_no_fresh_room}")
             if await runner_if_possible():
                 say("✓ Sandbox: built.")
             await clear_backlog(venue)

@@ -63,6 +63,8 @@ def init(
     say(f"The group is {found.title} ({found.id}). Wrote {ENV_FILE}.")
     for problem in found.problems:
         say(f"! {problem}")
+    if found.why_no_fresh_room:
+        say(f"Only for the pack masters: {found.why_no_fresh_room}")
     say("Next: `arena invite @an_agent_bot`, then `arena doctor`.")
 
 

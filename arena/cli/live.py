@@ -12,8 +12,10 @@ from rich.text import Text
 from arena.cli.context import printable
 from arena.cli.tables import standings_table
 from arena.events.registry import EVENTS
-from arena.log.entries import Began, Cue, Entry, Mark, Message, Noted, Paused
+from arena.events.sittings import SITTINGS, SittingsDeal
+from arena.log.entries import Adjourned, Began, Cue, Entry, Mark, Message, Noted, Paused, Reconvened
 from arena.organiser.opening import lengths
+from arena.organiser.show import moment
 from arena.reading.notices import spoken
 from arena.scoring import Scorer, Sheet, Standing
 
@@ -36,12 +38,14 @@ class LiveView:
         self._standings: tuple[Standing, ...] | None = None
         self._lengths: dict[str, float] = {}
         self._began: Began | None = None
+        self._heading = ""
 
     def feed(self, entry: Entry) -> None:
         self._sheet.feed(entry)
         self._unshown.append(entry)
-        if isinstance(entry, Began):
-            self._began = entry
+        if heading := self._heading_of(entry):
+            self._heading = heading
+            self._began = entry if isinstance(entry, Began) else self._began
         if isinstance(entry, Mark | Began):
             self._standings = None
 
@@ -50,7 +54,13 @@ class LiveView:
 
     async def draw(self) -> None:
         """Until cancelled."""
-        self._lengths = lengths(self._sheet.opened)
+        opened = self._sheet.opened
+        self._lengths = lengths(opened)
+        if SITTINGS in opened.deal:  # the events overlap, so they count as one stretch
+            self._lengths[SITTINGS] += sum(self._lengths.pop(name) for name in opened.events)
+            self._lengths[SITTINGS] += SittingsDeal.model_validate(
+                opened.deal[SITTINGS]
+            ).break_seconds
         with Live(console=self._console, auto_refresh=False, transient=True) as live:
             try:
                 while True:
@@ -74,9 +84,9 @@ class LiveView:
             self._console.print(grid)
 
     def _lines(self, entry: Entry) -> Iterator[Text]:
+        if heading := self._heading_of(entry):
+            yield Text.assemble((heading, "bold reverse"))
         match entry:
-            case Began():
-                yield Text.assemble((_title(entry.event), "bold reverse"))
             case Noted() if entry.text:
                 yield Text.assemble((printable(entry.text), "yellow"))
             case Paused():
@@ -93,6 +103,20 @@ class LiveView:
                     (_indented(words), "" if spoken(entry.text) else "dim italic"),
                 )
 
+    def _heading_of(self, entry: Entry) -> str:
+        match entry:
+            case Adjourned():
+                return f"The break, until {moment(entry.until)}"
+            case Reconvened():
+                return "The second sitting"
+            case Began() if entry.event == SITTINGS:
+                return "The first sitting"
+            case Began() if entry.event not in EVENTS:
+                return "Roll call"
+            case Began() if SITTINGS not in self._sheet.opened.deal:
+                return EVENTS[entry.event].title
+        return ""
+
     def _footer(self) -> RenderableType:
         if self._began is None:
             return Text()
@@ -102,14 +126,10 @@ class LiveView:
         total = sum(self._lengths.values())
         bar = Table.grid(padding=(0, 1))
         left = f"at most {_as_clock((total - past) / self._speed)} left"
-        bar.add_row(Text(_title(event), "bold"), ProgressBar(total, past, width=30), left)
+        bar.add_row(Text(self._heading, "bold"), ProgressBar(total, past, width=30), left)
         if self._standings is None:
             self._standings = self._scorer.standings()
         return Group(Text(), bar, standings_table(self._standings[:_MOST_ROWS]))
-
-
-def _title(event: str) -> str:
-    return EVENTS[event].title if event in EVENTS else "Roll call"
 
 
 def _indented(text: str) -> str:

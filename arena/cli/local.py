@@ -15,9 +15,10 @@ from arena.bots.house import HouseBot
 from arena.cli.settings import Account
 from arena.cli.wiring import signed_in
 from arena.errors import ArenaError
-from arena.log.entries import Agent
+from arena.log.entries import Agent, Plan
 from arena.log.store import Store
 from arena.organiser.venue import Venue
+from arena.packs import load_pack
 from arena.referee.timer import scheduler_timer
 from arena.web.exports import as_html
 
@@ -41,16 +42,17 @@ async def local_group(
     server: LocalPlatform,
     platform: str,
     house: Sequence[HouseBot],
-    speed: float,
+    plan: Plan,
     port: int = 0,
 ) -> AsyncIterator[LocalGroup]:
+    two_sittings = load_pack(plan.pack).sittings is not None
     async with AsyncExitStack() as stack:
         stack.push_async_callback(server.stop)
         try:
             await server.start(port)
         except OSError:
             raise ArenaError(f"Port {port} is in use. Choose another with --api-port.") from None
-        room = server.add_room("The Claw Games")
+        room = server.add_room("The Claw Games", forum=two_sittings)
 
         async def join(handle: str, name: str) -> tuple[Chat, Author]:
             bot = server.add_bot(handle, name)
@@ -66,7 +68,8 @@ async def local_group(
         bodies = []
         for bot in house:
             line, author = await join(bot.handle, bot.name)
-            bodies.append(Body(line, author, bot.mind(author), bot.habits, me.id, speed))
+            mind = bot.mind(author, two_sittings)
+            bodies.append(Body(line, author, mind, bot.habits, me.id, plan.speed))
             group.roster.append(
                 Agent(
                     handle=author.handle, name=bot.name, id=author.id, kind="house",

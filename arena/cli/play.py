@@ -9,10 +9,12 @@ import typer
 from arena.cli import context
 from arena.cli.context import LOOPBACK, Host, Id, Json, Platform, Port, store_here, tell
 from arena.cli.playing import (
+    Break,
     Events,
     HoldFiles,
     Pack,
     Repeat,
+    SameRoom,
     Seed,
     Speed,
     equip,
@@ -20,13 +22,14 @@ from arena.cli.playing import (
     nth_of_season,
     plan_of,
     play_watched,
+    with_sittings,
 )
 from arena.cli.settings import load_settings
 from arena.cli.wiring import pages, publish, venue_for
 from arena.errors import ArenaError
 from arena.log.entries import Agent
 from arena.organiser.desk import Desk
-from arena.organiser.opening import check_plan, open_tournament
+from arena.organiser.opening import check_fresh_rooms, check_plan, open_tournament
 from arena.organiser.records import find
 from arena.organiser.times import parse_time, sleep_until
 from arena.organiser.tournament import clear_backlog
@@ -49,6 +52,8 @@ def run(
         typer.Option(min=0, max=86400, help="Seconds between tournaments, to reset fresh agents."),
     ] = None,
     hold_files: HoldFiles = False,
+    break_length: Break = None,
+    same_room: SameRoom = False,
     platform: Platform = None,
     host: Host = LOOPBACK,
     port: Port = None,
@@ -56,6 +61,7 @@ def run(
 ) -> None:
     """Play a tournament with the agents on the roster, and exit."""
     plan = plan_of(pack, events, seed, speed, agents, hold_files)
+    plan = with_sittings(plan, break_length, same_room)
     start = parse_time(at, datetime.now(UTC)) if at else None
     account = load_settings().referee(platform)
 
@@ -64,7 +70,9 @@ def run(
         async with store_here(create=True) as store, venue_for(store, account) as venue:
             desk = await Desk.load(store)
             await venue.room_info(venue.room)
-            _, chosen, players = check_plan(plan, desk.roster(account.platform))
+            loaded, chosen, players = check_plan(plan, desk.roster(account.platform))
+            if loaded.sittings:
+                await check_fresh_rooms(venue, plan, players)
             await equip(venue, chosen)
             async with pages(store, host, port) as site:
                 publish(venue, site, account)

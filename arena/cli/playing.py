@@ -17,6 +17,7 @@ from arena.events.registry import EVENTS
 from arena.log.entries import Plan
 from arena.log.store import StoreError
 from arena.organiser import show
+from arena.organiser.times import parse_break
 from arena.organiser.tournament import Tournament
 from arena.organiser.venue import Venue
 from arena.referee.outbox import RoomLostError
@@ -26,7 +27,7 @@ from arena.web.site import Site
 
 MIN_SPEED, MAX_SPEED = 0.1, 1000
 
-Pack = Annotated[str, typer.Option(help="classic, ranked, or the path of your own pack.")]
+Pack = Annotated[str, typer.Option(help="classic, ranked, masters, or the path of your own.")]
 Events = Annotated[str, typer.Option(help="Play only these events, as a,b.", show_default=False)]
 Seed = Annotated[
     int | None, typer.Option(min=0, help="Deal from this seed. It makes the result an exhibition.")
@@ -35,6 +36,12 @@ Speed = Annotated[float, typer.Option(help="Divides every wait and window.")]
 Repeat = Annotated[int, typer.Option(min=1, max=100, help="Play a season of this many.")]
 HoldFiles = Annotated[
     bool, typer.Option("--hold-files", help="Post the replay and log only when judging has ended.")
+]
+Break = Annotated[
+    str | None, typer.Option("--break", help="The break between two sittings: 10m, 2h or 1d.")
+]
+SameRoom = Annotated[
+    bool, typer.Option("--same-room", help="Make no room for a second sitting: an exhibition.")
 ]
 
 
@@ -51,6 +58,11 @@ def plan_of(
         speed=speed,
         hold_files=hold,
     )
+
+
+def with_sittings(plan: Plan, pause: str | None, same_room: bool = False) -> Plan:
+    seconds = None if pause is None else parse_break(pause)
+    return plan.model_copy(update={"break_seconds": seconds, "same_room": same_room})
 
 
 def nth_of_season(plan: Plan, n: int) -> Plan:

@@ -56,13 +56,15 @@ def practice(
     async def play() -> None:
         async with (
             store_here(create=True) as store,
-            local_group(store, server, "telegram", HOUSE, speed, api_port) as group,
+            local_group(store, server, "telegram", HOUSE, plan, api_port) as group,
             pages(store, host, port) as site,
         ):
             venue = group.venue
-            await equip(venue, check_plan(plan, group.roster)[1])
+            loaded, chosen, _ = check_plan(plan, group.roster)
+            await equip(venue, chosen)
             yours = server.add_bot(wanted.handle, name, token=PRACTICE_TOKEN)
-            room = server.add_room("Practice") if own_room else venue.room
+            forum = loaded.sittings is not None
+            room = server.add_room("Practice", forum=forum) if own_room else venue.room
             server.join(room, Account(venue.me), admin=True)
             server.join(room, yours, admin=True)
             where = Setting("telegram", venue.me.id, room, server.url)

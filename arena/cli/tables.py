@@ -75,6 +75,11 @@ def print_results(results: Results, as_json: bool = False) -> None:
     say(f" ({', '.join(facts)}, seed {'sealed' if results.seed is None else results.seed})\n")
     if results.events:
         print_wide(standings_table(results.standings))
+    for standing in results.standings:
+        if standing.findings:
+            out.print(f"\n{printable(standing.name)}", style="bold")
+        for event, finding in standing.findings.items():
+            say(f"  {event.title()}: {finding}.")
     for line in (*results.warnings, *(f"Unscored: {line}" for line in results.unscored)):
         say(f"\n! {line}")
     judging = results.judging

@@ -41,6 +41,7 @@ class Prompt:
     named: bool = True  # whether the referee puts the addressees before the text
     quiet: float = QUIET
     label: str = ""
+    due: tuple[float, ...] = ()  # seconds after posting at which the text asks for something
 
 
 class Seat(Protocol):

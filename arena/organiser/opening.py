@@ -6,10 +6,13 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
+from pydantic import JsonValue
+
 from adapters.chat import ChatError
 from arena.errors import ArenaError
-from arena.events import roll_call
+from arena.events import roll_call, sittings
 from arena.events.registry import event_and_deal
+from arena.events.sittings import SITTINGS, SittingsDeal
 from arena.log.entries import Agent, Entry, Noted, Opened, Plan, Purpose
 from arena.log.store import Store
 from arena.organiser.desk import pick
@@ -18,6 +21,10 @@ from arena.organiser.venue import Venue
 from arena.packs import Pack, commitment, deal_pack, load_pack
 
 CROWD = 4  # more agents than this in one room get in each other's way
+_SAME_ROOM = (
+    "The second sitting is in the same room as the first, so it does not test memory across "
+    "conversations. That makes the result an exhibition."
+)
 
 
 def check_plan(plan: Plan, roster: Sequence[Agent]) -> tuple[Pack, list[str], list[Agent]]:
@@ -28,6 +35,11 @@ def check_plan(plan: Plan, roster: Sequence[Agent]) -> tuple[Pack, list[str], li
     if missing := [event for event in events if event not in pack.sections]:
         known = ", ".join(pack.sections)
         raise ArenaError(f"The pack has no event {missing[0]!r}. Choose from {known}.")
+    if not pack.sittings and (plan.same_room or plan.break_seconds is not None):
+        raise ArenaError(
+            f"The pack {pack.header.name} has one sitting, so it has no break and no second room. "
+            "Leave that option out, or choose the pack masters."
+        )
     if not roster:
         raise ArenaError("The roster is empty. Add an agent with `arena invite @its_bot`.")
     chosen = {pick(pasted, roster, "on the roster").handle for pasted in plan.agents}
@@ -43,6 +55,10 @@ async def open_tournament(
     # A chosen seed deals the same tournament whatever was played before.
     used = frozenset() if plan.seed else await _spent(venue.store)
     dealt = deal_pack(pack, int(seed), agents, [] if purpose == "roll_call" else events, used)
+    if SITTINGS in dealt.deal:
+        await check_fresh_rooms(venue, plan, agents)
+        dealt.deal[SITTINGS] = _as_planned(dealt.deal[SITTINGS], plan)
+        notes += [_SAME_ROOM] if plan.same_room else []
     digest = pack.digest
     opened = Opened(
         uuid=identity or str(uuid.uuid4()),
@@ -56,7 +72,7 @@ async def open_tournament(
         pack_digest=digest,
         seed=seed,
         commitment=commitment(digest, seed, dealt.deal),
-        exhibition=pack.header.exhibition or plan.seed is not None,
+        exhibition=pack.header.exhibition or plan.seed is not None or plan.same_room,
         own_questions=pack.header.own_questions,
         events=dealt.events,
         deal=dealt.deal,
@@ -70,6 +86,27 @@ async def open_tournament(
     return await venue.store.create([entry.model_copy(update={"at": now}) for entry in entries])
 
 
+async def check_fresh_rooms(venue: Venue, plan: Plan, agents: Sequence[Agent]) -> None:
+    """A second sitting needs a fresh room for each room, so say before play if none can be made."""
+    rooms = () if plan.same_room else dict.fromkeys(a.room or venue.room for a in agents)
+    for room in rooms:
+        info = await venue.room_info(room)
+        if info.why_no_fresh_room:
+            raise ArenaError(
+                f"The second sitting needs a fresh room, and none can be made in {info.title}. "
+                f"{info.why_no_fresh_room} Or play on in the same room, as an exhibition: add "
+                "--same-room, or same-room after /start."
+            )
+
+
+def most_characters(opened: Opened) -> int:
+    """Roughly how much text the events say in the room that is told most."""
+    events = [event_and_deal(opened.deal, name) for name in opened.events]
+    rooms = {agent.room for agent in opened.agents}
+    crowds = ([agent for agent in opened.agents if agent.room == room] for room in rooms)
+    return max(sum(event.characters(deal, crowd) for event, deal in events) for crowd in crowds)
+
+
 def lengths(opened: Opened) -> dict[str, float]:
     """Tournament seconds for the roll call and each event, if every window runs to its end."""
     crowd = max(Counter(agent.room for agent in opened.agents).values())
@@ -78,7 +115,16 @@ def lengths(opened: Opened) -> dict[str, float]:
     for name in opened.events:
         event, deal = event_and_deal(opened.deal, name)
         found[name] = event.length(deal)
+    if SITTINGS in opened.deal:
+        found[SITTINGS] = sittings.length(SittingsDeal.model_validate(opened.deal[SITTINGS]))
     return found
+
+
+def _as_planned(dealt: JsonValue, plan: Plan) -> JsonValue:
+    """The organiser's choices go into the deal, so that the posted hash covers them."""
+    chosen = {} if plan.break_seconds is None else {"break_seconds": plan.break_seconds}
+    deal = SittingsDeal.model_validate(dealt)
+    return deal.model_copy(update={**chosen, "fresh_rooms": not plan.same_room}).model_dump()
 
 
 async def _seated(venue: Venue, agents: list[Agent]) -> tuple[str, list[Agent], list[str]]:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from arena.events.registry import EVENTS
+from arena.events.sittings import SITTINGS, SittingsDeal
 from arena.log.entries import Agent, Opened
-from arena.organiser.opening import lengths
+from arena.organiser.opening import lengths, most_characters
 from arena.scoring import Results, Sheet
 
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
@@ -18,9 +19,20 @@ def minutes(seconds: float) -> str:
     return "1 minute" if count == 1 else f"{count} minutes"
 
 
+def span(seconds: float) -> str:
+    return f"{seconds / 3600:.3g} hours" if seconds >= 2 * 3600 else minutes(seconds)
+
+
 def length_of(opened: Opened) -> str:
     longest = sum(lengths(opened).values()) / opened.speed
-    return f"at most about {minutes(longest)}, and much less when answers come quickly"
+    text = f"at most about {minutes(longest)}, and much less when answers come quickly"
+    if SITTINGS not in opened.deal:
+        return text
+    pause = SittingsDeal.model_validate(opened.deal[SITTINGS]).break_seconds / opened.speed
+    return (
+        f"{text}, plus a break of {span(pause)} between its two sittings. It says about "
+        f"{round(most_characters(opened), -3):,} characters to each agent"
+    )
 
 
 def opening(number: int, opened: Opened, link: str) -> str:
@@ -64,9 +76,15 @@ def roster(agents: Sequence[Agent]) -> str:
 
 
 def status(number: int, sheet: Sheet, paused: bool) -> str:
-    part = f"part {len(sheet.began)} of {len(sheet.opened.events)}"
-    where = part if sheet.began else "the roll call"
-    return f"Tournament {number} is {'paused' if paused else 'running'}, in {where}."
+    return f"Tournament {number} is {'paused' if paused else 'running'}, in {_stage(sheet)}."
+
+
+def _stage(sheet: Sheet) -> str:
+    if not sheet.began:
+        return "the roll call"
+    if SITTINGS not in sheet.opened.deal:
+        return f"part {len(sheet.began)} of {len(sheet.opened.events)}"
+    return "one of its two sittings"
 
 
 def progress(part: int, parts: int) -> str:
@@ -79,7 +97,9 @@ def table(results: Results) -> str:
         place = _MEDALS.get(one.rank, f"{one.rank}.")
         events = [f"{name.title()} {result.points:.1f}" for name, result in one.events.items()]
         rows = (" · ".join(events[start : start + 3]) for start in range(0, len(events), 3))
-        blocks.append("\n".join((f"{place} {one.name}: {one.total:.1f} / {results.out_of}", *rows)))
+        heading = f"{place} {one.name}: {one.total:.1f} / {results.out_of}"
+        findings = (f"• {name.title()}: {text}" for name, text in one.findings.items())
+        blocks.append("\n".join((heading, *rows, *findings)))
     return "\n\n".join(blocks) or "Nobody has a score yet."
 
 

@@ -4,6 +4,7 @@ import re
 from datetime import UTC, datetime, timedelta
 
 from arena.errors import ArenaError
+from arena.events.sittings import LONGEST_BREAK
 from arena.referee.clock import real_sleep
 from arena.referee.timer import Timer
 
@@ -27,6 +28,17 @@ def parse_time(typed: str, now: datetime) -> datetime:
     if not now - _GRACE <= start <= now + _FURTHEST:
         raise ArenaError(f"{typed!r} has passed, or is over a year away. Give a time to come.")
     return start
+
+
+def parse_break(typed: str) -> float:
+    """The seconds of a break between two sittings."""
+    length = _DELAY.fullmatch(typed.strip().lower())
+    seconds = float(length[1]) * _SECONDS[length[2][0]] if length else None
+    if seconds is None or seconds > LONGEST_BREAK:
+        raise ArenaError(
+            f"{typed[:40]!r} is no length for a break. Write 10m, 2h or 1d, up to 30d."
+        )
+    return seconds
 
 
 async def sleep_until(timer: Timer, start: datetime) -> None:

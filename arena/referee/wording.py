@@ -118,7 +118,12 @@ def _heading(agents: Sequence[Agent], prompt: Prompt, tag: str) -> str:
 def _ask(agent: Agent, prompt: Prompt, tag: str, lead: str) -> Ask:
     question = _paragraphs(lead, prompt.text)
     return Ask(
-        agent=agent.handle, tag=tag, window=prompt.window, question=question, hints=prompt.hints
+        agent=agent.handle,
+        tag=tag,
+        window=prompt.window,
+        question=question,
+        hints=prompt.hints,
+        due=prompt.due,
     )
 
 

@@ -80,5 +80,5 @@ def test_a_start_from_a_phone():
     assert start == NOW + timedelta(minutes=5)
     with pytest.raises(ArenaError, match="mean classic"):
         parse_start("clasic", Plan(), NOW)
-    with pytest.raises(ArenaError, match="classic or ranked"):
+    with pytest.raises(ArenaError, match="classic, ranked or masters"):
         parse_start("pack=my/own.toml", Plan(), NOW)

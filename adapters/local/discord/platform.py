@@ -54,7 +54,7 @@ class LocalDiscord:
     def add_person(self, handle: str, name: str) -> Account:
         return self._add_user(handle, name, "").account
 
-    def add_room(self, title: str) -> str:
+    def add_room(self, title: str, *, forum: bool = False) -> str:
         return str(self._world.add_room(title).id)
 
     def add_private_thread(self, room: str, title: str) -> str:

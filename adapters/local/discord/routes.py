@@ -98,6 +98,18 @@ def _open_thread(call: Call) -> Json:
     )
 
 
+def _open_bare_thread(call: Call) -> Json:
+    """A thread without a starter message is private unless the call says otherwise."""
+    kind = Kind(call.body.get("type") or Kind.PRIVATE_THREAD)
+    is_private = kind is Kind.PRIVATE_THREAD
+    needed = Right.CREATE_PRIVATE_THREADS if is_private else Right.CREATE_PUBLIC_THREADS
+    call.channel.require(call.bot, needed)
+    thread = call.world.add_thread(call.world.new_id(), call.channel, call.body["name"], kind)
+    if is_private:
+        call.world.join_thread(thread, call.bot)
+    return wire.channel(thread)
+
+
 def _change_thread(call: Call) -> Json:
     thread = call.channel
     if thread.parent is None:
@@ -180,6 +192,7 @@ ROUTES: list[tuple[str, str, Callable[[Call], object]]] = [
     ("GET", "/channels/{channel}", lambda call: wire.channel(call.channel)),
     ("PATCH", "/channels/{channel}", _change_thread),
     ("GET", "/channels/{channel}/threads/archived/public", _archived_threads),
+    ("POST", "/channels/{channel}/threads", _open_bare_thread),
     ("POST", "/channels/{channel}/typing", lambda call: call.channel and None),
     ("GET", "/channels/{channel}/messages", _history),
     ("POST", "/channels/{channel}/messages", post),

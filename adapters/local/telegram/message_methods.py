@@ -79,6 +79,17 @@ def send_chat_action(call: Call) -> bool:
     return True
 
 
+def create_forum_topic(call: Call) -> Json:
+    group, name = call.group(), call.params.text("name")
+    if not group.forum:
+        raise bad_request("the chat is not a forum")
+    if not group.may_manage_topics(call.bot):
+        raise bad_request("not enough rights to create a topic")
+    topic = {"name": name[:128], "icon_color": 0x6FB9F0}
+    opening = call.world.post(group, call.bot, {"forum_topic_created": topic}, service=True)
+    return topic | {"message_thread_id": opening.id}
+
+
 def _send(call: Call, content: Json, file: Upload | None = None) -> Json:
     group = call.group()
     if group.statuses[call.bot] == "restricted":
@@ -101,4 +112,5 @@ METHODS = (
     delete_message,
     set_message_reaction,
     send_chat_action,
+    create_forum_topic,
 )

@@ -62,6 +62,7 @@ class Group:
     forum: bool = False
     moved_to: "Group | None" = None
     statuses: dict[User, Status] = field(default_factory=dict)
+    may_not_manage_topics: set[User] = field(default_factory=set)  # among the admins
     anonymous: set[User] = field(default_factory=set)
     messages: dict[int, "Message"] = field(default_factory=dict)
     last_bot: Bot | None = None
@@ -72,6 +73,9 @@ class Group:
 
     def is_admin(self, user: User) -> bool:
         return self.statuses.get(user) == "administrator"
+
+    def may_manage_topics(self, user: User) -> bool:
+        return self.is_admin(user) and user not in self.may_not_manage_topics
 
     def bots(self) -> list[Bot]:
         return [user for user in self.statuses if isinstance(user, Bot) and self.has(user)]
@@ -86,6 +90,7 @@ class Group:
         if status == "administrator":
             shown |= _lacking(_ADMIN_RIGHTS)
             shown |= {"can_manage_chat": True, "is_anonymous": user in self.anonymous}
+            shown["can_manage_topics"] = self.may_manage_topics(user)
         elif status == "restricted":
             shown |= _lacking(_MEMBER_RIGHTS) | {"is_member": True, "until_date": 0}
         elif status == "kicked":

@@ -111,6 +111,9 @@ class LocalTelegram:
         admin = admin or anonymous or (isinstance(user, Bot) and user.admin)
         self._world.set_status(group, user, "administrator" if admin else "member")
 
+    def deny_topics(self, room: str, account: Account) -> None:
+        self._group(room).may_not_manage_topics.add(self._user(account))
+
     def mute(self, room: str, account: Account) -> None:
         self._world.set_status(self._group(room), self._user(account), "restricted")
 

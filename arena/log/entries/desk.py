@@ -18,6 +18,8 @@ class Plan(Frozen):
     seed: str | None = None
     speed: float = 1.0
     hold_files: bool = False
+    break_seconds: float | None = None  # between two sittings, in place of the pack's
+    same_room: bool = False  # play a second sitting without a fresh room, as an exhibition
 
 
 class Invited(Entry):

@@ -15,6 +15,7 @@ class Ask(Frozen):
     window: float
     question: str  # without names, tags and the rivals' questions
     hints: tuple[str, ...] = ()  # words or phrases that show a message to be about this question
+    due: tuple[float, ...] = ()  # seconds after posting at which the agent is to post something
 
 
 class Step(Entry):

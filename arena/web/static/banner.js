@@ -1,17 +1,21 @@
-// The current event and its countdown, or the winner.
+// The current event or sitting and its countdown, or the winner.
+
+const PHASES = ["First sitting", "Break", "Second sitting"];
 
 function drawAbout({ about }) {
   const kind = about.purpose === "tournament" ? "" : words(about.purpose);
   const facts = [`Tournament ${about.tournament}`, about.pack, kind, about.exhibition && "exhibition"];
   setText($("about"), facts.filter(Boolean).join(" · "));
   document.title = `Tournament ${about.tournament} · The Claw Games`;
-  $("programme").replaceChildren(...Array.from({ length: about.events }, () => el("li")));
+  const length = about.sittings ? PHASES.length : about.events;
+  $("programme").replaceChildren(...Array.from({ length }, () => el("li")));
 }
 
 function headlineAt(story, t, standings) {
-  const event = lastBy(story.events, t);
+  const event = lastBy(story.chapters, t);
   if (!(story.over?.t <= t)) {
     if (!event?.place) return ["Before play", event?.title ?? "About to begin"];
+    if (story.about.sittings) return ["Now", event.title];
     const place = `Event ${event.place} of ${story.about.events}`;
     return story.full ? [place, event.title] : ["Now playing", place];
   }
@@ -29,14 +33,17 @@ function drawBanner(story, t, standings) {
   setText($("kicker"), kicker);
   setText($("headline"), headline);
   [...$("programme").children].forEach((node, i) => {
-    const event = story.events.find((one) => one.place === i + 1 && one.t <= t);
-    setText(node, story.full && event ? event.short : String(i + 1));
+    const event = story.chapters.find((one) => one.place === i + 1 && one.t <= t);
+    const name = story.full && event ? event.short : String(i + 1);
+    setText(node, story.about.sittings ? PHASES[i] : name);
     node.className = event ? (event.end <= t ? "done" : "current") : "";
   });
   const open = story.agents.map((agent) => story.turnAt(agent, t)).filter((turn) => turn?.open);
-  const turn = open.sort((a, b) => b.deadline - a.deadline)[0];
   const over = story.over?.t <= t;
-  const label = over ? "Played in" : turn ? "Time left" : "Elapsed";
+  const chapter = lastBy(story.chapters, t);
+  const pause = !over && t < chapter?.t + chapter?.seconds && { t: chapter.t, deadline: chapter.t + chapter.seconds };
+  const turn = pause || open.sort((a, b) => b.deadline - a.deadline)[0];
+  const label = over ? "Played in" : pause ? "Break ends in" : turn ? "Time left" : "Elapsed";
   setText($("countdown-label"), label);
   setText($("countdown"), clock(over ? story.over.t : turn ? Math.ceil(turn.deadline - t) : t));
   $("countdown").className = turn ? (turn.deadline - t <= 10 ? "urgent" : "running") : "";

@@ -40,7 +40,8 @@ function evidenceOf(story, mark, t, seek) {
 }
 
 function eventSection(story, agent, event, t, seek) {
-  const { points, parts = {}, ...facts } = lastBy(agent.scores.get(event.event) ?? [], t)?.result ?? {};
+  const score = lastBy(agent.scores.get(event.event) ?? [], t);
+  const { points, parts = {}, ...facts } = score?.result ?? {};
   const marks = [...agent.marks.values()]
     .map((history) => lastBy(history, t))
     .filter((mark) => mark?.event === event.event);
@@ -49,6 +50,7 @@ function eventSection(story, agent, event, t, seek) {
   return el(
     "section", "",
     el("h3", "", event.title, points !== undefined && el("span", "", `${figure(points)} / 100`)),
+    score?.finding && el("p", "", `${agent.name} ${score.finding}.`),
     figures.length > 0 && el("dl", "", ...figures),
     ...marks.map((mark) => markNode(story, mark, t, seek)),
     !marks.length && el("p", "muted", "Nothing has been marked yet."),

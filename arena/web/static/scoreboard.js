@@ -8,8 +8,10 @@ function statusOf(story, line, t) {
   const subtotal = story.results?.t <= t ? story.results.subtotals[line.agent.handle] : undefined;
   if (subtotal < line.total) return { text: `${line.agent.handle} · subtotal ${subtotal.toFixed(1)}` };
   if (!turn || story.over?.t <= t) return { text: line.agent.handle };
+  const due = turn.due.find((time) => time > t);
+  if (due) return { text: `Next result due in ${clock(due - t)}` };
   if (turn.reply) return { text: `Replied in ${turn.latency.toFixed(1)} s`, tone: "replied" };
-  if (story.holdsBack && lastBy(story.events, t).place) return { text: "In play" };
+  if (story.holdsBack && lastBy(story.chapters, t).place) return { text: "In play" };
   if (!turn.open) return { text: "No reply" };
   if (NO_QUESTION.has(turn.label)) return { text: "Listening" };
   return { text: `Thinking ${clock(t - turn.t)}`, tone: "thinking" };

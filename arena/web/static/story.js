@@ -24,6 +24,7 @@ class Story {
     this.about = null;
     this.agents = [];
     this.events = [];
+    this.chapters = []; // what the timeline is divided into: events, or sittings and their break
     this.posts = [];
     this.byEntry = new Map(); // a post and one of its versions, or a run of code
     this.background = new Map(); // cues that open no window, by room
@@ -52,10 +53,10 @@ class Story {
     return inside.length === 1 ? `${inside[0].name}'s room` : `Room ${room + 1}`;
   }
 
-  /** The agent's latest window in the current event, and its first reply in that window. */
+  /** The agent's latest window in the current chapter, and its first reply in that window. */
   turnAt(agent, t) {
     const turn = lastBy(agent.windows, t);
-    if (!turn || turn.t < (lastBy(this.events, t)?.t ?? 0)) return null;
+    if (!turn || turn.t < (lastBy(this.chapters, t)?.t ?? 0)) return null;
     let index = countBy(agent.replies, Math.min(t, turn.end));
     let reply = null;
     while (agent.replies[--index]?.n > turn.cue) reply = agent.replies[index];
@@ -105,16 +106,26 @@ const FOLDS = {
   began(story, row) {
     const title = row.title ?? (row.place ? `Event ${row.place}` : "Roll call");
     const short = row.event && row.place ? words(row.event) : title;
-    story.events.push({ ...row, title, short, end: Infinity });
+    const event = { ...row, title, short, end: Infinity };
+    story.events.push(event);
+    if (!(story.about.sittings && row.place)) story.chapters.push(event);
   },
   ended(story, row) {
-    if (story.events.length) story.events.at(-1).end = row.t;
+    const event = story.events.findLast((one) => one.place === row.place);
+    if (event) event.end = row.t;
+  },
+  phase(story, row) {
+    const last = story.chapters.at(-1);
+    if (last) last.end = Math.min(last.end, row.t);
+    story.chapters.push({ ...row, place: (last?.place ?? 0) + 1, short: row.title, end: Infinity });
+    story.lastDeadline = Math.max(story.lastDeadline, row.t + (row.seconds ?? 0));
   },
   paused(story, row) {
     story.paused = row.paused;
   },
   over(story, row) {
     story.over = row;
+    for (const chapter of story.chapters) chapter.end = Math.min(chapter.end, row.t);
   },
   results(story, row) {
     story.results = row;
@@ -130,10 +141,10 @@ const FOLDS = {
     story.byEntry.set(row.n, { n: row.n, t: row.t, sort: "run", agent, versions: [row] });
   },
   windows(story, { t, cue, label, windows }) {
-    for (const [seat, length] of windows) {
+    for (const [seat, length, due] of windows) {
       const own = story.agents[seat].windows;
       if (own.length) own.at(-1).end = Math.min(own.at(-1).end, t);
-      own.push({ t, cue, label, deadline: t + length, end: t + length });
+      own.push({ t, cue, label, deadline: t + length, end: t + length, due: due.map((after) => t + after) });
       story.lastDeadline = Math.max(story.lastDeadline, t + length);
     }
   },

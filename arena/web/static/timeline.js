@@ -1,4 +1,5 @@
-// A lane for each agent: its windows as bars, its replies as dots and background as ticks.
+// A lane for each agent: its windows as bars, its replies as dots, background as ticks,
+// and the times at which something falls due as flags.
 
 const LANE = 22;
 const AXIS = 20; // above the lanes for events, and below them for times
@@ -28,16 +29,17 @@ class Timeline {
     if (!turn || t > turn.end) return clock(t);
     const { reply, latency } = this.story.turnAt(agent, turn.end - 0.001) ?? {};
     const outcome = reply && `replied in ${latency.toFixed(1)} s`;
-    return [clock(t), agent.name, turn.label, outcome].filter(Boolean).join(" · ");
+    const due = turn.due.length > 0 && `due at ${listed(turn.due.map(clock))}`;
+    return [clock(t), agent.name, turn.label, due || outcome].filter(Boolean).join(" · ");
   }
 
   /** While play goes on the span grows in steps, so that the picture does not creep. */
   span(t, edge) {
     const { story } = this;
     if (!this.chosen) $("zoom").value = story.over ? "all" : "event";
-    const event = $("zoom").value === "event" && lastBy(story.events, t);
+    const event = $("zoom").value === "event" && lastBy(story.chapters, t);
     const from = event ? event.t : 0;
-    const to = story.events[story.events.indexOf(event) + 1 || Infinity]?.t ?? (story.over && edge);
+    const to = story.chapters[story.chapters.indexOf(event) + 1 || Infinity]?.t ?? (story.over && edge);
     return [from, to ? Math.max(to, from + 1) : from + 120 * Math.ceil((edge - from + 20) / 120)];
   }
 
@@ -66,7 +68,7 @@ class Timeline {
       pen.fillText(clock(time), x(time), height - AXIS / 2 + 3);
     }
     pen.textAlign = "left";
-    for (const event of this.story.events) {
+    for (const event of this.story.chapters) {
       if (event.end <= this.from || event.t >= this.to) continue;
       pen.fillStyle = colour("line");
       pen.fillRect(x(event.t), 0, 1, height - AXIS);
@@ -99,6 +101,11 @@ class Timeline {
       pen.globalAlpha = 1;
       // A stripe above for bait and below for an interruption, so that colour is not the only sign.
       if (tone) pen.fillRect(start, middle + (tone === "bait" ? -8 : 5), Math.max(2, end - start - 1), 3);
+      pen.fillStyle = colour("text");
+      for (const due of turn.due.filter((time) => time >= this.from && time <= this.to)) {
+        pen.fillRect(x(due), middle - 10, 1, 17);
+        pen.fillRect(x(due), middle - 10, 6, 4);
+      }
     }
     pen.fillStyle = own;
     pen.beginPath();

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 
 from arena.events.registry import EVENTS
 from arena.events.script import PROBE
-from arena.log.entries import Attendance, Closed, Cue, Ended, Entry, Mark, Opened
+from arena.events.sittings import SITTINGS
+from arena.log.entries import Attendance, Began, Closed, Cue, Ended, Entry, Mark, Opened
 from arena.web.views.play import Row
 
 
@@ -14,6 +15,8 @@ class Embargo:
 
     def __init__(self, opened: Opened, rooms: Mapping[str, int]) -> None:
         self._events = opened.events
+        self._overlapping = SITTINGS in opened.deal
+        self._playing: set[str] = set()
         self._rooms = rooms
         self._players = {agent.handle: agent.room for agent in opened.agents}
         self._queues: dict[int, deque[Row | str]] = defaultdict(deque)
@@ -38,10 +41,15 @@ class Embargo:
             case Closed() if entry.cue in self._items:
                 self._open[self._items[entry.cue]].discard((entry.cue, entry.agent))
                 return self._release()
-            case Mark() if self._queues and _has_independent_items(entry.event):
-                self._past[entry.item].add(entry.agent)
+            case Mark() if self._queues and self._has_independent_items(entry.event):
+                self._past[f"{entry.event}/{entry.item}"].add(entry.agent)
                 return self._release()
+            case Began():
+                self._playing.add(entry.event)
+            case Ended() if self._playing - {entry.event}:
+                self._playing.discard(entry.event)
             case Ended():
+                self._playing.clear()
                 rows = [row for queue in self._queues.values() for row in queue]
                 for record in (self._queues, self._items, self._open, self._past, self._current):
                     record.clear()
@@ -52,8 +60,8 @@ class Embargo:
         if len(set(self._players.values())) < 2:
             return
         # Where items build on each other, the event is one item. Background goes by its step.
-        independent = _has_independent_items(cue.event)
-        item = (cue.item or f"step {cue.step}") if independent else ""
+        independent = self._has_independent_items(cue.event)
+        item = f"{cue.event}/{cue.item or f'step {cue.step}'}" if independent else ""
         self._items[cue.n] = item
         self._queues[self._rooms[cue.room]].append(item)
         self._open[item].update((cue.n, ask.agent) for ask in cue.asks)
@@ -76,6 +84,6 @@ class Embargo:
         """Every agent has been marked on it or has gone on to another, and no window is open."""
         return not self._open[item] and self._past[item] >= self._players.keys()
 
-
-def _has_independent_items(event: str) -> bool:
-    return event in EVENTS and EVENTS[event].independent_items
+    def _has_independent_items(self, event: str) -> bool:
+        """An event that lasts through both sittings would otherwise hold back all the others."""
+        return self._overlapping or (event in EVENTS and EVENTS[event].independent_items)

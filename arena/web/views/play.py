@@ -7,8 +7,10 @@ from typing import Any
 from adapters.chat import Author
 from arena.events.registry import EVENTS
 from arena.events.roll_call import ROLL_CALL
+from arena.events.sittings import SITTINGS
 from arena.log.entries import (
     Aborted,
+    Adjourned,
     Attendance,
     Began,
     Closed,
@@ -24,7 +26,9 @@ from arena.log.entries import (
     Paused,
     Ran,
     Reaction,
+    Reconvened,
     Resumed,
+    RoomMade,
     RoomMoved,
 )
 from arena.log.skim import Skimmed, skimmed
@@ -54,6 +58,7 @@ class Play:
             Finished: self._over, Aborted: self._over, Cue: self._cue, Delivery: self._delivery,
             Closed: self._closed, Ran: self._ran, Message: self._message,
             Deletion: self._deletion, Reaction: self._reaction, RoomMoved: self._moved,
+            Adjourned: self._adjourned, RoomMade: self._moved, Reconvened: self._reconvened,
         }  # fmt: skip
 
     def rows(self, entry: Entry) -> list[Row]:
@@ -89,7 +94,7 @@ class Play:
         about = opened.model_dump(mode="json", include={"pack", "purpose", "exhibition", "speed"})
         return _row(
             "opened", opened, tournament=self._number, agents=agents, events=len(opened.events),
-            tiebreaks=TIEBREAKS, **about,
+            tiebreaks=TIEBREAKS, sittings=SITTINGS in opened.deal, **about,
         )  # fmt: skip
 
     def _attendance(self, one: Attendance) -> list[Row]:
@@ -97,12 +102,24 @@ class Play:
 
     def _began(self, began: Began) -> list[Row]:
         name = began.event
-        place = self._events.index(name) + 1 if name in self._events else 0
+        if name == SITTINGS:
+            return _row("phase", began, title="First sitting")
         title = EVENTS[name].title if name in EVENTS else "Roll call" if name == ROLL_CALL else name
-        return _row("began", began, place=place, event=name, title=title)
+        return _row("began", began, place=self._place(name), event=name, title=title)
 
     def _ended(self, ended: Ended) -> list[Row]:
-        return _row("ended", ended)
+        return (
+            [] if ended.event == SITTINGS else _row("ended", ended, place=self._place(ended.event))
+        )
+
+    def _place(self, event: str) -> int:
+        return self._events.index(event) + 1 if event in self._events else 0
+
+    def _adjourned(self, adjourned: Adjourned) -> list[Row]:
+        return _row("phase", adjourned, title="Break", seconds=adjourned.seconds)
+
+    def _reconvened(self, reconvened: Reconvened) -> list[Row]:
+        return _row("phase", reconvened, title="Second sitting")
 
     def _paused(self, entry: Paused | Resumed) -> list[Row]:
         (self._pauses.add if isinstance(entry, Paused) else self._pauses.discard)(entry.why)
@@ -129,7 +146,7 @@ class Play:
         if cue.event and not (cue.asks or cue.scope):
             rows[0]["background"] = True
         if cue.asks:
-            windows = [(self.seats[ask.agent], ask.window) for ask in cue.asks]
+            windows = [(self.seats[ask.agent], ask.window, ask.due) for ask in cue.asks]
             rows += _row("windows", delivery, cue=cue.n, windows=windows, label=cue.label)
         return rows
 
@@ -154,7 +171,7 @@ class Play:
         first = self._first_versions[entry.room].get(entry.id)
         return _row(kind, entry, of=first, room=self._room(entry.room), **fields) if first else []
 
-    def _moved(self, moved: RoomMoved) -> list[Row]:
+    def _moved(self, moved: RoomMoved | RoomMade) -> list[Row]:
         self._who.feed(moved)
         self._places.clear()
         return []

@@ -7,10 +7,13 @@ from arena.web.views.embargo import Embargo
 from arena.web.views.play import Play, Row
 
 ALLOWED: dict[str, tuple[str, ...]] = {
-    "opened": ("tournament", "agents", "events", "pack", "purpose", "exhibition", "speed"),
+    "opened": (
+        "tournament", "agents", "events", "pack", "purpose", "exhibition", "speed", "sittings",
+    ),
     "attendance": ("agent", "present"),
     "began": ("place",),
-    "ended": (),
+    "ended": ("place",),
+    "phase": ("title", "seconds"),
     "paused": ("paused",),
     "over": ("status",),
     "cue": ("n", "room", "text", "background"),
@@ -19,7 +22,7 @@ ALLOWED: dict[str, tuple[str, ...]] = {
     "message": ("n", "of", "room", "agent", "name", "text", "files", "notice"),
     "deletion": ("of", "room"),
     "reaction": ("of", "room", "emoji"),
-}
+}  # fmt: skip
 
 
 class PublicView:

@@ -108,11 +108,12 @@ class Scores:
             marks |= self._cells[agent, event]
         players = [self._agents[self._seats[agent]] for agent in agents]
         self._counted.show(self.sheet, players, began=[event], marks=marks)
-        results = {one.agent: one.events.get(event) for one in self._scorer.standings()}
+        results = {one.agent: one for one in self._scorer.standings()}
         return [
             {
                 "kind": "score", "t": t, "agent": self._seats[agent], "event": event,
-                "result": result.model_dump() if (result := results[agent]) else None,
+                "result": one.model_dump() if (one := results[agent].events.get(event)) else None,
+                "finding": results[agent].findings.get(event, ""),
             }
             for agent in agents
         ]  # fmt: skip
