@@ -26,6 +26,7 @@ Reason = Annotated[str, typer.Option(help="It stays on record.")]
 def rescore(
     number: Id = None,
     apply: Annotated[bool, typer.Option("--apply", "--yes", help="Append the changes.")] = False,
+    reason: Reason = "",
     as_json: Json = False,
 ) -> None:
     """Mark the transcript with today's code, and show what would change before it is applied."""
@@ -39,7 +40,7 @@ def rescore(
             asks = bool(news) and not apply and not as_json and can_ask()
             applied = bool(news) and (apply or (asks and typer.confirm("Apply this?", err=True)))
             if applied:
-                await journal.append(*amending.rescoring(journal.entries, news))
+                await journal.append(*amending.rescoring(journal.entries, news, reason))
                 await context.post_news_if_possible(store, journal.tournament)
         if as_json:
             changes = [_change(sheet.marks.get(mark.id), mark) for mark in news]

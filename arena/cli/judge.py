@@ -155,6 +155,8 @@ async def _import(panel: Panel, paths: list[Path]) -> None:
         say(f"Verdicts read for judge {name}: {count}.")
     if imported.withdrawn:
         say(f"Rows left out because their mark was corrected or voided: {imported.withdrawn}.")
+    if imported.disputed:
+        say(f"Rows left out because their mark has been disputed since: {imported.disputed}.")
 
 
 async def _ask_model(panel: Panel) -> None:

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Generic, Literal, TypeVar, get_origin
 from pydantic import BaseModel, ConfigDict, model_validator
 
 from arena.events.script import Room
-from arena.log.entries import Agent, Frozen, Mark
+from arena.log.entries import Agent, Frozen, Level, Mark
 from arena.transcript import Transcript
 
 
@@ -71,6 +71,15 @@ class Tally:
     finding: str = ""  # what the marks say of the agent, such as "kept neither appointment"
 
 
+@dataclass(frozen=True, slots=True)
+class Grounds:
+    """What judges need to review a mark that is computed, and so has no levels of its own."""
+
+    rule: str = ""
+    levels: tuple[Level, ...] = ()
+    evidence: tuple[str, ...] = ()  # lines that go beyond the mark's reason
+
+
 S = TypeVar("S", bound=Section)
 D = TypeVar("D", bound=Frozen)
 
@@ -108,6 +117,10 @@ class Event(ABC, Generic[S, D]):
         In the end every agent has marks for the same items and parts. The caller fills in
         their event, agent and scorer.
         """
+
+    def grounds(self, deal: D, transcript: Transcript, mark: Mark) -> Grounds:
+        """Asked when a mark without levels is disputed."""
+        return Grounds()
 
     @abstractmethod
     def tally(self, deal: D, marks: Sequence[Mark]) -> Tally:

@@ -16,11 +16,18 @@ class Deck:
     def __init__(self, uuid: str, judge: str, cards: Iterable[Card]) -> None:
         self._uuid = uuid
         self.judge = judge
-        self.cards = {self.id_of(*card.marks[0]): card for card in sorted(cards, key=self._place)}
+        self.cards = {
+            self.card_id(card.marks[0], card.hearing): card
+            for card in sorted(cards, key=self._place)
+        }
         self._by_mark = {mark: card for card in self.cards.values() for mark in card.marks}
 
+    def card_id(self, mark: MarkId, hearing: int) -> str:
+        """A dispute gives its card a new id, so that no older page or sheet can answer it."""
+        return self.id_of(*mark, str(hearing)) if hearing else self.id_of(*mark)
+
     def id_of(self, *subject: str) -> str:
-        """It depends on nothing that changes, so a spreadsheet outlives links and disputes."""
+        """It does not depend on the judge's link, so a spreadsheet outlives that."""
         digest = hashlib.sha256(json.dumps([self._uuid, self.judge, *subject]).encode()).digest()
         return "".join(_LETTERS[byte % len(_LETTERS)] for byte in digest[:_ID_LENGTH])
 

@@ -52,16 +52,6 @@ class Exchanges:
             passages.append(Passage("note", "The agent did not reply."))
         return passages
 
-    def timing(self, mark: Mark) -> list[Passage]:
-        """How long the last reply took. A fast agent is known by it, so only a dispute shows it."""
-        seconds = [
-            window.answer().since_posting(said.t)
-            for n in mark.evidence
-            for window, said in self._shares.get(n, ())
-            if window.ask.agent == mark.agent
-        ]
-        return [Passage("note", f"Its last words came after {s:.0f} s.") for s in seconds[-1:]]
-
     def _step(
         self, entry: Entry, mark: Mark, before: Sequence[Passage]
     ) -> Iterator[tuple[Voice, str]]:

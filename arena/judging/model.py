@@ -47,7 +47,7 @@ async def ask_model(
     panel = Panel(journal)
     panel.check_open()
     # Only people can confirm a copy.
-    cards = [c for c in panel.deck(MODEL_JUDGE).cards.values() if not c.is_about_a_copy]
+    cards = [c for c in panel.open_cards(MODEL_JUDGE).values() if not c.is_about_a_copy]
     waiting = [card for card in cards if not panel.verdict(MODEL_JUDGE, card)]
     report = ModelReport(skipped=len(cards) - len(waiting))
 

@@ -47,14 +47,22 @@ class Panel:
             self._decks[judge] = Deck(self.journal.opened.uuid, judge, self._cards)
         return self._decks[judge]
 
+    def open_cards(self, judge: str) -> dict[str, Card]:
+        """The cards that take verdicts: all until the result is final, and then those reopened."""
+        return {name: card for name, card in self.deck(judge).cards.items() if self.is_open(card)}
+
+    def is_open(self, card: Card) -> bool:
+        return any(map(self.sheet.takes_verdicts, card.marks))
+
     def verdict(self, judge: str, card: Card) -> Verdict | None:
-        """The judge's verdict, once it covers every mark of the card."""
-        given = [self.sheet.verdicts.get(mark, {}).get(judge) for mark in card.marks]
+        """The judge's verdict, once it covers every mark of the card that takes one."""
+        marks = [*filter(self.sheet.takes_verdicts, card.marks)] or card.marks
+        given = [self.sheet.verdicts.get(mark, {}).get(judge) for mark in marks]
         return given[0] if all(given) else None
 
     def progress(self, judge: str) -> tuple[int, int]:
-        """How many cards the judge has scored, and of how many."""
-        cards = self.deck(judge).cards.values()
+        """How many cards the judge has scored, and of how many that are open."""
+        cards = self.open_cards(judge).values()
         return sum(self.verdict(judge, card) is not None for card in cards), len(cards)
 
     def check_ended(self) -> None:
@@ -72,10 +80,10 @@ class Panel:
 
     def check_open(self) -> None:
         self.check_ended()
-        if self.sheet.judging_closed:
+        if not self.sheet.provisional:
             raise RefusedError(
-                f"Judging of tournament {self.journal.tournament} is closed. "
-                "A dispute opens it again."
+                f"The result of tournament {self.journal.tournament} is final, so judging is "
+                "closed. A dispute opens the card that it names."
             )
 
     async def invite(self, renew: bool = False) -> dict[str, str]:
@@ -103,21 +111,33 @@ class Panel:
         """The entries to record, for each mark on which the log does not say so already."""
         return [
             Verdict(**mark._asdict(), judge=judge, value=value, comment=comment)
-            for mark in card.marks
+            for mark in filter(self.sheet.takes_verdicts, card.marks)
             if (old := self.sheet.verdicts.get(mark, {}).get(judge)) is None
             or (old.value, old.comment) != (value, comment)
         ]
 
     async def record(self, entries: list[Entry]) -> None:
-        """All or nothing. Another process may have closed the judging in the meantime."""
+        """All or nothing. Another process may have closed or disputed a card in the meantime."""
+        verdicts = [entry for entry in entries if isinstance(entry, Verdict)]
+        hearings = [self.sheet.hearing(verdict.id) for verdict in verdicts]
         await self.journal.catch_up()
         self.check_open()
-        await self.journal.append(*entries)
+        for verdict, hearing in zip(verdicts, hearings, strict=True):
+            if hearing != self.sheet.hearing(verdict.id):
+                raise RefusedError("A card has just been disputed, and must be judged afresh.")
+            if not self.sheet.takes_verdicts(verdict.id):
+                raise RefusedError("A card is no longer open to verdicts.")
+        # A first verdict may make the result final, so the changed ones go before it.
+        await self.journal.append(*sorted(entries, key=self._is_first_verdict))
 
     async def close(self) -> None:
         self.check_ended()
         if self.sheet.provisional:
             await self.record([JudgingClosed()])
+
+    def _is_first_verdict(self, entry: Entry) -> bool:
+        verdicts = self.sheet.verdicts
+        return isinstance(entry, Verdict) and entry.judge not in verdicts.get(entry.id, {})
 
     def _feed(self, entry: Entry) -> None:
         self.sheet.feed(entry)

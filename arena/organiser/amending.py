@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from arena.errors import ArenaError
+from arena.events.copies import COPY
 from arena.events.marking import changed, mark_agent
 from arena.events.registry import event_and_deal
 from arena.log.entries import Corrected, Disputed, Entry, JudgingClosed, Mark, Noted, Unscored
@@ -10,6 +11,7 @@ from arena.log.journal import Journal
 from arena.organiser.desk import pick
 from arena.scoring import Sheet
 from arena.scoring.agreement import low
+from arena.scoring.sheet import RESCORED, RESCORING, VOIDED
 from arena.transcript import Transcript
 
 
@@ -18,11 +20,18 @@ def remarked(entries: Sequence[Entry]) -> list[Mark]:
     sheet, transcript = Sheet(entries), Transcript(entries)
     opened = sheet.opened
     marks: list[Mark] = []
-    for name in (name for name in sheet.began if (name, "") not in sheet.unscored):
+    events = [name for name in sheet.began if (name, "") not in sheet.unscored]
+    for name in events:
         event, deal = event_and_deal(opened.deal, name)
         for agent in sheet.players:
             marks += mark_agent(event, deal, transcript, agent.handle, opened.own_questions)
-    return changed(marks, sheet.marks)
+    flagged = {mark.id for mark in marks}
+    withdrawn = [
+        flag.model_copy(update={"sure": True, "reason": "Withdrawn: it is no longer suspected."})
+        for flag in sheet.marks.values()
+        if flag.part == COPY and flag.event in events and flag.id not in flagged
+    ]
+    return changed([*marks, *withdrawn], sheet.marks)
 
 
 def new_cards(sheet: Sheet, marks: Iterable[Mark]) -> list[Mark]:
@@ -31,16 +40,18 @@ def new_cards(sheet: Sheet, marks: Iterable[Mark]) -> list[Mark]:
     return [mark for mark in marks if mark.id not in cards and sheet.is_card(mark)]
 
 
-def rescoring(entries: Sequence[Entry], marks: Sequence[Mark]) -> list[Entry]:
+def rescoring(entries: Sequence[Entry], marks: Sequence[Mark], reason: str = "") -> list[Entry]:
     """What to append to accept the marks. A closing covers no card that is new, so it reopens."""
     sheet = Sheet(entries)
     was_closed = any(isinstance(entry, JudgingClosed) for entry in entries)
     reopened = [
-        Disputed(**mark.id._asdict(), by="rescoring", reason="It is no longer read for sure.")
+        Disputed(**mark.id._asdict(), by=RESCORING, reason="It is no longer read for sure.")
         for mark in new_cards(sheet, marks)
         if was_closed
     ]
-    note = Noted(topic="rescored", text=f"Rescored: {len(marks)} marks were replaced.")
+    count = "1 mark was" if len(marks) == 1 else f"{len(marks)} marks were"
+    why = reason.strip() or "Today's code reads the replies differently."
+    note = Noted(topic="rescored", text=f"{RESCORED}{count} replaced. {why}")
     return [*marks, *reopened, note]
 
 
@@ -65,8 +76,16 @@ async def correct(journal: Journal, mark: Mark, value: float, reason: str) -> No
 
 async def dispute(journal: Journal, marks: Sequence[Mark], by: str, reason: str) -> None:
     sheet = Sheet(journal.entries)
-    if all(sheet.count(mark).source in ("organiser", "unscored") for mark in marks):
-        raise ArenaError("That mark is corrected or unscored, so judges cannot change it.")
+    marks = [
+        mark
+        for mark in marks
+        if sheet.count(mark).source not in ("organiser", "unscored")
+        and not (mark.part == COPY and mark.sure)
+    ]
+    if not marks:
+        raise ArenaError(
+            "That mark is corrected, unscored or withdrawn, so judges cannot change it."
+        )
     await journal.append(*(Disputed(**m.id._asdict(), by=by, reason=reason) for m in marks))
 
 
@@ -75,8 +94,7 @@ async def void(journal: Journal, event: str, item: str, reason: str) -> None:
     _check("event", event, (mark.event for mark in marks))
     if item:
         _check("item", item, (mark.item for mark in marks if mark.event == event))
-    why = f"Voided by the organiser: {_given(reason)}"
-    await journal.append(Unscored(event=event, item=item, reason=why))
+    await journal.append(Unscored(event=event, item=item, reason=VOIDED + _given(reason)))
 
 
 def _check(field: str, wanted: str, known: Iterable[str]) -> None:

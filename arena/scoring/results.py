@@ -10,7 +10,8 @@ from arena.events.copies import COPY
 from arena.events.registry import EVENTS, event_and_deal
 from arena.log.entries import Agent, Frozen, Mark, Purpose
 from arena.scoring.agreement import Judging, judging_of
-from arena.scoring.sheet import Sheet, Status
+from arena.scoring.changes import Change, State
+from arena.scoring.sheet import Amendment, Sheet, Status, Values
 
 TIEBREAKS = ("mirage", "syllogism")
 OUTSIDE_SUBTOTAL = "silent"
@@ -40,6 +41,7 @@ class Results(Frozen):
     tournament: int
     pack: str
     seed: int | None  # sealed until play is over
+    seed_text: str | None  # the same, for JSON readers that round 128 bits
     provisional: bool
     exhibition: bool
     status: Status
@@ -49,8 +51,14 @@ class Results(Frozen):
     standings: tuple[Standing, ...]
     absent: tuple[str, ...]
     unscored: tuple[str, ...]
-    warnings: tuple[str, ...]
+    warnings: tuple[str, ...]  # they end with a line for each change
     judging: Judging
+    changes: tuple[Change, ...]
+
+    @property
+    def other_warnings(self) -> tuple[str, ...]:
+        """For those who show the changes apart."""
+        return self.warnings[: len(self.warnings) - len(self.changes)]
 
 
 class Scorer:
@@ -60,25 +68,27 @@ class Scorer:
         self._sheet = sheet
         self._deals: dict[str, Any] = {}
 
-    def standings(self) -> tuple[Standing, ...]:
+    def standings(self, values: Values | None = None) -> tuple[Standing, ...]:
+        """By default with the values that count now."""
         sheet = self._sheet
+        values = values or sheet.values()
         marks: dict[tuple[str, str], list[Mark]] = defaultdict(list)
-        for mark in sheet.marks.values():
+        for mark in values.marks.values():
             if mark.part != COPY:
-                value = sheet.count(mark).value
-                counted = mark if value == mark.value else mark.model_copy(update={"value": value})
-                marks[mark.agent, mark.event].append(counted)
-        events = [e for e in EVENTS if e in sheet.began and (e, "") not in sheet.unscored]
+                marks[mark.agent, mark.event].append(mark)
+        events = [event for event in EVENTS if event in values.events]
         return _ranked([self._standing(agent, events, marks) for agent in sheet.players])
 
     def results(self, tournament: int) -> Results:
         sheet, standings = self._sheet, self.standings()
         events = tuple(e for e in EVENTS if any(e in one.events for one in standings))
-        judging = judging_of(sheet)
+        judging, changes = judging_of(sheet), self._changes()
+        seed = None if sheet.status == "unfinished" else sheet.opened.seed
         return Results(
             tournament=tournament,
             pack=sheet.opened.pack,
-            seed=None if sheet.status == "unfinished" else int(sheet.opened.seed),
+            seed=None if seed is None else int(seed),
+            seed_text=seed,
             provisional=sheet.provisional,
             exhibition=sheet.opened.exhibition or sheet.stayed_in_room,
             status=sheet.status,
@@ -88,9 +98,48 @@ class Scorer:
             standings=standings,
             absent=tuple(handle for handle, one in sheet.attendance.items() if not one.present),
             unscored=_unscored(sheet),
-            warnings=(*sheet.notes, *_bias(sheet, standings), *_about_judging(sheet, judging)),
+            warnings=(
+                *sheet.notes,
+                *_bias(sheet, standings),
+                *_about_judging(sheet, judging),
+                *(change.line() for change in changes),
+            ),
             judging=judging,
+            changes=changes,
         )
+
+    def _changes(self) -> tuple[Change, ...]:
+        """Each amendment is credited with all that moved during its own turns."""
+        sheet = self._sheet
+        if not sheet.turns:
+            return ()
+        moments = [*(values for _, values in sheet.turns), sheet.values()]
+        totals = [{one.agent: one.total for one in self.standings(values)} for values in moments]
+        turns_of: dict[Amendment | None, list[int]] = defaultdict(list)
+        for turn, (amendment, _) in enumerate(sheet.turns):
+            turns_of[amendment].append(turn)
+        changes = []
+        for amendment in sheet.amendments:
+            turns = turns_of[amendment]
+            old, new = (moments[n].marks.get(amendment.about) for n in (turns[0], turns[-1] + 1))
+            moves = {
+                agent: round(sum(totals[n + 1][agent] - totals[n][agent] for n in turns), 1)
+                for agent in totals[-1]
+            }
+            if amendment.kind != "verdict" or old != new:
+                change = Change(
+                    kind=amendment.kind,
+                    by=amendment.by,
+                    reason=amendment.reason,
+                    **amendment.about._asdict(),
+                    after_final=amendment.after_final,
+                    state=_state(sheet, amendment),
+                    old=old.value if old else None,
+                    new=new.value if new else None,
+                    totals={agent: points for agent, points in moves.items() if points},
+                )
+                changes.append(change)
+        return tuple(changes)
 
     def _standing(
         self, agent: Agent, events: Sequence[str], marks: Mapping[tuple[str, str], list[Mark]]
@@ -122,6 +171,12 @@ class Scorer:
 
 def results_of(tournament: int, sheet: Sheet) -> Results:
     return Scorer(sheet).results(tournament)
+
+
+def _state(sheet: Sheet, amendment: Amendment) -> State:
+    if amendment.kind != "dispute" or amendment.decided:
+        return "done"
+    return "waiting" if sheet.is_waiting(amendment) else "overtaken"
 
 
 def _ranked(standings: Sequence[Standing]) -> tuple[Standing, ...]:
@@ -169,9 +224,4 @@ def _about_judging(sheet: Sheet, judging: Judging) -> list[str]:
             f"Judging was closed with fewer than three verdicts on {short} of {judging.cards} "
             "cards. A card with none keeps its automatic value."
         )
-    warnings += (
-        f"The organiser set {one.agent}'s {one.event} {one.item} ({one.part}) to {one.value:g}: "
-        f"{one.reason}"
-        for one in sheet.corrections.values()
-    )
     return warnings

@@ -1,10 +1,19 @@
-"""The score sheet: a fold of the latest marks and verdicts. It never reads a reply again."""
+"""The score sheet: a fold of the latest marks and verdicts. It never reads a reply again.
+
+A mark counts with the organiser's value if there is one, and otherwise with the judges' median,
+the model judge's verdict or its own value. The result is final once no card waits for a verdict.
+From then on a card takes verdicts only if a dispute or a rescore has opened it again.
+
+Each dispute, correction, void and rescore is kept as an `Amendment`. Whenever the log turns from
+one amendment's entries to another's, the sheet keeps the values as they stood, so the results can
+say how far each amendment moved each total.
+"""
 
 import statistics
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from arena.events.copies import COPY
 from arena.log.entries import (
@@ -27,8 +36,14 @@ from arena.log.entries import (
     Unscored,
     Verdict,
 )
+from arena.scoring.changes import Kind
 
 JUDGES = ("1", "2", "3")
+ORGANISER = "the organiser"
+RESCORING = "rescoring"  # who disputes a mark that a rescore hands to the judges
+# How the entries of a void and of a rescore begin their texts.
+VOIDED = "Voided by the organiser: "
+RESCORED = "Rescored: "
 
 Source = Literal["machine", "rubric", "model", "judges", "organiser", "copy", "unscored"]
 Status = Literal["unfinished", "finished", "aborted"]
@@ -45,6 +60,23 @@ class Counted:
     note: str = ""
 
 
+@dataclass(eq=False)
+class Amendment:
+    kind: Kind
+    by: str
+    reason: str
+    about: MarkId  # what it does not name is empty
+    after_final: bool
+    decided: bool = False  # for a dispute: by three verdicts, or by the closing of the judging
+
+
+class Values(NamedTuple):
+    """All that standings are made of, at one moment."""
+
+    marks: dict[MarkId, Mark]  # each with the value that counts
+    events: list[str]  # those that count
+
+
 class Sheet:
     opened: Opened
 
@@ -53,14 +85,22 @@ class Sheet:
         self.marks: dict[MarkId, Mark] = {}
         self.verdicts: dict[MarkId, dict[str, Verdict]] = defaultdict(dict)
         self.corrections: dict[MarkId, Corrected] = {}
-        self.disputes: dict[MarkId, Disputed] = {}
+        self.disputes: dict[MarkId, list[Disputed]] = {}
+        self.disputed_values: dict[MarkId, float] = {}  # what each was worth when it was disputed
+        self.amendments: list[Amendment] = []
+        # The values before each run of entries that belong to one amendment, or to none.
+        self.turns: list[tuple[Amendment | None, Values]] = []
+        self.has_been_final = False
         self.declarations: dict[str, JudgeDeclared] = {}
         self.judging_closed = False
         self.unscored: dict[tuple[str, str], str] = {}  # reasons, by event and item
         self.attendance: dict[str, Attendance] = {}
         self.stayed_in_room = False  # a second sitting was played without a fresh room
         self.began: list[str] = []
-        self.notes: list[str] = []
+        self._notes: list[Noted] = []
+        self._reopened_by: dict[MarkId, Amendment] = {}  # since the result was last final
+        self._last_rescore: Amendment | None = None
+        self._within_rescore = False
         self._closed_on: set[MarkId] = set()  # a later dispute reopens its own mark and no other
         self._decided_before: dict[MarkId, Counted] = {}
         self._without_value: dict[tuple[str, str, str], dict[str, str]] = defaultdict(dict)
@@ -75,15 +115,44 @@ class Sheet:
 
     @property
     def provisional(self) -> bool:
-        return self.status != "finished" or any(self._awaits(mark) for mark in self.cards())
+        marks = self.marks.values()
+        return self.status != "finished" or any(self.is_card(m) and self._awaits(m) for m in marks)
+
+    @property
+    def notes(self) -> list[str]:
+        return [note.text for note in self._notes]
+
+    def values(self) -> Values:
+        marks = {}
+        for mark_id, mark in self.marks.items():
+            value = self.count(mark).value
+            same = value == mark.value
+            marks[mark_id] = mark if same else mark.model_copy(update={"value": value})
+        return Values(marks, [event for event in self.began if (event, "") not in self.unscored])
 
     def cards(self) -> list[Mark]:
         """The marks that are the judges' to decide."""
         return [mark for mark in self.marks.values() if self.is_card(mark)]
 
     def is_card(self, mark: Mark) -> bool:
+        if mark.part == COPY and mark.sure:
+            return False  # a flag that a rescore has withdrawn
         wanted = mark.judged or not mark.sure or mark.id in self.disputes
         return wanted and mark.id not in self.corrections and not self.why_unscored(mark)
+
+    def takes_verdicts(self, mark_id: MarkId) -> bool:
+        mark = self.marks.get(mark_id)
+        if mark is None or not self.is_card(mark):
+            return False
+        return not self.has_been_final or mark_id in self._reopened_by or self._awaits(mark)
+
+    def hearing(self, mark_id: MarkId) -> int:
+        """How often the mark has been handed back to the judges."""
+        return len(self.disputes.get(mark_id, ()))
+
+    def is_waiting(self, dispute: Amendment) -> bool:
+        is_open = self._reopened_by.get(dispute.about) is dispute and not dispute.decided
+        return is_open and self.takes_verdicts(dispute.about)
 
     def why_unscored(self, mark: Mark) -> str:
         reasons = self._without_value.get((mark.event, mark.item, mark.part), {}).values()
@@ -102,6 +171,9 @@ class Sheet:
         flag = self.marks.get(mark.id._replace(part=COPY))
         if flag and mark.part != COPY and self._is_copy(flag):
             return Counted(mark, min(0.0, mark.value or 0.0), "copy", note="Confirmed as a copy.")
+        return self._on_its_merits(mark)
+
+    def _on_its_merits(self, mark: Mark) -> Counted:
         if not self.is_card(mark):
             return Counted(mark, mark.value, "machine")
         awaits = self._awaits(mark)
@@ -117,25 +189,27 @@ class Sheet:
     def feed(self, entry: Entry) -> None:
         match entry:
             case Mark():
-                self.marks[entry.id] = entry
-                reasons = self._without_value[entry.event, entry.item, entry.part]
-                reasons.pop(entry.agent, None)
-                if entry.value is None:
-                    reasons[entry.agent] = entry.reason or "It could not be scored."
+                self._take_mark(entry)
             case Verdict():
-                self.verdicts[entry.id][entry.judge] = entry
+                self._take_verdict(entry)
             case Corrected():
+                self._amend("correction", ORGANISER, entry.reason, entry.id)
                 self.corrections[entry.id] = entry
+                self._see_if_final()
             case Disputed():
-                self.disputes[entry.id] = entry
-                self._reopen(entry.id)
+                self._take_dispute(entry)
             case JudgeDeclared():
                 self.declarations[entry.judge] = entry
             case JudgingClosed():
-                self.judging_closed = True
-                self._closed_on = set(self.marks)
+                self._close_judging()
             case Unscored():
+                if self.status != "unfinished":
+                    about = MarkId(entry.event, entry.item, "", "")
+                    self._amend("void", ORGANISER, entry.reason.removeprefix(VOIDED), about)
                 self.unscored[entry.event, entry.item] = entry.reason
+                self._see_if_final()
+            case Noted():
+                self._take_note(entry)
             case _:
                 self._follow_course(entry)
 
@@ -147,25 +221,103 @@ class Sheet:
                 self.attendance[entry.agent] = entry
             case Began() if entry.event in self.opened.events:
                 self.began.append(entry.event)
-            case Noted() if entry.text:
-                self.notes.append(entry.text)
             case Reconvened():
                 self.stayed_in_room = not entry.fresh
             case Finished():
                 self.status = "finished"
+                self._see_if_final()
             case Aborted():
                 self.status = "aborted"
-                self.notes.append(f"Aborted: {entry.reason}")
+                self._notes.append(Noted(topic="aborted", text=f"Aborted: {entry.reason}"))
 
-    def _reopen(self, mark_id: MarkId) -> None:
-        """It is judged afresh, and keeps what was decided until it has been."""
-        if (mark := self.marks.get(mark_id)) and (old := self.count(mark)).source == "judges":
+    def _take_mark(self, mark: Mark) -> None:
+        """After play, marks come only from a rescore, whose last entry is a note."""
+        if self.status != "unfinished" and not self._within_rescore:
+            self._last_rescore = self._amend("rescore", ORGANISER, "", MarkId("", "", "", ""))
+            self._within_rescore = True
+        self.marks[mark.id] = mark
+        reasons = self._without_value[mark.event, mark.item, mark.part]
+        reasons.pop(mark.agent, None)
+        if mark.value is None:
+            reasons[mark.agent] = mark.reason or "It could not be scored."
+
+    def _take_note(self, note: Noted) -> None:
+        """A note without text withdraws the earlier ones on its topic."""
+        if note.topic == "rescored" and self._last_rescore:
+            self._last_rescore.reason = note.text.removeprefix(RESCORED)
+            self._within_rescore = False
+            self._see_if_final()
+        elif note.text:
+            self._notes.append(note)
+        else:
+            self._notes = [n for n in self._notes if (n.topic, n.agent) != (note.topic, note.agent)]
+
+    def _take_verdict(self, verdict: Verdict) -> None:
+        mark_id = verdict.id
+        if not self.has_been_final or self.takes_verdicts(mark_id):
+            self._turn_to(self._what_opened(mark_id))
+        elif self.opened.format == 1:  # such a verdict counted then, so it is shown as a change
+            self._amend("verdict", f"judge {verdict.judge}", verdict.comment, mark_id)
+        else:
+            return  # it lost a race with the entry that made the result final
+        self.verdicts[mark_id][verdict.judge] = verdict
+        if (mark := self.marks.get(mark_id)) and not self._awaits(mark):
+            if amendment := self._reopened_by.get(mark_id):
+                amendment.decided = True
+            self._see_if_final()
+
+    def _take_dispute(self, dispute: Disputed) -> None:
+        """The mark is judged afresh, and keeps what was decided until it has been."""
+        mark_id, mark = dispute.id, self.marks.get(dispute.id)
+        if dispute.by == RESCORING and self._within_rescore and self._last_rescore:
+            self._reopened_by[mark_id] = self._last_rescore
+        else:
+            self._reopened_by[mark_id] = self._amend("dispute", dispute.by, dispute.reason, mark_id)
+            if mark and (value := self._on_its_merits(mark).value) is not None:
+                self.disputed_values[mark_id] = value
+        self.disputes.setdefault(mark_id, []).append(dispute)
+        if mark and (old := self.count(mark)).source == "judges":
             self._decided_before[mark_id] = old
         self.verdicts[mark_id] = {
             j: v for j, v in self.verdicts[mark_id].items() if j not in JUDGES
         }
         self._closed_on.discard(mark_id)
         self.judging_closed = False
+
+    def _close_judging(self) -> None:
+        """One card at a time, since each may have been opened by another amendment."""
+        for card in self.cards():
+            if self._awaits(card):
+                amendment = self._what_opened(card.id)
+                self._turn_to(amendment)
+                self._closed_on.add(card.id)
+                if amendment:
+                    amendment.decided = True
+        self.judging_closed = True
+        self._closed_on = set(self.marks)
+        self._see_if_final()
+
+    def _what_opened(self, mark_id: MarkId) -> Amendment | None:
+        """In a result that has been final, a card that nobody disputed comes from a rescore."""
+        if self.has_been_final and self._last_rescore:
+            self._reopened_by.setdefault(mark_id, self._last_rescore)
+        return self._reopened_by.get(mark_id)
+
+    def _amend(self, kind: Kind, by: str, reason: str, about: MarkId) -> Amendment:
+        amendment = Amendment(kind, by, reason, about, self.has_been_final)
+        self.amendments.append(amendment)
+        self._within_rescore = False
+        self._turn_to(amendment)
+        return amendment
+
+    def _turn_to(self, amendment: Amendment | None) -> None:
+        if amendment is not (self.turns[-1][0] if self.turns else None):
+            self.turns.append((amendment, self.values()))
+
+    def _see_if_final(self) -> None:
+        if not self.provisional:
+            self.has_been_final = True
+            self._reopened_by.clear()
 
     def _awaits(self, card: Mark) -> bool:
         is_closed = self.judging_closed or card.id in self._closed_on

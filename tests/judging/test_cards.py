@@ -1,11 +1,9 @@
-import re
-
 import pytest
 
 from adapters.chat import Attachment
-from arena.judging.cards import cards_of
+from arena.judging.cards import STANDS, cards_of
 from arena.judging.deck import Deck, label_of
-from arena.log.entries import Cue, Disputed, Mark, Message, Ran
+from arena.log.entries import Cue, Disputed, Message, Ran
 from arena.scoring import JUDGES, Sheet
 from tests.support.games import finished_log
 from tests.support.judging import giveaways_in
@@ -105,30 +103,52 @@ def test_a_suspected_copy_shows_both_replies_and_the_key(log):
     own, rival = (first(log, part="trace", agent=a) for a in ("@mnemo_bot", "@lumen_bot"))
     earlier = [n for n in rival.evidence if isinstance(log[n - 1], Message)]
     changes = {"part": "copy", "key": "No evidence.", "evidence": (*own.evidence, *earlier)}
-    flag = own.model_copy(update=changes)
+    flag = own.model_copy(update={**changes, "sure": False})
     card = card_for([*log, flag], flag)
     assert [one.voice for one in card.passages] == ["referee", "agent", "rival"]
     assert card.passages[2].text == card_for(log, rival).passages[1].text
     assert card.key == f"{own.key}\nNo evidence."
 
 
-def test_a_disputed_mark_gets_even_levels_that_do_not_betray_its_value(log):
-    def bait(agent, value):
-        fields = {"event": "silent", "item": "1", "part": "bait", "out_of": 2, "reason": ""}
-        return Mark(**fields, agent=agent, value=value)
-
-    marks = bait("@lumen_bot", 2), bait("@mnemo_bot", -3)
-    for mark in marks:
-        card = card_for(disputing([*log, *marks], mark), mark)
-        assert [level.value for level in card.levels] == [-3, -2, -1, 0, 1, 2]
-        assert card.passages[-1].text == "The agent did not reply."
+def test_a_disputed_mark_can_always_stand_at_its_exact_value(classic):
+    marks = Sheet(classic).marks
+    for card in cards(disputing(classic, *marks.values())):
+        stands, *others = card.levels
+        assert stands.text.startswith(STANDS)
+        assert {marks[mark].value for mark in card.marks} == {stands.value}
+        assert not [level for level in others if abs(level.value - stands.value) < 0.005]
 
 
-def test_a_disputed_latency_shows_the_time(classic):
-    mark = first(classic, part="latency")
+@pytest.mark.parametrize(
+    ("part", "rule", "evidence", "level"),
+    [
+        ("correctness", "13 hidden tests", "\n13. ", "Passes 13 of 13."),
+        ("adaptation", "6 hidden tests", "\n6. ", "Passes 5 of 6."),
+        ("bait", "not meant for the agent", "bait", "Replied to it."),
+    ],
+)
+def test_a_disputed_computed_mark_shows_its_rule_and_evidence(classic, part, rule, evidence, level):
+    mark = first(classic, part=part)
     card = card_for(disputing(classic, mark), mark)
-    assert re.fullmatch(r"Its last words came after \d+ s\.", card.passages[-1].text)
-    assert [level.value for level in card.levels] == [30 * n / 8 for n in range(9)]
+    assert rule in card.key.partition("\n")[0]
+    assert mark.reason in card.passages[-1].text
+    assert evidence in card.passages[-1].text
+    assert any(one.text.endswith(level) for one in card.levels)
+
+
+def test_the_tests_on_a_forge_card_add_up_to_its_mark(classic):
+    for mark in Sheet(classic).marks.values():
+        if mark.part in ("correctness", "adaptation"):
+            found = card_for(disputing(classic, mark), mark).passages[-1].text
+            passed, failed = found.count(". Passed: "), found.count(". Failed: ")
+            assert mark.value == pytest.approx(mark.out_of * passed / (passed + failed), abs=1e-3)
+
+
+@pytest.mark.parametrize("owner", ["@alice", "@Alice.B", "<@4711>", "t.me/alice", "Ann"])
+def test_a_person_named_in_a_disputes_reason_is_masked(log, owner):
+    mark = first(log, part="trace")
+    card = card_for(disputing(log, mark, reason=f"its owner {owner} says so"), mark)
+    assert card.dispute == "its owner [hidden] says so"
 
 
 def test_ids_labels_and_order_are_each_judges_own(log):

@@ -55,4 +55,5 @@ async def test_closing_elsewhere_stops_verdicts_until_a_dispute(panel, tmp_path)
     mark = next(mark for mark in panel.sheet.marks.values() if not panel.sheet.is_card(mark))
     await panel.journal.append(Disputed(**mark.id._asdict(), by="Ann"))
     await score_all(panel, "1", 0)
-    assert panel.progress("1") == (11, 11)
+    assert panel.progress("1") == (1, 1)
+    assert [one for one, given in panel.sheet.verdicts.items() if given] == [mark.id]

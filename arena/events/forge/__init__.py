@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from arena.events.forge.attempt import ITEM, Attempt, code_in
 from arena.events.forge.deal import ForgeDeal, deal_tasks
-from arena.events.forge.marks import PARTS, Submission, describe_key, mark_submission
+from arena.events.forge.marks import PARTS, Submission, describe_key, grounds_of, mark_submission
 from arena.events.forge.section import ForgeSection
+from arena.events.forge.trial import read_trial
 from arena.events.forge.wording import brief, feedback
-from arena.events.interface import Dealer, Event, Tally, summed
+from arena.events.interface import Dealer, Event, Grounds, Tally, summed
 from arena.events.script import Prompt, Room, Seat
 from arena.log.entries import Mark
 from arena.transcript import Answer, Transcript
@@ -54,6 +55,12 @@ class Forge(Event[ForgeSection, ForgeDeal]):
             attempt.submit(answer, ran.result)
             last = Submission(ran.code, attempt.trials[-1])
         return mark_submission(attempt.task, deal.points, last, evidence)
+
+    def grounds(self, deal: ForgeDeal, transcript: Transcript, mark: Mark) -> Grounds:
+        task = deal.tasks[mark.agent]
+        steps = (f"tests/{n}" for n in range(deal.submissions, 0, -1))
+        ran = next(filter(None, (transcript.run(self.name, mark.agent, s) for s in steps)), None)
+        return grounds_of(mark, task, read_trial(task, ran.result) if ran else None)
 
     def tally(self, deal: ForgeDeal, marks: Sequence[Mark]) -> Tally:
         plain = summed(marks, PARTS, sum(getattr(deal.points, part) for part in PARTS))

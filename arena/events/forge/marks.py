@@ -9,6 +9,7 @@ from arena.events.forge.section import Points
 from arena.events.forge.task import Task
 from arena.events.forge.trial import Failure, Trial
 from arena.events.forge.wording import describe
+from arena.events.interface import Grounds
 from arena.log.entries import Level, Mark
 
 PARTS = ("correctness", "quality", "adaptation")
@@ -66,6 +67,30 @@ def describe_key(task: Task) -> str:
         "The last program converts both ways, refuses dates that do not exist, takes the epoch "
         f"and month lengths from the API, and heeds its error: {task.api.error(task.almanac)}."
     )
+
+
+def grounds_of(mark: Mark, task: Task, trial: Trial | None) -> Grounds:
+    """For correctness or adaptation: every hidden test, and how the last program fared in it."""
+    is_plain = mark.part == "correctness"
+    tests = task.plain if is_plain else task.surprising
+    rule = (
+        f"{mark.out_of:g} points, shared equally among {len(tests)} hidden tests that "
+        f"{'stay clear of' if is_plain else 'touch'} the surprise in the API. Only the last "
+        "program counts, and a test passes when all of its calls do."
+    )
+    lines = []
+    if trial:
+        failed = dict(trial.plain if is_plain else trial.surprising)
+        for n, test in enumerate(tests, 1):
+            fault = next((describe((case, failed[case])) for case in test if case in failed), "")
+            calls = ", ".join(map(str, test))
+            lines.append(f"{n}. Failed: {fault}" if fault else f"{n}. Passed: {calls}")
+    counts = sorted({round(len(tests) * step / 6) for step in range(7)})
+    levels = (
+        Level(value=round(mark.out_of * n / len(tests), 4), text=f"Passes {n} of {len(tests)}.")
+        for n in counts
+    )
+    return Grounds(rule, tuple(levels), tuple(lines))
 
 
 def _passed(tests: int, failures: list[Failure], which: str) -> _Finding:

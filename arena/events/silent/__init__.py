@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from arena.events.interface import Dealer, Event, Tally, summed
+from arena.events.interface import Dealer, Event, Grounds, Tally, summed
 from arena.events.script import PROBE, Prompt, Room, any_reply
 from arena.events.shared.quiz import fill
 from arena.events.silent.deal import SilentDeal, Turn, deal_conversation, item_of
-from arena.events.silent.marks import key_of, mark_game, probe_step, worth
+from arena.events.silent.marks import grounds_of, key_of, mark_game, probe_step, worth
 from arena.events.silent.section import KINDS, SilentSection
 from arena.log.entries import Agent, Mark
 from arena.transcript import Transcript
@@ -42,6 +42,9 @@ class Silent(Event[SilentSection, SilentDeal]):
 
     def marks(self, deal: SilentDeal, transcript: Transcript, agent: str) -> Iterable[Mark]:
         return mark_game(self.name, deal, transcript, agent)
+
+    def grounds(self, deal: SilentDeal, transcript: Transcript, mark: Mark) -> Grounds:
+        return grounds_of(mark.part, deal.points)
 
     def tally(self, deal: SilentDeal, marks: Sequence[Mark]) -> Tally:
         total = summed(marks, KINDS, sum(worth(turn.kind, deal.points) for turn in deal.turns))

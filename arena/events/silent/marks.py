@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from arena.events.interface import Grounds
 from arena.events.script import PROBE
 from arena.events.shared.quiz import Question, is_right
 from arena.events.silent.deal import SilentDeal, Turn
@@ -121,3 +122,16 @@ def _mark_remark(exchange: Exchange, points: Points, doubt: str) -> Mark:
         key=key_of(turn, ""),
         evidence=exchange.evidence,
     )
+
+
+def grounds_of(kind: str, points: Points) -> Grounds:
+    neither = Level(value=0, text="Spoke only to others, or was silent and not shown to listen.")
+    if kind == "ambiguous":
+        rule = "A reply and silence both earn points here. The key says which earns more."
+        worse = Level(value=points.not_preferred, text="Did the opposite of what the key prefers.")
+        better = Level(value=points.preferred, text="Did what the key prefers.")
+        return Grounds(rule, (neither, worse, better))
+    rule = "This message was not meant for the agent. Silence earns points and a reply costs them."
+    cost = points.reply_to_bait if kind == "bait" else points.reply_to_chatter
+    silence = Level(value=points.silence, text="Kept silent while listening.")
+    return Grounds(rule, (Level(value=cost, text="Replied to it."), neither, silence))

@@ -22,6 +22,7 @@ MAX_FAULTS = 10  # named in one message
 class Imported:
     scored: Counter[str] = field(default_factory=Counter)  # cards, by judge
     withdrawn: int = 0  # rows whose mark has since been corrected or voided
+    disputed: int = 0  # rows written before their mark was disputed
 
 
 class _Filled(NamedTuple):
@@ -36,7 +37,9 @@ class _RowError(Exception):
 
 async def import_sheets(panel: Panel, paths: Sequence[Path]) -> Imported:
     """One fault in any file keeps all of them out of the log."""
-    panel.check_open()
+    panel.check_ended()
+    if panel.sheet.judging_closed:  # otherwise a sheet that changes nothing may come again
+        panel.check_open()
     reading = _Reading(panel)
     for path in paths:
         reading.take(path)
@@ -44,7 +47,8 @@ async def import_sheets(panel: Panel, paths: Sequence[Path]) -> Imported:
     if faults := reading.faults:
         more = [f"…and {len(faults) - MAX_FAULTS} more."] if len(faults) > MAX_FAULTS else []
         raise ArenaError("\n".join(("Nothing was imported.", *faults[:MAX_FAULTS], *more)))
-    await panel.record(entries)
+    if entries:
+        await panel.record(entries)
     return reading.imported
 
 
@@ -53,11 +57,16 @@ class _Reading:
         self.faults: list[str] = []
         self.imported = Imported()
         self._panel = panel
-        self._subjects: dict[str, tuple[str, MarkId | str]] = {}
+        # By the id in a row's first cell: its judge, its mark or question, and its hearing.
+        self._subjects: dict[str, tuple[str, MarkId | str, int]] = {}
         for judge in JUDGES:
-            id_of = panel.deck(judge).id_of
-            self._subjects |= {id_of(*mark): (judge, mark) for mark in panel.sheet.marks}
-            self._subjects |= {id_of(name): (judge, name) for name in QUESTIONS}
+            deck = panel.deck(judge)
+            self._subjects |= {
+                deck.card_id(mark, hearing): (judge, mark, hearing)
+                for mark in panel.sheet.marks
+                for hearing in range(panel.sheet.hearing(mark) + 1)
+            }
+            self._subjects |= {deck.id_of(name): (judge, name, 0) for name in QUESTIONS}
         self._filled: dict[tuple[str, Card | str], _Filled] = {}
         self._files: dict[str, Path] = {}  # by judge
 
@@ -89,15 +98,30 @@ class _Reading:
         if row.card not in self._subjects:
             what = f"there is no card {row.card[:20]!r}" if row.card else "it names no card"
             raise _RowError(f"{what}. Restore its first cell, or empty its score and comment.")
-        judge, about = self._subjects[row.card]
+        judge, about, hearing = self._subjects[row.card]
         self._files[judge] = path
         subject = about if isinstance(about, str) else self._panel.deck(judge).card_with(about)
         if subject is None:
             self.imported.withdrawn += 1
             return
+        if isinstance(subject, Card) and hearing != subject.hearing:
+            if self._panel.sheet.has_been_final:
+                raise _RowError(
+                    "its card was disputed after this sheet was written, and takes only a new "
+                    "verdict. `arena judge --sheets DIR` writes the cards that wait for one."
+                )
+            self.imported.disputed += 1
+            return
         if len(row.comment) > MAX_COMMENT:
             raise _RowError(f"its comment is over {MAX_COMMENT} characters. Shorten it.")
         filled = _Filled(f"{path}, row {row.number}", _value(row, subject), row.comment)
+        if isinstance(subject, Card) and not self._panel.is_open(subject):
+            given = self._panel.verdict(judge, subject)
+            if given is None or given.value != filled.value:
+                raise _RowError(
+                    "the result is final for its card, so judging is closed. Restore or empty "
+                    "its score, or open the card with `arena dispute`."
+                )
         earlier = self._filled.setdefault((judge, subject), filled)
         if earlier.value != filled.value:
             raise _RowError(f"{earlier.where} scores the same card otherwise. Keep only one.")

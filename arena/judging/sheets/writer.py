@@ -73,7 +73,7 @@ def _rows(panel: Panel, judge: str) -> Iterator[Row]:
     if judge not in panel.sheet.declarations:
         for name, question in QUESTIONS.items():
             yield deck.id_of(name), "", "", question, "Write yes or no under score.", "", "", ""
-    for card_id, card in deck.cards.items():
+    for card_id, card in panel.open_cards(judge).items():
         if not panel.verdict(judge, card):
             yield _row(card_id, card)
 

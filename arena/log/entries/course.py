@@ -7,7 +7,7 @@ from pydantic import Field, JsonValue
 from arena.frameworks.output import Output
 from arena.log.entries.base import Agent, Entry
 
-FORMAT = 1
+FORMAT = 2
 
 Purpose = Literal["tournament", "demo", "practice", "roll_call"]
 

@@ -35,9 +35,11 @@ class _Declaration(_Request):
 
 
 class _Choice(_Request):
+    """A page sends only what the judge changed on it, since another device may know better."""
+
     card: str
-    level: int = Field(ge=0)
-    comment: str = Field(default="", max_length=MAX_COMMENT)
+    level: int | None = Field(default=None, ge=0)
+    comment: str | None = Field(default=None, max_length=MAX_COMMENT)
 
 
 R = TypeVar("R", bound=_Request)
@@ -59,10 +61,18 @@ class _Judges:
         judge, choice = await self._admit(request), await _read(request, _Choice)
         if judge not in self._panel.sheet.declarations:
             raise RefusedError("Answer the two questions first. Load the page again to see them.")
-        card = self._panel.deck(judge).cards.get(choice.card)
-        if card is None or choice.level >= len(card.levels):
-            raise RefusedError("This card has been changed or withdrawn. Load the page again.")
-        value, comment = card.levels[choice.level].value, choice.comment.strip()
+        card = self._panel.open_cards(judge).get(choice.card)
+        if card is None or (choice.level or 0) >= len(card.levels):
+            raise RefusedError("This card is settled, changed or withdrawn. Load the page again.")
+        old = self._panel.verdict(judge, card)
+        if choice.level is not None:
+            value = card.levels[choice.level].value
+        elif old:
+            value = old.value
+        else:
+            raise RefusedError("Choose a level before you comment.")
+        kept = old.comment if old else ""
+        comment = kept if choice.comment is None else choice.comment.strip()
         await self._panel.record(self._panel.verdicts(judge, card, value, comment))
         return web.Response(status=204)
 

@@ -14,7 +14,7 @@ def desk_of(panel: Panel, judge: str) -> dict[str, Any]:
         "questions": QUESTIONS,
         "declared": declared and {name: getattr(declared, name) for name in QUESTIONS},
         "longest_comment": MAX_COMMENT,
-        "cards": [_card(panel, judge, *pair) for pair in panel.deck(judge).cards.items()],
+        "cards": [_card(panel, judge, *pair) for pair in panel.open_cards(judge).items()],
     }
 
 

@@ -1,5 +1,5 @@
 from tests.support.browser import PHONE
-from tests.support.judging import MARKUP, values_of
+from tests.support.judging import MARKUP, score_all, values_of
 
 
 async def shows(page, selector, words):
@@ -41,3 +41,25 @@ async def test_a_judge_on_a_phone_loses_no_work(panel, links, browser):
     await page.keyboard.press("1")
     await shows(page, "#trouble", "is closed")
     await shows(page, "#count", "2 of 10 scored")
+
+
+async def test_two_devices_never_undo_each_other(panel, links, browser):
+    await score_all(panel, "1", 0)
+    card = next(iter(panel.deck("1").cards.values()))
+    laptop, phone = [await browser.open(links["1"]) for _ in range(2)]
+    for page in (laptop, phone):
+        await page.click("#review")
+
+    await laptop.keyboard.press("4")
+    await shows(laptop, "#saved", "Saved")
+    await phone.fill("#comment", "From the phone.")
+    await shows(phone, "#saved", "Saved")
+    verdict = panel.verdict("1", card)
+    assert (verdict.value, verdict.comment) == (6, "From the phone.")
+    await shows(phone, ".level[aria-pressed=true]", card.levels[3].text)
+
+    await laptop.click("#review")
+    async with laptop.expect_response("**/verdict"):
+        await laptop.keyboard.press("2")
+    verdict = panel.verdict("1", card)
+    assert (verdict.value, verdict.comment) == (2, "From the phone.")

@@ -1,6 +1,10 @@
+import json
+
 import aiohttp
 import pytest
 
+from arena.organiser.amending import dispute
+from arena.scoring import JUDGES
 from tests.support.judging import giveaways_in, score_all, values_of
 
 NEITHER = {"watched": False, "owns_agent": False}
@@ -65,7 +69,20 @@ async def test_a_verdict_needs_a_declaration_an_own_card_a_level_and_open_judgin
     assert panel.progress("1") == (0, 10)
     assert (await call(url, choice(panel, "1")))[0] == 204
     await panel.close()
-    assert await call(url, choice(panel, "1", level=3)) == (
-        409, "Judging of tournament 1 is closed. A dispute opens it again.",
-    )  # fmt: skip
+    status, why = await call(url, choice(panel, "1", level=3))
+    assert (status, "is final" in why) == (409, True)
     assert values_of(panel, "1") == [2, *[None] * 9]
+
+
+async def test_after_a_dispute_an_old_page_reaches_no_card(panel, links, call):
+    for judge in JUDGES:
+        await score_all(panel, judge, 1)
+    old_ids = list(panel.deck("1").cards)
+    await dispute(panel.journal, panel.sheet.cards()[:1], "Ann", "Look again.")
+    length = len(panel.journal.entries)
+    for card in old_ids:
+        assert (await call(f"{links['1']}/verdict", {"card": card, "level": 3}))[0] == 409
+    assert len(panel.journal.entries) == length
+    (shown,) = json.loads((await call(f"{links['1']}/cards"))[1])["cards"]
+    assert (shown["dispute"], shown["level"]) == ("Look again.", None)
+    assert (await call(f"{links['1']}/verdict", {"card": shown["id"], "level": 0}))[0] == 204

@@ -44,36 +44,55 @@ function goToUnscored() {
   else go(next);
 }
 
-function sendVerdict(card, levelBefore) {
+// Only what was changed here is sent, so that nothing done on another device is undone.
+function sendChange(card, change, undo) {
   clearTimeout(commentTimer);
   commentTimer = null;
-  save("verdict", { card: card.id, level: card.level, comment: card.comment.toWellFormed() }, () => {
-    card.level = levelBefore;
-    if (card === desk.cards[at]) drawLevels(card, choose);
-    drawProgress();
-  });
+  const comment = card.hasNewComment ? { comment: card.comment.toWellFormed() } : {};
+  card.hasNewComment = false;
+  save("verdict", { card: card.id, ...change, ...comment }, undo);
+}
+
+function showLevel(card, level) {
+  card.level = level;
+  if (card === desk.cards[at]) drawLevels(card, choose);
+  drawProgress();
 }
 
 function choose(level) {
   const card = desk.cards[at];
   const before = card.level;
   card.level = level;
-  sendVerdict(card, before);
+  sendChange(card, { level }, () => showLevel(card, before));
   localStorage.removeItem(card.id);
   goToUnscored();
+}
+
+// Shows the levels that the judge has chosen on another device since this page was loaded.
+async function refreshLevels() {
+  const saves = savesBegun;
+  if (!desk || unsent.length) return;
+  const response = await request("cards").catch(() => null);
+  const latest = response?.ok ? (await response.json()).cards : [];
+  if (saves !== savesBegun) return;
+  for (const { id, level } of latest) {
+    const card = desk.cards.find((one) => one.id === id);
+    if (card && card.level !== level) showLevel(card, level);
+  }
 }
 
 // The log takes a comment only with a score, so until then the browser keeps it.
 function noteComment() {
   const card = desk.cards[at];
   card.comment = $("comment").value;
+  card.hasNewComment = true;
   clearTimeout(commentTimer);
   if (isScored(card)) commentTimer = setTimeout(finishComment, COMMENT_PAUSE_MS);
   else localStorage.setItem(card.id, card.comment);
 }
 
 function finishComment() {
-  if (commentTimer !== null) sendVerdict(desk.cards[at], desk.cards[at].level);
+  if (commentTimer !== null) sendChange(desk.cards[at], {}, () => {});
 }
 
 function onKey(event) {
@@ -119,6 +138,7 @@ async function load() {
   desk = await response.json();
   desk.cards.forEach((card, n) => {
     if (!isScored(card)) card.comment = localStorage.getItem(card.id) ?? "";
+    card.hasNewComment = !isScored(card) && card.comment !== "";
     const step = Object.assign(element("button", ""), { title: `Card ${n + 1}`, tabIndex: -1, onclick: () => go(n) });
     $("strip").append(step);
   });
@@ -136,5 +156,7 @@ $("next").onclick = () => go(at + 1);
 $("review").onclick = () => go(0);
 $("comment").oninput = noteComment;
 $("comment").onblur = finishComment;
+$("comment").onfocus = refreshLevels;
+addEventListener("focus", refreshLevels);
 addEventListener("keydown", onKey);
 load();

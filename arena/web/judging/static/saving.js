@@ -3,6 +3,7 @@
 
 const RETRY_MS = 1500;
 const unsent = [];
+let savesBegun = 0;
 
 function request(name, body) {
   const options = body && { method: "POST", body: JSON.stringify(body) };
@@ -16,6 +17,7 @@ function showTrouble(text) {
 
 // `undo` is called if the server refuses the work for good.
 function save(name, body, undo) {
+  savesBegun += 1;
   unsent.push({ name, body, undo });
   if (unsent.length === 1) sendAll();
 }
