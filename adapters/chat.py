@@ -199,8 +199,8 @@ class Chat(Protocol):
 
     async def room(self, room: str) -> RoomInfo: ...
 
-    async def make_room(self, beside: str, name: str, members: Sequence[Author]) -> FreshRoom:
-        """Make a topic or thread in the group or channel of `beside`, which `members` can read.
+    async def make_room(self, beside: str, name: str) -> FreshRoom:
+        """Make a topic or thread in the group or channel of `beside`.
 
         A platform that can list its rooms returns one of that name if it has made one already.
         """

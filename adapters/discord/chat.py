@@ -6,7 +6,16 @@ from datetime import datetime
 
 import discord
 
-from adapters.chat import Author, Batch, Command, Limits, RefusedError, RoomInfo, UnavailableError
+from adapters.chat import (
+    Author,
+    Batch,
+    Command,
+    FreshRoom,
+    Limits,
+    RefusedError,
+    RoomInfo,
+    UnavailableError,
+)
 from adapters.discord.accounts import Accounts
 from adapters.discord.backlog import Backlog
 from adapters.discord.commands import Commands
@@ -23,6 +32,8 @@ _INVITED_WITH = discord.Permissions(
     view_channel=True,
     send_messages=True,
     send_messages_in_threads=True,
+    create_public_threads=True,
+    create_private_threads=True,
     embed_links=True,
     attach_files=True,
     read_message_history=True,
@@ -104,6 +115,9 @@ class DiscordChat:
 
     async def room(self, room: str) -> RoomInfo:
         return await self._parts.rooms.describe(room)
+
+    async def make_room(self, beside: str, name: str) -> FreshRoom:
+        return await self._parts.rooms.make(beside, name)
 
     async def find(self, handle: str, room: str) -> Author | None:
         channel = await self._parts.rooms.channel(room)

@@ -59,6 +59,7 @@ class Reader:
             text=await self._readable(words_of(message), fetch=author.is_bot),
             reply_to=str(link.message_id) if link else None,
             thread=place.thread,
+            topic=place.thread,
             attachments=tuple(
                 [await self._attachment(file, fetch=author.is_bot) for file in files]
             ),

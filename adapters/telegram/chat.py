@@ -12,6 +12,7 @@ from adapters.chat import (
     Author,
     Batch,
     Command,
+    FreshRoom,
     Limits,
     RefusedError,
     RoomInfo,
@@ -21,7 +22,14 @@ from adapters.chat import (
 )
 from adapters.telegram.api import Api
 from adapters.telegram.cursor import cursor_after, offset_of
-from adapters.telegram.members import is_admin_of, is_present, look_up, problems_of, user_author
+from adapters.telegram.members import (
+    is_admin_of,
+    is_present,
+    look_up,
+    problems_of,
+    user_author,
+    why_no_topic,
+)
 from adapters.telegram.updates import KINDS, Translator
 
 _HOLD_SECONDS = 5
@@ -161,7 +169,15 @@ class TelegramChat:
         if group.type not in (group.GROUP, group.SUPERGROUP):
             raise RefusedError(f"Chat {room} is not a group. Make a group and add the bot to it.")
         found = f"{group.id}/{topic}" if topic else str(group.id)
-        return RoomInfo(found, group.title or "", problems_of(me, member, group))
+        problems = problems_of(me, member, group)
+        return RoomInfo(found, group.title or "", problems, why_no_topic(member, group))
+
+    async def make_room(self, beside: str, name: str) -> FreshRoom:
+        """A bot cannot list topics, so an attempt that was cut short may leave an empty one."""
+        chat = _address(beside)[0]
+        with self._api.explained(beside):
+            topic = await self._bot.create_forum_topic(chat, name)
+        return FreshRoom(f"{chat}/{topic.message_thread_id}", chat)
 
     async def find(self, handle: str, room: str) -> Author | None:
         return await look_up(self._api, handle, _address(room)[0])
@@ -183,7 +199,7 @@ class TelegramChat:
         await self.send(command.room, text, nonce=command.id, reply_to=command.id)
 
     def invite_link(self, bot: Author) -> str:
-        return f"https://t.me/{bot.handle.removeprefix('@')}?startgroup=arena&admin=manage_chat"
+        return f"https://t.me/{bot.handle.removeprefix('@')}?startgroup=arena&admin=manage_chat+manage_topics"
 
 
 def _address(room: str) -> tuple[str, int | None]:

@@ -49,6 +49,8 @@ _REFUSALS = {
     ),
     "kicked": _REMOVED,
     "not a member": _REMOVED,
+    "not a forum": "Topics are off in chat {room}. Switch them on in the group's settings.",
+    "create a topic": "The bot lacks the right Manage Topics in chat {room}. Give it that right.",
     "rights": _MUTED,
     "chat_write_forbidden": _MUTED,
     "thread not found": "Chat {room} has no such topic. Check the number after the slash.",

@@ -10,6 +10,13 @@ _NOT_ADMIN = (
     "The bot is not an admin here, so it may not hear other bots. Promote it in the group's "
     "settings, under Administrators."
 )
+_NO_TOPICS = (
+    "Topics are off in the group. Its owner can switch them on in the group's settings, under "
+    "Topics. If the group's id then changes, run `arena init` again."
+)
+_NO_RIGHT_TO_TOPICS = (
+    "The bot lacks the right Manage Topics. Give it in the group's settings, under Administrators."
+)
 _PRIVACY = (
     "The bot's privacy mode is on, so it may not hear other bots. In @BotFather send /setprivacy "
     "and choose Disable, then remove the bot from the group and add it again."
@@ -53,6 +60,13 @@ def problems_of(
     if not me.can_read_all_group_messages:
         problems.append(_PRIVACY)
     return tuple(problems)
+
+
+def why_no_topic(member: telegram.ChatMember, group: telegram.ChatFullInfo) -> str:
+    if not group.is_forum:
+        return _NO_TOPICS
+    may_manage = isinstance(member, telegram.ChatMemberAdministrator) and member.can_manage_topics
+    return "" if may_manage else _NO_RIGHT_TO_TOPICS
 
 
 async def is_admin_of(api: Api, chat: str, author: str) -> bool:

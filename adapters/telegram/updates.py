@@ -98,6 +98,7 @@ class Translator:
                 text=text,
                 reply_to=str(parent.id) if parent and parent.id != topic else None,
                 thread=thread,
+                topic=f"{room}/{thread}" if thread else None,
                 attachments=files,
             )
         ]

@@ -9,16 +9,17 @@ from collections.abc import Awaitable, Sequence
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
-from adapters.chat import Author, ChatError
-from adapters.retrying import patiently
+from adapters.chat import ChatError, UnavailableError
 from arena.events import sittings
 from arena.events.registry import event_and_deal
 from arena.events.sittings import SITTINGS, SittingsDeal
 from arena.log.entries import Adjourned, Agent, Reconvened, RoomMade
+from arena.referee.clock import real_sleep
 from arena.referee.referee import Referee
 from arena.referee.running_order import RunningOrder
 from arena.referee.together import together
 
+_TRY_AGAIN = 1.0  # real seconds
 _LOOK_AGAIN = 30.0  # real seconds; the machine may sleep during a long break
 
 
@@ -68,8 +69,7 @@ async def _reconvene(
         end = min(end, clock.now() + left * clock.speed)
         await clock.sleep_until(min(end, clock.now() + _LOOK_AGAIN * clock.speed))
     for number, room in enumerate(rooms if deal.fresh_rooms else (), 1):
-        if room not in table.ledger.fresh_rooms:
-            await _make_room(referee, room, f"{deal.room_name} {number}")
+        await _make_room(referee, room, f"{deal.room_name} {number}")
     await table.journal.append(Reconvened(fresh=len(table.ledger.fresh_rooms) == len(rooms)))
 
 
@@ -77,20 +77,17 @@ async def _make_room(referee: Referee, room: str, title: str) -> None:
     """The name is unique, which lets a platform find a room that was made just before a crash."""
     table = referee.table
     name = f"{title} · {table.journal.opened.uuid[:8]}"
-    members = [
-        Author(agent.id, agent.handle, agent.name, is_bot=True)
-        for agent in table.transcript.agents.values()
-        if agent.room == room and agent.id
-    ]
-    try:
-        made = await patiently(
-            lambda: table.chat.make_room(table.ledger.current_id(room), name, members)
-        )
-    except ChatError as error:
-        text = (
-            f"No fresh room could be made in {room}, so the second sitting stayed there and the "
-            f"result is an exhibition. {error}"
-        )
-        await table.note(f"fresh_room/{room}", text)
-    else:
-        await table.journal.append(RoomMade(room=room, to=made.id, parent=made.parent))
+    while room not in table.ledger.fresh_rooms:
+        try:
+            made = await table.chat.make_room(table.ledger.current_id(room), name)
+        except UnavailableError as error:
+            await real_sleep(table.clock.timer, error.retry_after or _TRY_AGAIN)
+        except ChatError as error:
+            text = (
+                f"No fresh room could be made in {room}, so the second sitting stayed there and "
+                f"the result is an exhibition. {error}"
+            )
+            await table.note(f"fresh_room/{room}", text)
+            return
+        else:
+            await table.journal.append(RoomMade(room=room, to=made.id, parent=made.parent))

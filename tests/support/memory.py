@@ -86,7 +86,7 @@ class MemoryChat:
     async def room(self, room):
         return RoomInfo(room, room)
 
-    async def make_room(self, beside, name, members):
+    async def make_room(self, beside, name):
         return FreshRoom(f"{beside}/{name}", beside)
 
     async def find(self, handle, room):

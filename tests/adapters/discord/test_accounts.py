@@ -18,7 +18,7 @@ async def test_a_bot_outside_the_server_is_found_by_its_id_alone(stage, referee)
     assert await referee.chat.find(outsider.id, stage.room) == outsider
     link = referee.chat.invite_link(outsider)
     assert f"client_id={outsider.id}" in link
-    assert "permissions=274878024704" in link
+    assert "permissions=377957239808" in link
 
 
 async def test_two_bots_of_one_name_must_be_told_apart_by_id(stage, referee):
