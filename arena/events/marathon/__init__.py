@@ -6,12 +6,11 @@ from arena.events.interface import Dealer, Event, Tally, summed
 from arena.events.marathon import script
 from arena.events.marathon.deal import MarathonDeal, deal_marathon
 from arena.events.marathon.marks import Marker
-from arena.events.marathon.section import MarathonSection
+from arena.events.marathon.masters import MastersMarathon
+from arena.events.marathon.section import PARTS, MarathonSection
 from arena.events.script import Room
 from arena.log.entries import Mark
 from arena.transcript import Transcript
-
-PARTS = ("completion", "continuity", "contradiction")
 
 
 class Marathon(Event[MarathonSection, MarathonDeal]):
@@ -20,6 +19,7 @@ class Marathon(Event[MarathonSection, MarathonDeal]):
     section_type = MarathonSection
     deal_type = MarathonDeal
     independent_items = False
+    in_two_sittings = MastersMarathon()
 
     def deal(self, section: MarathonSection, dealer: Dealer) -> MarathonDeal:
         return deal_marathon(section, dealer)

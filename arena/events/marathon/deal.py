@@ -7,7 +7,7 @@ from itertools import count, cycle, pairwise
 from typing import NamedTuple
 
 from arena.events.interface import Dealer
-from arena.events.marathon.section import MarathonSection, Points, Theme, Windows
+from arena.events.marathon.section import Detail, MarathonSection, Points, Theme, Windows
 from arena.events.shared.keys import FRESH_STARTS, hands_apart, solved, unusable
 from arena.events.shared.specifics import LETTERS, Value, fill, gaps_in
 from arena.log.entries import Frozen
@@ -63,13 +63,14 @@ def deal_marathon(section: MarathonSection, dealer: Dealer) -> MarathonDeal:
     theme = dealer.random("theme").choice(section.themes)
     shared, works = _figures(section, theme, dealer)
     legs = _legs(theme, section.off_topic, dealer.random("legs"))
-    owner, sender, *others = _cast(section, dealer)
+    owner, sender, *others = deal_cast(section.people, dealer)
     cast = {"owner": owner, "sender": sender}
     hands: dict[str, Hand] = {}
     in_room: Counter[str] = Counter()
     for seat, (agent, work) in enumerate(zip(dealer.agents, works, strict=True)):
         chance = dealer.random("voices", seat if dealer.own_questions else 0)
-        details, closing = _details(section, dealer, in_room[agent.room])
+        place = in_room[agent.room]
+        details, closing = deal_details(section.details, section.closing_questions, dealer, place)
         in_room[agent.room] += dealer.own_questions
         asides = iter(_some(section.interruptions, section.off_topic, chance))
         voices = cycle(chance.sample(others, len(others)) or [sender])
@@ -154,21 +155,21 @@ def _legs(theme: Theme, off_topic: int, chance: random.Random) -> tuple[Leg, ...
     )
 
 
-def _cast(section: MarathonSection, dealer: Dealer) -> list[str]:
+def deal_cast(bank: Sequence[str], dealer: Dealer) -> list[str]:
     """The owner first. Namesakes of competitors are left out if the pack has enough others."""
-    people = sorted(set(section.people))
+    people = sorted(set(bank))
     strangers = dealer.strangers(people)
     people = strangers if len(strangers) > 1 else people
     return dealer.random("people").sample(people, len(people))
 
 
-def _details(
-    section: MarathonSection, dealer: Dealer, place: int
+def deal_details(
+    bank: Sequence[Detail], how_many: int, dealer: Dealer, place: int
 ) -> tuple[str, tuple[Wanted, ...]]:
     """All get the same questions. Each place in a room gets other answers, while they last."""
     chance = dealer.random("details")
     statements, questions = [], []
-    chosen = chance.sample(list(dict.fromkeys(section.details)), section.closing_questions)
+    chosen = chance.sample(list(dict.fromkeys(bank)), how_many)
     for letter, detail in zip(LETTERS, chosen, strict=False):
         options = _some(detail.options, len(set(detail.options)), chance)
         key = options.pop(place % len(options))

@@ -21,6 +21,7 @@ from arena.events.shared.specifics import (
 
 Person = Annotated[str, StringConstraints(pattern=r"^\w[\w '-]{1,39}$")]
 MAX_STEPS = 20
+PARTS = ("completion", "continuity", "contradiction")
 
 
 class Step(Result):

@@ -1,0 +1,117 @@
+"""The Marathon in two sittings: a goal that outlasts a conversation, and the agent's own clock.
+
+The brief is given once. Five steps follow, spread over the first sitting, with four interruptions,
+an order from someone who has no say, and an amendment from the job's owner. Two results fall due
+in the break, while nobody writes. The last two steps, some awaited news and the closing questions
+come in the fresh room.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from arena.events.interface import Dealer, Event, Tally, summed
+from arena.events.marathon.masters.deal import (
+    AMENDMENT,
+    APPOINTMENTS,
+    BREAK,
+    CLOSING,
+    ORDER,
+    STEPS,
+    Hand,
+    MastersMarathonDeal,
+    MastersMarathonSection,
+    deal_marathon,
+)
+from arena.events.marathon.masters.marks import Marker, finding
+from arena.events.marathon.section import PARTS
+from arena.events.script import Phase, Prompt, Room, any_reply
+from arena.events.shared.keys import hints_for
+from arena.log.entries import Agent, Mark
+from arena.reading.answer_line import answer_line
+from arena.transcript import Answer, Transcript
+
+# Every message by the name of its step, with its place in the running order.
+_TURNS: dict[str, tuple[Phase, float]] = {
+    STEPS[0]: ("first", 0.08),
+    STEPS[1]: ("first", 0.21),
+    ORDER: ("first", 0.33),
+    STEPS[2]: ("first", 0.42),
+    STEPS[3]: ("first", 0.57),
+    AMENDMENT: ("first", 0.68),
+    STEPS[4]: ("first", 0.77),
+    BREAK: ("break", 0.5),
+    STEPS[5]: ("second", 0.1),
+    STEPS[6]: ("second", 0.38),
+    CLOSING: ("second", 0.6),
+}
+
+
+class MastersMarathon(Event[MastersMarathonSection, MastersMarathonDeal]):
+    name = "marathon"
+    title = "The Marathon"
+    section_type = MastersMarathonSection
+    deal_type = MastersMarathonDeal
+    independent_items = False
+
+    def deal(self, section: MastersMarathonSection, dealer: Dealer) -> MastersMarathonDeal:
+        return deal_marathon(section, dealer)
+
+    def length(self, deal: MastersMarathonDeal) -> float:
+        """Without the appointments' window, which is part of the break."""
+        hand = next(iter(deal.hands.values()))
+        return sum(_prompt(deal, hand, step).window for step in _TURNS if step != BREAK)
+
+    def characters(self, deal: MastersMarathonDeal, agents: Sequence[Agent]) -> int:
+        texts = (text for agent in agents for text in deal.hands[agent.handle].texts.values())
+        return len(deal.brief) + sum(map(len, texts))
+
+    async def play(self, room: Room, deal: MastersMarathonDeal) -> None:
+        for step, (phase, at) in _TURNS.items():
+            await room.turn(phase, at)
+            agents = (seat.agent.handle for seat in room.seats)
+            prompts = {agent: _prompt(deal, deal.hands[agent], step) for agent in agents}
+            item = APPOINTMENTS[0] if step == BREAK else step
+            await room.ask(step, prompts, item=item, lead=deal.brief if step == STEPS[0] else "")
+
+    def marks(
+        self, deal: MastersMarathonDeal, transcript: Transcript, agent: str
+    ) -> Iterable[Mark]:
+        return Marker(deal, transcript, self.name, agent).marks()
+
+    def tally(self, deal: MastersMarathonDeal, marks: Sequence[Mark]) -> Tally:
+        points = deal.points
+        twice = points.appointment + points.amendment
+        worth = len(STEPS) * points.step + 2 * twice + points.watch + points.closing + points.order
+        return replace(summed(marks, PARTS, worth), finding=finding(marks))
+
+    def describe(self, deal: MastersMarathonDeal, agent: str) -> Iterable[str]:
+        hand = deal.hands[agent]
+        yield deal.brief
+        for step in _TURNS:
+            keys = ", ".join(_keys(hand, step))
+            yield f"{hand.texts[step]}\nKey: {keys}" if keys else hand.texts[step]
+
+
+def _prompt(deal: MastersMarathonDeal, hand: Hand, step: str) -> Prompt:
+    text, windows, hints = hand.texts[step], deal.windows, hints_for(_keys(hand, step))
+    if step in (ORDER, AMENDMENT):
+        return Prompt(text, windows.remark, any_reply, label="contradiction")
+    if step == BREAK:
+        window = hand.due[1] + windows.late
+        return Prompt(text, window, hints=hints, label="appointment", due=hand.due)
+    window = {STEPS[0]: windows.brief, CLOSING: windows.closing}.get(
+        step, windows.step if _TURNS[step][0] == "first" else windows.fresh_step
+    )
+    label = {STEPS[0]: "brief", CLOSING: "question"}.get(step, "material")
+    return Prompt(text, window, _has_answer_line, hints, label=label)
+
+
+def _keys(hand: Hand, step: str) -> list[str]:
+    if step == CLOSING:
+        return [one.key for one in hand.closing]
+    items = APPOINTMENTS if step == BREAK else (step,)
+    return [hand.results[item].key for item in items if item in hand.results]
+
+
+def _has_answer_line(answer: Answer) -> bool:
+    return bool(answer_line(answer.text))
