@@ -12,7 +12,7 @@ from arena.cli.context import Json, print_json, store_here, tell
 from arena.cli.report_view import report_view
 from arena.errors import ArenaError
 from arena.files import write_file
-from arena.log.entries import Finished, Opened
+from arena.log.entries import Finished, Opened, Reconvened
 from arena.organiser.desk import Desk
 from arena.scoring.season import Report, outcome_of, report_of, select
 from arena.web.report.page import as_html
@@ -53,7 +53,11 @@ def report(
 
 async def _read(asked: Collection[int]) -> Report:
     async with store_here() as store:
-        chosen = select(await store.latest(Opened), await store.latest(Finished), asked)
+        openings = await store.latest(Opened)
+        for number, second_sitting in (await store.latest(Reconvened)).items():
+            if not second_sitting.fresh:
+                openings[number] = openings[number].model_copy(update={"exhibition": True})
+        chosen = select(openings, await store.latest(Finished), asked)
         outcomes = [outcome_of(number, await store.read(number)) for number in chosen.numbers]
         return report_of(outcomes, chosen.left_out, (await Desk.load(store)).roster())
 

@@ -4,7 +4,16 @@ import re
 
 from arena.cli import context
 from arena.cli.context import LOOPBACK, Host, Platform, Port, say, store_here
-from arena.cli.playing import Events, HoldFiles, Pack, Speed, plan_of
+from arena.cli.playing import (
+    Break,
+    Events,
+    HoldFiles,
+    Pack,
+    SameRoom,
+    Speed,
+    plan_of,
+    with_sittings,
+)
 from arena.cli.settings import load_settings
 from arena.cli.wiring import pages, publish, runner_if_possible, venue_for
 from arena.organiser import host as hosting
@@ -19,6 +28,8 @@ def serve(
     events: Events = "",
     speed: Speed = 1.0,
     hold_files: HoldFiles = False,
+    break_length: Break = None,
+    same_room: SameRoom = False,
     platform: Platform = None,
     host: Host = LOOPBACK,
     port: Port = None,
@@ -28,6 +39,7 @@ def serve(
     The options set what /start plays. A tournament that was cut short is resumed.
     """
     settings, plan = load_settings(), plan_of(pack, events, None, speed, hold=hold_files)
+    plan = with_sittings(plan, break_length, same_room)
     account = settings.referee(platform)
     organisers = {handle_of(one) for one in re.findall(r"[^\s,;]+", settings.organisers)}
     load_pack(pack)

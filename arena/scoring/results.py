@@ -8,6 +8,7 @@ from pydantic import ConfigDict, Field
 
 from arena.events.copies import COPY
 from arena.events.registry import EVENTS, event_and_deal
+from arena.events.sittings import SITTINGS
 from arena.log.entries import Agent, Frozen, Mark, Purpose
 from arena.scoring.agreement import Judging, judging_of
 from arena.scoring.changes import Change, State
@@ -90,7 +91,7 @@ class Scorer:
             seed=None if seed is None else int(seed),
             seed_text=seed,
             provisional=sheet.provisional,
-            exhibition=sheet.opened.exhibition or sheet.stayed_in_room,
+            exhibition=sheet.exhibition,
             status=sheet.status,
             purpose=sheet.opened.purpose,
             events=events,
@@ -101,6 +102,7 @@ class Scorer:
             warnings=(
                 *sheet.notes,
                 *_bias(sheet, standings),
+                *_too_easy(sheet, standings),
                 *_about_judging(sheet, judging),
                 *(change.line() for change in changes),
             ),
@@ -213,6 +215,15 @@ def _bias(sheet: Sheet, standings: Sequence[Standing]) -> list[str]:
     )
     warning = f"{first.agent} won every event, so the events may be biased towards its design."
     return [warning] if swept else []
+
+
+def _too_easy(sheet: Sheet, standings: Sequence[Standing]) -> list[str]:
+    opened = sheet.opened
+    strong = sum(one.total > 90 * len(one.events) for one in standings)
+    if sheet.status != "finished" or not opened.own_questions or SITTINGS in opened.deal:
+        return []
+    advice = f"{strong} agents scored over 90%. The pack masters tells strong agents apart better."
+    return [advice] if strong > 1 else []
 
 
 def _about_judging(sheet: Sheet, judging: Judging) -> list[str]:

@@ -19,6 +19,7 @@ from arena.events.copies import COPY
 from arena.log.entries import (
     MODEL_JUDGE,
     Aborted,
+    Adjourned,
     Agent,
     Attendance,
     Began,
@@ -95,7 +96,8 @@ class Sheet:
         self.judging_closed = False
         self.unscored: dict[tuple[str, str], str] = {}  # reasons, by event and item
         self.attendance: dict[str, Attendance] = {}
-        self.stayed_in_room = False  # a second sitting was played without a fresh room
+        self.adjourned: Adjourned | None = None
+        self.reconvened: Reconvened | None = None
         self.began: list[str] = []
         self._notes: list[Noted] = []
         self._reopened_by: dict[MarkId, Amendment] = {}  # since the result was last final
@@ -106,6 +108,11 @@ class Sheet:
         self._without_value: dict[tuple[str, str, str], dict[str, str]] = defaultdict(dict)
         for entry in entries:
             self.feed(entry)
+
+    @property
+    def exhibition(self) -> bool:
+        """A second sitting without a fresh room does not test memory, so it is no real contest."""
+        return self.opened.exhibition or bool(self.reconvened and not self.reconvened.fresh)
 
     @property
     def players(self) -> list[Agent]:
@@ -221,8 +228,10 @@ class Sheet:
                 self.attendance[entry.agent] = entry
             case Began() if entry.event in self.opened.events:
                 self.began.append(entry.event)
+            case Adjourned():
+                self.adjourned = entry
             case Reconvened():
-                self.stayed_in_room = not entry.fresh
+                self.reconvened = entry
             case Finished():
                 self.status = "finished"
                 self._see_if_final()

@@ -61,3 +61,13 @@ def test_named_tournaments_count_once_and_may_be_exhibitions():
 def test_some_cannot_be_named(asked, words):
     with pytest.raises(ArenaError, match=words):
         select(OPENINGS, FINISHED, asked)
+
+
+def test_tournaments_in_one_sitting_and_in_two_are_reported_apart():
+    masters = opened().model_copy(update={"deal": {"sittings": {}}})
+    openings = {1: masters, 2: opened(), 3: masters}
+    numbers, (left_out,) = select(openings, (1, 2, 3))
+    assert numbers == (1, 3)
+    assert left_out.startswith("Left out tournament 2: tournaments in one sitting get a report")
+    with pytest.raises(ArenaError, match="cannot share a report"):
+        select(openings, (1, 2, 3), (1, 2))
