@@ -15,7 +15,8 @@ from arena.cli.playing import Events, Pack, Seed, Speed, equip, plan_of, play_wa
 from arena.cli.tables import print_explanation, print_results
 from arena.cli.wiring import pages
 from arena.errors import ArenaError
-from arena.organiser.advice import Setting, kind_of, settings_for
+from arena.frameworks.setup import Setting
+from arena.organiser.advice import kind_of, practice_settings_for
 from arena.organiser.invitation import agent_for, invitation
 from arena.organiser.opening import check_plan, open_tournament
 from arena.referee.together import beside
@@ -53,10 +54,12 @@ def practice(
             "NanoClaw can reach only real Telegram. Practise in a private group, with `arena run`."
         )
 
+    rivals = [bot for bot in HOUSE if bot.name.lower() != name.lower()][:3]
+
     async def play() -> None:
         async with (
             store_here(create=True) as store,
-            local_group(store, server, "telegram", HOUSE, plan, api_port) as group,
+            local_group(store, server, "telegram", rivals, plan, api_port) as group,
             pages(store, host, port) as site,
         ):
             venue = group.venue
@@ -67,13 +70,12 @@ def practice(
             room = server.add_room("Practice", forum=forum) if own_room else venue.room
             server.join(room, Account(venue.me), admin=True)
             server.join(room, yours, admin=True)
-            where = Setting("telegram", venue.me.id, room, server.url)
+            where = Setting("telegram", venue.me.id, room, server.url, yours.token)
             (tell if as_json else say)(_how_to_join(kind_of(kind), where, server, yours))
             await _arrival(server, yours, wait)
             await venue.inbox().drain()
             agent = agent_for(wanted, yours.author, []).model_copy(update={"room": room})
-            rivals = [bot for bot in group.roster if bot.name.lower() != name.lower()][:3]
-            number = await open_tournament(venue, plan, [agent, *rivals], "practice")
+            number = await open_tournament(venue, plan, [agent, *group.roster], "practice")
             results = await beside(play_watched(venue, number, site), group.bots_alive())
             entries = await store.read(number)
         standing = next((one for one in results.standings if one.agent == agent.handle), None)
@@ -105,13 +107,12 @@ def _how_to_join(kind: str, where: Setting, server: LocalTelegram, yours: Accoun
         f"  Group: {where.room}",
         f"  Referee's id: {where.referee}\n",
     ]
-    lines += (settings_for(one, where) + "\n" for one in ([kind] if kind else _RUN_LOCALLY))
+    lines += (
+        practice_settings_for(one, where) + "\n" for one in ([kind] if kind else _RUN_LOCALLY)
+    )
     if kind.startswith("omegaclaw") or not kind:
         gateway = server.gateway_url(yours)
         lines.append(f"OmegaClaw: GATEWAY_URL={gateway} TG_CHAT_ID={where.room}\n")
     if not kind:
-        lines.append(
-            f"A bare model: ARENA_BOT_TOKEN={yours.token} ARENA_TELEGRAM_API_URL={server.url} "
-            "arena bot --url URL --model MODEL\n"
-        )
+        lines.append(practice_settings_for("model", where) + "\n")
     return "\n".join((*lines, "Waiting for your agent…"))

@@ -13,11 +13,14 @@ from arena.cli.settings import Account, load_settings
 from arena.cli.tables import plain_table, print_wide
 from arena.cli.wiring import signed_in
 from arena.errors import ArenaError
+from arena.frameworks import shipped
+from arena.frameworks.setup import Setting
 from arena.log.entries import Agent
-from arena.organiser.advice import KINDS, Setting, welcome_pack
+from arena.organiser.advice import kinds_in, welcome_pack
 from arena.organiser.desk import Desk
 from arena.organiser.invitation import Invitation, enrol, invitation, read_invitations
 
+_KINDS = ", ".join(kinds_in(shipped()))
 _TEMPLATES = ("phase0",)
 
 
@@ -26,7 +29,7 @@ def invite(
         str | None, typer.Argument(help="@name_bot, name_bot, t.me/name_bot, or a Discord id.")
     ] = None,
     name: Annotated[str | None, typer.Option(help="What the referee calls it.")] = None,
-    kind: Annotated[str | None, typer.Option(help=f"{', '.join(KINDS)}, or any other.")] = None,
+    kind: Annotated[str | None, typer.Option(help=f"{_KINDS}, or any other.")] = None,
     room: Annotated[str | None, typer.Option(help="The id of a room of its own, or main.")] = None,
     architecture: Annotated[
         str | None, typer.Option(help="For reports. By default its kind.")

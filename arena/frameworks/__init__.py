@@ -13,6 +13,7 @@ from importlib.resources import files
 from pydantic import BaseModel, ConfigDict
 
 from arena.frameworks.output import Output
+from arena.frameworks.setup import Setup
 
 COMMON = "common"
 
@@ -22,6 +23,7 @@ class Framework(BaseModel):
 
     title: str = ""  # its name as people write it
     output: Output = Output()
+    setup: Setup = Setup()
 
 
 @cache

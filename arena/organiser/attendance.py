@@ -3,8 +3,9 @@
 from functools import partial
 
 from arena.events import roll_call
+from arena.frameworks.setup import Setting
 from arena.log.entries import Agent, Attendance, Entry, Message, Noted
-from arena.organiser.advice import Setting, platform_settings, settings_for
+from arena.organiser.advice import platform_settings, settings_for
 from arena.organiser.show import quoted
 from arena.referee.referee import Referee
 from arena.referee.table import Table

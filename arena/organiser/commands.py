@@ -18,10 +18,11 @@ from typing import NamedTuple
 from adapters.chat import ChatError, Command
 from adapters.retrying import patiently
 from arena.errors import ArenaError
+from arena.frameworks.setup import Setting
 from arena.log.entries import Unscheduled
 from arena.log.journal import Journal
 from arena.organiser import amending, show
-from arena.organiser.advice import Setting, welcome_pack
+from arena.organiser.advice import welcome_pack
 from arena.organiser.closing import post_files
 from arena.organiser.host import Host
 from arena.organiser.invitation import enrol

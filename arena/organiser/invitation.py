@@ -16,7 +16,7 @@ from arena.errors import ArenaError
 from arena.events.interface import Section
 from arena.files import read_text
 from arena.log.entries import Agent
-from arena.organiser.advice import KINDS, kind_of
+from arena.organiser.advice import kind_of, known_kinds
 from arena.organiser.desk import MAX_AGENTS, Desk
 from arena.packs.faults import explained, read_toml
 
@@ -44,8 +44,9 @@ class Invitation(Section):
     @field_validator("kind")
     @classmethod
     def _not_misspelt(cls, kind: str | None) -> str | None:
-        near = get_close_matches((kind or "").lower(), KINDS, 1, 0.8)
-        if kind and near and kind_of(kind) not in KINDS:
+        kinds = known_kinds()
+        near = get_close_matches((kind or "").lower(), kinds, 1, 0.8)
+        if kind and near and kind_of(kind) not in kinds:
             raise ValueError(f"write {near[0]}, or for another framework a name less like it")
         return kind
 
@@ -119,7 +120,7 @@ def agent_for(wanted: Invitation, account: Author | None, roster: list[Agent]) -
     if (wanted.room or "").lower() == "main":
         changes["room"] = ""
     agent = next(known, Agent(handle=handle, name=name)).model_copy(update=changes)
-    family = agent.kind.partition("-")[0] if agent.kind in KINDS else agent.kind
+    family = known_kinds().get(agent.kind, agent.kind)
     return agent.model_copy(update={"architecture": agent.architecture or family})
 
 

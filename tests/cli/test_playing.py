@@ -36,7 +36,7 @@ async def test_from_set_up_to_results_and_the_token_is_nowhere_else(tmp_path):
         ran.append(await run("run"))
         assert ran[-1].refused("roster is empty", "arena invite")
         ran.append(await run("invite", "t.me/Logic_Bot", "--kind", "OpenClaw", "--fresh"))
-        assert all(words in ran[-1].out for words in ("startgroup", "groupAllowFrom", stage.room))
+        assert all(words in ran[-1].out for words in ("startgroup", "allowFrom", stage.room))
         season = run("run", *QUICK, "--repeat", 2, "--pause", 0, "--json")
         ran.append(await beside(season, agent_at(stage.local.url, stage.agent.token)))
     first, second = ran[-1].json
@@ -87,3 +87,4 @@ async def test_practice_prints_settings_that_work_and_explains_the_marks(tmp_pat
     assert outcome.status == 0
     assert "Challenger (@challenger_bot): 100.0" in outcome.out
     assert outcome.out.count("calibration 6 of 6") == 5
+    assert "Someone other than the agents" not in outcome.out

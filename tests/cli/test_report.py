@@ -76,6 +76,7 @@ def test_the_phase_0_roster_needs_its_handles_and_nothing_else(tmp_path):
     agents = read_invitations(path)
     assert [one.name for one in agents] == ["Max Botnick", "Noob-A", "Noob-B", "Oma"]
     assert agents[-1].handle == "@oma0106_bot"
+    assert [one.room for one in agents] == [""] * 4
 
 
 def test_the_stand_ins_have_the_rosters_shape_but_not_its_names():

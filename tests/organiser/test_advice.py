@@ -2,7 +2,10 @@ import json
 
 import pytest
 
-from arena.organiser.advice import KINDS, Setting, kind_of, settings_for
+from arena.errors import ArenaError
+from arena.frameworks.setup import Setting
+from arena.organiser.advice import kind_of, known_kinds, practice_settings_for, settings_for
+from arena.organiser.invitation import agent_for, invitation
 
 LOCAL = "http://127.0.0.1:8081"
 
@@ -11,7 +14,9 @@ def openclaw(where):
     return json.loads(settings_for("openclaw", where).split("```")[1].removeprefix("json"))
 
 
-@pytest.mark.parametrize("kind", [*(k for k in KINDS if k != "omegaclaw-bind"), "unheard-of"])
+@pytest.mark.parametrize(
+    "kind", [*(k for k in known_kinds() if k != "omegaclaw-bind"), "unheard-of"]
+)
 def test_the_settings_name_the_referee(kind):
     assert "4242" in settings_for(kind, Setting("telegram", "4242", "-100"))
 
@@ -29,7 +34,39 @@ def test_openclaw_links_its_replies_and_takes_messages_one_by_one(platform):
     config = openclaw(Setting(platform, "4242", "77"))
     channel = config["channels"][platform]
     assert (channel["replyToMode"], channel["joinIntro"]) == ("all", False)
-    assert config["messages"] == {"queue": {"mode": "followup"}, "inbound": {"debounceMs": 0}}
+    assert config["messages"]["queue"] == {"byChannel": {platform: "followup"}}
+
+
+def test_the_referee_is_admitted_without_touching_the_lists_that_hold_the_owner():
+    where = Setting("telegram", "4242", "-100")
+    channel = openclaw(where)["channels"]["telegram"]
+    assert channel["groups"]["-100"]["allowFrom"] == ["4242"]
+    assert not channel.keys() & {"allowFrom", "groupAllowFrom", "groupPolicy", "dmPolicy"}
+    commands = settings_for("hermes", where).split("```")[1].splitlines()
+    assert [line for line in commands if "4242" in line] == [
+        "hermes config set telegram.group_allow_from 4242"
+    ]
+
+
+@pytest.mark.parametrize("kind", ["hermes", "openclaw"])
+def test_practice_moves_to_a_copy_before_it_sets_its_token(kind):
+    text = practice_settings_for(kind, Setting("telegram", api_url=LOCAL, token="2001:abc"))
+    assert text.index("export ") < text.index("config set") < text.index("2001:abc")
+
+
+def test_an_organisers_own_file_gives_a_kind_and_its_settings(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "frameworks").mkdir()
+    file = tmp_path / "frameworks" / "pico-claw2.toml"
+    file.write_text("""[setup]\ntelegram = 'Set {"allow": [{referee}]} for {chat}.'""")
+    agent = agent_for(invitation({"handle": "@pico_bot", "kind": "Pico Claw 2"}), None, [])
+    assert (agent.kind, agent.architecture) == ("pico-claw2", "pico-claw2")
+    where = Setting("telegram", "42", "-100/5")
+    assert settings_for(agent.kind, where) == 'Set {"allow": [42]} for -100.'
+    assert "allowlist" in settings_for(agent.kind, Setting("discord"))
+    file.write_text("[setup]\ntelegram = 'Allow {referee_id}.'")
+    with pytest.raises(ArenaError, match=r"setup, telegram: \{referee_id\} is no blank"):
+        settings_for(agent.kind, where)
 
 
 def test_openclaw_in_a_topic_is_given_the_whole_group():

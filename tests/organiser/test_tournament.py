@@ -94,7 +94,7 @@ def test_three_bots_like_a_fresh_omegaclaw_each_get_their_own_answers_scored():
     ("kind", "settings"),
     [
         ("hermes", ["allow_from"]),
-        ("openclaw", ["groupAllowFrom"]),
+        ("openclaw", ["allowFrom"]),
         ("nanoclaw", ["ncl members add"]),
         ("omegaclaw", ["authenticated user", "/bind", "drops all bots"]),
         ("omegaclaw-nobots", ["Change its code"]),
