@@ -42,6 +42,13 @@ def placeholders(text: str, known: Collection[str]) -> set[str]:
     return used
 
 
+def require(text: str, needed: Sequence[str], may: Sequence[str] = ()) -> None:
+    """Check that a template has all the needed placeholders, and no others but those it may."""
+    used = placeholders(text, (*needed, *may))
+    if missing := [name for name in needed if name not in used]:
+        raise ValueError(f"put {{{missing[0]}}} into {text!r}")
+
+
 def fill(text: str, values: Mapping[str, object]) -> str:
     """Placeholders without a value stay, and a value is never read as a template."""
     return _PLACEHOLDER.sub(lambda found: str(values.get(found[1], found[0])), text)
