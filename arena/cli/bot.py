@@ -1,18 +1,22 @@
 """`arena bot`."""
 
+from contextlib import suppress
 from typing import Annotated
 
-import aiohttp
 import typer
 
 from arena.bots.body import Body, Habits
-from arena.bots.model import Endpoint, ModelError, ModelMind
+from arena.bots.model import ModelMind
 from arena.cli import context
 from arena.cli.context import Platform, say, tell
 from arena.cli.settings import load_settings
 from arena.cli.wiring import signed_in
 from arena.errors import ArenaError
-from arena.log.lock import sole_user
+from arena.log.lock import sole_poller
+from arena.model_client import OutOfTokensError, SettingNames, model_client
+
+_NAMES = SettingNames("--url", "--model", "ARENA_BOT_KEY", "--max-tokens")
+_PATIENCE = 180.0  # real seconds for one answer
 
 
 def bot(
@@ -36,20 +40,16 @@ def bot(
         raise ArenaError("ARENA_BOT_TOKEN is not set. Give it the token of a bot of its own.")
 
     async def compete() -> None:
-        async with aiohttp.ClientSession() as session, signed_in(account) as (chat, me):
-            endpoint = Endpoint(
-                session, url, model, max_tokens, settings.bot_key.get_secret_value()
-            )
-            try:
-                await endpoint.complete([{"role": "user", "content": "Hello"}], max_tokens=16)
-            except ModelError as error:
-                raise ArenaError(
-                    f"The model's endpoint does not work: {error}. Check --url, --model and "
-                    "ARENA_BOT_KEY."
-                ) from None
-            with sole_user(settings.db, account.platform, me.id):
+        key = settings.bot_key.get_secret_value()
+        async with (
+            model_client(url, model, key, _NAMES, _PATIENCE) as client,
+            signed_in(account) as (chat, me),
+        ):
+            with suppress(OutOfTokensError):  # a thinking model needs more, but it does answer
+                await client.complete([{"role": "user", "content": "Hello"}], max_tokens=16)
+            with sole_poller(account.token.get_secret_value()):
                 say(f"{me.handle} is listening, with {model} as its mind.")
-                mind = ModelMind(endpoint, me, memory, tell)
+                mind = ModelMind(client, max_tokens, me, memory, tell)
                 body = Body(chat, me, mind, Habits(thinks=0), referee.lower())
                 await body.live([account.room] if account.room else [])
 

@@ -16,7 +16,7 @@ from arena.cli.settings import ENV_FILE, PLATFORMS, PREFIX, Account, load_settin
 from arena.cli.wiring import signed_in
 from arena.errors import ArenaError
 from arena.files import read_text, write_file
-from arena.log.lock import sole_user
+from arena.log.lock import sole_poller
 from arena.organiser.advice import platform_settings
 
 LOOKING = 600.0  # real seconds to wait for a first message in the group
@@ -55,7 +55,7 @@ def init(
             _save({token_name: account.token.get_secret_value(), **_server_of(account)})
             if known := room or account.room:
                 return await patiently(lambda: chat.room(known))
-            with sole_user(settings.db, account.platform, me.id):
+            with sole_poller(account.token.get_secret_value()):
                 return _chosen(await _rooms_heard(chat, me))
 
     found = context.run(set_up())

@@ -45,6 +45,7 @@ def new(
     header = load_pack(source).header
     try:
         folder.mkdir(parents=True, exist_ok=True)
+        folder.chmod(0o700)  # it will hold keys, and agents may run on this machine
         for file in locate(source).glob("*.toml"):
             shutil.copyfile(file, folder / file.name)
     except OSError as error:

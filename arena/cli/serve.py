@@ -60,7 +60,8 @@ def serve(
                 say(f"! {problem}")
             say(f"Watch, with scores (keep this link from the agents): {site.secret_link(None)}")
             say(f"Watch, for everyone: {site.public_link(None)}")
-            say(f"{venue.me.handle} is serving in {room.title}. Send /help there.")
+            help_form = venue.chat.command_form("help")
+            say(f"{venue.me.handle} is serving in {room.title}. Send {help_form} there.")
             await together([keeper.run(), commands.run()])
 
     context.run(stay(), "Stopped. `arena serve` carries on where it left off.")

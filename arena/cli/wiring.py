@@ -14,7 +14,7 @@ from arena.cli.context import err, tell
 from arena.cli.settings import Account, load_settings
 from arena.errors import ArenaError
 from arena.log.journal import Journal
-from arena.log.lock import LockedError, sole_user
+from arena.log.lock import BotInUseError, LockedError, sole_poller, sole_user
 from arena.log.store import Store
 from arena.organiser.tournament import Tournament
 from arena.organiser.venue import Venue
@@ -51,7 +51,11 @@ async def signed_in(account: Account) -> AsyncIterator[tuple[Chat, Author]]:
 async def venue_for(store: Store, account: Account) -> AsyncIterator[Venue]:
     async with signed_in(account) as (chat, me):
         source = f"{account.platform}/{account.api_url}/{me.id}"
-        with sole_user(store.path, account.platform, me.id), scheduler_timer() as timer:
+        with (
+            sole_user(store.path, account.platform, me.id),
+            sole_poller(account.token.get_secret_value()),
+            scheduler_timer() as timer,
+        ):
             yield Venue(chat, me, account.room, store, timer, source, replay_page=as_html)
 
 
@@ -98,7 +102,7 @@ async def post_news_of(store: Store, number: int) -> None:
                 await Tournament(venue, journal).tell_news()
     except LockedError:
         return
-    except ChatError as error:
+    except (ChatError, BotInUseError) as error:
         tell(f"The group has not been told. {error} `arena resume {number}` tries again.")
 
 

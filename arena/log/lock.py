@@ -1,33 +1,72 @@
-"""A lock between processes that the system frees when its holder dies, even by SIGKILL."""
+"""Locks between processes. The system frees each when its holder dies, even by SIGKILL."""
 
-import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+import hashlib
+import os
+import tempfile
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AbstractContextManager, asynccontextmanager, contextmanager
 from pathlib import Path
 from urllib.parse import quote
 
+from filelock import AsyncFileLock, FileLock, Timeout
+
 from arena.errors import ArenaError
+
+_SECRET_END = 20  # characters at the end of a token, which are the same however it was pasted
 
 
 class LockedError(ArenaError):
-    pass
+    """Another process referees with this bot and this database."""
+
+
+class BotInUseError(ArenaError):
+    """Another process on this machine has this bot, for something else or in another folder."""
+
+
+def sole_user(database: Path, platform: str, bot: str) -> AbstractContextManager[None]:
+    """Only the holder plays this referee's tournaments in this database, or ends them."""
+    path = _beside(database, f"{platform}-{quote(bot, safe='')}")
+    refusal = LockedError(
+        "Another arena process is already running with this bot. Stop it first, or, if "
+        "it is `arena serve`, give it the command in the chat."
+    )
+    return _held(path, 0o600, refusal)
+
+
+def sole_poller(token: str) -> AbstractContextManager[None]:
+    """Only the holder takes this bot's updates, whatever its folder, database or user.
+
+    The file is named after a hash of the token, which gives nothing away and tells apart bots
+    that have the same id on different local servers.
+    """
+    name = hashlib.sha256(token[-_SECRET_END:].encode(errors="replace")).hexdigest()[:24]
+    # /tmp is preferred to TMPDIR, which can differ between two terminals.
+    folder = "/tmp" if os.name == "posix" and os.access("/tmp", os.W_OK) else tempfile.gettempdir()
+    refusal = BotInUseError(
+        "Another arena process on this machine is already running with this bot, perhaps in "
+        "another folder. Stop it first, or use a bot of its own here."
+    )
+    return _held(Path(folder, f"claw-games-{name}.lock"), 0o666, refusal)
+
+
+@asynccontextmanager
+async def roster_lock(database: Path) -> AsyncIterator[None]:
+    """Changes of the roster take turns, so that each is checked against the one before."""
+    async with AsyncFileLock(_beside(database, "roster"), mode=0o600):
+        yield
+
+
+def _beside(database: Path, name: str) -> Path:
+    return Path(f"{database.resolve()}.{name}.lock")
 
 
 @contextmanager
-def sole_user(database: Path, platform: str, bot: str) -> Iterator[None]:
-    """Only the holder of a bot's lock polls or sends. It is a transaction on a side file."""
-    path = Path(f"{database.resolve()}.{platform}-{quote(bot, safe='')}.lock")
+def _held(path: Path, mode: int, refusal: ArenaError) -> Iterator[None]:
     try:
-        connection = sqlite3.connect(path, timeout=0, isolation_level=None)
-    except sqlite3.Error:
+        lock = FileLock(path, mode=mode).acquire(blocking=False)
+    except Timeout:
+        raise refusal from None
+    except OSError:
         raise ArenaError(f"Cannot create {path}. Check that its folder can be written.") from None
-    with closing(connection):
-        try:
-            connection.execute("PRAGMA journal_mode = OFF")
-            connection.execute("BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError:
-            raise LockedError(
-                "Another arena process is already running with this bot. Stop it first, or, if "
-                "it is `arena serve`, give it the command in the chat."
-            ) from None
+    with lock:
         yield

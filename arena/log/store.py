@@ -148,6 +148,7 @@ class Store:
 async def open_store(path: Path, lock_wait: float = LOCK_WAIT) -> AsyncIterator[Store]:
     async with AsyncExitStack() as stack:
         with _explained(path):
+            _create_private(path)
             # aiosqlite's thread outlives a failed connect, so meet that failure here.
             sqlite3.connect(path).close()
             # The reader has a connection of its own so that it never sees uncommitted rows.
@@ -158,9 +159,25 @@ async def open_store(path: Path, lock_wait: float = LOCK_WAIT) -> AsyncIterator[
                 for _ in range(2)
             ]
             await migrate(db, str(path))
+        _make_private(path)
         writer = Writer(db)
         stack.push_async_callback(writer.finish)
         yield Store(path, reader, writer)
+
+
+def _create_private(database: Path) -> None:
+    """SQLite gives its side files the mode of the database."""
+    with suppress(OSError):  # it exists already, or SQLite will say what is wrong
+        database.resolve().touch(0o600, exist_ok=False)
+
+
+def _make_private(database: Path) -> None:
+    """The log holds seeds and keys, and agents often run on the same machine as the referee."""
+    for ending in ("", "-wal", "-shm", "-journal"):
+        with suppress(OSError):  # a side file may be missing, or the database someone else's
+            file = Path(f"{database.resolve()}{ending}")
+            if (mode := file.stat().st_mode) & 0o077:
+                file.chmod(mode & 0o700)
 
 
 async def _insert(db: aiosqlite.Connection, number: int, entries: Sequence[Entry]) -> list[Entry]:

@@ -7,18 +7,30 @@ from arena.log.store import Store
 
 
 async def find(store: Store, number: int | None) -> Journal:
-    """A tournament by number, or the latest that is more than a roll call."""
+    """A tournament by number, or else the one that `latest` chooses."""
     numbers = list((await store.tournaments()).values())
     if not numbers:
         raise ArenaError(
             f"{store.path} holds no tournament yet. Play one with `arena demo` or `arena run`."
         )
     if number is None:
-        played = [n for n, opened in (await store.latest(Opened)).items() if opened.events]
-        number = (played or numbers)[-1]
+        number = await latest(store)
     if number not in numbers:
         raise ArenaError(f"There is no tournament {number}. `arena list` shows those there are.")
     return await Journal.load(store, number)
+
+
+async def latest(store: Store) -> int:
+    """What a command or a page means when it is given no number, or 0 if there is nothing.
+
+    That is the last real tournament. Only if there is none is it the last demo or practice, and
+    only if there is none of those the last roll call.
+    """
+    ranked = (
+        (opened.purpose == "tournament", bool(opened.events), number)
+        for number, opened in (await store.latest(Opened)).items()
+    )
+    return max(ranked, default=(0,))[-1]
 
 
 async def unfinished(store: Store, platform: str, referee: str) -> int | None:

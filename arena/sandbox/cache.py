@@ -8,15 +8,16 @@ import hashlib
 import os
 import platform
 import shutil
-import sqlite3
 import subprocess
 import tempfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from functools import cache
 from importlib import metadata
 from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from arena.sandbox.process import HOST, PYTHON, SOURCES, SandboxError, bare_environment, last_line
 
@@ -40,7 +41,7 @@ def build(progress: Callable[[str], None]) -> None:
         with _sole_builder(folder, progress):
             if not is_built():
                 _build_into(folder, progress)
-    except (OSError, sqlite3.Error) as error:
+    except OSError as error:
         raise SandboxError(
             f"Cannot build the sandbox in {folder}: {error}. "
             "Set XDG_CACHE_HOME to a writable folder with 200 MB free."
@@ -67,7 +68,10 @@ def _key() -> str:
     try:
         versions = [metadata.version(name) for name in _LIBRARIES]
     except metadata.PackageNotFoundError as error:
-        raise SandboxError(f"The sandbox needs {error.name}: pip install {error.name}") from error
+        raise SandboxError(
+            f"The sandbox needs {error.name}, which is not installed, and is not made for Alpine "
+            f"Linux or Windows on ARM. On other systems, run: pip install {error.name}"
+        ) from error
     digest = hashlib.sha256(repr((versions, platform.system(), platform.machine())).encode())
     for name in _GUEST_FILES:
         digest.update((SOURCES / name).read_bytes())
@@ -84,14 +88,13 @@ def _checksum(path: Path) -> str:
 
 @contextmanager
 def _sole_builder(folder: Path, progress: Callable[[str], None]) -> Iterator[None]:
-    """An exclusive SQLite transaction is a lock on every system, and SIGKILL frees it."""
-    with closing(sqlite3.connect(folder / "lock", timeout=0, isolation_level=None)) as lock:
-        try:
-            lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError:
-            progress("Waiting for another process to build the sandbox")
-            lock.execute(f"PRAGMA busy_timeout = {2 * _BUILD_SECONDS * 1000}")
-            lock.execute("BEGIN EXCLUSIVE")
+    lock = FileLock(folder / "lock")
+    try:
+        held = lock.acquire(blocking=False)
+    except Timeout:
+        progress("Waiting for another process to build the sandbox")
+        held = lock.acquire(timeout=2 * _BUILD_SECONDS)
+    with held:
         yield
 
 
@@ -114,7 +117,8 @@ def _build_into(folder: Path, progress: Callable[[str], None]) -> None:
 
 def _step(scratch: Path, *command: str) -> None:
     # An empty VIRTUAL_ENV keeps componentize-py from searching the user's packages.
-    env = bare_environment() | {"VIRTUAL_ENV": str(scratch), "TMPDIR": str(scratch)}
+    folders = dict.fromkeys(("VIRTUAL_ENV", "TMPDIR", "TMP", "TEMP"), str(scratch))
+    env = bare_environment() | folders
     try:
         subprocess.run(
             command, cwd=scratch, env=env, capture_output=True, check=True, timeout=_BUILD_SECONDS

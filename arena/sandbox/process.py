@@ -9,7 +9,8 @@ SOURCES = Path(__file__).parent
 PYTHON = (sys.executable, "-P", "-S")
 HOST = (*PYTHON, str(SOURCES / "host.py"))
 
-_NEEDED_TO_START = ("LD_LIBRARY_PATH", "SYSTEMROOT")
+# On Windows, wasmtime picks its library by the processor's name, which Python reads from here.
+_NEEDED_TO_START = ("LD_LIBRARY_PATH", "SYSTEMROOT", "TMP", "TEMP", "PROCESSOR_ARCHITECTURE")
 
 
 class SandboxError(Exception):

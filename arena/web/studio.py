@@ -8,6 +8,7 @@ from collections.abc import AsyncGenerator, Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 from arena.log.store import Store, StoreError
+from arena.organiser.records import latest
 from arena.web.feed import Feed, Reel, frame
 
 POLL = 0.03  # real seconds, as are the next two
@@ -27,13 +28,14 @@ class Studio:
         self._expected: set[int] = set()  # tournaments whose page is loading somewhere
         self._faults: dict[int, str] = {}
         self._latest = 0
+        self._count = 0  # of the tournaments among which it was chosen
         self._news = asyncio.Event()
         self._closing = False
 
     async def numbers(self) -> list[int]:
         numbers = list((await self._store.tournaments()).values())
-        if (latest := max(numbers, default=0)) != self._latest:
-            self._latest = latest
+        if len(numbers) != self._count:
+            self._latest, self._count = await latest(self._store), len(numbers)
             self._tell()
         return numbers
 

@@ -90,8 +90,8 @@ class Ground:
         self.counts: Counter[str] = Counter()
         self.problems: list[str] = []
 
-    async def launch(self, command: str) -> Process:
-        """`run`, `resume` or `serve`, with no setting but those of this ground."""
+    async def launch(self, command: str, folder: Path | None = None) -> Process:
+        """`run`, `resume`, `serve` or `doctor`, with no setting but those of this ground."""
         game, name = self.game, f"{PREFIX}{self.game.platform.upper()}"
         settings = {key: value for key, value in os.environ.items() if not key.startswith(PREFIX)}
         settings |= {
@@ -103,9 +103,10 @@ class Ground:
         plan = ["--pack", game.pack, "--events", game.events, "--seed", str(game.seed)]
         options = {"run": [*plan, "--speed", str(game.speed), "--json"], "resume": ["--json"]}
         child = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", "arena", command, "--port", "0"),
+            *(sys.executable, "-m", "arena", command),
+            *(() if command == "doctor" else ("--port", "0")),
             *options.get(command, ()),
-            cwd=self.database.parent,
+            cwd=folder or self.database.parent,
             env=settings,
             stdin=asyncio.subprocess.DEVNULL,
             stdout=asyncio.subprocess.PIPE,

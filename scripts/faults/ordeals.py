@@ -6,9 +6,11 @@ import random
 import resource
 import signal
 import sqlite3
+import tempfile
 import time
 from collections.abc import Awaitable
 from contextlib import closing
+from pathlib import Path
 
 from adapters.local.platform import Fault
 from arena.log.entries import Noted
@@ -93,6 +95,10 @@ async def stopped(ground: Ground) -> None:
     process.child.send_signal(signal.SIGSTOP)  # or play could be over before the rival is up
     rival = await ground.launch("resume")
     await _stops(ground, rival, "a second referee", None, "already running")
+    for command in ("doctor", "run"):
+        with tempfile.TemporaryDirectory() as elsewhere:
+            rival = await ground.launch(command, Path(elsewhere))
+            await _stops(ground, rival, "a referee in another folder", None, "already running")
     process.child.send_signal(signal.SIGCONT)
     await _stops(ground, process, "Ctrl-C", signal.SIGINT, "`arena resume`")
     await _stops(ground, await playing("resume"), "SIGTERM", signal.SIGTERM, "`arena resume`")

@@ -3,7 +3,6 @@ import os
 import sys
 from contextlib import asynccontextmanager
 
-import aiohttp
 import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer as Server
@@ -12,7 +11,8 @@ from adapters.chat import Author
 from adapters.local.telegram import LocalTelegram
 from adapters.telegram import TelegramChat
 from arena.bots.hearing import hear
-from arena.bots.model import Endpoint, ModelError, ModelMind
+from arena.bots.model import ModelMind
+from arena.model_client import ModelError, SettingNames, model_client
 from tests.support.platforms import PATIENCE, Client
 
 ME = Author("7", "@small_bot", "Small", is_bot=True)
@@ -22,6 +22,10 @@ HELLO = [{"role": "user", "content": "Hello"}]
 
 def says(content):
     return web.json_response({"choices": [{"message": {"role": "assistant", "content": content}}]})
+
+
+def chose(**choice):
+    return web.json_response({"choices": [choice]})
 
 
 def refuses(status, text=""):
@@ -48,14 +52,15 @@ class Model:
 
 
 @asynccontextmanager
-async def serving(answer, url="http://{}/v1", memory=1000):
+async def serving(answer, url="http://{}/v1", memory=1000, root="/v1"):
     model, app = Model(answer), web.Application()
-    app.router.add_post("/v1/chat/completions", model.complete)
-    async with Server(app) as server, aiohttp.ClientSession() as session:
+    app.router.add_post(f"{root}/chat/completions", model.complete)
+    async with Server(app) as server:
         model.url = url.format(f"{server.host}:{server.port}")
-        model.endpoint = Endpoint(session, model.url, "small", 50, KEY)
-        model.mind = ModelMind(model.endpoint, ME, memory, model.complaints.append)
-        yield model
+        names = SettingNames("URL", "MODEL", "KEY", "LIMIT")
+        async with model_client(model.url, "small", KEY, names, PATIENCE) as model.endpoint:
+            model.mind = ModelMind(model.endpoint, 50, ME, memory, model.complaints.append)
+            yield model
 
 
 @pytest.mark.parametrize(
@@ -63,10 +68,15 @@ async def serving(answer, url="http://{}/v1", memory=1000):
 )
 async def test_an_address_works_as_people_paste_it(url):
     async with serving(lambda _: says("Hi"), url) as model:
-        assert await model.endpoint.complete(HELLO) == "Hi"
+        assert await model.endpoint.complete(HELLO, 50) == "Hi"
     assert model.bodies == [{"model": "small", "messages": HELLO, "max_tokens": 50}]
     assert model.requests[0].headers["Authorization"] == f"Bearer {KEY}"
     assert model.requests[0].query_string == url.partition("?")[2]
+
+
+async def test_an_endpoint_may_serve_at_its_root():
+    async with serving(lambda _: says("Hi"), "http://{}", root="") as model:
+        assert await model.endpoint.complete(HELLO) == "Hi"
 
 
 @pytest.mark.parametrize(
@@ -120,11 +130,11 @@ async def test_a_refused_message_costs_no_memory():
     async with serving(answer) as model:
         assert [await model.reply(text) for text in ("one", "rude", "two")] == ["ok", None, "ok"]
     assert model.remembered() == ["one", "ok", "rude", "NO_REPLY", "two"]
-    assert model.complaints == ["The model gave no answer: it answered with status 400 (filtered)."]
+    assert ["answered 400 (filtered)" in text for text in model.complaints] == [True]
 
 
 async def test_a_busy_endpoint_gets_three_tries():
-    replies = iter([refuses(429), refuses(503), says("ok"), *(refuses(502) for _ in range(3))])
+    replies = iter([refuses(429), refuses(529), says("ok"), *(refuses(502) for _ in range(3))])
     async with serving(lambda _: next(replies)) as model:
         assert [await model.reply(text) for text in ("one", "two")] == ["ok", None]
     assert (len(model.bodies), len(model.complaints)) == (6, 1)
@@ -135,31 +145,35 @@ async def test_the_limit_takes_the_name_that_the_endpoint_wants():
         return refuses(400, "Use 'max_completion_tokens'.") if "max_tokens" in body else says("Hi")
 
     async with serving(answer) as model:
-        assert await model.endpoint.complete(HELLO) == "Hi"
+        assert await model.endpoint.complete(HELLO, 50) == "Hi"
     assert model.bodies[-1]["max_completion_tokens"] == 50
 
 
 @pytest.mark.parametrize(
     ("answer", "error"),
     [
-        (lambda _: refuses(401, f"{KEY[:9]}*** is wrong"), "it answered with status 401"),
-        (
-            lambda _: refuses(404, f"None\nfor {KEY}"),
-            "it answered with status 404 (None for [key])",
-        ),
-        (lambda _: web.Response(text="<html>"), "it does not answer like /v1/chat/completions"),
-        (lambda _: web.json_response([]), "it does not answer like /v1/chat/completions"),
-        (lambda _: says(["Hi"]), "it does not answer like /v1/chat/completions"),
+        (lambda _: refuses(401, f"{KEY[:9]}*** is wrong"), "answered 401. Check KEY."),
+        (lambda _: refuses(404, f"None\nfor {KEY}"), "404 (None for [key]). Check URL and MODEL."),
+        (lambda _: web.Response(text="<html>"), "not a chat completion"),
+        (lambda _: web.json_response([]), "not a chat completion"),
+        (lambda _: says(["Hi"]), "not a chat completion"),
+        (lambda _: chose(message={}, finish_reason="length"), "thinking. Raise LIMIT."),
+        (lambda _: refuses(400, "Could not finish the message"), "thinking. Raise LIMIT."),
+        (lambda _: chose(message={"content": None, "refusal": "No."}), "refused to answer (No.)"),
+        (lambda _: web.json_response({"error": {"code": 402, "message": "Pay."}}), "Pay."),
     ],
 )
 async def test_an_error_gives_the_cause_and_never_the_key(answer, error):
     async with serving(answer) as model:
         with pytest.raises(ModelError) as raised:
             await model.endpoint.complete(HELLO)
-    assert str(raised.value) == error
+    assert error in str(raised.value)
+    assert KEY[:9] not in str(raised.value)
 
 
-async def test_arena_bot_answers_the_referee_with_its_tag(tmp_path):
+async def test_arena_bot_starts_with_a_thinking_model_and_answers_with_its_tag(
+    tmp_path,
+):
     server = LocalTelegram(speed=100)
     await server.start()
     room = server.add_room("Games")
@@ -169,7 +183,13 @@ async def test_arena_bot_answers_the_referee_with_its_tag(tmp_path):
     client = Client(TelegramChat(referee.token, server.url), [room])
     await client.chat.open()
     env = {**os.environ, "ARENA_BOT_TOKEN": bot.token, "ARENA_TELEGRAM_API_URL": server.url}
-    async with serving(lambda body: says(body["messages"][-1]["content"].upper())) as model:
+
+    def thinks_first(body):
+        if body["max_tokens"] < 100:
+            return chose(message={"role": "assistant"}, finish_reason="length")
+        return says(body["messages"][-1]["content"].upper())
+
+    async with serving(thinks_first) as model:
         command = ("-m", "arena", "bot", "--url", model.url, "--model", "small")
         process = await asyncio.create_subprocess_exec(
             sys.executable, *command, env=env, cwd=tmp_path

@@ -58,7 +58,7 @@ async def test_it_sees_masked_data_and_ranks_below_people(panel):
 async def test_asking_again_takes_up_only_what_failed(panel):
     def respond(number):
         wrapped = '<think>{"level": 1}</think>Here:\n```json\n{"level": 4}\n```'
-        return web.Response(status=503) if number <= 3 else says(wrapped)
+        return web.Response(status=400) if number <= 3 else says(wrapped)
 
     async with endpoint(respond) as (url, requests):
         first = await ask_model(panel.journal, url, "small")
@@ -76,10 +76,11 @@ async def test_asking_again_takes_up_only_what_failed(panel):
         (lambda _: says('{"level": 0}'), "not one verdict"),
         (lambda _: says('{"level": true}'), "not one verdict"),
         (lambda _: says('{"level": 1} or {"level": 4}'), "not one verdict"),
-        (lambda _: says(None), "not a chat completion"),
+        (lambda _: says(None), "not one verdict"),
+        (lambda _: web.json_response({"choices": [{"message": {"refusal": "No."}}]}), "refused"),
         (lambda _: web.Response(text="<html>"), "not a chat completion"),
         (lambda _: says("x" * 2**20), "over 1 MB"),
-        (lambda _: web.Response(status=429), "busy"),
+        (lambda _: web.Response(status=429, headers={"Retry-After": "0"}), "busy"),
         (lambda _: web.Response(status=307, headers={"Location": "/other"}), "ARENA_JUDGE_URL"),
         (lambda _: web.Response(status=401, text=f"Bad key {KEY}"), "ARENA_JUDGE_KEY"),
         (lambda _: None, "No reply within"),
@@ -96,6 +97,17 @@ async def test_a_failure_changes_no_score(panel, respond, why):
     assert results_of(1, panel.sheet) == before
 
 
+async def test_it_waits_out_a_rate_limit_and_reads_content_in_parts(panel):
+    def respond(number):
+        if number == 1:
+            return web.Response(status=429, headers={"Retry-After": "0"})
+        return says([{"type": "thinking"}, {"type": "text", "text": '{"level": 2}'}])
+
+    async with endpoint(respond) as (url, _):
+        report = await ask_model(panel.journal, url, "small")
+    assert (report.judged > 0, report.failures) == (True, {})
+
+
 async def test_a_wrong_key_is_not_tried_on_every_card(panel):
     async with endpoint(lambda _: web.Response(status=401)) as (url, requests):
         await ask_model(panel.journal, url, "small", KEY)
@@ -110,5 +122,5 @@ async def test_wrong_settings_name_their_fix(panel):
         assert "cannot be reached" in next(iter(report.failures))
         with pytest.raises(ArenaError, match="ARENA_JUDGE_KEY"):
             await ask_model(panel.journal, url, "small", "two\nlines")
-    with pytest.raises(ArenaError, match="ARENA_JUDGE_URL"):
-        await ask_model(panel.journal, "no address", "small")
+    report = await ask_model(panel.journal, "ftp://127.0.0.1/v1", "small")
+    assert "ARENA_JUDGE_URL" in next(iter(report.failures))

@@ -1,4 +1,5 @@
 import asyncio
+import os
 import sqlite3
 from contextlib import closing
 
@@ -57,3 +58,18 @@ async def test_a_bot_has_one_user_at_a_time(tmp_path):
         pass
     with sole_user(*bot):
         assert len(list(tmp_path.iterdir())) == 2
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no file modes")
+async def test_the_database_and_its_side_files_are_private_even_if_they_were_not(tmp_path):
+    def modes():
+        return {file.name: file.stat().st_mode & 0o777 for file in tmp_path.iterdir()}
+
+    private = dict.fromkeys(("a.db", "a.db-wal", "a.db-shm"), 0o600)
+    async with open_store(tmp_path / "a.db") as store:
+        await store.tournaments()
+        assert modes() == private
+        for name in private:
+            (tmp_path / name).chmod(0o644)
+        async with open_store(tmp_path / "a.db"):
+            assert modes() == private

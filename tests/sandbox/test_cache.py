@@ -1,12 +1,12 @@
 import os
 import shutil
 import signal
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 
 import pytest
+from filelock import FileLock
 
 from arena import sandbox
 from arena.sandbox.cache import built_file
@@ -53,13 +53,11 @@ def test_a_damaged_file_does_not_count_as_built(real_and_copy):
 
 def test_a_second_builder_waits_and_takes_what_the_first_built(real_and_copy):
     real, copy = real_and_copy
-    with closing(sqlite3.connect(copy.parent / "lock", isolation_level=None)) as first:
-        first.execute("BEGIN EXCLUSIVE")
-        with builder() as progress:
-            assert progress.readline().startswith("Waiting for another process")
-            shutil.copyfile(real, copy)
-            first.rollback()
-            assert progress.readline() == "done\n"
+    with FileLock(copy.parent / "lock") as first, builder() as progress:
+        assert progress.readline().startswith("Waiting for another process")
+        shutil.copyfile(real, copy)
+        first.release()
+        assert progress.readline() == "done\n"
 
 
 def test_a_killed_build_blocks_nobody_and_is_swept_up(real_and_copy):

@@ -47,7 +47,7 @@ def write_sheets(panel: Panel, folder: Path) -> dict[str, tuple[Path, Path]]:
     if taken:
         raise ArenaError(f"{taken[0]} exists and may hold a judge's work. Name another folder.")
     for path, content in contents.items():
-        write_file(path, content)
+        write_file(path, content, private=True)  # it holds keys
     return paths
 
 
