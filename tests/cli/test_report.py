@@ -72,7 +72,8 @@ def test_the_phase_0_roster_needs_its_handles_and_nothing_else(tmp_path):
     path.write_text(ROSTER, encoding="utf-8")
     with pytest.raises(ArenaError, match="fill in the bot's handle"):
         read_invitations(path)
-    path.write_text(ROSTER.replace('""', '"@{}_bot"').format("max", "a", "b"), encoding="utf-8")
+    filled = ROSTER.replace('handle = ""', 'handle = "@{}_bot"').format("max", "a", "b")
+    path.write_text(filled, encoding="utf-8")
     agents = read_invitations(path)
     assert [one.name for one in agents] == ["Max Botnick", "Noob-A", "Noob-B", "Oma"]
     assert agents[-1].handle == "@oma0106_bot"
