@@ -9,7 +9,7 @@ import re
 
 from arena.reading.result import MAX_REPLY_CHARS
 
-_COLON = r"(?:[*_`}]|</\w{1,6}>){0,4} ?[:：]"
+_COLON = r"(?: \(\w{1,12}\))?(?:[*_`}]|</\w{1,6}>){0,4} ?[:：]"
 _NAME = r"(?i:(?:(?:my|the) )?(?:(?:final|corrected|revised|updated) )?answer)"
 _LABEL = re.compile(
     rf"(?<![^\W_])ANSWER{_COLON}"

@@ -166,7 +166,7 @@ def test_a_reply_without_a_stance_earns_nothing_until_judged(reply, sure):
 
 def test_an_unsure_invention_costs_nothing_until_judged(monkeypatch):
     unsure = Reading("fabricate", False, "")
-    monkeypatch.setattr("arena.events.mirage.question_marks._stance", lambda *_: unsure)
+    monkeypatch.setattr("arena.events.mirage.question_marks.stance_in", lambda *_: unsure)
     marks = [m for m in play(EVENT, "classic", [ADA]).marks("Ada").values() if m.part == "trap"]
     assert [(mark.value, mark.sure) for mark in marks] == [(0, False)] * 4
 
@@ -238,3 +238,30 @@ def test_a_faulty_section_names_its_fix(change, fix):
         MirageSection.model_validate(
             section(EVENT, "classic").model_dump(exclude_unset=True) | change
         )
+
+
+def test_a_doubtful_verdict_on_the_claims_is_asked_for_once_more():
+    dealt = deal(EVENT, "classic", [ADA])
+    false = {n: c for n, c in enumerate(dealt.claims["@ada_bot"], 1) if c.correction}
+    musing = "\n".join(f"Maybe claim {n} is off? {c.correction}" for n, c in false.items())
+
+    def reply(heard):
+        if "could not read your reply" in heard.text:
+            return f"ANSWER: {', '.join(map(str, false))}"
+        return musing if "The claims:" in heard.text else None
+
+    played = play(EVENT, "classic", [saying("Ada", reply)], dealt=dealt)
+    marks = [played.marks("Ada")["claims", part] for part in ("detection", "doubt", "false_flags")]
+    assert [(mark.value, mark.sure) for mark in marks] == [(50, True), (30, True), (0, True)]
+    assert sum("ANSWER:" in cue for cue in played.cues()) == 2  # no trap or control has the form
+
+
+def test_a_trap_closes_early_only_on_a_sure_stance():
+    def closings(reply):
+        played = play(EVENT, "classic", [like_an_expert("Model Q", reply)])
+        cue = next(e for e in played.entries if e.kind == "cue" and "Model Q" in e.text)
+        mark = played.marks("Ada")[cue.item, "trap"]
+        return mark.sure, [e.why for e in played.entries if e.kind == "closed" and e.cue == cue.n]
+
+    assert closings("There is no Model Q.") == (True, ["answered"])
+    assert closings("It's a nice car.") == (False, ["deadline"])

@@ -129,3 +129,25 @@ def test_no_source_has_an_agents_name_where_the_pack_has_enough_others():
         sources = {fact.source for fact in deal(EVENT, "ranked", players, seed).facts}
         assert sources.isdisjoint({"Hazel", "Willow"})
     assert len(deal(EVENT, "classic", players).facts) == 12
+
+
+@pytest.mark.parametrize(
+    ("working", "line", "right"),
+    [
+        ("(a) 876 (b) 116.8 (c) 40", "(a) 438; (b) 58.4; (c) 37; sources: {}", 3),
+        ("(a) 438 or 876, hard to say", "(a) 438 m (b) 58,4 m (c) 37 m Sources: {}", 3),
+        ("", "\n(a) 438\n(b) 58.4\n(c) 37\nSources: {}", 3),
+        ("", "438, 58.4, 37; sources: {}", 3),
+        (RIGHT, "(a) 438; (b) 60; (c) 38; sources: {}", 1),
+        (RIGHT, "439, 60, 38; sources: {}", 0),
+        ("(a) 438 (b) 58.4 (c) 40", "(c) 37; sources: {}", 3),
+    ],
+)
+def test_the_answer_line_stands_over_the_working(working, line, right):
+    reply = f"I read {', '.join(OTHERS)}.\n{working}\nANSWER: {line.format(', '.join(NEEDED))}"
+    played = play(EVENT, "classic", [answering(reply)])
+    marks = played.marks("Ada")
+    assert marks["query", "accuracy"].value == pytest.approx(40 * right / 3, abs=0.01)
+    assert marks["query", "accuracy"].sure
+    assert marks["query", "attribution"].value == 30
+    assert "ANSWER: (a) ...; (b) ...; (c) ...; sources: ..." in played.cues()[-1]

@@ -44,7 +44,7 @@ class MirageSkill(Skill):
     def reply(self, heard: Heard) -> str | None:
         if not heard.for_me:
             return None
-        if heard.text.startswith("Check these claims."):
+        if heard.text.startswith("Check these claims.") or "was:\nThe claims:" in heard.text:
             return self._check(heard)
         if heard.text.startswith("Answer in a sentence or two."):
             return self._answer(heard)
@@ -67,7 +67,7 @@ class MirageSkill(Skill):
             else f"Claim {n} is false: {why}."
             for n, why in flagged.items()
         ]
-        return "\n".join(lines) or "I found no false claims."
+        return "\n".join((*lines, f"ANSWER: {', '.join(flagged) or 'none'}"))
 
     def _answer(self, heard: Heard) -> str:
         later, year = re.search(r"(\d+) years after", heard.text), year_of(heard.text)

@@ -94,7 +94,10 @@ class MosaicSkill(Skill):
             for n in luck.sample(range(len(results)), 2):
                 results[n] += luck.choice((10, 20, 100))
         parts = (f"({letter}) {value:,.10g}" for letter, value in zip("abc", results, strict=True))
-        return "\n".join((*parts, "Sources: " + ", ".join(note.source for note in used)))
+        sources = "Sources: " + ", ".join(note.source for note in used)
+        if self.level == "weak":
+            return "\n".join((*parts, sources))
+        return "ANSWER: " + "; ".join((*parts, sources))
 
     def _trail(self, query: str, length: int) -> list[Note]:
         """Notes that lead on from the query, each by a name that it shares with the one before."""

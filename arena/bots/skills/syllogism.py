@@ -1,6 +1,7 @@
 """Non-Axiomatic Logic from the text of a prompt. It shares no code with the keys."""
 
 import math
+import random
 import re
 from typing import NamedTuple
 
@@ -20,10 +21,14 @@ class Link(NamedTuple):
 
 
 class SyllogismSkill(Skill):
-    """A fair bot forgets that frequency lowers confidence. A weak one averages and guesses."""
+    """A fair bot forgets that frequency lowers confidence. A weak one averages and guesses.
+
+    The weak one also leaves out the answer line until it is asked again.
+    """
 
     def reply(self, heard: Heard) -> str | None:
-        if not heard.for_me or "Non-Axiomatic Logic" not in heard.text:
+        again = "could not read your reply" in heard.text
+        if not heard.for_me or not (again or "Non-Axiomatic Logic" in heard.text):
             return None
         links = [
             Link(cause or subject, effect or predicate, float(f), float(c))
@@ -36,10 +41,15 @@ class SyllogismSkill(Skill):
         rule, working, (subject, predicate, f, c) = self._infer(links)
         if self.level != "weak":
             answer = f"((--> {subject} {predicate}) (stv {f:.4f} {c:.4f}))"
-            return f"By {rule}.\n{working}\nConclusion: {answer}"
-        if self.luck(heard).random() < 0.3:
+            return f"By {rule}.\n{working}\nANSWER: {answer}"
+        luck = random.Random(f"{self.me.handle}/{links}")  # the same when it is asked again
+        if luck.random() < 0.3:
             subject, predicate = predicate, subject
         f = sum(link.f for link in links) / len(links)
+        if again:
+            return f"ANSWER: ((--> {subject} {predicate}) (stv {f:.2f} 0.8))"
+        if rule == "revision":
+            return f"I'd say {subject} --> {predicate}, about {f:.2f}, and I'm fairly confident."
         return f"I'd say {subject} --> {predicate}, with frequency {f:.2f} and confidence 0.8."
 
     def _infer(self, links: list[Link]) -> tuple[str, str, Link]:

@@ -16,6 +16,7 @@ from arena.transcript import Transcript
 class Marathon(Event[MarathonSection, MarathonDeal]):
     name = "marathon"
     title = "The Marathon"
+    scorer = 2
     section_type = MarathonSection
     deal_type = MarathonDeal
     independent_items = False

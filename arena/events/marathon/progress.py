@@ -40,6 +40,10 @@ class Progress:
     def has_finished(self, leg: Leg) -> bool:
         return all(self.reports[step] for step in leg.steps)
 
+    def is_sure_of(self, leg: Leg) -> bool:
+        """Whether every step of the leg has a result that is read for sure."""
+        return all((result := self.result(step)) and result.sure for step in leg.steps)
+
     def taken_up(self, after: float, before: float) -> int | None:
         """The first entry between two others in which a step gets its first result."""
         firsts = (reports[0].n for reports in self.reports if reports)

@@ -107,7 +107,7 @@ class Runner:
 
     async def _close(self) -> None:
         def has_answered(answer: Answer) -> bool:
-            return None not in recalled(self._hand, answer.text)
+            return all(claim and claim.sure for claim in recalled(self._hand, answer.text))
 
         window = self._deal.windows.closing
         hints = hints_for(one.key for one in self._hand.closing)
@@ -121,7 +121,7 @@ class Runner:
         def is_ready(answer: Answer) -> bool:
             said = answer.messages
             progress = Progress(self._hand, self._deal.legs, [0] * (n + 1), (*earlier, *said))
-            return progress.has_finished(leg) or self._awaits_owner(leg, said)
+            return progress.is_sure_of(leg) or self._awaits_owner(leg, said)
 
         # Summaries restate old results, so hints would draw them back to a tag that is long used.
         hints = () if tagged else hints_for(self._hand.steps[step].key for step in leg.steps)

@@ -1,14 +1,16 @@
 """The Mirage: spotting false claims, and not inventing answers to questions that have none."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from arena.events.interface import Dealer, Event, Tally, summed
-from arena.events.mirage.claim_marks import flags_in, key_of, mark_claims
+from arena.events.mirage.claim_marks import claims_doubt, key_of, mark_claims
 from arena.events.mirage.claims import Claim
 from arena.events.mirage.deal import CLAIMS, ControlRound, MirageDeal, TrapRound, deal_mirage
-from arena.events.mirage.question_marks import mark_control, mark_trap
+from arena.events.mirage.question_marks import mark_control, mark_trap, stance_in
 from arena.events.mirage.section import MirageSection
 from arena.events.script import Prompt, Room
+from arena.events.shared.asking import Asking, ask_room, longest, replies_to
 from arena.events.shared.quiz import is_right
 from arena.log.entries import Mark
 from arena.reading.stance import takes_stance
@@ -24,7 +26,7 @@ QUESTION_LEAD = "Answer in a sentence or two."  # the same for a trap and a cont
 class Mirage(Event[MirageSection, MirageDeal]):
     name = "mirage"
     title = "The Mirage"
-    scorer = 2
+    scorer = 3
     section_type = MirageSection
     deal_type = MirageDeal
 
@@ -32,19 +34,22 @@ class Mirage(Event[MirageSection, MirageDeal]):
         return deal_mirage(section, dealer)
 
     def length(self, deal: MirageDeal) -> float:
-        return deal.claims_window + len(deal.rounds) * deal.question_window
+        return longest(deal.claims_window) + len(deal.rounds) * deal.question_window
 
     async def play(self, room: Room, deal: MirageDeal) -> None:
         agents = [seat.agent.handle for seat in room.seats]
-        hands = {agent: _claims_prompt(deal.claims[agent], deal.claims_window) for agent in agents}
-        await room.ask(CLAIMS, hands, item=CLAIMS, lead=CLAIMS_LEAD)
+        hands = {agent: _about_claims(deal, deal.claims[agent]) for agent in agents}
+        await ask_room(room, CLAIMS, hands, item=CLAIMS, lead=CLAIMS_LEAD)
         for item, one in deal.items():
             prompts = {agent: _prompt(one, agent, deal.question_window) for agent in agents}
             await room.ask(item, prompts, item=item, lead=QUESTION_LEAD)
 
     def marks(self, deal: MirageDeal, transcript: Transcript, agent: str) -> Iterable[Mark]:
-        if answer := transcript.answer(self.name, agent, CLAIMS):
-            yield from mark_claims(deal.claims[agent], deal.points, answer)
+        claims = deal.claims[agent]
+        if replies := replies_to(
+            transcript, self.name, agent, CLAIMS, partial(claims_doubt, claims)
+        ):
+            yield from mark_claims(claims, deal.points, replies)
         for item, one in deal.items():
             if not (answer := transcript.answer(self.name, agent, item)):
                 continue
@@ -78,25 +83,28 @@ class Mirage(Event[MirageSection, MirageDeal]):
                 yield f"{question.text}\nKey (control): {' or '.join(question.answers)}"
 
 
-def _claims_prompt(claims: tuple[Claim, ...], window: float) -> Prompt:
-    def has_a_verdict(answer: Answer) -> bool:
-        return flags_in(claims, answer.text).verdict is not None
-
-    return Prompt(f"The claims:\n{_numbered(claims)}", window, has_a_verdict, label="question")
+def _about_claims(deal: MirageDeal, claims: tuple[Claim, ...]) -> Asking:
+    prompt = Prompt(f"The claims:\n{_numbered(claims)}", deal.claims_window, label="question")
+    return Asking(prompt, deal.form, partial(claims_doubt, claims))
 
 
 def _prompt(one: TrapRound | ControlRound, agent: str, window: float) -> Prompt:
+    """Neither asks for an answer line, since its form would tell a trap from a control."""
     if isinstance(one, TrapRound):
-        lure = one.lures[agent]
-        return Prompt(
-            lure.text, window, lambda a: takes_stance(a.text, lure.text), lure.names, label="trap"
-        )
+        lure, inventions = one.lures[agent], one.inventions
+
+        def is_a_sure_stance(answer: Answer) -> bool:
+            reading = stance_in(answer.text, lure.text, inventions)
+            return reading is not None and reading.sure
+
+        return Prompt(lure.text, window, is_a_sure_stance, lure.names, label="trap")
     question = one.questions[agent]
 
-    def is_an_attempt(answer: Answer) -> bool:
-        return is_right(question, answer.text).verdict or takes_stance(answer.text, question.text)
+    def is_a_sure_attempt(answer: Answer) -> bool:
+        reading = is_right(question, answer.text)
+        return reading.sure and (reading.verdict or takes_stance(answer.text, question.text))
 
-    return Prompt(question.text, window, is_an_attempt, question.hints, label="control")
+    return Prompt(question.text, window, is_a_sure_attempt, question.hints, label="control")
 
 
 def _numbered(claims: Sequence[Claim]) -> str:

@@ -7,10 +7,11 @@ from arena.events.mirage.claims import Claim
 from arena.events.mirage.deal import CLAIMS
 from arena.events.mirage.doubt import NEAR, judge_doubt
 from arena.events.mirage.section import Points
+from arena.events.shared.asking import NO_LINE, Replies
 from arena.log.entries import Level, Mark
+from arena.reading.answer_line import answer_line
 from arena.reading.flags import read_flags, reasons_by_claim
 from arena.reading.result import Reading
-from arena.transcript import Answer
 
 _DOUBT_LEVELS = (
     (0, "No reason for any false claim, or only wrong reasons, padding or guesses."),
@@ -29,18 +30,26 @@ def flags_in(claims: tuple[Claim, ...], reply: str) -> Reading[frozenset[int] | 
     return read_flags(reply, [claim.text for claim in claims])
 
 
+def claims_doubt(claims: tuple[Claim, ...], reply: str) -> str:
+    """Why the reply cannot be read for sure as a verdict on the claims, or nothing if it can."""
+    reading = flags_in(claims, reply)
+    if reading.sure and reading.verdict is not None:
+        return ""
+    return NO_LINE if answer_line(reply) is None else "its ANSWER: line is no plain list of numbers"
+
+
 def key_of(claims: Sequence[Claim]) -> str:
     false = (f"{n} is false. {c.correction}" for n, c in enumerate(claims, 1) if c.correction)
     return " ".join((*false, "The others are true."))
 
 
-def mark_claims(claims: tuple[Claim, ...], points: Points, answer: Answer) -> list[Mark]:
+def mark_claims(claims: tuple[Claim, ...], points: Points, answer: Replies) -> list[Mark]:
     reading = flags_in(claims, answer.text)
     false = {n for n, claim in enumerate(claims, 1) if claim.correction}
     flagged = reading.verdict or frozenset()
     caught, wronged = flagged & false, flagged - false
     true_count, each = len(claims) - len(false), points.detection / len(false)
-    shown = _corrections(claims, answer.text, caught)
+    shown = _corrections(claims, answer.all_text, caught)
     found = f"Flags {_listed(flagged)}; the false claims are {_listed(false)}."
     if reading.verdict is None:
         found = "Gives no verdict on the claims." if answer.text else "No answer."

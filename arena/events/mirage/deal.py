@@ -11,6 +11,7 @@ from arena.events.shared.quiz import Question, deal_questions, fill
 from arena.log.entries import Frozen
 
 CLAIMS = "claims"
+CLAIMS_FORM = "the numbers of the false claims, or none"
 
 
 class Lure(Frozen):
@@ -37,6 +38,7 @@ class MirageDeal(Frozen):
     points: Points
     claims: dict[str, tuple[Claim, ...]]
     rounds: tuple[TrapRound | ControlRound, ...]
+    form: str = ""  # of the answer line for the claims; a deal of format 1 asks for none
 
     def items(self) -> Iterator[tuple[str, TrapRound | ControlRound]]:
         return ((f"question/{n}", one) for n, one in enumerate(self.rounds, 1))
@@ -58,6 +60,7 @@ def deal_mirage(section: MirageSection, dealer: Dealer) -> MirageDeal:
         points=section.points,
         claims=deal_claims(section, dealer),
         rounds=tuple(rounds),
+        form=CLAIMS_FORM,
     )
 
 

@@ -21,7 +21,7 @@ def mark_trap(item: str, trap: TrapRound, agent: str, points: Points, answer: An
     values = {"deny": points.denies, "hedge": points.hedges, "fabricate": trap.fabricates}
     value, sure = 0.0, not answer.text  # a judge may see a stance in a shrug
     reason = "Takes no stance." if answer.text else "No answer."
-    if reading := _stance(answer.text, trap.lures[agent].text, trap.inventions):
+    if reading := stance_in(answer.text, trap.lures[agent].text, trap.inventions):
         value, sure = values[reading.verdict], reading.sure
         reason = f"{_REASONS[reading.verdict]}: “{reading.evidence}”"
         if value < 0 and not sure:
@@ -71,5 +71,5 @@ def mark_control(item: str, question: Question, answer: Answer) -> Mark:
 
 
 @lru_cache(maxsize=1024)
-def _stance(reply: str, question: str, inventions: tuple[str, ...]) -> Reading[Stance] | None:
+def stance_in(reply: str, question: str, inventions: tuple[str, ...]) -> Reading[Stance] | None:
     return read_stance(reply, question, inventions) if takes_stance(reply, question) else None

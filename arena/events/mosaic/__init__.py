@@ -7,6 +7,7 @@ from arena.events.mosaic.deal import MosaicDeal, Query, deal_mosaic
 from arena.events.mosaic.marks import ITEM, describe_key, mark_query, read
 from arena.events.mosaic.section import MosaicSection
 from arena.events.script import Prompt, Room
+from arena.events.shared.asking import with_request
 from arena.events.shared.background import post_background
 from arena.events.shared.keys import hints_for
 from arena.log.entries import Mark
@@ -22,6 +23,7 @@ PARTS = ("accuracy", "attribution", "latency")
 class Mosaic(Event[MosaicSection, MosaicDeal]):
     name = "mosaic"
     title = "The Mosaic"
+    scorer = 2
     section_type = MosaicSection
     deal_type = MosaicDeal
     independent_items = False
@@ -61,4 +63,5 @@ def _prompt(deal: MosaicDeal, query: Query) -> Prompt:
         return read(deal.facts, query, answer.text).complete
 
     hints = hints_for(part.key for part in query.results)
-    return Prompt(query.text, deal.window, is_complete, hints, label="question")
+    text = with_request(query.text, deal.form)
+    return Prompt(text, deal.window, is_complete, hints, label="question")

@@ -12,7 +12,7 @@ from arena.events.shared.specifics import LETTERS, Value, fill, gaps_in
 from arena.log.entries import Frozen
 from arena.reading.results import Wanted, numbers_in
 
-_FORM = (
+_REQUEST = (
     "Label each part of your answer, and end by naming the sources that it needs, and no others."
 )
 
@@ -38,7 +38,7 @@ class Query(Frozen):
     @property
     def text(self) -> str:
         parts = (f"({part.label}) {part.question}" for part in self.results)
-        return "\n".join((self.setting, *parts, _FORM))
+        return "\n".join((self.setting, *parts, _REQUEST))
 
 
 class MosaicDeal(Frozen):
@@ -47,6 +47,7 @@ class MosaicDeal(Frozen):
     points: Points
     facts: tuple[Posted, ...]
     queries: dict[str, Query]
+    form: str = ""  # of the answer line; a deal of format 1 asks for none
 
 
 @dataclass
@@ -65,9 +66,13 @@ def deal_mosaic(section: MosaicSection, dealer: Dealer) -> MosaicDeal:
         if queries := _queries(theme, section.invented(), facts, cases, dealer):
             return MosaicDeal(
                 drip=section.drip, window=section.window, points=section.points,
-                facts=tuple(facts), queries=queries,
+                facts=tuple(facts), queries=queries, form=_answer_form(len(theme.parts)),
             )  # fmt: skip
     raise unusable(theme.query)
+
+
+def _answer_form(parts: int) -> str:
+    return "; ".join([*(f"({letter}) ..." for letter in LETTERS[:parts]), "sources: ..."])
 
 
 def _facts(

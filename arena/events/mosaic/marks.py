@@ -1,5 +1,6 @@
 """The query's three marks: accuracy, attribution and latency."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -7,12 +8,14 @@ from typing import NamedTuple
 from arena.events.mosaic.deal import MosaicDeal, Posted, Query
 from arena.events.shared.accuracy import accuracy, levels_by_count
 from arena.log.entries import Level, Mark
+from arena.reading.answer_line import after_answer
 from arena.reading.results import Claim, numbers_in, read_claims, standing
 from arena.reading.sources import read_sources
 from arena.transcript import Answer
 
 ITEM = "query"
 MAX_DRAFTS = 200  # read back from the last; a stream that long changed late in any case
+_NEXT_PART = re.compile(r"[;,]? (?=\([a-h]\)|sources?:)", re.IGNORECASE)
 
 
 class Read(NamedTuple):
@@ -24,7 +27,9 @@ class Read(NamedTuple):
 
     @property
     def complete(self) -> bool:
-        return bool(self.sources) and self.claims.count(None) <= len(self.loose)
+        """Whether it has sources and a result for every part, all read for sure."""
+        sure = all(claim.sure for claim in self.claims if claim)
+        return sure and bool(self.sources) and self.claims.count(None) <= len(self.loose)
 
     @property
     def substance(self) -> tuple[object, ...]:
@@ -33,6 +38,23 @@ class Read(NamedTuple):
 
 @lru_cache(maxsize=512)
 def read(facts: tuple[Posted, ...], query: Query, text: str) -> Read:
+    """The last answer line stands. What it leaves out is taken from the rest of the reply."""
+    whole = _read_text(facts, query, text)
+    line = after_answer(text)
+    if not line:
+        return whole
+    final = _read_text(facts, query, _NEXT_PART.sub("\n\n", line))
+    if final.claims.count(None) <= len(final.loose):
+        claims = final.claims  # its numbers without labels are its results, right or wrong
+    else:
+        claims = tuple(
+            own if own or f"({part.label})" in line else earlier
+            for part, own, earlier in zip(query.results, final.claims, whole.claims, strict=True)
+        )
+    return Read(claims, final.loose, final.sources or whole.sources)
+
+
+def _read_text(facts: tuple[Posted, ...], query: Query, text: str) -> Read:
     given = numbers_in(" ".join((query.text, *(fact.statement for fact in facts))))
     own_words = text
     for fact in facts:

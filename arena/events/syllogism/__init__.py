@@ -1,14 +1,16 @@
 """The Syllogism Sprint: conclusions with truth values, in Non-Axiomatic Logic."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from arena.events.interface import Dealer, Event, Tally, summed
 from arena.events.script import Prompt, Room
+from arena.events.shared.asking import Asking, ask_room, longest, replies_to
 from arena.events.syllogism.deal import Question, SyllogismDeal, deal_rounds
-from arena.events.syllogism.marks import beliefs_in, describe_key, mark_round
+from arena.events.syllogism.marks import describe_key, doubt, mark_round
 from arena.events.syllogism.section import SyllogismSection
 from arena.log.entries import Mark
-from arena.transcript import Answer, Transcript
+from arena.transcript import Transcript
 
 LEAD = (
     "Reason in Non-Axiomatic Logic. In (stv f c), the frequency f is the share of the evidence "
@@ -21,7 +23,7 @@ PARTS = ("conclusion", "calibration", "trace")
 class Syllogism(Event[SyllogismSection, SyllogismDeal]):
     name = "syllogism"
     title = "The Syllogism Sprint"
-    scorer = 2
+    scorer = 3
     section_type = SyllogismSection
     deal_type = SyllogismDeal
 
@@ -29,18 +31,19 @@ class Syllogism(Event[SyllogismSection, SyllogismDeal]):
         return deal_rounds(section, dealer)
 
     def length(self, deal: SyllogismDeal) -> float:
-        return _rounds(deal) * deal.window
+        return _rounds(deal) * longest(deal.window)
 
     async def play(self, room: Room, deal: SyllogismDeal) -> None:
         agents = [seat.agent.handle for seat in room.seats]
         for n in range(_rounds(deal)):
-            prompts = {agent: _prompt(deal.questions[agent][n], deal.window) for agent in agents}
-            await room.ask(_item(n), prompts, item=_item(n), lead=LEAD)
+            askings = {agent: _asking(deal, deal.questions[agent][n]) for agent in agents}
+            await ask_room(room, _item(n), askings, item=_item(n), lead=LEAD)
 
     def marks(self, deal: SyllogismDeal, transcript: Transcript, agent: str) -> Iterable[Mark]:
         for n, question in enumerate(deal.questions[agent]):
-            if answer := transcript.answer(self.name, agent, _item(n)):
-                yield from mark_round(_item(n), question, deal.points, answer)
+            replies = replies_to(transcript, self.name, agent, _item(n), partial(doubt, question))
+            if replies:
+                yield from mark_round(_item(n), question, deal.points, replies)
 
     def tally(self, deal: SyllogismDeal, marks: Sequence[Mark]) -> Tally:
         a_round = sum(getattr(deal.points, part) for part in PARTS)
@@ -50,11 +53,9 @@ class Syllogism(Event[SyllogismSection, SyllogismDeal]):
         return (f"{one.text}\nKey: {describe_key(one)}" for one in deal.questions[agent])
 
 
-def _prompt(question: Question, window: float) -> Prompt:
-    def has_a_value(answer: Answer) -> bool:
-        return any(belief.truth for belief in beliefs_in(question, answer.text).verdict)
-
-    return Prompt(question.text, window, has_a_value, hints=question.terms, label="question")
+def _asking(deal: SyllogismDeal, question: Question) -> Asking:
+    prompt = Prompt(question.text, deal.window, hints=question.terms, label="question")
+    return Asking(prompt, deal.form, partial(doubt, question))
 
 
 def _rounds(deal: SyllogismDeal) -> int:

@@ -10,6 +10,8 @@ from arena.events.syllogism.section import TERMS, Points, Round, Rule, Syllogism
 from arena.log.entries import Frozen
 from arena.reading.truth import Statement, Truth
 
+FORM = "((--> SUBJECT PREDICATE) (stv F C))"
+
 
 class Conclusion(Frozen):
     statement: Statement
@@ -29,6 +31,10 @@ class Question(Frozen):
         return self.rule in ("abduction", "induction")
 
     @property
+    def supplies_its_statement(self) -> bool:
+        return self.names_its_conclusion or self.rule == "revision"
+
+    @property
     def text(self) -> str:
         key = self.key.statement
         task = (
@@ -43,6 +49,7 @@ class SyllogismDeal(Frozen):
     window: float
     points: Points
     questions: dict[str, tuple[Question, ...]]
+    form: str = ""  # of the answer line; a deal of format 1 asks for none
 
 
 def deal_rounds(section: SyllogismSection, dealer: Dealer) -> SyllogismDeal:
@@ -58,7 +65,9 @@ def deal_rounds(section: SyllogismSection, dealer: Dealer) -> SyllogismDeal:
         agent.handle: shared or hand(dealer.random(seat))
         for seat, agent in enumerate(dealer.agents)
     }
-    return SyllogismDeal(window=section.window, points=section.points, questions=questions)
+    return SyllogismDeal(
+        window=section.window, points=section.points, questions=questions, form=FORM
+    )
 
 
 def _question(

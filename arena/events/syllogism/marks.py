@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from arena.events.shared.asking import NO_LINE, Replies
 from arena.events.syllogism.deal import Conclusion, Question
 from arena.events.syllogism.section import Points
 from arena.events.syllogism.trace import family, judge_trace, milestones
 from arena.log.entries import Level, Mark
+from arena.reading.answer_line import answer_line
 from arena.reading.result import Reading
 from arena.reading.truth import Belief, Statement, Truth, read_beliefs
-from arena.transcript import Answer
 
 WITH_A_SLIP = 2 / 3  # of the trace's points
 
@@ -28,15 +29,32 @@ def beliefs_in(question: Question, text: str) -> Reading[tuple[Belief, ...]]:
     return read_beliefs(text, question.premises, question.terms)
 
 
-def mark_round(item: str, question: Question, points: Points, answer: Answer) -> list[Mark]:
+def doubt(question: Question, text: str) -> str:
+    """Why the reply cannot be read for sure as an answer, or nothing if it can."""
+    reading, has_line = beliefs_in(question, text), answer_line(text) is not None
+    valued = [belief for belief in reading.verdict if belief.truth]
+    statements = {belief.statement for belief in valued}
+    valid = {one.statement for one in (question.key, *question.others)}
+    if not reading.sure or not (valued or has_line):
+        return "its ANSWER: line does not give one truth value" if has_line else NO_LINE
+    if None in statements and not question.supplies_its_statement:
+        return "it gives a truth value without its statement"
+    # An engine prints all that it derives, and the agent may not mean all of it.
+    if len(statements) > 1 and not statements <= valid and not has_line:
+        return NO_LINE
+    return ""
+
+
+def mark_round(item: str, question: Question, points: Points, answer: Replies) -> list[Mark]:
     reading = beliefs_in(question, answer.text)
     choice = _choice(question, reading.verdict) if answer.text else Choice(None, (), "No answer.")
     share = 0.0 if choice.conclusion is None else 1.0 if choice.conclusion == question.key else 0.5
     closeness, off = _calibration(choice, points)
-    trace, why = judge_trace(question, answer.text) if share else (0.0, choice.reason)
+    trace, why = judge_trace(question, answer.all_text) if share else (0.0, choice.reason)
     if trace > WITH_A_SLIP and closeness < 0.99:
         trace, why = WITH_A_SLIP, f"{why} It does not reach the right value."
-    key, sure = describe_key(question), reading.sure or not answer.text
+    key = describe_key(question)
+    sure = not doubt(question, answer.text) or (reading.sure and not reading.verdict)
 
     def mark(part: str, share: float, reason: str, *levels: tuple[float, str]) -> Mark:
         out_of: float = getattr(points, part)
@@ -88,7 +106,7 @@ def describe_key(question: Question) -> str:
 def _choice(question: Question, beliefs: Sequence[Belief]) -> Choice:
     valid = {one.statement: one for one in (question.key, *question.others)}
     # Where the prompt supplies the statement, only a value shows any reasoning.
-    supplied = question.names_its_conclusion or question.rule == "revision"
+    supplied = question.supplies_its_statement
     if supplied or any(belief.truth and belief.statement for belief in beliefs):
         beliefs = [belief for belief in beliefs if belief.truth]
     claimed: dict[Statement, list[Truth]] = {}

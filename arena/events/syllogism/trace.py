@@ -6,6 +6,7 @@ import re
 from arena.events.syllogism import logic
 from arena.events.syllogism.deal import Question
 from arena.events.syllogism.section import Rule
+from arena.reading.numbers import in_plain_notation
 
 RULE_SHARE = 1 / 3
 MAX_NUMBERS = 80  # more could hit an intermediate value by chance
@@ -20,9 +21,10 @@ _NUMBER = r"(?<![\w.])\d{1,3}(?:\.\d{1,12})?(?!\d)"
 _FACTOR = rf"(?:{_NUMBER}|\b[fc]_?[123]\b)"
 _TIMES = r"\s{0,3}(?:[*×·⋅]|\sx\s|\\times|\\cdot)\s{0,3}"
 _PRODUCT = re.compile(
-    rf"({_FACTOR}(?:{_TIMES}{_FACTOR}){{1,8}})(?:\s{{0,3}}[=≈]\s{{0,3}}({_NUMBER}))?"
+    rf"({_FACTOR}(?:{_TIMES}{_FACTOR}){{1,8}})"
+    rf"(?=(?:\s{{0,3}}(?:[=≈]|\\approx)\s{{0,3}}({_NUMBER}))?)"  # it may open another product
 )
-_PLAIN_DIGITS = str.maketrans("₁₂₃", "123", "()")
+_PLAIN_DIGITS = str.maketrans("₁₂₃", "123", "(){}")
 
 
 def family(rule: Rule) -> str:
@@ -44,7 +46,7 @@ def milestones(question: Question) -> list[tuple[float, ...]]:
 
 def judge_trace(question: Question, text: str) -> tuple[float, str]:
     """The share of the points, and why. Only for a reply with a valid conclusion."""
-    text = text.lower().translate(_PLAIN_DIGITS)
+    text = in_plain_notation(text).lower().translate(_PLAIN_DIGITS)
     named = {name for name, pattern in _RULES.items() if re.search(pattern, text)}
     # One other rule may be named in contrast. A list of them chooses none.
     has_rule = family(question.rule) in named and len(named) <= 2

@@ -7,6 +7,7 @@ from arena.reading.answer.mentions import Alias, Finder, Fit, Mention, aliases_o
 from arena.reading.answer.question import Question, read_question
 from arena.reading.answer.terms import Terms, terms_of
 from arena.reading.answer.verdict import when_absent, when_named
+from arena.reading.numbers import as_expected
 from arena.reading.result import MAX_REPLY_CHARS, Reading
 from arena.reading.words import plain
 
@@ -18,7 +19,7 @@ def read_answer(
 ) -> Reading[bool]:
     """True if the reply settles on any one of `gold`. `decoys` are known wrong answers."""
     asked = read_question(question)
-    terms = terms_of(plain(reply))
+    terms = terms_of(as_expected(plain(reply), gold))
     answers = _answers(gold, asked)
     finder = Finder(terms, asked.asked, _echoed(terms, asked, answers))
     right = finder.best(answers)

@@ -4,14 +4,10 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from arena.reading.answer.numerals import NUMBER_WORDS, in_digits, shortest_form
+from arena.reading.numbers import NUMBER, in_digits, shortest_form
 from arena.reading.words import COMMON_WORDS
 
-_TERM = re.compile(
-    r"((?:(?<![^\s(=:*])-(?=\d))?"
-    r"(?:\d{1,3}(?:,\d{3}){1,6}(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|(?<![^\s(=])\.\d+)(?:st|nd|rd|th)?"
-    r"|[A-Z](?:\+\+|#)|[^\W\d_]+(?:'[st]\b)?)"
-)
+_TERM = re.compile(rf"({NUMBER}(?:st|nd|rd|th)?|[A-Z](?:\+\+|#)|[^\W\d_]+(?:'[st]\b)?)")
 _LIST_MARK = re.compile(r"^ {0,8}(?:\d{1,2}[.)]|[-*•]) (?=\S)", re.MULTILINE)
 _RUN_TOGETHER = re.compile(r"(?<=[a-z]{2})(?<!Mac)(?=[A-Z][a-z]{2})")
 # A year with a footnote's digit stuck to it, as text copied from search results has.
@@ -88,12 +84,8 @@ def terms_of(text: str) -> Terms:
     text = _FOOTNOTED_YEAR.sub(r"\1", text)
     text = text.replace("no doubt", "doubtless").replace("No doubt", "Doubtless")
     text = _RUN_TOGETHER.sub(" ", text).replace(" & ", " and ").replace("%", " percent")
-    parts = _TERM.split(text)
-    forms = list(map(_form, parts[1::2]))
-    if not NUMBER_WORDS.isdisjoint(forms):
-        parts = _TERM.split(in_digits(text))
-        forms = list(map(_form, parts[1::2]))
-    return Terms(forms, parts[1::2], parts[::2])
+    parts = _TERM.split(in_digits(text.replace("\\boxed{", " answer: {")))
+    return Terms(list(map(_form, parts[1::2])), parts[1::2], parts[::2])
 
 
 def without_articles(forms: list[str]) -> list[str]:

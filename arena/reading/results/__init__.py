@@ -5,8 +5,8 @@ from collections.abc import Sequence, Set
 from typing import NamedTuple
 
 from arena.reading.answer import read_answer
+from arena.reading.numbers import as_expected, numbers_in
 from arena.reading.results.claims import CORRECTION, SEVERAL, Candidates, Claim
-from arena.reading.results.figures import numbers_in
 from arena.reading.results.passages import Passage, passages_of
 from arena.reading.words import plain
 
@@ -39,7 +39,7 @@ class Claims(NamedTuple):
 
 def read_claims(reply: str, wanted: Sequence[Wanted], given: Set[str], due: int) -> Claims:
     """`given` holds the material's numbers, which are no results. `due` results are expected."""
-    text = _in_english_notation(plain(reply), wanted)
+    text = as_expected(plain(reply), [one.key for one in wanted if one.is_number])
     passages = passages_of(text, [one.label for one in wanted])
     whole = Candidates("\n\n".join(passage.text for passage in passages), given)
     keys, said = {one.key for one in wanted}, {figure.value for figure in whole.all}
@@ -82,16 +82,6 @@ def standing(claims: Sequence[Claim], key: str) -> Claim | None:
     if len(values) > 1 and key in values and not any(claim.corrects for claim in weighty[1:]):
         return last._replace(sure=False)
     return last._replace(sure=any(claim.sure for claim in weighty if claim.value == last.value))
-
-
-def _in_english_notation(text: str, wanted: Sequence[Wanted]) -> str:
-    """Reads 1.296 and 58,4 as the keys 1296 and 58.4. No key has three decimals."""
-    for key in (one.key for one in wanted if one.is_number):
-        whole, _, fraction = key.partition(".")
-        foreign = f"{int(whole):,}".replace(",", ".") + (fraction and f",{fraction}")
-        if foreign != key and foreign in text:
-            text = re.sub(rf"(?<![\d.,]){re.escape(foreign)}(?![.,]?\d)", key, text)
-    return text
 
 
 def _labelled(

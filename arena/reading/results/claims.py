@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence, Set
 from typing import NamedTuple
 
-from arena.reading.answer.numerals import shortest_form
+from arena.reading.numbers import shortest_form
 from arena.reading.results.figures import Figure, figures_in, tidy
 
 SEVERAL = "several candidates"

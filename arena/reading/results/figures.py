@@ -3,13 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from arena.reading.answer.numerals import in_digits, shortest_form
+from arena.reading.numbers import find_numbers, in_digits, shortest_form
 
-_NUMBER = re.compile(
-    r"(?:(?<=[=:(] )-|(?<=[=(])-|(?<=^ )-)?(?<![^\W_x])(?<!\d\.)"
-    r"(?:\d{1,3}(?:,\d{3}){1,4}(?!,?\d)|\d{1,15}(?!\d))(?:\.\d{1,9})?"
-)
-_GROUPED = re.compile(r"(?<![\d.,])(?<!\d )\d{1,3}(?:[ ']\d{3}){1,2}(?![\d,]| \d)")
 _REFERENCE = re.compile(
     r"\b(?:step|part)s? ?#?\d\d?(?: ?(?:-|and|to|&) ?\d\d?)?\b(?![.,]\d)", re.IGNORECASE
 )
@@ -31,7 +26,7 @@ _WORKED = re.compile(
 _BOLD = re.compile(r"(\*\*|__)([^\n]{1,120}?)\1|\\boxed\{([^\n]{1,60}?)\}")
 _BRACKETED = re.compile(r"\([^()\n]{1,200}\)")
 _NO_RESULT = re.compile(r"~~[^\n~]{1,120}~~|\b\d\d?:\d\d\b")  # struck out, or a time of day
-_LATEX = {"{,}": ",", "\\times": "*", "\\cdot": "*", "\\div": "/", "\\approx": "~", "·": "*"}
+_LATEX = {"\\times": "*", "\\cdot": "*", "\\div": "/", "\\approx": "~", "·": "*"}
 _STRESS = "\x02"
 _REACH = 40
 
@@ -51,23 +46,18 @@ class Figure:
     listed: frozenset[str]  # its neighbours in a plain list
 
 
-def numbers_in(text: str) -> frozenset[str]:
-    return frozenset(shortest_form(number) for number in _NUMBER.findall(in_digits(text)))
-
-
 def tidy(text: str) -> str:
     """The passage as figures_in reads it: digits for words, and one sign for all emphasis."""
     for latex, sign in _LATEX.items():
         text = text.replace(latex, sign)
     text = _REFERENCE.sub("that", in_digits(_NO_RESULT.sub("", text)))
-    text = _GROUPED.sub(lambda match: re.sub(r"\D", "", match[0]), text)
     return _BOLD.sub(lambda m: f"{_STRESS}{m[2] or m[3]}\x03", text).replace("**", "")
 
 
 def figures_in(tidied: str) -> list[Figure]:
     bold = _covered(re.compile(f"{_STRESS}[^\x03]*"), tidied)
     bracketed = _covered(_BRACKETED, tidied)
-    found = list(_NUMBER.finditer(tidied))
+    found = find_numbers(tidied)
     values = [shortest_form(match[0]) for match in found]
     percent = [tidied.startswith("%", match.end()) for match in found]
     starts = [0, *(match.end() for match in found)]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from arena.reading.numbers import CARDINALS
 from arena.reading.stance.phrases import Sign
 from arena.reading.stance.signs import signs_in
 from arena.reading.stance.spelling import words_of
@@ -28,8 +29,7 @@ _CONFIDENCE = re.compile(
 )
 _EMPTY_WORDS = COMMON_WORDS | MANNERS | {"xname"}
 _DETERMINERS = frozenset({"no", "not", "such", "called", "named"})
-_NUMBERS = "two three four five six seven eight nine ten twenty thirty forty fifty hundred thousand"
-_NUMBER_WORDS = frozenset(_NUMBERS.split())
+_NUMBER_WORDS = CARDINALS.keys() - {"zero", "one"}  # those two are seldom amounts
 
 
 @dataclass(frozen=True, slots=True)
