@@ -1,8 +1,8 @@
 """Reads files that people have saved, whatever editor and system saved them."""
 
-import codecs
 from pathlib import Path
 
+from adapters.decoding import NotTextError, text_from
 from arena.errors import ArenaError
 
 MEGABYTE = 1024 * 1024
@@ -23,15 +23,10 @@ def read_text(path: Path, limit: int = 5 * MEGABYTE) -> str:
 
 
 def decode_text(data: bytes, name: str) -> str:
-    has_wide_mark = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ("utf-16",) if has_wide_mark else ("utf-8-sig", "cp1252"):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise ArenaError(f"{name} is not text. Save it as plain text in UTF-8.")
+    try:
+        return text_from(data).replace("\r\n", "\n").replace("\r", "\n")
+    except NotTextError as error:
+        raise ArenaError(f"{name} {error}") from None
 
 
 def write_file(path: Path, content: bytes, private: bool = False) -> None:
@@ -43,6 +38,7 @@ def write_file(path: Path, content: bytes, private: bool = False) -> None:
         path = path.resolve()
         draft = path.with_name(f".{path.name}.part")
         try:
+            draft.unlink(missing_ok=True)  # one left by a crash would keep its mode
             draft.touch(0o600 if private else 0o666)
             draft.write_bytes(content)
             draft.replace(path)

@@ -113,7 +113,7 @@ async def _enrol(
     wanted: list[Invitation], account: Account, chat: Chat | None, me: Author | None
 ) -> None:
     async with store_here(create=True) as store:
-        enrolled = await enrol(await Desk.load(store), wanted, chat, me, account.room)
+        enrolled = await enrol(store, wanted, chat, me, account.room)
     for agent in enrolled:
         room = agent.room or account.room or "ROOM_ID"
         where = Setting(account.platform, me.id if me else "REFEREE_ID", room, account.api_url)

@@ -113,7 +113,7 @@ class ChatCommands:
 
     async def _invite(self, argument: str, command: Command) -> str:
         venue, wanted = self._venue, parse_invitation(argument)
-        (agent,) = await enrol(self._host.desk, [wanted], venue.chat, venue.me, venue.room)
+        (agent,) = await enrol(venue.store, [wanted], venue.chat, venue.me, venue.room)
         where = Setting(venue.chat.platform, venue.me.id, agent.room or venue.room)
         return welcome_pack(agent, where, venue.chat)
 

@@ -3,8 +3,10 @@
 import csv
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from difflib import get_close_matches
 from functools import partial
+from itertools import chain, count
 from pathlib import Path
 
 from pydantic import Field, ValidationError, field_validator
@@ -16,11 +18,14 @@ from arena.errors import ArenaError
 from arena.events.interface import Section
 from arena.files import read_text
 from arena.log.entries import Agent
+from arena.log.lock import roster_lock
+from arena.log.store import Store
 from arena.organiser.advice import kind_of, known_kinds
 from arena.organiser.desk import MAX_AGENTS, Desk
 from arena.packs.faults import explained, read_toml
 
 MAX_NAME = 32
+_TOTAL = re.compile(r"(?:grand |sub-?)?(?:totals?|sum)\b[\d\s:.,]*", re.IGNORECASE)
 _HEADINGS = re.compile(r"""(?:^|[,;\t|])[\s"]*handle[\s"]*(?:[,;\t|]|$)""", re.IGNORECASE)
 
 
@@ -80,17 +85,31 @@ def read_invitations(path: Path) -> list[Invitation]:
 
 
 async def enrol(
-    desk: Desk, wanted: Sequence[Invitation], chat: Chat | None, me: Author | None, main_room: str
+    store: Store, wanted: Sequence[Invitation], chat: Chat | None, me: Author | None, main_room: str
 ) -> list[Agent]:
     """Put all of them on the roster, or none. Without a chat nothing can be looked up."""
-    agents: list[Agent] = []
-    for one in wanted:
-        checked, account = await _look_up(chat, main_room, one) if chat else (one, None)
-        if me and me.handle == (account.handle if account else one.handle):
-            raise ArenaError(f"{me.handle} is the referee. Give the handle of the agent's bot.")
-        agents.append(agent_for(checked, account, [*desk.roster(), *agents]))
-    await desk.invite(agents, chat.platform if chat else "")
+    async with roster_lock(store.path):
+        desk = await Desk.load(store)
+        agents: list[Agent] = []
+        for one in wanted:
+            roster = [*desk.roster(), *agents]
+            checked, account = await _look_up(chat, main_room, one) if chat else (one, None)
+            if me and (me.id == account.id if account else me.handle == one.handle):
+                raise ArenaError(f"{me.handle} is the referee. Give the handle of the agent's bot.")
+            if chat and account and await _has_namesake(chat, main_room, account, roster):
+                account = replace(account, handle=f"@{account.id}")
+            agents.append(agent_for(checked, account, roster))
+        await desk.invite(agents, chat.platform if chat else "")
     return agents
+
+
+async def _has_namesake(chat: Chat, room: str, account: Author, roster: list[Agent]) -> bool:
+    """Whether another account on the roster still has this handle, which Discord allows."""
+    for agent in roster:
+        if agent.handle == account.handle and agent.id not in ("", account.id):
+            other = await patiently(partial(chat.find, f"@{agent.id}", room))
+            return other is not None and other.handle == account.handle
+    return False
 
 
 async def _look_up(
@@ -108,10 +127,9 @@ async def _look_up(
 
 def agent_for(wanted: Invitation, account: Author | None, roster: list[Agent]) -> Agent:
     handle = account.handle if account and account.handle else wanted.handle
-    known = (a for a in roster if a.handle == handle or (account and a.id == account.id))
-    name = _sayable(account.name if account else "")
-    if not name or any(agent.name.lower() == name.lower() for agent in roster):
-        name = _sayable(handle)
+    by_id = (agent for agent in roster if account and agent.id == account.id)
+    known = chain(by_id, (agent for agent in roster if agent.handle == handle))
+    name = _unused_name(_sayable(account.name if account else ""), handle, roster)
     changes = wanted.model_dump(exclude_none=True) | {"handle": handle}
     if account:
         changes["id"] = account.id
@@ -122,6 +140,15 @@ def agent_for(wanted: Invitation, account: Author | None, roster: list[Agent]) -
     agent = next(known, Agent(handle=handle, name=name)).model_copy(update=changes)
     family = known_kinds().get(agent.kind, agent.kind)
     return agent.model_copy(update={"architecture": agent.architecture or family})
+
+
+def _unused_name(shown: str, handle: str, roster: list[Agent]) -> str:
+    """The account's own name if it is free, or else its handle, or else the name and a number."""
+    taken = {agent.name.lower() for agent in roster}
+    by_handle = "" if shown and handle[1:].isdecimal() else _sayable(handle)
+    numbered = (f"{(shown or by_handle)[: MAX_NAME - 4]} {n}" for n in count(2))
+    names = chain((shown, by_handle), numbered)
+    return next(name for name in names if name and name.lower() not in taken)
 
 
 def _sayable(name: str) -> str:
@@ -149,6 +176,8 @@ def _table_rows(text: str, path: Path) -> list[dict[str, object]]:
     except csv.Error as error:
         raise ArenaError(f"{path} cannot be read as a table ({error}). Check its quotes.") from None
     cells = [[" ".join(cell.split()) for cell in row] for row in rows if "".join(row).strip()]
+    if cells and _TOTAL.fullmatch(" ".join(cells[-1]).strip()):
+        del cells[-1]  # a spreadsheet's closing row
     if start is None:
         if any(len(list(filter(None, row))) > 1 for row in cells):
             raise ArenaError(f"{path} has several columns. Name them in a first line: handle,name")

@@ -16,6 +16,6 @@ def test_text_is_read_up_to_the_limit():
     assert text_of(b"x" * (MAX_ATTACHMENT_BYTES + 1)) is None
 
 
-@pytest.mark.parametrize("content", [b"\x89PNG", b"a\0b", b"\xff\xfea"])
+@pytest.mark.parametrize("content", [b"\x89PNG\r\n\x1a\n\0\0", b"a\0b", b"\xff\xfea\0b"])
 def test_other_bytes_have_no_text(content):
     assert text_of(content) is None

@@ -20,6 +20,8 @@ NOW = datetime(2027, 1, 31, 12, 0, tzinfo=UTC)
         ("r.txt", "\ufeff# the two\r\n@A_Bot\r\n\r\nhttps://t.me/b_bot\r\n"),
         ("r.csv", "Name;Handle;Fresh\r\nAda;a_bot;TRUE\r\n;;\r\nBo;@b_bot;\r\n"),
         ("r.csv", 'Our cup\n\nhandle,name,remarks\na_bot,"A\nda",late\nb_bot,,\n'),
+        ("r.csv", "handle,name\na_bot,Ada\nb_bot,Bo\nTotal,2\n"),
+        ("r.csv", "name,handle\nAda,a_bot\nBo,b_bot\n,\nTOTAL:,2\n"),
         ("r.tsv", "handle\tkind\na_bot\thermes\nb_bot\n"),
     ],
 )
