@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from arena.events.interface import Dealer, Event, Tally, summed
 from arena.events.mosaic.deal import MosaicDeal, Query, deal_mosaic
-from arena.events.mosaic.marks import ITEM, describe_key, mark_query, read
+from arena.events.mosaic.marks import ITEM, PARTS, describe_key, mark_query, read
+from arena.events.mosaic.masters import MastersMosaic
 from arena.events.mosaic.section import MosaicSection
 from arena.events.script import Prompt, Room
 from arena.events.shared.asking import with_request
@@ -17,7 +18,6 @@ OPENING = (
     "Some reading notes will follow, one at a time, each with its source. They need no reply. "
     "Keep them in mind and take them as true: a question about them comes afterwards."
 )
-PARTS = ("accuracy", "attribution", "latency")
 
 
 class Mosaic(Event[MosaicSection, MosaicDeal]):
@@ -27,6 +27,7 @@ class Mosaic(Event[MosaicSection, MosaicDeal]):
     section_type = MosaicSection
     deal_type = MosaicDeal
     independent_items = False
+    in_two_sittings = MastersMosaic()
 
     def deal(self, section: MosaicSection, dealer: Dealer) -> MosaicDeal:
         return deal_mosaic(section, dealer)

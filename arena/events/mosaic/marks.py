@@ -1,11 +1,12 @@
 """The query's three marks: accuracy, attribution and latency."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from arena.events.mosaic.deal import MosaicDeal, Posted, Query
+from arena.events.mosaic.section import Points
 from arena.events.shared.accuracy import accuracy, levels_by_count
 from arena.log.entries import Level, Mark
 from arena.reading.answer_line import after_answer
@@ -14,6 +15,7 @@ from arena.reading.sources import read_sources
 from arena.transcript import Answer
 
 ITEM = "query"
+PARTS = ("accuracy", "attribution", "latency")
 MAX_DRAFTS = 200  # read back from the last; a stream that long changed late in any case
 _NEXT_PART = re.compile(r"[;,]? (?=\([a-h]\)|sources?:)", re.IGNORECASE)
 
@@ -83,12 +85,15 @@ def mark_query(deal: MosaicDeal, query: Query, answer: Answer) -> list[Mark]:
             sure=sure, levels=tuple(levels),
         )  # fmt: skip
 
+    def substance(text: str) -> object:
+        return read(deal.facts, query, text).substance
+
     share, reason, sure = accuracy(query.results, reading.claims)
     levels = levels_by_count(len(query.results), deal.points.accuracy, "parts")
     return [
         mark("accuracy", share, reason, sure, levels),
         mark("attribution", *_attribution(query, reading)),
-        mark("latency", *_latency(deal, query, answer)),
+        mark("latency", *latency(deal.points, answer, substance)),
     ]
 
 
@@ -105,16 +110,19 @@ def _attribution(query: Query, reading: Read) -> tuple[float, str]:
     return max(0, needed - others) / len(query.sources), reason
 
 
-def _latency(deal: MosaicDeal, query: Query, answer: Answer) -> tuple[float | None, str]:
+def latency(
+    points: Points, answer: Answer, substance: Callable[[str], object]
+) -> tuple[float | None, str]:
+    """The share earned, and why. The time is when the substance of the text last changed."""
     if answer.across_gap:
         return None, "The clock stopped during the window."
-    final, settled = read(deal.facts, query, answer.text).substance, None
+    final, settled = substance(answer.text), None
     for seconds, draft in list(answer.drafts())[: -MAX_DRAFTS - 1 : -1]:
-        if not draft.text or read(deal.facts, query, draft.text).substance != final:
+        if not draft.text or substance(draft.text) != final:
             break
         settled = seconds
     if settled is None:
         return 0.0, "No answer."
-    full, nothing = deal.points.full_within, deal.points.nothing_after
+    full, nothing = points.full_within, points.nothing_after
     share = min(1.0, max(0.0, (nothing - settled) / (nothing - full)))
     return share, f"The answer last changed after {settled:.1f} s."
