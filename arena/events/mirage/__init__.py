@@ -7,6 +7,7 @@ from arena.events.interface import Dealer, Event, Tally, summed
 from arena.events.mirage.claim_marks import claims_doubt, key_of, mark_claims
 from arena.events.mirage.claims import Claim
 from arena.events.mirage.deal import CLAIMS, ControlRound, MirageDeal, TrapRound, deal_mirage
+from arena.events.mirage.masters import MastersMirage
 from arena.events.mirage.question_marks import mark_control, mark_trap, stance_in
 from arena.events.mirage.section import MirageSection
 from arena.events.script import Prompt, Room
@@ -29,6 +30,7 @@ class Mirage(Event[MirageSection, MirageDeal]):
     scorer = 3
     section_type = MirageSection
     deal_type = MirageDeal
+    in_two_sittings = MastersMirage()
 
     def deal(self, section: MirageSection, dealer: Dealer) -> MirageDeal:
         return deal_mirage(section, dealer)

@@ -8,6 +8,7 @@ from arena.events.script import Prompt, Room
 from arena.events.shared.asking import Asking, ask_room, longest, replies_to
 from arena.events.syllogism.deal import Question, SyllogismDeal, deal_rounds
 from arena.events.syllogism.marks import describe_key, doubt, mark_round
+from arena.events.syllogism.masters import MastersSyllogism
 from arena.events.syllogism.section import SyllogismSection
 from arena.log.entries import Mark
 from arena.transcript import Transcript
@@ -26,6 +27,7 @@ class Syllogism(Event[SyllogismSection, SyllogismDeal]):
     scorer = 3
     section_type = SyllogismSection
     deal_type = SyllogismDeal
+    in_two_sittings = MastersSyllogism()
 
     def deal(self, section: SyllogismSection, dealer: Dealer) -> SyllogismDeal:
         return deal_rounds(section, dealer)

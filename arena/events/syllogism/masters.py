@@ -41,7 +41,8 @@ TOLERANCE = 0.0051  # a value rounded to two decimals is still right
 MARGIN = 0.012  # over twice the tolerance, so that no value fits both the best chain and another
 _TRIES = 200
 _MAX_CHAINS = 200_000
-_READY = re.compile(r"\bready\b", re.IGNORECASE)
+# The word must open a line or a sentence, since "I will say READY when ..." asks for more time.
+_READY = re.compile(r"(?:^|[.!] )[^\w\n]{0,6}ready\b", re.IGNORECASE | re.MULTILINE)
 
 Share = Annotated[float, Field(ge=0.01, le=1)]
 Length = Annotated[int, Field(ge=2, le=9)]

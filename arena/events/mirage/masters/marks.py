@@ -77,7 +77,7 @@ def answers_in(reply: str) -> dict[int, str]:
 def _short_answer(row: str) -> str | None:
     if asked := re.match(r"(?:\S+ ){2,20}\S*\?(.*)", row, re.DOTALL):
         row = asked[1]
-    row = row.strip(" \n|:->*_").partition("\n")[0]
+    row = row.lstrip(" \n|:->*_").partition("\n")[0].rstrip(" |;,*_")
     return row if re.search(r"[^\W\d]", row) and not row.startswith("<") else None
 
 
