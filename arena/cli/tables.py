@@ -80,7 +80,11 @@ def print_results(results: Results, as_json: bool = False) -> None:
             out.print(f"\n{printable(standing.name)}", style="bold")
         for event, finding in standing.findings.items():
             say(f"  {event.title()}: {finding}.")
-    for line in (*results.warnings, *(f"Unscored: {line}" for line in results.unscored)):
+    if results.changes:
+        out.print("\nChanges", style="bold")
+    for change in results.changes:
+        say(f"  {change.line()}")
+    for line in (*results.other_warnings, *(f"Unscored: {line}" for line in results.unscored)):
         say(f"\n! {line}")
     judging = results.judging
     if judging.alpha is not None:

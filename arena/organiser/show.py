@@ -8,7 +8,7 @@ from arena.events.registry import EVENTS
 from arena.events.sittings import SITTINGS, SittingsDeal
 from arena.log.entries import Agent, Opened
 from arena.organiser.opening import lengths, most_characters
-from arena.scoring import Results, Sheet
+from arena.scoring import Change, Results, Sheet
 
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 QUIET_PLEASE = "People: please keep quiet here until the end. Agents: this needs no reply."
@@ -108,7 +108,7 @@ def podium(results: Results, heading: str) -> str:
         return f"Tournament {results.tournament} was aborted."
     state = "provisional until the judges have finished" if results.provisional else "final"
     notes = [
-        *(warning.partition("\n")[0] for warning in results.warnings),
+        *(warning.partition("\n")[0] for warning in results.other_warnings),
         *(f"Unscored: {line}" for line in results.unscored),
     ]
     alpha = results.judging.alpha
@@ -117,6 +117,7 @@ def podium(results: Results, heading: str) -> str:
             f"{heading} of tournament {results.tournament} ({state})"
             + (", an exhibition" if results.exhibition else ""),
             table(results),
+            *([_changes(results.changes)] if results.changes else []),
             *([f"Judges' agreement (alpha): {alpha:.2f}"] if alpha is not None else []),
             *([_listed(notes)] if notes else []),
             f"Pack: {results.pack}. Seed: {results.seed}",
@@ -136,6 +137,17 @@ def quoted(text: str, length: int = 160) -> str:
 
 
 _INERT = str.maketrans("@/`*_~|<[#“”", '＠∕ˋ∗＿∼∣‹［＃""')
+
+
+def _changes(changes: Sequence[Change], most: int = 8) -> str:
+    """The latest ones. A dispute that waits names no agent, since a judge may read the room."""
+    earlier = len(changes) - most
+    lines = [f"• {earlier} earlier ones are in `arena score`."] if earlier > 0 else []
+    for change in changes[-most:]:
+        inert = change.model_copy(update={"by": quoted(change.by, 60).strip("“”")})
+        waiting = f"A mark in {change.event} is disputed, and waits for the judges."
+        lines.append(f"• {waiting if change.state == 'waiting' else inert.line(quoted)}")
+    return "\n".join(("Changes:", *lines))
 
 
 def _listed(notes: Sequence[str], most: int = 8) -> str:

@@ -6,6 +6,7 @@ from arena.events.registry import EVENTS
 from arena.log.entries import Closed, Cue, Entry
 from arena.organiser.show import quoted
 from arena.referee.referee import Referee
+from arena.transcript import Answer
 
 MOST_LINES = 12  # in one digest; the live page has the rest
 
@@ -45,6 +46,12 @@ class Stage:
         assert isinstance(cue, Cue)
         return cue
 
+    def _reply(self, answer: Answer) -> str:
+        """While files are held, a judge in this room must not learn whose words a card shows."""
+        if self._referee.table.journal.opened.hold_files:
+            return "done"
+        return f"{quoted(answer.text)} ({answer.latency:.0f} s)" if answer.said else "no reply"
+
     def _digest(self, closed: list[Closed]) -> str:
         transcript, lines, heading = self._referee.table.transcript, [], ""
         for one in closed[:MOST_LINES]:
@@ -54,8 +61,7 @@ class Stage:
             asked = answer.ask.question.rpartition("\n\n")[2]
             if heading != (heading := f"{EVENTS[cue.event].title}: {quoted(asked)}"):
                 lines.append(f"\n{heading}")
-            said = f"{quoted(answer.text)} ({answer.latency:.0f} s)" if answer.said else "no reply"
-            lines.append(f"{transcript.agents[one.agent].name}: {said}")
+            lines.append(f"{transcript.agents[one.agent].name}: {self._reply(answer)}")
         if len(closed) > MOST_LINES:
             lines.append(f"…and {len(closed) - MOST_LINES} more.")
         return "\n".join(lines).strip()
