@@ -9,29 +9,36 @@ import pytest
 from arena.events.registry import EVENTS
 from arena.judging.cards import cards_of
 from arena.log.entries import Agent
+from arena.log.journal import Journal
 from arena.log.store import open_store
 from arena.organiser.amending import remarked
 from arena.organiser.desk import Desk
-from arena.organiser.transfer import import_log
+from arena.organiser.transfer import export_log, import_log
+from arena.organiser.verifying import verify
 from arena.packs import deal_pack, load_pack
 from arena.scoring import Sheet, results_of
 from arena.web.exports import as_html
 
-FORMATS = sorted((Path(__file__).parent / "fixtures").glob("format-*"))
+FORMATS = sorted((Path(__file__).parent / "fixtures").glob("*/"))
 pytestmark = pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)
 
 
 async def test_the_database_and_the_export_open_to_the_same_results(folder, tmp_path):
     shutil.copy(folder / "arena.sqlite", tmp_path / "old.db")
     export = (folder / "tournament.jsonl").read_text("utf-8")
+    expected = json.loads((folder / "results.json").read_text())
     async with open_store(tmp_path / "old.db") as old, open_store(tmp_path / "new.db") as new:
-        assert await import_log(new, export, "export") == (1, export.count("\n"))
+        log = verify(export, "export", expected.get("digest"))
+        assert not log.unfinished
+        assert await import_log(new, log, "export") == (1, export.count("\n"))
         entries, desk = await old.read(1), await Desk.load(old)
-        assert entries == await new.read(1)
+        assert entries[: len(log.entries)] == await new.read(1)
+        for store in (old, new):
+            assert (await export_log(await Journal.load(store, 1))).decode() == export
         assert Sheet(await old.read(2)).status == "aborted"
     assert [agent.name for agent in desk.roster()] == ["Lumen", "Tinker"]
     assert desk.scheduled.plan.pack == "ranked"
-    expected, sheet = json.loads((folder / "results.json").read_text()), Sheet(entries)
+    sheet = Sheet(entries)
     assert results_of(1, sheet).model_dump(mode="json", include=set(expected)) == expected
     assert {mark.id for mark in remarked(entries)} <= sheet.marks.keys()
     assert cards_of(entries, sheet)

@@ -13,6 +13,7 @@ from arena.log.entries import Aborted, Mark
 from arena.log.journal import Journal
 from arena.log.lock import sole_user
 from arena.organiser import amending
+from arena.organiser.closing import seal_if_due
 from arena.organiser.records import find
 from arena.scoring import Sheet, results_of
 
@@ -41,6 +42,7 @@ def rescore(
             applied = bool(news) and (apply or (asks and typer.confirm("Apply this?", err=True)))
             if applied:
                 await journal.append(*amending.rescoring(journal.entries, news, reason))
+                await seal_if_due(journal)
                 await context.post_news_if_possible(store, journal.tournament)
         if as_json:
             changes = [_change(sheet.marks.get(mark.id), mark) for mark in news]
@@ -107,6 +109,7 @@ def abort(number: Id = None) -> None:
                 if Sheet(journal.entries).status != "unfinished":
                     raise ArenaError(f"Tournament {journal.tournament} is over already.")
                 await journal.append(Aborted(reason="the organiser gave it up."))
+                await seal_if_due(journal)
         say(f"Tournament {journal.tournament} is aborted. Its log and marks are kept.")
 
     context.run(give_up())
@@ -117,6 +120,7 @@ def _amend(number: int | None, change: Callable[[Journal], Awaitable[None]]) -> 
         async with store_here() as store:
             journal = _ended(await find(store, number))
             await change(journal)
+            await seal_if_due(journal)
             print_results(results_of(journal.tournament, Sheet(journal.entries)))
             await context.post_news_if_possible(store, journal.tournament)
 

@@ -35,6 +35,7 @@ COMMANDS = (
     ("report", "report", "Compare agents over many tournaments."),
     ("export", "transfer", "Write a tournament to a file."),
     ("import", "transfer", "Read an exported log."),
+    ("verify", "transfer", "Check an exported log against the posted digest."),
     ("pack", "pack", "Start, check or show a pack."),
     ("grade", "grade", "Read replies outside a tournament."),
     ("bot", "bot", "Compete with a bare language model."),

@@ -17,6 +17,7 @@ from arena.errors import ArenaError
 from arena.judging.model import ask_model
 from arena.judging.panel import Panel
 from arena.judging.sheets import import_sheets, write_sheets
+from arena.organiser.closing import seal_if_due
 from arena.organiser.records import find
 from arena.scoring import JUDGES, results_of
 from arena.web.address import listen, root_url
@@ -81,6 +82,7 @@ def judge(
                 return
             if serves and panel.sheet.provisional:
                 await _serve(panel, host, port, new_links)
+            await seal_if_due(panel.journal)
             results = results_of(panel.journal.tournament, panel.sheet)
             say(_progress(panel) if results.provisional else "Judging is over.")
             print_results(results)

@@ -57,21 +57,26 @@ def print_wide(renderable: RenderableType) -> None:
     (out if out.is_terminal else Console(width=200, markup=False, emoji=False)).print(renderable)
 
 
-def print_results(results: Results, as_json: bool = False) -> None:
+def print_results(results: Results, as_json: bool = False, title: str = "") -> None:
+    """`title` stands in for the number of a tournament that is in no database."""
     if as_json:
         print_json(results.model_dump(mode="json"))
         return
     if results.purpose == "roll_call":
         say(
             "\n! ".join(
-                (f"{results.tournament} is a roll call, with no scores.", *results.warnings)
+                (
+                    f"{title or results.tournament} is a roll call, with no scores.",
+                    *results.warnings,
+                )
             )
         )
         return
     finished = "provisional" if results.provisional else "final"
     state = finished if results.status == "finished" else results.status
     facts = [state, *["exhibition"] * results.exhibition, f"pack {results.pack}"]
-    out.print(f"\nTournament {results.tournament}", style="bold", end="")
+    name = printable(title) or f"Tournament {results.tournament}"
+    out.print(f"\n{name}", style="bold", end="")
     say(f" ({', '.join(facts)}, seed {'sealed' if results.seed is None else results.seed})\n")
     if results.events:
         print_wide(standings_table(results.standings))
@@ -80,6 +85,13 @@ def print_results(results: Results, as_json: bool = False) -> None:
             out.print(f"\n{printable(standing.name)}", style="bold")
         for event, finding in standing.findings.items():
             say(f"  {event.title()}: {finding}.")
+    _print_record(results)
+    if results.status == "finished" and results.provisional and not title:
+        say(f"\nIt turns final when three people have judged it: arena judge {results.tournament}")
+
+
+def _print_record(results: Results) -> None:
+    """All that must be said beside the standings."""
     if results.changes:
         out.print("\nChanges", style="bold")
     for change in results.changes:
@@ -92,8 +104,8 @@ def print_results(results: Results, as_json: bool = False) -> None:
     for one in judging.widest:
         values = ", ".join(f"{value:g}" for value in one.values)
         say(f"  They differ on {one.agent}, {one.event} {one.item} {one.part}: {values}")
-    if results.status == "finished" and results.provisional:
-        say(f"\nIt turns final when three people have judged it: arena judge {results.tournament}")
+    if results.digest:
+        say(f"\nDigest: {results.digest}")
 
 
 def print_explanation(standing: Standing, sheet: Sheet, entries: Sequence[Entry]) -> None:

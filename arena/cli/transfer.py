@@ -9,10 +9,12 @@ import typer
 
 from arena.cli import context
 from arena.cli.context import Id, refuse_to_overwrite_our_own, say, store_here, tell
+from arena.cli.tables import print_results
 from arena.errors import ArenaError
 from arena.files import read_text, write_file
 from arena.organiser.records import find
-from arena.organiser.transfer import MAX_IMPORT_BYTES, as_jsonl, import_log
+from arena.organiser.transfer import MAX_IMPORT_BYTES, export_log, import_log
+from arena.organiser.verifying import Verified, verify
 from arena.scoring import Sheet
 from arena.web.exports import as_csv, as_html, as_inspect, inspect_name
 
@@ -31,6 +33,11 @@ _SUFFIXES = {
     Format.INSPECT: ".json",
 }
 _WRITERS = {Format.HTML: as_html, Format.CSV: as_csv, Format.INSPECT: as_inspect}
+
+LogFile = Annotated[Path, typer.Argument(help="An export in the jsonl format.")]
+Digest = Annotated[
+    str | None, typer.Option(help="The digest that the referee posted with the latest results.")
+]
 
 
 def export(
@@ -52,11 +59,12 @@ def export(
     async def write() -> None:
         async with store_here() as store:
             journal = await find(store, number)
+            log = await export_log(journal) if chosen == Format.JSONL else b""
         entries, shown = journal.entries, journal.tournament
         usual = f"tournament-{shown}{_SUFFIXES[chosen]}"
         path = out or Path(inspect_name(shown, entries) if chosen == Format.INSPECT else usual)
         refuse_to_overwrite_our_own(path)
-        content = _WRITERS[chosen](shown, entries) if chosen in _WRITERS else as_jsonl(entries)
+        content = _WRITERS[chosen](shown, entries) if chosen in _WRITERS else log
         if str(path) == "-":
             sys.stdout.buffer.write(content)
         else:
@@ -68,16 +76,38 @@ def export(
     context.run(write())
 
 
-def import_(file: Annotated[Path, typer.Argument(help="An export in the jsonl format.")]) -> None:
-    """Read an exported log, after checking it against the hash that was posted before play."""
-    text = read_text(file, MAX_IMPORT_BYTES)
+def import_(file: LogFile, digest: Digest = None) -> None:
+    """Read an exported log, after the checks of `arena verify`. An unfinished one is taken too."""
+    log = verify(read_text(file, MAX_IMPORT_BYTES), str(file), digest)
 
     async def read() -> None:
         async with store_here(create=True) as store:
-            number, new = await import_log(store, text, str(file))
+            number, new = await import_log(store, log, str(file))
+        _print_findings(log)
         if new:
-            say(f"Imported {new} entries as tournament {number}. Its hash matches its deal.")
+            say(f"Imported {new} entries as tournament {number}. {log.unfinished}".strip())
         else:
             say(f"It is here already, as tournament {number}. Nothing was added.")
 
     context.run(read())
+
+
+def verify_(file: LogFile, digest: Digest = None) -> None:
+    """Check that an exported log is whole and unchanged, and that its marks follow from it.
+
+    It needs no database. The exit status is 1 if a check fails or the log is unfinished.
+    """
+    log = verify(read_text(file, MAX_IMPORT_BYTES), str(file), digest)
+    if log.unfinished:
+        _print_findings(log)
+        raise ArenaError(f"{file} is not a whole log. {log.unfinished} Ask for a later export.")
+    print_results(log.results, title=str(file))
+    say("")
+    _print_findings(log)
+    passed = "It is the record that was posted." if digest else "It agrees with itself."
+    say(f"{file} passes every check that could be made. {passed}")
+
+
+def _print_findings(log: Verified) -> None:
+    for heading, lines in (("Checked:", log.checked), ("Not checked:", log.unchecked)):
+        say("\n- ".join((heading, *lines)) + "\n")

@@ -1,8 +1,9 @@
 """Every event, in the order in which results show them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+from arena.errors import ArenaError
 from arena.events.forge import Forge
 from arena.events.interface import Event
 from arena.events.marathon import Marathon
@@ -24,7 +25,17 @@ _ALL: tuple[Event[Any, Any], ...] = (
 EVENTS = {event.name: event for event in _ALL}
 
 
+def check_known(names: Iterable[str]) -> None:
+    """A log may come from a version that has more events. Its totals here would be wrong."""
+    if unknown := [name for name in names if name not in EVENTS]:
+        raise ArenaError(
+            f"The tournament has an event, {unknown[0][:40]!r}, that this version of The Claw "
+            "Games does not know. Open it with the version that played it, or a newer one."
+        )
+
+
 def event_named(name: str, two_sittings: bool) -> Event[Any, Any]:
+    check_known([name])
     event = EVENTS[name]
     return event.in_two_sittings if two_sittings and event.in_two_sittings else event
 

@@ -19,6 +19,8 @@ class Storage(Protocol):
 
     async def read(self, tournament: int, after: int = 0) -> list[Entry]: ...
 
+    async def lines(self, tournament: int) -> list[str]: ...
+
 
 class Journal:
     def __init__(self, store: Storage, tournament: int) -> None:
@@ -50,12 +52,22 @@ class Journal:
     async def append(self, *entries: Entry, cursor: Cursor | None = None) -> list[Entry]:
         """Return the entries as stored, without those that the log already had."""
         stamp = {"at": datetime.now(UTC), "t": round(self.now(), 3)}
-        stamped = [entry.model_copy(update=stamp) for entry in entries]
-        stored = await self._store.append(self.tournament, stamped, cursor)
+        stamped = (entry.model_copy(update=stamp) for entry in entries)
+        return await self.append_as_timed(*stamped, cursor=cursor)
+
+    async def append_as_timed(self, *entries: Entry, cursor: Cursor | None = None) -> list[Entry]:
+        """The entries keep the `at` and `t` that they have."""
+        stored = await self._store.append(self.tournament, entries, cursor)
         if stored and stored[0].n > len(self.entries) + 1:
             await self.catch_up()
         self._take(stored)
         return stored
+
+    async def stored_lines(self) -> list[str]:
+        """Each entry's JSON as it was first stored. `entries` then holds at least these."""
+        lines = await self._store.lines(self.tournament)
+        await self.catch_up()
+        return lines
 
     async def catch_up(self) -> None:
         """Take in what other processes have appended."""

@@ -1,5 +1,6 @@
 """The log in SQLite. Any number of processes may read and append."""
 
+import os
 import sqlite3
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
@@ -21,6 +22,7 @@ E = TypeVar("E", bound=Entry)
 LOCK_WAIT = 10.0  # real seconds
 # Resuming makes these again, and nothing outside acts on them, so they need not wait for the disk.
 _REMADE = (Closed, Delivery, Mark)
+_LINES = "SELECT body FROM entries WHERE tournament = ? ORDER BY n"
 _FIXES = {
     "SQLITE_FULL": "the disk is full. Free some space",
     "SQLITE_IOERR": "the disk is full or failing. Free some space or move the file",
@@ -43,6 +45,12 @@ class Cursor(NamedTuple):
     position: str
 
 
+class Merged(NamedTuple):
+    tournament: int
+    added: int  # entries
+    differs_at: int | None = None  # the first entry that differs, in which case none was added
+
+
 class Store:
     def __init__(self, path: Path, reader: aiosqlite.Connection, writer: Writer) -> None:
         self.path = path
@@ -59,6 +67,29 @@ class Store:
             assert row.lastrowid is not None
             await _insert(db, row.lastrowid, entries)
             return row.lastrowid
+
+        return await self._write(write)
+
+    async def merge(self, entries: Sequence[Entry], lines: Sequence[str]) -> Merged:
+        """Store a log from elsewhere, or what it adds to our copy, with its JSON unchanged."""
+        opened = entries[0]
+        assert isinstance(opened, Opened)
+
+        async def write(db: aiosqlite.Connection) -> Merged:
+            await db.execute("INSERT OR IGNORE INTO tournaments (uuid) VALUES (?)", (opened.uuid,))
+            ((number,),) = await db.execute_fetchall(
+                "SELECT id FROM tournaments WHERE uuid = ?", (opened.uuid,)
+            )
+            ours = list(await db.execute_fetchall(_LINES, (number,)))
+            for entry, (body,) in zip(entries, ours, strict=False):
+                if entry != self._decode(number, entry.n, body):
+                    return Merged(number, 0, entry.n)
+            rows = [
+                (number, entry.n, entry.kind, _key(entry), line)
+                for entry, line in zip(entries[len(ours) :], lines[len(ours) :], strict=True)
+            ]
+            await db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", rows)
+            return Merged(number, len(rows))
 
         return await self._write(write)
 
@@ -82,6 +113,10 @@ class Store:
             limit,
         )
         return [self._decode(tournament, n, body) for n, body in rows]
+
+    async def lines(self, tournament: int) -> list[str]:
+        """Each entry's JSON as it was first stored, whatever version wrote it."""
+        return [row[0] for row in await self._rows(_LINES, tournament)]
 
     async def skim(self, tournament: int, after: int, limit: int) -> Sequence[Entry | Skimmed]:
         """As `read`, but a message may come as only the fields that show it."""
@@ -150,11 +185,12 @@ async def open_store(path: Path, lock_wait: float = LOCK_WAIT) -> AsyncIterator[
         with _explained(path):
             _create_private(path)
             # aiosqlite's thread outlives a failed connect, so meet that failure here.
-            sqlite3.connect(path).close()
+            address = _address(path)
+            sqlite3.connect(address, uri=True).close()
             # The reader has a connection of its own so that it never sees uncommitted rows.
             db, reader = [
                 await stack.enter_async_context(
-                    aiosqlite.connect(path, isolation_level=None, timeout=lock_wait)
+                    aiosqlite.connect(address, uri=True, isolation_level=None, timeout=lock_wait)
                 )
                 for _ in range(2)
             ]
@@ -169,6 +205,16 @@ def _create_private(database: Path) -> None:
     """SQLite gives its side files the mode of the database."""
     with suppress(OSError):  # it exists already, or SQLite will say what is wrong
         database.resolve().touch(0o600, exist_ok=False)
+
+
+def _address(database: Path) -> str:
+    """Even a reader makes side files, so in a read-only folder SQLite is told that nothing changes.
+
+    That is true while there is no write-ahead file, which every writer keeps.
+    """
+    file = database.resolve()
+    is_frozen = file.exists() and not os.access(file.parent, os.W_OK)
+    return file.as_uri() + "?immutable=1" * (is_frozen and not Path(f"{file}-wal").exists())
 
 
 def _make_private(database: Path) -> None:
@@ -187,14 +233,17 @@ async def _insert(db: aiosqlite.Connection, number: int, entries: Sequence[Entry
     stored: list[Entry] = []
     for entry in entries:
         numbered = entry.model_copy(update={"n": last + len(stored) + 1})
-        key = entry.key if isinstance(entry, Heard) else None
         row = await db.execute(
             "INSERT INTO entries VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
-            (number, numbered.n, entry.kind, key, encode(numbered)),
+            (number, numbered.n, entry.kind, _key(entry), encode(numbered)),
         )
         if row.rowcount:
             stored.append(numbered)
     return stored
+
+
+def _key(entry: Entry) -> str | None:
+    return entry.key if isinstance(entry, Heard) else None
 
 
 @contextmanager

@@ -1,41 +1,87 @@
-"""What is posted once play is over: the podium, the files, final results and corrections."""
+"""What happens once play is over: the log is sealed, and the results and files are posted.
+
+The log is sealed when play ends, when the result turns final, and after each change to it, but not
+for every verdict on the way. Any process may seal. The one that holds the bot then posts the
+results as they stood at the latest seal, with its digest.
+"""
 
 import asyncio
+from collections.abc import Sequence
+from itertools import count
 
 from adapters.chat import ChatError
-from arena.log.entries import Noted
+from arena.log.entries import (
+    Aborted,
+    Corrected,
+    Cue,
+    Delivery,
+    Disputed,
+    Entry,
+    Finished,
+    Mark,
+    Noted,
+    Sealed,
+    Unscored,
+)
+from arena.log.journal import Journal
+from arena.log.seals import POSTING, digests, last_seal, seal_after
 from arena.organiser import show
-from arena.organiser.transfer import as_jsonl
+from arena.organiser.transfer import export_log
 from arena.organiser.venue import Venue
-from arena.packs.loading import digest_of
 from arena.referee.referee import Referee
-from arena.scoring import Results
+from arena.referee.together import together
+from arena.scoring import Results, Sheet, results_of
 
 MAX_FILE_BYTES = 8 * 1024 * 1024  # under what both platforms take
+_NEWS = (Finished, Aborted, Disputed, Corrected, Unscored, Mark)
+# It follows each seal that is made here. An imported log ends with its seal, and is not posted.
+_TO_POST = Noted(topic="sealed", text="")
 
 
-async def post_news(venue: Venue, referee: Referee, results: Results) -> None:
-    """Post whatever the main room has not been told yet."""
-    opened, ledger = referee.table.journal.opened, referee.table.ledger
+async def seal_if_due(journal: Journal) -> None:
+    """It tries again if another process appended while the digest was worked out."""
+    while journal.opened.events:
+        lines = await journal.stored_lines()
+        entries = journal.entries[: len(lines)]
+        if not _has_news(entries):
+            return
+        digest = digests(lines, [len(lines)])[len(lines)]
+        seal = seal_after(entries[-1], digest)
+        await journal.append_as_timed(
+            seal, _TO_POST.model_copy(update={"at": seal.at, "t": seal.t})
+        )
+
+
+async def post_news(venue: Venue, referee: Referee) -> bool:
+    """Post whatever the rooms have not been told yet. Return whether the results are out."""
+    journal, ledger = referee.table.journal, referee.table.ledger
     await referee.resume()
     referee.table.clock.release("connection")
+    await seal_if_due(journal)
+    if isinstance(journal.entries[-1], Sealed):
+        return True
+    opened, seal = journal.opened, last_seal(journal.entries)
+    results = results_of(journal.tournament, Sheet(journal.entries[: seal.n if seal else None]))
+    own_rooms = [r for r in dict.fromkeys(a.room for a in opened.agents) if r != opened.room]
     if results.status == "aborted":
-        text = f"Tournament {results.tournament} has been stopped. This needs no reply."
-        await referee.announce("aborted", opened.room, text)
+        text = show.stopped(results)
+        await together(referee.announce("aborted", r, text) for r in (opened.room, *own_rooms))
     elif opened.events:
-        await _post_results(referee, results)
+        if seal and not await _post_results(referee, results, seal, own_rooms):
+            return False
         held = opened.hold_files and results.provisional
         if not held and ("files", "") not in ledger.noted:
             await post_files(venue, referee)
+    return True
 
 
 async def post_files(venue: Venue, referee: Referee) -> str:
     """Return what went wrong, if anything did."""
     journal = referee.table.journal
-    number, entries = journal.tournament, journal.entries[:]
-    files = {f"tournament-{number}.jsonl": as_jsonl(entries)}
+    number = journal.tournament
+    files = {f"tournament-{number}.jsonl": await export_log(journal)}
     if venue.replay_page:
-        page = await asyncio.to_thread(venue.replay_page, number, entries)
+        page = await asyncio.to_thread(venue.replay_page, number, journal.entries[:])
         files = {f"tournament-{number}.html": page, **files}
     problem = ""
     for name, content in files.items():
@@ -49,13 +95,50 @@ async def post_files(venue: Venue, referee: Referee) -> str:
     return problem
 
 
-async def _post_results(referee: Referee, results: Results) -> None:
-    """Again when they turn final or are corrected, but not for every verdict on the way."""
-    room, table = referee.table.journal.opened.room, referee.table
-    told = [step for step in table.ledger.steps["", room, ""] if step.startswith("results/")]
-    corrections = sum(entry.kind in ("corrected", "unscored") for entry in table.journal.entries)
-    totals = [] if results.provisional else [one.total for one in results.standings]
-    state = digest_of([corrections, totals])[:12]
-    step = told[-1] if told and told[-1].endswith(state) else f"results/{len(told)}/{state}"
-    heading = "Results" if step.startswith("results/0/") else "Updated results"
-    await referee.announce(step, room, show.podium(results, heading))
+def _has_news(entries: Sequence[Entry]) -> bool:
+    """Since the last seal. In a log from before there were seals, since the last podium."""
+    seal = last_seal(entries)
+    since = entries[seal.n if seal else _last_podium(entries) :]
+    if all(isinstance(entry, POSTING) for entry in since):
+        return False
+    sheet = Sheet(entries)
+    has_news = not sheet.provisional or any(isinstance(entry, _NEWS) for entry in since)
+    return has_news and sheet.status != "unfinished"
+
+
+def _last_podium(entries: Sequence[Entry]) -> int:
+    """The number of the last cue with results that reached the room, or 0."""
+    podiums = {e.n for e in entries if isinstance(e, Cue) and e.step.startswith("results/")}
+    posted = {e.cue for e in entries if isinstance(e, Delivery) and e.outcome == "posted"}
+    return max(podiums & posted, default=0)
+
+
+async def _post_results(
+    referee: Referee, results: Results, seal: Sealed, own_rooms: Sequence[str]
+) -> bool:
+    """A room of an agent's own hears the first results only, as its closing word."""
+    journal = referee.table.journal
+    is_first = not _last_podium(journal.entries[: seal.n])
+    podium = show.podium(results, "Results" if is_first else "Updated results")
+    posts = [(f"results/{seal.n}", journal.opened.room, podium)]
+    posts += [("closing", room, f"{show.FAREWELL}\n\n{podium}") for room in own_rooms if is_first]
+    in_main_room, *_ = await together(_post_unless_posted(referee, *post) for post in posts)
+    return in_main_room
+
+
+async def _post_unless_posted(referee: Referee, name: str, room: str, text: str) -> bool:
+    """A cue that has failed is never sent again, so each new attempt is a step of its own."""
+    ledger = referee.table.ledger
+
+    def has_failed(step: str) -> bool:
+        outcomes = (ledger.settled.get(cue.n) for cue in ledger.steps["", room, ""].get(step, ()))
+        return any(outcome and outcome.outcome == "failed" for outcome in outcomes)
+
+    attempt = next(n for n in count() if not has_failed(f"{name}/{n}"))
+    step = f"{name}/{attempt}"
+    is_new = step not in ledger.steps["", room, ""]
+    await referee.announce(step, room, text)
+    topic = f"unposted/{name.partition('/')[0]}/{room}"
+    if is_new and not has_failed(step) and (topic, "") in ledger.noted:
+        await referee.table.journal.append(Noted(topic=topic, text=""))  # withdraws the warning
+    return not has_failed(step)

@@ -21,6 +21,7 @@ from arena.referee.together import beside
 
 LOOK_AGAIN = 1.0  # real seconds between looks at what other processes have written
 ROOM_RETRY = 30.0
+RESULTS_RETRY = 900.0  # real seconds before results that could not be posted are tried again
 
 
 class Host:
@@ -34,6 +35,7 @@ class Host:
         self._report = report
         self._roll_call_wanted = False
         self._seen: dict[int, int] = {}  # each log's length when its news was last told
+        self._retry_at: dict[int, float] = {}  # by tournament
 
     async def run(self) -> None:
         venue = self.venue
@@ -112,9 +114,15 @@ class Host:
     async def _tell_news(self) -> None:
         """Judging and corrections happen in other processes, and show only in the log."""
         venue, lengths = self.venue, await self.venue.store.lengths()
+        for number in [n for n, when in self._retry_at.items() if when <= venue.timer.now()]:
+            del self._retry_at[number], self._seen[number]
         if lengths == self._seen:
             return
         for number in await finished(venue.store, venue.chat.platform, venue.me.id):
             if self._seen.get(number) != lengths.get(number):
-                await (await Tournament.load(venue, number)).tell_news()
+                tournament = await Tournament.load(venue, number)
+                if not await tournament.tell_news():
+                    # The failed attempt has made the log longer, which is no reason for another.
+                    lengths[number] = len(tournament.journal.entries)
+                    self._retry_at[number] = venue.timer.now() + RESULTS_RETRY
         self._seen = lengths

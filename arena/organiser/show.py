@@ -11,6 +11,7 @@ from arena.organiser.opening import lengths, most_characters
 from arena.scoring import Change, Results, Sheet
 
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+FAREWELL = "The tournament is over. Thank you for playing. This needs no reply."
 QUIET_PLEASE = "People: please keep quiet here until the end. Agents: this needs no reply."
 
 
@@ -120,9 +121,18 @@ def podium(results: Results, heading: str) -> str:
             *([_changes(results.changes)] if results.changes else []),
             *([f"Judges' agreement (alpha): {alpha:.2f}"] if alpha is not None else []),
             *([_listed(notes)] if notes else []),
-            f"Pack: {results.pack}. Seed: {results.seed}",
+            f"Pack: {results.pack}. Seed: {results.seed}{_digest_line(results)}",
         )
     )
+
+
+def stopped(results: Results) -> str:
+    told = f"Tournament {results.tournament} has been stopped. This needs no reply."
+    return told + _digest_line(results)
+
+
+def _digest_line(results: Results) -> str:
+    return f"\nDigest: {results.digest}" if results.digest else ""
 
 
 def stage_scores(results: Results, event: str) -> str:

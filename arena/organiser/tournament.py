@@ -67,9 +67,9 @@ class Tournament:
         await self.tell_news()
         return self.results()
 
-    async def tell_news(self) -> None:
-        if self.sheet.status != "unfinished":
-            await post_news(self._venue, self.referee, self.results())
+    async def tell_news(self) -> bool:
+        """Return False if there are results that could not be posted."""
+        return self.sheet.status == "unfinished" or await post_news(self._venue, self.referee)
 
     async def stand_by(self, seconds: float) -> None:
         """After play has broken off: go on listening, with the clock stopped, for a real while."""

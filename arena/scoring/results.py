@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ConfigDict, Field
 
 from arena.events.copies import COPY
-from arena.events.registry import EVENTS, event_and_deal
+from arena.events.registry import EVENTS, check_known, event_and_deal
 from arena.events.sittings import SITTINGS
 from arena.log.entries import Agent, Frozen, Mark, Purpose
 from arena.scoring.agreement import Judging, judging_of
@@ -55,6 +55,7 @@ class Results(Frozen):
     warnings: tuple[str, ...]  # they end with a line for each change
     judging: Judging
     changes: tuple[Change, ...]
+    digest: str | None  # of the log, unless it has grown since, as it does while judges work
 
     @property
     def other_warnings(self) -> tuple[str, ...]:
@@ -77,6 +78,7 @@ class Scorer:
         for mark in values.marks.values():
             if mark.part != COPY:
                 marks[mark.agent, mark.event].append(mark)
+        check_known(sheet.opened.events)
         events = [event for event in EVENTS if event in values.events]
         return _ranked([self._standing(agent, events, marks) for agent in sheet.players])
 
@@ -108,6 +110,7 @@ class Scorer:
             ),
             judging=judging,
             changes=changes,
+            digest=sheet.digest,
         )
 
     def _changes(self) -> tuple[Change, ...]:

@@ -34,9 +34,11 @@ from arena.log.entries import (
     Noted,
     Opened,
     Reconvened,
+    Sealed,
     Unscored,
     Verdict,
 )
+from arena.log.seals import POSTING
 from arena.scoring.changes import Kind
 
 JUDGES = ("1", "2", "3")
@@ -92,6 +94,7 @@ class Sheet:
         # The values before each run of entries that belong to one amendment, or to none.
         self.turns: list[tuple[Amendment | None, Values]] = []
         self.has_been_final = False
+        self.digest: str | None = None  # of the log, unless more has happened since it was sealed
         self.declarations: dict[str, JudgeDeclared] = {}
         self.judging_closed = False
         self.unscored: dict[tuple[str, str], str] = {}  # reasons, by event and item
@@ -194,6 +197,8 @@ class Sheet:
         return Counted(mark, mark.value, "rubric" if mark.judged else "machine", awaits)
 
     def feed(self, entry: Entry) -> None:
+        if self.digest and not isinstance(entry, POSTING):
+            self.digest = None
         match entry:
             case Mark():
                 self._take_mark(entry)
@@ -232,6 +237,8 @@ class Sheet:
                 self.adjourned = entry
             case Reconvened():
                 self.reconvened = entry
+            case Sealed() if entry.holds:
+                self.digest = entry.digest
             case Finished():
                 self.status = "finished"
                 self._see_if_final()

@@ -1,5 +1,6 @@
 """The commands that work on a logged tournament, a pack or a file. They run in this process."""
 
+import asyncio
 import json
 import os
 import sys
@@ -8,7 +9,10 @@ import pytest
 
 from arena.cli import main
 from arena.cli.settings import load_settings
-from arena.log.entries import Mark, Message
+from arena.events.registry import EVENTS
+from arena.log.codec import encode
+from arena.log.entries import Mark, Message, Opened
+from arena.log.store import open_store
 from arena.organiser.transfer import as_jsonl
 from tests.support.command_line import Outcome
 from tests.support.games import finished_log
@@ -33,9 +37,14 @@ def arena(tmp_path, monkeypatch, capsys):
 
 @pytest.fixture
 def imported(arena, tmp_path):
+    """Puts a log into the database unchecked, so that a test may change it first."""
+
     def load(change=lambda entry: entry):
-        (tmp_path / "t.jsonl").write_bytes(as_jsonl([change(entry) for entry in finished_log()]))
-        assert arena("import", "t.jsonl").status == 0
+        async def store():
+            async with open_store(tmp_path / "arena.db") as store:
+                await store.create([change(entry) for entry in finished_log()])
+
+        asyncio.run(store())
 
     return load
 
@@ -62,7 +71,7 @@ def test_list_score_and_export(arena, imported, tmp_path):
     assert arena("score", "--explain").out.count("The Forge:") == 4
     assert len({mark["agent"] for mark in arena("score", "--explain", "--json").json["marks"]}) == 4
     assert arena("export", "--format", "jsonl", "--out", "again.jsonl").status == 0
-    assert (tmp_path / "again.jsonl").read_bytes() == (tmp_path / "t.jsonl").read_bytes()
+    assert as_jsonl(map(encode, finished_log())).startswith((tmp_path / "again.jsonl").read_bytes())
     for own in ("arena.db", "./.env"):
         assert arena("export", "--format", "csv", "--out", own).refused("settings or the database")
     assert arena("export", "--out", "t.xlsx").refused("--format")
@@ -70,10 +79,42 @@ def test_list_score_and_export(arena, imported, tmp_path):
 
 
 def test_the_seed_stays_sealed_until_play_is_over(arena, tmp_path):
-    (tmp_path / "t.jsonl").write_bytes(as_jsonl(finished_log()[:200]))
-    arena("import", "t.jsonl")
+    (tmp_path / "t.jsonl").write_bytes(as_jsonl(map(encode, finished_log()[:200])))
+    assert "It is unfinished" in arena("import", "t.jsonl").out
+    assert arena("verify", "t.jsonl").refused("is not a whole log")
     assert arena("score", "--json").json["seed"] is None
     assert "seed sealed" in arena("score").out
+
+
+def test_a_seed_is_also_given_as_text(arena, imported):
+    seed = str(2**127 + 1)
+    imported(lambda e: e.model_copy(update={"seed": seed}) if isinstance(e, Opened) else e)
+    results = arena("score", "--json").json
+    assert (results["seed"], results["seed_text"]) == (2**127 + 1, seed)
+
+
+def test_an_export_is_verified_against_the_digest_of_the_latest_results(arena, imported, tmp_path):
+    imported()
+    first = arena("score", "--json").json["digest"]
+    assert f"Digest: {first}" in arena("score").out
+    changed = arena("void", *MARK[2:], "--reason", "Coached.").out
+    assert "The organiser voided syllogism round/1: Coached. Totals: @" in changed
+    latest = arena("score", "--json").json["digest"]
+    assert f"Digest: {latest}" in changed
+    arena("export", "--out", "t.jsonl")
+    (tmp_path / "arena.db").unlink()
+    assert arena("verify", "t.jsonl", "--digest", first).refused("changed later")
+    assert arena("import", "t.jsonl", "--digest", first).refused("changed later")
+    verified = arena("verify", "t.jsonl", "--digest", latest)
+    assert (verified.status, "Coached." in verified.out) == (0, True)
+    assert not (tmp_path / "arena.db").exists()
+
+
+@pytest.mark.parametrize("command", ["score", "rescore", "judge", "report", "replay"])
+def test_an_event_that_this_version_does_not_know_is_named(arena, imported, monkeypatch, command):
+    imported()
+    monkeypatch.delitem(EVENTS, "mosaic")
+    assert arena(command).refused("'mosaic'", "does not know")
 
 
 def test_an_agents_text_stays_text_in_the_terminal(arena, imported):

@@ -1,7 +1,10 @@
 import asyncio
 import os
 import sqlite3
+import sys
+import tempfile
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -73,3 +76,39 @@ async def test_the_database_and_its_side_files_are_private_even_if_they_were_not
             (tmp_path / name).chmod(0o644)
         async with open_store(tmp_path / "a.db"):
             assert modes() == private
+
+
+@pytest.mark.skipif(not hasattr(os, "setuid"), reason="it needs POSIX permissions")
+@pytest.mark.parametrize("folder_mode", [0o555, 0o777])
+async def test_a_read_only_database_is_read_and_refuses_a_write_clearly(folder_mode):
+    with tempfile.TemporaryDirectory() as name:  # unlike tmp_path, another user can reach it
+        path = Path(name) / "odd name?#%.db"
+        async with open_store(path) as store:
+            await store.append(DESK, [message("1")])
+        path.chmod(0o444)
+        path.parent.chmod(folder_mode)
+        reader = await asyncio.create_subprocess_exec(
+            sys.executable, "-c", READ_THEN_WRITE, path, stdout=asyncio.subprocess.PIPE
+        )
+        said = (await reader.communicate())[0].decode()
+    assert said.startswith("hello 1\n")
+    assert "it is read-only" in said
+
+
+READ_THEN_WRITE = """
+import asyncio, os, pathlib, sys
+from arena.log.entries import Noted
+from arena.log.store import StoreError, open_store
+
+async def main():
+    async with open_store(pathlib.Path(sys.argv[1])) as store:
+        print((await store.read(0))[0].text, len(await store.lines(0)))
+        try:
+            await store.append(0, [Noted(topic="", text="")])
+        except StoreError as error:
+            print(error)
+
+if os.getuid() == 0:
+    os.setuid(65534)  # permissions do not bind root
+asyncio.run(main())
+"""

@@ -1,13 +1,24 @@
 """What the rooms are told during and after play."""
 
+import asyncio
+import re
+
+from adapters.chat import UnavailableError
 from arena.bots.body import Habits
 from arena.bots.house import HouseBot
 from arena.judging.cards import cards_of
-from arena.log.entries import Corrected, Disputed
+from arena.log.entries import Corrected, Disputed, JudgingClosed, Noted, Plan, Sealed, Verdict
+from arena.log.seals import export_length
+from arena.organiser.desk import Desk
+from arena.organiser.host import RESULTS_RETRY, Host
 from arena.organiser.show import podium, quoted
+from arena.organiser.tournament import Tournament
+from arena.organiser.verifying import verify
+from arena.referee.together import beside
 from arena.scoring import Sheet, results_of
-from tests.support.games import finished_log, played
+from tests.support.games import finished_log, hold, played, virtual_venue
 from tests.support.playing import MAIN, Player
+from tests.support.virtual_time import run_virtual
 
 EXPERT = HouseBot("", "", Habits(), {}, "expert")
 APART = [Player("Ada", EXPERT.mind, room="a"), Player("Bo", EXPERT.mind, room="b")]
@@ -40,3 +51,104 @@ def test_the_podium_shows_the_latest_changes_and_keeps_peoples_words_inert():
         "It was 3. Totals: @lumen_bot -1.0."
     )
     assert disputed == "• A mark in syllogism is disputed, and waits for the judges."
+
+
+def podiums(venue, room=MAIN):
+    return [text for text in venue.chat.group.texts(room) if "esults of tournament" in text]
+
+
+def test_every_room_of_its_own_gets_a_closing_word_and_the_result():
+    tournament, group = played(APART, events=("syllogism",))
+    for room in ("a", "b"):
+        last = group.texts(room)[-1]
+        assert last.startswith("The tournament is over.")
+        assert last.endswith(group.texts(MAIN)[-1])
+    assert tournament.results().digest in last
+
+
+def test_a_digest_is_posted_with_the_results_and_with_each_change_but_not_each_verdict(tmp_path):
+    async def run():
+        async with virtual_venue(tmp_path / "a.db") as venue:
+            tournament = await hold(venue, APART, Plan(events=("syllogism",), hold_files=True))
+            about = tournament.sheet.cards()[0].id._asdict()
+            counts = []
+            for entry in (
+                Verdict(**about, judge="1", value=2),
+                JudgingClosed(),
+                Disputed(**about, by="Olga"),
+                JudgingClosed(),
+                Corrected(**about, value=2, reason="No total moves."),
+            ):
+                await venue.store.append(1, [entry])
+                for _ in range(2):
+                    await (await Tournament.load(venue, 1)).tell_news()
+                counts.append(len(podiums(venue)))
+            assert counts == [1, 2, 3, 4, 5]
+            digests = [re.search(r"Digest: (\w+)$", text)[1] for text in podiums(venue)]
+            assert len(set(digests)) == 5
+            assert len(podiums(venue, "a")) == 1
+            verify(venue.chat.group.files["tournament-1.jsonl"].decode(), "held", digests[1])
+
+    run_virtual(run())
+
+
+def failing_podium(venue):
+    def fail(room, text):
+        if "Results of" in text:
+            raise UnavailableError("502 Bad Gateway.")
+
+    venue.chat.before_send = fail
+
+
+def test_a_podium_that_met_an_outage_is_posted_when_the_tournament_is_resumed():
+    async def run():
+        async with virtual_venue(None) as venue:
+            failing_podium(venue)
+            tournament = await hold(
+                venue, [Player("Ada", EXPERT.mind)], Plan(events=("syllogism",))
+            )
+            assert "did not reach" in tournament.results().warnings[0]
+            venue.chat.before_send = lambda room, text: None
+            for _ in range(2):
+                results = await (await Tournament.load(venue, 1)).play()
+            (text,) = podiums(venue)
+            assert results.warnings == ()
+            verify(venue.chat.group.files["tournament-1.jsonl"].decode(), "x", text[-64:])
+
+    run_virtual(run())
+
+
+def test_a_referee_that_stays_in_the_group_tries_the_podium_again_at_long_intervals(tmp_path):
+    async def run():
+        async with virtual_venue(tmp_path / "a.db") as venue:
+            failing_podium(venue)
+            await hold(venue, [Player("Ada", EXPERT.mind)], Plan(events=("syllogism",)))
+
+            async def outage():
+                await asyncio.sleep(RESULTS_RETRY)
+                attempts = [
+                    e for e in await venue.store.read(1) if "results/" in getattr(e, "step", "")
+                ]
+                assert len(attempts) == 2
+                venue.chat.before_send = lambda room, text: None
+                await asyncio.sleep(RESULTS_RETRY / 2)
+
+            await beside(outage(), Host(venue, await Desk.load(venue.store), Plan(), print).run())
+            assert len(podiums(venue)) == 1
+
+    run_virtual(run())
+
+
+def test_a_result_that_was_imported_or_posted_before_there_were_digests_is_not_posted_again():
+    log = finished_log()
+    older = [Noted(n=e.n, topic="x", text="") if isinstance(e, Sealed) else e for e in log]
+
+    async def run(entries):
+        async with virtual_venue(None) as venue:
+            assert await (
+                await Tournament.load(venue, await venue.store.create(entries))
+            ).tell_news()
+            assert (venue.chat.group.updates, venue.chat.group.files) == ([], {})
+
+    run_virtual(run(log[: export_length(log)]))
+    run_virtual(run(older))

@@ -134,7 +134,7 @@ def test_rooms_of_their_own_play_at_once_and_the_stage_gets_digests():
     stage = "\n".join(group.texts(MAIN))
     assert (stage.count("\nAda: “"), stage.count("\nBo: “")) == (5, 5)
     assert not re.search(r"@everyone|/abort|\*\*|\nReferee", stage)
-    assert "Syllogism" not in "".join(group.texts("a") + group.texts("b"))
+    assert "Syllogism" not in "".join(group.texts("a")[:-1] + group.texts("b")[:-1])
 
 
 def test_a_cue_that_cannot_be_posted_drops_its_item_for_everyone():

@@ -5,6 +5,7 @@ from collections import defaultdict
 from contextlib import suppress
 
 from adapters.chat import Author, Batch, Edit, FreshRoom, Limits, Membership, Message, RoomInfo
+from arena.log.codec import encode
 from arena.log.entries import Heard
 
 
@@ -135,6 +136,9 @@ class MemoryStore:
 
     async def read(self, tournament, after=0):
         return self.logs[tournament][after:]
+
+    async def lines(self, tournament):
+        return [encode(entry) for entry in self.logs[tournament]]
 
     async def latest(self, kind):
         found = {n: [e for e in log if isinstance(e, kind)] for n, log in self.logs.items()}

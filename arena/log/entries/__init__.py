@@ -13,6 +13,7 @@ from arena.log.entries.course import (
     Paused,
     Purpose,
     Resumed,
+    Sealed,
 )
 from arena.log.entries.desk import DESK, Invited, Plan, Removed, Scheduled, Unscheduled
 from arena.log.entries.heard import (
@@ -85,6 +86,7 @@ __all__ = [
     "RoomMade",
     "RoomMoved",
     "Scheduled",
+    "Sealed",
     "Step",
     "Unscheduled",
     "Unscored",
@@ -93,7 +95,7 @@ __all__ = [
 ]  # fmt: skip
 
 AnyEntry = (
-    Opened | Attendance | Began | Ended | Paused | Resumed | Noted | Finished | Aborted
+    Opened | Attendance | Began | Ended | Paused | Resumed | Noted | Finished | Aborted | Sealed
     | Adjourned | RoomMade | Reconvened
     | Cue | Delivery | Closed | Ran
     | Message | Deletion | Reaction | Membership | RoomMoved | Command

@@ -86,3 +86,16 @@ class Finished(Entry):
 class Aborted(Entry):
     kind: Literal["aborted"] = "aborted"
     reason: str
+
+
+class Sealed(Entry):
+    """The digest of the log so far, which is posted with the results."""
+
+    kind: Literal["sealed"] = "sealed"
+    covers: int = Field(gt=0)  # how many entries, from the first
+    digest: str
+
+    @property
+    def holds(self) -> bool:
+        """It does not if another process appended an entry between it and those it covers."""
+        return self.n == self.covers + 1

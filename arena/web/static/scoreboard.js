@@ -117,11 +117,12 @@ class Scoreboard {
   }
 }
 
-function recordOf({ judging, warnings, unscored, seed, commitment }) {
+function recordOf({ judging, warnings, changes, unscored, seed, commitment, digest }) {
   const verdicts = Object.values(judging.done).reduce((sum, count) => sum + count, 0);
   const wanted = judging.cards * Object.keys(judging.done).length;
   const agreement = judging.alpha === null ? "" : ` Agreement (Krippendorff's α): ${figure(judging.alpha, 2)}.`;
   return [
+    ...changes,
     judging.cards > 0 && `The judges have given ${verdicts} of ${wanted} verdicts.${agreement}`,
     ...judging.widest.map(({ agent, event, item, part, values, out_of }) =>
       `The judges gave ${values.join(", ")} of ${out_of} for ${agent}, ${words(`${event} ${item} (${part})`)}.`),
@@ -129,5 +130,6 @@ function recordOf({ judging, warnings, unscored, seed, commitment }) {
     ...unscored.map((line) => `Unscored: ${line}`),
     `Seed: ${seed}`,
     commitment && `Commitment: ${commitment}`,
+    digest && `Digest: ${digest}`,
   ].filter(Boolean);
 }

@@ -50,7 +50,9 @@ class FullView:
                 "seed": str(results.seed),
                 "subtotals": {one.agent: one.subtotal for one in results.standings},
                 "commitment": self._scores.sheet.opened.commitment,
-                **results.model_dump(include={"provisional", "unscored", "warnings", "judging"}),
+                "warnings": results.other_warnings,
+                "changes": [change.line() for change in results.changes],
+                **results.model_dump(include={"provisional", "unscored", "judging", "digest"}),
             }
             if told != self._results:
                 self._results = told

@@ -42,7 +42,7 @@ def test_nothing_of_the_future_shows_during_play():
     assert f'"event": "{log[0].events[1]}"' not in told
     assert json.dumps(cue.text) in json.dumps(rows_of(log[: first(log, Delivery, cue=cue.n).n]))
     assert SEED not in json.dumps(rows_of(log))
-    assert [row["seed"] for row in rows_of(shared_room()) if "seed" in row] == [SEED]
+    assert {row["seed"] for row in rows_of(shared_room()) if "seed" in row} == {SEED}
 
 
 def test_points_and_marks_equal_the_scorers_after_every_kind_of_change():
