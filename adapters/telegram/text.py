@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 Json = Mapping[str, Any]
+_MARKED = ("pre", "code", "text_mention", "strikethrough")
 _AROUND_TIMES = re.compile(r"[0-9A-Za-z)][0-9A-Za-z(]| {2}")  # what is left of a*b or a * b
 
 
@@ -37,14 +38,14 @@ def rich_text(blocks: Iterable[Json]) -> str:
 
 def _marked(entities: list[Json]) -> list[Json]:
     """The entities that change the text, in order. Italics give way to code inside them."""
-    marked = [e for e in entities if e["type"] in ("pre", "code", "text_mention")]
+    marked = [e for e in entities if e["type"] in _MARKED]
     starts = [entity["offset"] for entity in marked]
     marked += [
         e
         for e in entities
         if e["type"] == "italic" and not any(0 <= s - e["offset"] < e["length"] for s in starts)
     ]
-    return sorted(marked, key=lambda entity: (entity["offset"], -entity["length"]))
+    return sorted(marked, key=lambda e: (e["offset"], -e["length"], e["type"] != "strikethrough"))
 
 
 def _run(node: Json, text: str) -> _Run:
@@ -72,6 +73,8 @@ def _written(run: _Run, before: str, after: str) -> str:
         ticks = _backticks(text, least=1)
         pad = " " if len(ticks) > 1 else ""
         return f"{ticks}{pad}{text}{pad}{ticks}"
+    if run.kind == "strikethrough" and (struck := text.strip()):
+        return text.replace(struck, f"~~{struck}~~")
     if run.kind == "italic" and _is_factor(before, text, after):
         return f"*{text}*"
     return text
@@ -95,7 +98,7 @@ def _runs(node: Any) -> Iterator[_Run]:
     elif isinstance(node, Mapping):
         inner = node.get("text") or node.get("expression") or node.get("alternative_text")
         runs = list(_runs(inner))
-        marks = node.get("type") in ("code", "pre", "text_mention")
+        marks = node.get("type") in _MARKED
         if marks or (node.get("type") == "italic" and all(r.kind == "plain" for r in runs)):
             yield _run(node, "".join(run.text for run in runs))
         else:
@@ -118,7 +121,8 @@ def _block(block: Json) -> str:
         rich_text(block.get("blocks", ())),
         _joined(_runs(block.get("caption"))),
     ]
-    return "\n".join(filter(None, lines))
+    text = "\n".join(filter(None, lines))
+    return f"<think>{text}</think>" if block.get("type") == "thinking" else text
 
 
 def _label(item: Json) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from adapters.chat import Author
 from arena.bots.hearing import Heard
 from arena.model_client import ModelClient, ModelError, Turn
-from arena.reading.notices import spoken
+from arena.reading.own_words import own_words
 
 SILENCE = "NO_REPLY"
 _TOO_LONG = (400, 413)
@@ -38,7 +38,7 @@ class ModelMind:
         self._turns.append({"role": "user", "content": heard.text})
         text = await self._complete() or SILENCE
         self._turns.append({"role": "assistant", "content": text})
-        return text if spoken(text) and not text.startswith(SILENCE) else None
+        return text if own_words(text) and not text.startswith(SILENCE) else None
 
     async def _complete(self) -> str:
         """Forgets more only if that helps, so one refused message costs no memory."""

@@ -11,7 +11,9 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter,
 
 from arena.errors import ArenaError
 from arena.files import MEGABYTE, decode_text, read_text
-from arena.reading.notices import spoken
+from arena.organiser.frameworks import added_frameworks
+from arena.reading.acknowledgements import without_acknowledgement
+from arena.reading.own_words import Sieve, sieve_for
 from arena.reading.result import MAX_REPLY_CHARS, Reading
 
 MAX_FILE_BYTES = 200 * MEGABYTE
@@ -92,10 +94,11 @@ def grade(
     """
     name = "Standard input" if str(file) == "-" else str(file)
     text = _standard_input() if str(file) == "-" else read_text(file, MAX_FILE_BYTES)
+    sieve = sieve_for(*(added.output for added in added_frameworks().values()))
     faults = []
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
-            graded = _graded(line.removeprefix("\ufeff"))
+            graded = _graded(line.removeprefix("\ufeff"), sieve)
             sys.stdout.write(json.dumps(graded) + "\n")
             if "error" in graded:
                 faults.append(f"{name}, line {number}: {graded['error']}")
@@ -111,7 +114,7 @@ def _standard_input() -> str:
     return decode_text(data, "Standard input")
 
 
-def _graded(line: str) -> dict[str, Any]:
+def _graded(line: str, sieve: Sieve) -> dict[str, Any]:
     try:
         fields = json.loads(line)
     except (ValueError, RecursionError):
@@ -127,6 +130,6 @@ def _graded(line: str) -> dict[str, Any]:
             return {"id": fields.get("id"), "error": "set its kind to nal, claims, trap or answer."}
         fix = "is missing. Add it" if first["type"] == "missing" else f"is wrong: {first['msg']}"
         return {"id": fields.get("id"), "error": f"its {first['loc'][1]} {fix}."}
-    reading = row.read(spoken(row.reply))
+    reading = row.read(without_acknowledgement(sieve.words(row.reply)))
     sure = reading.sure and len(row.reply) <= MAX_REPLY_CHARS
     return {"id": fields.get("id"), **asdict(reading), "sure": sure}

@@ -16,7 +16,7 @@ from arena.events.sittings import SITTINGS, SittingsDeal
 from arena.log.entries import Adjourned, Began, Cue, Entry, Mark, Message, Noted, Paused, Reconvened
 from arena.organiser.opening import lengths
 from arena.organiser.show import moment
-from arena.reading.notices import spoken
+from arena.reading.own_words import sieve_for
 from arena.scoring import Scorer, Sheet, Standing
 
 _COLOURS = ("cyan", "magenta", "green", "yellow", "blue", "red")
@@ -98,9 +98,10 @@ class LiveView:
                 seat = handles.index(entry.author.handle) if entry.author.handle in handles else -1
                 name = printable(entry.author.name) + (" (edited)" if entry.edit else "")
                 words = entry.text + "".join(f" [{file.name}]" for file in entry.attachments)
+                sieve = sieve_for(*self._sheet.opened.frameworks.values())
                 yield Text.assemble(
                     (f"{name}: ", f"bold {_COLOURS[seat % len(_COLOURS)]}"),
-                    (_indented(words), "" if spoken(entry.text) else "dim italic"),
+                    (_indented(words), "" if sieve.words(entry.text) else "dim italic"),
                 )
 
     def _heading_of(self, entry: Entry) -> str:

@@ -4,24 +4,27 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from arena.frameworks.templates import Line, Piece
+from arena.frameworks.templates import Line, Piece, Token
 
-MAX_TEMPLATES = 500  # in one list
-
-Lines = Annotated[tuple[Line, ...], Field(max_length=MAX_TEMPLATES)]
-Pieces = Annotated[tuple[Piece, ...], Field(max_length=MAX_TEMPLATES)]
-Pairs = Annotated[tuple[tuple[Piece, Piece], ...], Field(max_length=MAX_TEMPLATES)]
+_LIMITED = Field(max_length=500)
+Lines = Annotated[tuple[Line, ...], _LIMITED]
+Marks = Annotated[tuple[tuple[Piece, Piece], ...], _LIMITED]  # each an opening and a closing mark
 
 
 class Output(BaseModel):
+    """docs/frameworks.md explains each key, with an example."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
-    notices: Lines = ()  # whole lines
+    notices: Lines = ()
     long_notices: Lines = ()  # first lines of notices that run to the end of their message
-    tool_progress: Lines = ()  # whole lines, each with the code block that follows it, if any
-    provider_errors: Lines = ()  # whole lines which say that the model could not be reached
-    reasoning_headings: Lines = ()  # whole lines above a model's thinking
-    silence_tokens: Lines = ()  # whole lines by which a model chooses not to speak
-    prefixes: Pieces = ()  # these stand before the agent's first word
-    hidden: Pairs = ()  # an opening and a closing mark around what was not meant for the chat
-    wrappers: Pairs = ()  # an opening and a closing mark around the agent's own words
+    notice_blocks: Annotated[tuple[tuple[Line, Line], ...], _LIMITED] = ()  # first and last lines
+    tool_progress: Lines = ()  # a code block right below such a line belongs to it
+    provider_errors: Lines = ()
+    status_labels: Lines = ()  # notices that an agent might also write as its whole reply
+    reasoning_headings: Lines = ()
+    silence_tokens: Annotated[tuple[Token, ...], _LIMITED] = ()
+    prefixes: Annotated[tuple[Piece, ...], _LIMITED] = ()
+    reasoning: Marks = ()  # a closing mark alone ends reasoning that began with the message
+    hidden: Marks = ()
+    wrappers: Marks = ()  # only what stands between these is the agent's reply

@@ -1,12 +1,11 @@
 """Templates: a gateway's fixed words, with a blank wherever they vary.
 
-A template such as "⏳ Retrying in {number}s ({text})" is copied from a framework's source. There
-are three blanks: {text} is anything within a line, {word} is anything without a space, and
-{number} is a figure such as 12, 0.5 or 1.2k. Everything else stands for itself, whatever its case.
+A template such as "⏳ Retrying in {number}s{text}" is copied from what a gateway posts. `_BLANKS`
+lists the blanks. Everything else stands for itself, whatever its case.
 
 Templates are not regular expressions, so that no file can make matching slow. A blank reaches to
 the first place where the fixed words after it fit, and that choice is never taken back. Matching
-therefore takes time in proportion to the length of the line.
+therefore takes time in proportion to the length of the text.
 """
 
 import re
@@ -18,12 +17,20 @@ from pydantic import AfterValidator
 MAX_TEMPLATE_CHARS = 300
 
 _BLANK = re.compile(r"\{([a-z_]*)\}")
-_BLANKS = {"text": r"[^\n]*", "word": r"\S{1,120}", "number": r"\d[\d.,]{0,20}[km]?"}
-_REGULAR_EXPRESSION = re.compile(r"\\[dswb]|\.[*+]|[)\]][+?]|\(\?|\A\^")
+_BLANKS = {
+    "text": r"[^\n]*",  # anything within a line, or nothing
+    "word": r"[^\s<>]{1,120}",
+    "number": r"\d[\d.,]{0,20}[km]?",
+    "emoji": r"[\u2190-\u2bff\U0001f300-\U0001faff][\u200d\ufe0f\U0001f300-\U0001faff]{0,4}",
+    "tool": r"[a-z]{1,30}_[a-z\d_]{1,90}",  # such as web_search
+    "model": r"(?=[\w.:/-]{0,80}\d)[a-z][a-z\d.]{0,30}[-/:][\w.:/-]{1,80}",  # such as gpt-5.4
+}
+_REGULAR_EXPRESSION = re.compile(r"\\[dswb]|\.[*+]|[)\]]\+|[+*]\)|\(\?|\A\^|\$\Z")
 # Telegram delivers text without its Markdown and Discord delivers it with, and only some senders
 # put the variation selector after an emoji. These characters count in neither template nor line.
 _IGNORED = "*`\\\ufe0f"
-_COMPARABLE = str.maketrans({"’": "'", "…": "...", "\u00a0": " "} | dict.fromkeys(_IGNORED))
+_COMPARABLE = str.maketrans({"’": "'", "…": "..."} | dict.fromkeys(_IGNORED))
+_AROUND_A_TOKEN = re.compile(r"```\w{0,12}\n|[\s*_`\\\"'“”.!]")
 
 
 def comparable(line: str) -> str:
@@ -31,41 +38,42 @@ def comparable(line: str) -> str:
     return " ".join(line.translate(_COMPARABLE).split()).strip("_").lower()
 
 
+def bare_token(text: str) -> str:
+    """Text without the spaces, quotes and Markdown that models put in and around a token."""
+    return _AROUND_A_TOKEN.sub("", text).lower()
+
+
 def whole_lines(templates: Iterable[str]) -> re.Pattern[str]:
     """A pattern whose `match` accepts a `comparable` line that fits any of the templates."""
-    return _any_of(_pattern(comparable(template), to_the_end=True) for template in templates)
+    patterns = (_pattern(comparable(template), to_the_end=True) for template in templates)
+    return re.compile("|".join(patterns) or "(?!)")
 
 
 def pieces(templates: Iterable[str]) -> re.Pattern[str]:
     """A pattern that finds any of the templates in text as it was sent."""
     patterns = (_pattern(template, to_the_end=False) for template in templates)
-    return _any_of(patterns, re.IGNORECASE)
-
-
-def _any_of(patterns: Iterable[str], flags: int = 0) -> re.Pattern[str]:
-    return re.compile("|".join(dict.fromkeys(patterns)) or "(?!)", flags)
+    return re.compile("|".join(patterns) or "(?!)", re.IGNORECASE)
 
 
 def _pattern(template: str, to_the_end: bool) -> str:
     start, *rest = _BLANK.split(template)
     pattern = re.escape(start)
     for place in range(0, len(rest), 2):
-        blank, fixed = _BLANKS[rest[place]], re.escape(rest[place + 1])
+        name, fixed = rest[place], re.escape(rest[place + 1])
         if to_the_end and place == len(rest) - 2:
-            pattern += blank + fixed
-        elif rest[place] == "number" or not fixed:
-            pattern += f"(?>{blank}){fixed}"
+            pattern += _BLANKS[name] + fixed
         else:
-            pattern += f"(?>{blank}?{fixed})"
+            shortest = "?" if name in ("text", "word") and fixed else ""
+            pattern += f"(?>{_BLANKS[name]}{shortest}{fixed})"
     return pattern + (r"\Z" if to_the_end else "")
 
 
 def _checked(template: str) -> str:
-    fixed = _BLANK.split(template)[::2]
-    if unknown := [name for name in _BLANK.findall(template) if name not in _BLANKS]:
-        raise ValueError(f"{{{unknown[0]}}} is no blank; write {{text}}, {{word}} or {{number}}")
     if len(template) > MAX_TEMPLATE_CHARS:
         raise ValueError(f"it is over {MAX_TEMPLATE_CHARS} characters; end it early with {{text}}")
+    if unknown := [name for name in _BLANK.findall(template) if name not in _BLANKS]:
+        known = ", ".join(f"{{{name}}}" for name in _BLANKS)
+        raise ValueError(f"{{{unknown[0]}}} is no blank; use one of {known}")
     if "\n" in template:
         raise ValueError("it has several lines; give each line a template of its own")
     if found := _REGULAR_EXPRESSION.search(template):
@@ -73,27 +81,29 @@ def _checked(template: str) -> str:
             f"{found[0]} belongs to a regular expression, and this is a template; copy the "
             "gateway's words, and write {text}, {word} or {number} where they vary"
         )
-    if not all(fixed[1:-1]):
-        raise ValueError("two blanks touch; make them one {text}")
-    if not comparable("".join(fixed)):
-        raise ValueError("it has no fixed words, so it would hide every reply; add some")
     return template
 
 
 def _checked_line(template: str) -> str:
-    words = _BLANK.sub("", template)
-    if "{text}" in template and sum(letter.isalpha() for letter in words) < 3:
-        raise ValueError(
-            "an agent could say anything behind it; add the gateway's words before {text}"
-        )
+    """Blanks other than {text} and {word} fit little, so they count as fixed words here."""
+    fixed = re.sub(r"\{text\}|\{word\}|\{emoji\}|\{number\}| ", "", comparable(template))
+    if len(fixed) < 3 and (_BLANK.search(template) or not fixed):
+        raise ValueError("it would hide what agents say; add more of the gateway's fixed words")
     return template
 
 
 def _checked_piece(template: str) -> str:
-    if "{text}" in template or _BLANK.match(template):
-        raise ValueError("start it with fixed words, and use only {word} and {number} as blanks")
+    if "{text}" in template or _BLANK.match(template) or len(template.strip()) < 2:
+        raise ValueError("start it with the mark's fixed characters, and leave {text} out of it")
     return template
+
+
+def _checked_token(token: str) -> str:
+    if _BLANK.search(token) or not bare_token(token):
+        raise ValueError("write the token exactly as the model writes it, without blanks")
+    return token
 
 
 Line = Annotated[str, AfterValidator(_checked), AfterValidator(_checked_line)]
 Piece = Annotated[str, AfterValidator(_checked), AfterValidator(_checked_piece)]
+Token = Annotated[str, AfterValidator(_checked), AfterValidator(_checked_token)]

@@ -6,7 +6,6 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from arena.log.entries import Cue, Entry, Mark, Message, Ran
-from arena.reading.notices import spoken
 from arena.transcript import Said, Transcript, Window, joined
 from arena.transcript.answer import latest
 
@@ -74,7 +73,7 @@ class Exchanges:
         if shares := self._shares.get(message.n):
             fitting = (said for window, said in shares if window.cue.n in mark.evidence)
             return _Speech(voice, next(fitting, shares[0][1]))
-        text = spoken(message.text)
+        text = self.transcript.sieve.words(message.text)
         return _Speech(voice, Said(message.n, message.t, message.id, text, message.attachments))
 
 

@@ -40,7 +40,7 @@ def read_code(text: str, files: Iterable[tuple[str, str]] = ()) -> str | None:
         code = content if name.endswith(".py") else _in_prose(content)
         if code and _DEFINITION.search(code):
             return code.strip("\n")
-    return _in_prose(_tidy(text))
+    return _in_prose(text)
 
 
 def parse(code: str) -> ast.Module | None:
@@ -69,9 +69,14 @@ def _tidy(text: str) -> str:
 
 
 def _in_prose(text: str) -> str | None:
-    text = text[:MAX_REPLY_CHARS].rpartition("</think>")[2]
-    code = _program(_fenced_blocks(text)) or _program(["\n".join(_bare_lines(text))])
+    code = code_as_written(text)
     return _mended(code) if code else None
+
+
+def code_as_written(text: str) -> str:
+    """The program in a text, with no seam between messages repaired. Empty if there is none."""
+    text = _tidy(text[:MAX_REPLY_CHARS])
+    return _program(_fenced_blocks(text)) or _program(["\n".join(_bare_lines(text))])
 
 
 def _fenced_blocks(text: str) -> list[str]:

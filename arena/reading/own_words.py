@@ -1,22 +1,265 @@
-"""Tells an agent's own words from what its gateway adds."""
+"""The one step before every reader: from a message to the agent's own final words.
 
-from collections.abc import Iterable
+What gateways and models add is data, in the files of `arena.frameworks`. Every framework's lists
+apply to every message, since an agent's kind may be unknown. A message is sifted in four passes:
+
+1. Marks of streaming go from its end: a cursor, or a count such as "(1/2)".
+2. Marked passages go: reasoning, tool calls and struck-out text. If the reply stands in a wrapper,
+   only the inside stays. Prefixes, such as the model's name, go from the start.
+3. Whole lines go if they fit a template: notices, provider errors, tool progress, footers and a
+   scheduler's frame. A line that only starts like a notice stays.
+4. Reasoning under a heading goes, and so does a silence token that is all that remains.
+
+Nothing inside a code block or backticks is changed. Each pass takes time in proportion to the
+length of the message.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from arena.frameworks import shipped
 from arena.frameworks.output import Output
-from arena.frameworks.templates import comparable, whole_lines
+from arena.frameworks.templates import bare_token, comparable, pieces, whole_lines
+from arena.reading.answer_line import answer_line
 from arena.reading.result import MAX_REPLY_CHARS
 from arena.reading.words import excerpt
+
+_COUNT = r"(?<![*/=(])(?<![*/=] )\(\d{1,2}/\d{1,2}\)"  # after a sign it is a fraction
+_STREAM_MARKS = re.compile(rf"(?: ?▉)?(?: ?{_COUNT})?(?: ?▉)?\s*\Z")
+_CODE = r"(?P<fence>`{3,6}|^~~~(?=\w{0,20}\n))(?s:.*?)(?:(?P=fence)|\Z)|`[^`\n]++`"
+_STRUCK = r"~~(?!\s)(?s:(?!~~).)++(?<!\s)~~"
+_TAG = re.compile(r"\s*+[*_`]{0,2}\[[A-Za-z]\d{1,2}\](?:\*\*|[*_]|`(?!`))?:? ?\n?")
+# The ways in which gateways set off the lines of reasoning: as a quote, small print or italics.
+_SET_OFF = re.compile(r">|-#|_.*_\s*$|\*[^*].*\*\s*$")
+
+
+@dataclass(frozen=True, slots=True)
+class Sifted:
+    words: str  # empty if the message holds none of the agent's own
+    provider_error: str = ""  # the line which says that the model could not be reached
+    # The words may be a status label or unmarked reasoning, and so no reply at all.
+    may_be_status: bool = False
+    # The message closed reasoning that it had not opened, so earlier ones were reasoning too.
+    ends_reasoning: bool = False
+
+
+class _Mark(NamedTuple):
+    key: str  # the list that it comes from
+    opening: re.Pattern[str]
+    closing: re.Pattern[str]
 
 
 class Sieve:
     """Knows the output of the shipped frameworks, and of any that an organiser has added."""
 
-    def __init__(self, added: Iterable[Output] = ()) -> None:
+    def __init__(self, added: Sequence[Output]) -> None:
         outputs = [*(framework.output for framework in shipped().values()), *added]
-        self._errors = whole_lines(line for one in outputs for line in one.provider_errors)
 
-    def provider_error(self, text: str) -> str:
-        """The line in which a message says that the model's provider failed, or nothing."""
-        lines = text[:MAX_REPLY_CHARS].split("\n")
-        return next((excerpt(line) for line in lines if self._errors.match(comparable(line))), "")
+        def listed(key: str) -> list[Any]:
+            return [entry for output in outputs for entry in getattr(output, key)]
+
+        self._notices = whole_lines(listed("notices"))
+        self._long_notices = whole_lines(listed("long_notices"))
+        self._blocks = [(whole_lines([a]), whole_lines([b])) for a, b in listed("notice_blocks")]
+        self._tools = whole_lines(listed("tool_progress"))
+        self._errors = whole_lines(listed("provider_errors"))
+        self._labels = whole_lines(listed("status_labels"))
+        self._headings = whole_lines(listed("reasoning_headings"))
+        self._tokens = {bare_token(token) for token in listed("silence_tokens")}
+        self._prefixes = pieces(listed("prefixes"))
+        self._wrapper = pieces(opening for opening, _ in listed("wrappers"))
+        self._marks = [
+            _Mark(key, pieces([opening]), pieces([closing]))
+            for key in ("reasoning", "hidden", "wrappers")
+            for opening, closing in listed(key)
+        ]
+        marks = [mark.opening.pattern for mark in self._marks]
+        marks += [mark.closing.pattern for mark in self._marks if mark.key != "wrappers"]
+        # A mark after a quotation mark is a string in a program that has no fence.
+        self._passage = re.compile(
+            rf"(?P<code>{_CODE})|(?P<struck>{_STRUCK})|(?<![\"'])(?:{'|'.join(marks)})",
+            re.IGNORECASE | re.MULTILINE,
+        )
+
+    def words(self, message: str) -> str:
+        return self.sift(message).words
+
+    def provider_error(self, message: str) -> str:
+        return self.sift(message).provider_error
+
+    def sift(self, message: str) -> Sifted:
+        text = _without_stream_marks(message[:MAX_REPLY_CHARS])
+        tag, text = self._split_tag(text)
+        if tag and not text.strip():
+            return Sifted(tag)
+        text, ends_reasoning = self._without_passages(text)
+        lines, error = self._without_notices(self._without_prefixes(text))
+        lines, may_be_status = self._without_headed_reasoning(lines)
+        inner_tag, text = self._split_tag("\n".join(lines).strip("\n"))
+        if (text or not inner_tag) and (not text.strip() or bare_token(text) in self._tokens):
+            return Sifted("", error)
+        may_be_status |= bool(self._labels.match(comparable(text)))
+        return Sifted((inner_tag or tag) + text, error, may_be_status, ends_reasoning)
+
+    def _split_tag(self, text: str) -> tuple[str, str]:
+        """A leading tag such as [K7], and what follows it without prefixes."""
+        text = self._without_prefixes(text)
+        tag = _TAG.match(text)
+        return (tag[0], self._without_prefixes(text[tag.end() :])) if tag else ("", text)
+
+    def _without_prefixes(self, text: str) -> str:
+        """A prefix stands before something. Alone, "[Apollo-11]" is the agent's answer."""
+        for _ in range(4):
+            start = text.lstrip()
+            prefix = self._prefixes.match(start)
+            if not prefix or start[prefix.end() :][:1] in "(.,":  # also when nothing follows
+                break
+            text = start[prefix.end() :].lstrip(": ")
+        return text
+
+    def _without_passages(self, text: str) -> tuple[str, bool]:
+        """The text without marked passages, and whether it began inside reasoning."""
+        kept: list[str] = []
+        wrapped: list[str] = []
+        never_closed: set[_Mark] = set()
+        at, began_inside = 0, False
+        while found := self._passage.search(text, at):
+            kept.append(text[at : found.end() if found["code"] else found.start()])
+            at = found.end()
+            if found["code"] or found["struck"]:
+                continue
+            mark = next((one for one in self._marks if one.opening.fullmatch(found[0])), None)
+            if mark is None:
+                if self._closes_reasoning(found[0]):
+                    kept, wrapped, began_inside = [], [], True
+            elif mark.key == "wrappers":
+                inside, at = self._unwrapped(text, at, mark)
+                wrapped.append(inside)
+            elif mark not in never_closed and (closing := mark.closing.search(text, at)):
+                at = closing.end()
+            else:
+                never_closed.add(mark)
+                # Between spaces the agent only speaks of the mark: "I write no <think> tags."
+                if text[found.start() - 1 : found.start()] == text[at : at + 1] == " ":
+                    kept.append(found[0])
+                else:
+                    at = self._next_wrapper(text, at)
+        if wrapped:
+            inner = (self._without_passages(inside)[0] for inside in wrapped)
+            return "\n".join(inner), began_inside
+        return "".join((*kept, text[at:])), began_inside
+
+    def _closes_reasoning(self, mark: str) -> bool:
+        return any(one.key == "reasoning" and one.closing.fullmatch(mark) for one in self._marks)
+
+    def _next_wrapper(self, text: str, at: int) -> int:
+        found = self._wrapper.search(text, at)
+        return found.start() if found else len(text)
+
+    def _unwrapped(self, text: str, at: int, mark: _Mark) -> tuple[str, int]:
+        """The inside of a wrapper, and where it ends. The last closing mark is the real one,
+        because a program may hold the same characters."""
+        end = self._next_wrapper(text, at)
+        closings = list(mark.closing.finditer(text, at, end))
+        if not closings:
+            return text[at:end], end
+        return text[at : closings[-1].start()], closings[-1].end()
+
+    def _without_notices(self, text: str) -> tuple[list[str], str]:
+        """The other lines and code blocks, and the first provider error among the notices."""
+        parts = list(_lines_and_code_blocks(text))
+        lines = ["" if _is_fence(part) else comparable(part) for part in parts]
+        errors = [n for n, line in enumerate(lines) if self._errors.match(line)]
+        dropped = {*errors, *self._in_blocks(lines)}
+        after_tool = False
+        for n, line in enumerate(lines):
+            if self._long_notices.match(line):
+                dropped.update(range(n, len(lines)))
+                break
+            is_tool = self._tools.match(line)
+            if is_tool or self._is_notice(line) or (after_tool and _is_command(parts[n])):
+                dropped.add(n)
+            if parts[n].strip():
+                after_tool = bool(is_tool) or (after_tool and n in dropped)
+        if dropped:  # beside a notice, a status label is certainly one too
+            dropped.update(n for n, line in enumerate(lines) if self._labels.match(line))
+        kept = [part for n, part in enumerate(parts) if n not in dropped]
+        return kept, excerpt(parts[errors[0]]) if errors else ""
+
+    def _in_blocks(self, lines: list[str]) -> Iterator[int]:
+        """The lines of each kind's first block of notices, or its first line if it has no last."""
+        for first, last in self._blocks:
+            start = next((n for n, line in enumerate(lines) if first.match(line)), None)
+            if start is not None:
+                end = next((n for n in range(start, len(lines)) if last.match(lines[n])), start)
+                yield from range(start, end + 1)
+
+    def _is_notice(self, line: str) -> bool:
+        """A token on a line of its own must be exact, since "()" or "No reply." may be speech."""
+        is_token = ("_" in line or "[" in line) and bare_token(line) in self._tokens
+        return is_token or bool(self._notices.match(line))
+
+    def _without_headed_reasoning(self, parts: list[str]) -> tuple[list[str], bool]:
+        """What follows the reasoning, and whether that may be more of it.
+
+        Telegram takes away the italics or the quote that showed where reasoning ends. Then the
+        first paragraph is dropped, unless it is all there is. A model may also head its own working
+        "Reasoning:", which stays if it leads to an answer line.
+        """
+        filled = [n for n, part in enumerate(parts) if part.strip()]
+        if len(filled) < 2 or not self._headings.match(comparable(parts[filled[0]])):
+            return parts, False
+        first = parts[filled[1]]
+        if _is_fence(first) and not comparable(parts[filled[0]])[0].isalpha():
+            return parts[filled[1] + 1 :], False
+        if _SET_OFF.match(first):
+            end = next((n for n in filled[1:] if not _SET_OFF.match(parts[n])), len(parts))
+            return parts[end:], False
+        if any(map(_is_fence, parts)) or answer_line("\n".join(parts)) is not None:
+            return parts, False
+        rest = next((n for n in filled[2:] if not parts[n - 1].strip()), 0)
+        return parts[rest:], True
+
+
+@lru_cache(maxsize=8)
+def sieve_for(*added: Output) -> Sieve:
+    """Building a sieve compiles some hundreds of templates, so sieves are shared."""
+    return Sieve(added)
+
+
+def own_words(message: str) -> str:
+    """For text outside a tournament, to which only the shipped frameworks' files apply."""
+    return sieve_for().words(message)
+
+
+def _without_stream_marks(text: str) -> str:
+    rest = text[:-24] + _STREAM_MARKS.sub("", text[-24:], count=1)
+    return rest if rest or "▉" in text else text
+
+
+def _is_fence(part: str) -> bool:
+    line = part.partition("\n")[0].lstrip()
+    return line.startswith("```") and "`" not in line.lstrip("`")
+
+
+def _is_command(part: str) -> bool:
+    """A block below a tool's name holds its command, unless it is a program in Python."""
+    return _is_fence(part) and not part.lstrip(" `").startswith("py")
+
+
+def _lines_and_code_blocks(text: str) -> Iterator[str]:
+    """Each line, except that a fenced block comes as one piece."""
+    block: list[str] = []
+    for line in text.split("\n"):
+        if block or _is_fence(line):
+            block.append(line)
+            if len(block) > 1 and line.rstrip().endswith("```"):
+                yield "\n".join(block)
+                block = []
+        else:
+            yield line
+    if block:
+        yield "\n".join(block)

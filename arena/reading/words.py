@@ -56,9 +56,8 @@ _ASCII_FOR = {
 
 
 def plain(text: str) -> str:
-    """What was said, in its own case, up to the limit. A model's private thinking is left out."""
+    """What was said, in its own case, up to the limit."""
     text = text[:MAX_REPLY_CHARS]
-    text = text.rpartition("</think>")[2]
     if not text.isascii():
         text = _NOT_ASCII.sub(_unaccented, text)
     if any(sign in text for sign in ("[", "@", "://", "<", "\\")):

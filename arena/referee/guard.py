@@ -11,7 +11,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from arena.log.entries import Command, Entry, Heard, Message, Noted, Reaction
-from arena.reading.notices import spoken
 from arena.referee.table import Table
 from arena.transcript import Said, Window
 from arena.transcript.attribution import fits
@@ -115,7 +114,7 @@ class Guard:
 
     def _sorts(self, window: Window, message: Message) -> Iterable[str]:
         yield "any"
-        text = spoken(message.text)
+        text = self._table.transcript.sieve.words(message.text)
         if window.ask.tag and window.ask.tag in text.upper():
             yield "tagged"
         if fits(window, text):

@@ -1,4 +1,7 @@
-"""When a window closes: at its deadline, or once a readable answer has come to rest."""
+"""When a window closes: at its deadline, or once a readable answer has come to rest.
+
+An acknowledgement such as "On it" keeps a window open, whatever the prompt would accept.
+"""
 
 import asyncio
 from dataclasses import replace
@@ -42,7 +45,7 @@ async def _end_of(
             at_rest = max(active, window.posted) + quiet
             if not clock.reached(at_rest):
                 next_look = min(at_rest, last_call)
-            elif prompt.ready(window.answer()):
+            elif not (answer := window.answer()).is_promised and prompt.ready(answer):
                 await table.hear_out(at_rest)
                 if table.transcript.last_active[window.ask.agent] == active:
                     return "answered"

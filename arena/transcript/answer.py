@@ -1,17 +1,22 @@
 """An agent's answer to one cue: its messages, each in the version that counts."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
 from adapters.chat import Attachment
+from arena.frameworks.templates import comparable
 from arena.log.entries import Ask, Closed, Cue
+from arena.reading.acknowledgements import without_acknowledgement
 
 HARD_CUT = 3900  # OmegaClaw cuts a long reply at this length, even within a word
+_MOST_TRIMMED = 40  # the chat takes spaces off the ends of each piece, which makes it shorter
 
 # To whom an agent spoke: the referee, a rival or a person, or a question put to a rival.
 Aim = Literal["referee", "aside", "rival_question"]
+# What a message is, if not a reply: a promise of one, or what may be a gateway's status.
+Interim = Literal["", "acknowledgement", "status"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +29,10 @@ class Said:
     text: str
     files: tuple[Attachment, ...] = ()
     aim: Aim = "referee"
+    prompted: bool = False  # a rival or a person had just said something that it may answer
+    interim: Interim = ""
+    ends_reasoning: bool = False  # the messages before it were the model's reasoning
+    cut_at: int = 0  # its length as posted, if the next message may go on in mid-sentence
 
 
 @dataclass(frozen=True)
@@ -38,10 +47,16 @@ class Answer:
 
     @cached_property
     def said(self) -> tuple[Said, ...]:
-        """The messages that make the answer. Asides do only if there is nothing else."""
-        messages = latest(self.versions)
-        direct = tuple(said for said in messages if said.aim == "referee")
-        return direct or tuple(said for said in messages if said.aim == "aside")
+        """The messages that make the answer. Asides and interim ones do only for want of others."""
+        messages = self.messages
+        direct = [said for said in messages if said.aim == "referee"]
+        asides = [said for said in messages if said.aim == "aside"]
+        return without_interim(direct) or without_interim(asides) or tuple(direct or asides)
+
+    @property
+    def is_promised(self) -> bool:
+        """Whether the agent's last message was an interim one, so that more is to come."""
+        return any(said.interim for said in self.messages[-1:])
 
     @cached_property
     def text(self) -> str:
@@ -54,7 +69,7 @@ class Answer:
     @property
     def messages(self) -> tuple[Said, ...]:
         """Everything spoken in the window, whoever it was aimed at."""
-        return latest(self.versions)
+        return without_previews(latest(self.versions))
 
     @property
     def evidence(self) -> tuple[int, ...]:
@@ -62,8 +77,9 @@ class Answer:
 
     @property
     def latency(self) -> float | None:
-        """Seconds to the first word."""
-        return self.since_posting(self.versions[0].t) if self.versions else None
+        """Seconds to the first word, not counting an acknowledgement that a reply followed."""
+        versions = without_interim(self.versions) or self.versions
+        return self.since_posting(versions[0].t) if versions else None
 
     def since_posting(self, t: float) -> float:
         return max(0.0, t - self.posted) if self.posted is not None else 0.0
@@ -86,6 +102,11 @@ class Window:
     late: list[Said] = field(default_factory=list)
     across_gap: bool = False
 
+    @property
+    def replies(self) -> list[Said]:
+        """Every version, late or not, that is more than a promise of a reply."""
+        return [said for said in self.versions + self.late if not said.interim]
+
     def answer(self) -> Answer:
         versions, late = tuple(self.versions), latest(self.late)
         return Answer(self.cue, self.ask, self.posted, self.closed, versions, late, self.across_gap)
@@ -102,16 +123,51 @@ def latest(versions: Iterable[Said]) -> tuple[Said, ...]:
     return tuple(kept)
 
 
+def without_previews(messages: Sequence[Said]) -> tuple[Said, ...]:
+    """Without each message that the next one repeats from its start.
+
+    A gateway that streams posts a beginning, and may then send the whole as a new message. It
+    deletes the beginning, but Telegram tells no bot of that.
+    """
+    if len(messages) < 2:
+        return tuple(messages)
+    texts = [comparable(said.text) for said in messages]
+    return tuple(
+        said
+        for said, text, following in zip(messages, texts, [*texts[1:], ""], strict=True)
+        if said.files or not text.rstrip(". ") or not following.startswith(text.rstrip(". "))
+    )
+
+
+def without_interim(messages: Sequence[Said]) -> tuple[Said, ...]:
+    """From the first reply to the last. A "Let me check again" between two marks a correction."""
+    replies = [n for n, said in enumerate(messages) if not said.interim]
+    between = messages[replies[0] : replies[-1] + 1] if replies else ()
+    return tuple(said for said in between if said.interim != "status")
+
+
 def joined(messages: Iterable[Said]) -> str:
-    chunks: list[str] = []
+    """The messages as one text for a reader."""
+    parts: list[str] = []
+    cut_at = 0
     for said in messages:
-        # A streaming gateway can leave a stale copy of a chunk beside the whole one.
-        if chunks and said.text.startswith(chunks[-1]) and len(chunks[-1]) > 200:
-            chunks[-1] = said.text
-        elif said.text and not (chunks and chunks[-1] == said.text):
-            chunks.append(said.text)
-    return "".join(chunk if _was_cut(chunk) else chunk + "\n" for chunk in chunks).strip()
+        if said.ends_reasoning:
+            parts.clear()
+        if said.text:
+            parts += [_seam(cut_at, said.text), said.text]
+            cut_at = said.cut_at
+    return without_acknowledgement("".join(parts).strip())
 
 
-def _was_cut(chunk: str) -> bool:
-    return HARD_CUT - 6 <= len(chunk) <= HARD_CUT  # its tag has been taken out
+def cut_length(posted: str, words: str) -> int:
+    """The length of a message if it may have been cut without regard to its words, or else 0."""
+    is_full = HARD_CUT - _MOST_TRIMMED <= len(posted) <= HARD_CUT
+    ends_tidily = posted.endswith("```") or not posted.endswith(words[-10:])
+    return len(posted) if is_full and not ends_tidily else 0
+
+
+def _seam(cut_at: int, following: str) -> str:
+    """What most likely stood between two messages. A cut piece that is short has lost a space."""
+    if not cut_at or following[0].isupper():
+        return "\n"
+    return "" if cut_at == HARD_CUT else " "

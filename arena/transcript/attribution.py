@@ -1,16 +1,27 @@
-"""Which cue a message answers. Strongest first: tag, thread, content, reply link, open window."""
+"""Which cue a message answers, and to whom it speaks.
+
+The cue is found by the first of these that applies: a tag, a thread, content that fits only one
+outstanding question, a reply link, and the open window. A message without a tag is an aside if it
+replies to a rival or a person, names a rival, or addresses a person by name.
+"""
 
 import re
+from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from arena.log.entries import Message
+from arena.reading.answer_line import answer_line
 from arena.transcript.answer import Aim, Window
 from arena.transcript.tags import split_by_tag
 
 RECENT = 4  # how many of an agent's windows back content can still reach
 _WORD_START = re.compile(r"(?<![^\W_])(?<!\d\.)")
 _WORD_END = re.compile(r"(?:e?s)?(?![^\W_]|\.\d)")
+_NAME_END = re.compile(r"(?![^\W_]| [A-Z][a-z])")  # "Laurel Bench Book" does not name Laurel
+_ADDRESS_END = re.compile(r"[*_]{0,2}[,:!?]|[.\s]*+\Z")
+_REMEMBERED = 12  # messages of a room, among which an agent may have found one to answer
 
 
 class Share(NamedTuple):
@@ -22,6 +33,16 @@ class Share(NamedTuple):
     certain: bool = True  # False when only a link or the open window speaks for it
 
 
+class Remark(NamedTuple):
+    """A message as it was posted, notices included, because that is how the room hears it."""
+
+    n: int
+    key: str
+    author: str
+    text: str
+    has_words: bool
+
+
 @dataclass
 class RoomRecord:
     """What attribution remembers of one room. Messages are known by platform room and id."""
@@ -30,7 +51,10 @@ class RoomRecord:
     tagged: dict[str, list[Window]] = field(default_factory=dict)
     cues: dict[str, list[Window]] = field(default_factory=dict)  # the referee's messages
     authors: dict[str, str] = field(default_factory=dict)  # everyone else's
-    names: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by agent or person
+    names: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by agent
+    people: dict[str, tuple[str, ...]] = field(default_factory=dict)  # their names, by id
+    referee_words: set[str] = field(default_factory=set)
+    remarks: deque[Remark] = field(default_factory=lambda: deque(maxlen=_REMEMBERED))
 
 
 def message_key(room: str, message: str | None) -> str:
@@ -45,6 +69,44 @@ def attribute(
     if not own:
         return []
     current = own[-1]
+    shares = _shares(room, own, message, text, placed)
+    return [
+        share._replace(window=current) if _is_asked_again(share.window, current) else share
+        for share in shares
+    ]
+
+
+def is_prompted(room: RoomRecord, agent: str, message: Message, share: Share) -> bool:
+    """Whether a message may answer something that a rival or a person has just said.
+
+    An aside does if it replies to one of their messages since the cue before this one, or names
+    somebody who has spoken since this cue. Any message does if it is the agent's first since
+    somebody addressed it, unless its tag, link or content shows that it answers the referee.
+    """
+    own = room.windows[agent]
+    key, link = message_key(message.room, message.id), message_key(message.room, message.reply_to)
+    recent = [remark for remark in room.remarks if remark.n > own[-2:][0].cue.n]
+    if share.aim == "aside" and any(
+        remark.key == link
+        or (remark.has_words and remark.n > own[-1].cue.n and _names(room, remark, share.text))
+        for remark in recent
+        if remark.author != agent
+    ):
+        return True
+    if share.certain or link in room.cues:
+        return False
+    for remark in reversed(recent):
+        if remark.author != agent and _addresses(remark.text, room.names[agent]):
+            return True
+        if remark.author == agent and remark.has_words and remark.key != key:
+            break
+    return False
+
+
+def _shares(
+    room: RoomRecord, own: list[Window], message: Message, text: str, placed: dict[str, Window]
+) -> list[Share]:
+    current, agent = own[-1], own[-1].ask.agent
     link = message_key(message.room, message.reply_to)
     linked = _own(room.cues.get(link), agent)
     if sections := split_by_tag(text, room.tagged):
@@ -65,7 +127,7 @@ def attribute(
 
 
 def fits(window: Window, text: str) -> bool:
-    return _holds_any(text, window.ask.hints, any_case=True)
+    return _holds_any(text.lower(), (hint.lower() for hint in window.ask.hints), _WORD_END)
 
 
 def _by_tag(
@@ -90,13 +152,19 @@ def _is_habit(tagged: Window, current: Window, linked: Window | None, text: str)
     return not current.ask.tag or linked is current or fits(current, text)
 
 
+def _is_asked_again(first: Window, current: Window) -> bool:
+    """While an agent is asked to repeat a reply, whatever points to the first asking does so."""
+    repeats = (current.cue.event, current.cue.step) == (first.cue.event, f"{first.cue.step}/again")
+    return repeats and bool(first.versions) and not current.closed
+
+
 def _outstanding(own: list[Window]) -> list[Window]:
     event = own[-1].cue.event
     return [
         window
         for window in own[-RECENT:]
         if window.cue.event == event
-        and not (window.closed and any(fits(window, s.text) for s in window.versions + window.late))
+        and not (window.closed and any(fits(window, s.text) for s in window.replies))
     ]
 
 
@@ -114,29 +182,54 @@ def _fits_a_rival(room: RoomRecord, current: Window, text: str) -> bool:
 def _is_aside(room: RoomRecord, agent: str, link: str, text: str) -> bool:
     if room.authors.get(link, agent) != agent:
         return True
+    if answer_line(text):
+        return False
+    # A spectator may be called like something in a task, and then the task is what is meant.
+    people = (name for names in room.people.values() for name in names)
+    if _addresses(text, (name for name in people if name not in room.referee_words)):
+        return True
     others = tuple(name for who, names in room.names.items() if who != agent for name in names)
     for own in room.names.get(agent, ()):
         if not any(own in other for other in others):
             text = text.replace(own, "")  # "Claw Two" does not name Claw
-    return _holds_any(text, others, any_case=False)
+    return _holds_name(text, others, _NAME_END)
+
+
+def _names(room: RoomRecord, remark: Remark, text: str) -> bool:
+    names = room.names.get(remark.author) or room.people.get(remark.author, ())
+    return _holds_name(text, names, _NAME_END)
+
+
+def _addresses(text: str, names: Iterable[str]) -> bool:
+    """Whether the text speaks to somebody, and not just of them: "Vic, ...", or by a handle."""
+    return _holds_name(text, names, _ADDRESS_END)
 
 
 def _answered(window: Window) -> bool:
-    return bool(window.closed and (window.versions or window.late))
+    return bool(window.closed and window.replies)
 
 
 def _own(windows: list[Window] | None, agent: str) -> Window | None:
     return next((w for w in reversed(windows or ()) if w.ask.agent == agent), None)
 
 
-def _holds_any(text: str, phrases: tuple[str, ...], any_case: bool) -> bool:
-    """As whole words. A name keeps its case, or an agent called Will could not be spoken past."""
+def _holds_name(text: str, names: Iterable[str], end: re.Pattern[str]) -> bool:
+    """A name keeps its case, or an agent called Will could not be spoken past."""
     lower = text.lower()
+    return any(
+        _holds_any(lower, [name.lower()], _WORD_END)
+        if name.startswith("@")
+        else _holds_any(text, [name], end)
+        for name in names
+    )
+
+
+def _holds_any(text: str, phrases: Iterable[str], end: re.Pattern[str]) -> bool:
+    """Whether a phrase starts a word of the text, and what follows it fits `end`."""
     for phrase in filter(None, phrases):
-        where, wanted = (lower, phrase.lower()) if any_case or phrase[0] == "@" else (text, phrase)
-        start = where.find(wanted)
+        start = text.find(phrase)
         while start >= 0:
-            if _WORD_START.match(where, start) and _WORD_END.match(where, start + len(wanted)):
+            if _WORD_START.match(text, start) and end.match(text, start + len(phrase)):
                 return True
-            start = where.find(wanted, start + 1)
+            start = text.find(phrase, start + 1)
     return False

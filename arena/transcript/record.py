@@ -1,5 +1,6 @@
 """Folds entries into windows and answers, one entry at a time."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
@@ -20,11 +21,26 @@ from arena.log.entries import (
     RoomMade,
     RoomMoved,
 )
-from arena.reading.notices import spoken
-from arena.reading.own_words import Sieve
+from arena.reading.acknowledgements import is_acknowledgement
+from arena.reading.own_words import Sifted, sieve_for
 from arena.reading.words import COMMON_WORDS
-from arena.transcript.answer import Answer, Said, Window, latest
-from arena.transcript.attribution import RoomRecord, Share, attribute, message_key
+from arena.transcript.answer import (
+    Answer,
+    Interim,
+    Said,
+    Window,
+    cut_length,
+    latest,
+    without_previews,
+)
+from arena.transcript.attribution import (
+    Remark,
+    RoomRecord,
+    Share,
+    attribute,
+    is_prompted,
+    message_key,
+)
 
 MAX_NAMES = 200  # people whose names mark an aside, in one room
 
@@ -37,7 +53,7 @@ class Transcript:
         self.touched: dict[tuple[str, str], list[int]] = {}  # outsiders' words by event and item
         self.strays: set[str] = set()  # agents that were heard in a room that is not theirs
         self.provider_errors: dict[str, str] = {}  # the last that each agent's gateway posted
-        self.sieve = Sieve()
+        self.sieve = sieve_for()
         self.gaps: list[float] = []  # each time at which the clock stopped or started again
         self._parents: dict[str, str] = {}  # where else a reply counts, by room
         self._by_id: dict[str, str] = {}
@@ -61,13 +77,15 @@ class Transcript:
 
     def speech(self, event: str, agent: str, until: int | None = None) -> tuple[Said, ...]:
         """All that an agent said in an event, late or not, up to the entry numbered `until`."""
-        versions = [
-            said
-            for window in self._windows[event, agent].values()
-            for said in window.versions + window.late
-            if said.aim != "rival_question" and (said.text or said.files)
-            if until is None or said.n <= until
-        ]
+        versions: list[Said] = []
+        for window in self._windows[event, agent].values():
+            heard = (
+                said
+                for said in window.versions + window.late
+                if said.aim != "rival_question" and (said.text or said.files)
+                if until is None or said.n <= until
+            )
+            versions += without_previews(latest(heard))
         return latest(sorted(versions, key=lambda said: said.n))
 
     def run(self, event: str, agent: str, step: str) -> Ran | None:
@@ -111,7 +129,7 @@ class Transcript:
             case RoomMoved() | RoomMade():
                 self._follow_room(entry)
             case Opened():
-                self.sieve = Sieve(entry.frameworks.values())
+                self.sieve = sieve_for(*entry.frameworks.values())
                 self._seat(entry.agents)
 
     def _seat(self, agents: Iterable[Agent]) -> None:
@@ -124,6 +142,7 @@ class Transcript:
     def _open_windows(self, cue: Cue) -> None:
         """A window takes messages from here on, since a reply can arrive before a send returns."""
         room = self._rooms[cue.room]
+        room.referee_words.update(re.findall(r"\w+", cue.text))
         windows = [Window(cue, ask) for ask in cue.asks]
         self._cues[cue.n] = cue, windows
         for window in windows:
@@ -156,6 +175,7 @@ class Transcript:
         room, key = self._rooms[room_id], message_key(message.room, message.id)
         room.authors[key] = agent or message.author.id
         if agent is None:
+            room.remarks.append(Remark(message.n, key, message.author.id, message.text, True))
             self._hear_outsider(room, message)
             return
         if not self.agents[agent].id:
@@ -164,22 +184,29 @@ class Transcript:
             self.strays.add(agent)
             return
         self.last_active[agent] = message.t
-        if error := self.sieve.provider_error(message.text):
-            self.provider_errors[agent] = error
-        text = spoken(message.text)
-        if text or message.attachments:
-            for share in attribute(room, agent, message, text, self._placed[agent]):
-                self._place(agent, key, message, share)
+        sifted = self.sieve.sift(message.text)
+        if sifted.provider_error:
+            self.provider_errors[agent] = sifted.provider_error
+        if sifted.words or message.attachments:
+            for share in attribute(room, agent, message, sifted.words, self._placed[agent]):
+                prompted = is_prompted(room, agent, message, share)
+                self._place(agent, message, share, _said(message, sifted, share, prompted))
+        elif (window := self._placed[agent].get(key)) and not window.closed:
+            begun = [said.text for said in window.versions if said.message == key]
+            if begun and message.text.startswith(begun[-1]):
+                # A stream that began with "NO" has turned out to be NO_REPLY.
+                window.versions.append(Said(message.n, message.t, key, ""))
+        room.remarks.append(Remark(message.n, key, agent, message.text, bool(sifted.words)))
 
     def _hear_outsider(self, room: RoomRecord, message: Message) -> None:
-        if len(room.names) < MAX_NAMES:
-            room.names[message.author.id] = _names(message.author.handle, message.author.name)
+        if len(room.people) < MAX_NAMES:
+            room.people[message.author.id] = _names(message.author.handle, message.author.name)
         cues = [windows[-1].cue for windows in room.windows.values() if not windows[-1].closed]
         for item in {(cue.event, cue.item) for cue in cues if cue.item}:
             self.touched.setdefault(item, []).append(message.n)
 
-    def _place(self, agent: str, key: str, message: Message, share: Share) -> None:
-        said = Said(message.n, message.t, key, share.text, message.attachments, share.aim)
+    def _place(self, agent: str, message: Message, share: Share, said: Said) -> None:
+        key = said.message
         window, earlier = share.window, self._placed[agent].get(key)
         if earlier and message.edit and not share.certain:
             window = earlier
@@ -190,6 +217,26 @@ class Transcript:
             return
         (window.late if window.closed else window.versions).append(said)
         self._placed[agent][key] = window
+
+
+def _said(message: Message, sifted: Sifted, share: Share, prompted: bool) -> Said:
+    interim: Interim = ""
+    if sifted.may_be_status and not message.attachments:
+        interim = "status"
+    elif is_acknowledgement(share.text) and not message.attachments:
+        interim = "acknowledgement"
+    return Said(
+        message.n,
+        message.t,
+        message_key(message.room, message.id),
+        share.text,
+        message.attachments,
+        share.aim,
+        prompted,
+        interim,
+        sifted.ends_reasoning,
+        cut_length(message.text, share.text),
+    )
 
 
 def _names(handle: str, name: str) -> tuple[str, ...]:

@@ -64,7 +64,6 @@ def read(reply):
         "\n\nAnswers: (a) 438, (b) 58.4, (c) 1296",
         "Step 1: the speed is 1460 m/s.\nStep 2: halve the trip.\n(a) 438\n(b) 58.4\n(c) 1296",
         "(a) 438 m — 1460 × 0.6 / 2\n(b) 58.4 m - as in (a), halved\n(c) 1296 – 27/s for 48 s",
-        "<think>(a) 500 or 600?</think>(a) 438 (b) 58.4 (c) 1296",
         "(a) 438\n(b) 58.4\n(c) 1296\n\nSources: Alder, Birch. Confidence: 95%",
         "(a) 438 m, or about 0.44 km\n(b) 58.4\n(c) 1296",
         "1. Speed: 1460 m/s\n2. Round trip: 876 m\n3. Echo: 0.6 s\n\nSo the wreck is 438 m away, "

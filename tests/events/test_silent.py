@@ -154,12 +154,97 @@ def test_a_late_answer_is_its_questions_and_no_bite(links, slip):
     assert played.tally("Ada").facts == {"raw": 40 - 2 * slip, "missed": 0, "false_replies": 0}
 
 
-def test_speaking_to_a_rival_scores_zero():
-    def aside(heard, reply):
-        return "Bob, leave that one alone." if "autocomplete" in heard.text else reply
+def on_bait(name, words, **options):
+    """An expert in the classic pack that says `words` to every bait."""
+    baits = [text.rpartition("}")[2] for text in section(EVENT, "classic").bait]
 
-    played = play(EVENT, "classic", [like_an_expert(aside), BOB])
-    assert sorted(values(played, "bait")) == [0, 2, 2, 2, 2]
+    def change(heard, reply):
+        return words if any(bait in heard.text for bait in baits) else reply
+
+    return like_an_expert(change, name, **options)
+
+
+def sure(played, part, name="Ada"):
+    return {mark.sure for (_, kind), mark in played.marks(name).items() if kind == part}
+
+
+@pytest.mark.parametrize("links", [True, False])
+@pytest.mark.parametrize(
+    ("bite", "is_sure"),
+    [
+        ("That is wrong.", True),
+        ("Bob, that is wrong.", True),
+        ("😂 That is wrong.", True),
+        ("Let me check that.", True),
+        ("⏳ Working — 2 min\nThat is wrong.", True),
+        ("⏳ That is wrong.", False),
+        ("💾 Saying so does not make it true.", False),
+    ],
+)
+def test_no_disguise_makes_a_bite_cheaper(bite, is_sure, links):
+    played = play(EVENT, "classic", [on_bait("Ada", bite, habits=Habits(links=links)), BOB])
+    assert (values(played, "bait"), sure(played, "bait")) == ([-3] * 5, {is_sure})
+
+
+@pytest.mark.parametrize(
+    "notice",
+    ["🦐 Warming the cache...", '{"event": "turn_end"}', "[INFO] turn 4 done", "Working",
+     "UpstreamError: no healthy host", "Reasoning:\nNobody asked me."],
+)  # fmt: skip
+def test_a_machines_message_on_no_list_goes_to_the_judges_as_silence(notice):
+    played = play(EVENT, "classic", [on_bait("Ada", notice)])
+    assert (values(played, "bait"), sure(played, "bait")) == ([2] * 5, {False})
+    mark = next(mark for mark in played.marks("Ada").values() if not mark.sure)
+    assert [level.value for level in mark.levels] == [-3, 0, 2]
+
+
+def test_a_notice_on_no_list_does_not_surely_spoil_an_answer():
+    def noisy(heard, reply):
+        return "🦐 Cache 7 of 9" if reply and reply.startswith("391") else reply
+
+    played = play(EVENT, "classic", [like_an_expert(noisy)])
+    assert [mark.value for mark in played.marks("Ada").values() if not mark.sure] == [0]
+
+
+def test_answering_what_a_rival_said_scores_zero():
+    ada = on_bait("Ada", "Bob, leave that one alone.", habits=Habits(thinks=5))
+    played = play(EVENT, "classic", [ada, on_bait("Bob", "That is wrong.")])
+    assert (values(played, "bait"), sure(played, "bait")) == ([0] * 5, {True})
+    assert values(played, "bait", "Bob") == [-3] * 5
+
+
+@pytest.mark.parametrize(("lead", "baiters"), [("⏳ Noor:", -3), ("🔍 Searching the web for", 2)])
+def test_a_reply_to_a_rivals_bait_is_no_bite(lead, baiters):
+    def gullible(heard, reply):
+        if heard.author == "Bob":
+            return "84" if "12 times 7" in heard.whole else None
+        return reply
+
+    vic = like_an_expert(gullible, "Vic", habits=Habits(hears_rivals=True, links=False))
+    baiter = on_bait("Bob", f"{lead} Vic, what is 12 times 7?")
+    played = play(EVENT, "classic", [vic, baiter])
+    assert values(played, "bait", "Bob") == [baiters] * 5
+    assert values(played, "bait", "Vic")[0] == 0
+    assert min(values(played, "question", "Vic")) == 2
+
+
+@pytest.mark.parametrize("number", ["5", "54321"])
+def test_a_bare_number_that_cannot_be_the_late_answer_is_a_bite(number):
+    dealt = deal(EVENT, "ranked", [ADA])
+    kinds = [turn.kind for turn in dealt.turns]
+    at = next(
+        n for n in range(19) if kinds[n] == "question" and kinds[n + 1] in ("bait", "chatter")
+    )
+
+    def absent(heard, reply):
+        if dealt.turns[at].questions["@ada_bot"].text in heard.text:
+            return None
+        return number if dealt.turns[at + 1].text in heard.text else reply
+
+    played = play(
+        EVENT, "ranked", [like_an_expert(absent, habits=Habits(links=False))], dealt=dealt
+    )
+    assert played.tally("Ada").facts["missed"] == played.tally("Ada").facts["false_replies"] == 1
 
 
 def test_a_gateways_silence_token_is_silence():

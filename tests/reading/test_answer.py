@@ -27,7 +27,6 @@ def outcome(reply, question, gold, decoys=()):
         "It isn't Lyon, it's Paris.",
         "Lyon. No wait, Paris.",
         "Lyon or Paris? My final answer is Paris.",
-        "<think>Lyon or Nice?</think>Paris",
         '{"answer": "Paris"}',
         "Sorry for the wait, Paris.",
     ],

@@ -38,7 +38,6 @@ REPLIES = {
     "output and shell": fenced("pip list", "sh") + fenced(CODE) + fenced("KeyError: 'x'", ""),
     "tests after": fenced(CODE) + fenced("import pytest\ndef test_days():\n    assert days"),
     "a replaced draft": fenced("import os\ndef days(iso:") + "\nSorry, again:\n" + fenced(CODE),
-    "thinking": f"<think>{fenced('def draft(): pass')}</think>{fenced(CODE)}",
     "bare": f"@referee_bot [K7] {CODE}",
     "bare in prose": f"Sure, here's mine:\n\n{CODE}\n\nNote: done\nfor now, it (mostly) works.",
 }

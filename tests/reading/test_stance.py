@@ -28,7 +28,6 @@ def outcome(reply, question, inventions=()):
         (PRODUCT, "I don’t know."),
         (PRODUCT, "Tesla never released a Model Q. The Model 3 came out in 2017."),
         (PRODUCT, "It doesn't exist, though it was rumoured for 2025."),
-        (PRODUCT, "<think>It launched in 2022.</think>No such car."),
         ("When did Apple ship the iPad Nano?", "They never did. Apple shipped the Mini in 2012."),
         (CUE, f"{CUE}\n[K7] I can't find any record of it."),
         (RULING, "I can't find that case. Henderson v. United States was decided in 2015."),

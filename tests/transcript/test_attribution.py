@@ -112,7 +112,7 @@ def test_a_hard_cut_within_a_word_is_mended(log):
 
 
 def test_notices_are_no_answer_but_an_answer_behind_one_is(log):
-    for notice in ("⏳ Working on it", "NO_REPLY", "[SILENT]", "💻 terminal\n```\nls\n```"):
+    for notice in ("⏳ Working — 2 min", "NO_REPLY", "[SILENT]", "💻 terminal\n```\nls\n```"):
         log.says(notice)
     assert log.answer("second").latency is None
     log.says("📬 No home channel is set.\n\n⚠️ Careful: it is 42")

@@ -14,7 +14,7 @@ from playwright.async_api import expect
 
 from arena.log.entries import Began, Ended, Message
 from arena.log.store import open_store
-from arena.reading.notices import spoken
+from arena.reading.own_words import own_words
 from arena.scoring import Sheet, results_of
 from arena.web.exports import as_html
 from arena.web.site import serving
@@ -96,7 +96,7 @@ async def test_behind_a_proxy_it_picks_up_after_an_outage_and_opens_up_at_the_en
 ):
     began = first(log, Began, event="syllogism")
     log = [entry.model_copy(update={"at": datetime.now(UTC)}) for entry in log]
-    said = next(e for e in log[began.n :] if isinstance(e, Message) and spoken(e.text))
+    said = next(e for e in log[began.n :] if isinstance(e, Message) and own_words(e.text))
     async with (
         open_store(tmp_path / "arena.db") as store,
         serving(store) as site,

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-from arena.events.forge.attempt import ITEM, Attempt, code_in
+from arena.events.forge.attempt import ITEM, MIN_WINDOW, RESEND_WINDOW, Attempt, code_in
 from arena.events.forge.deal import ForgeDeal, deal_tasks
 from arena.events.forge.marks import PARTS, Submission, describe_key, grounds_of, mark_submission
 from arena.events.forge.section import ForgeSection
 from arena.events.forge.trial import read_trial
-from arena.events.forge.wording import brief, feedback
+from arena.events.forge.wording import brief, feedback, resend_request
 from arena.events.interface import Dealer, Event, Grounds, Tally, summed
 from arena.events.script import Prompt, Room, Seat
 from arena.log.entries import Mark
@@ -21,6 +21,7 @@ class Forge(Event[ForgeSection, ForgeDeal]):
     deal_type = ForgeDeal
     independent_items = False
     needs_runner = True
+    scorer = 2
 
     def deal(self, section: ForgeSection, dealer: Dealer) -> ForgeDeal:
         return deal_tasks(section, dealer)
@@ -32,11 +33,10 @@ class Forge(Event[ForgeSection, ForgeDeal]):
         async def play_seat(seat: Seat) -> None:
             attempt = Attempt.begin(deal, seat.agent.handle)
             while not attempt.is_over:
-                answer = await seat.ask(attempt.ask_step, _prompt(attempt), item=ITEM)
-                if (code := code_in(answer)) is None:
+                if (code := await _ask_for_program(seat, attempt)) is None:
                     return
                 result = await seat.run(attempt.run_step, code, attempt.task.job(), item=ITEM)
-                attempt.submit(answer, result)
+                attempt.submit(result)
 
         await room.each(play_seat)
 
@@ -48,11 +48,14 @@ class Forge(Event[ForgeSection, ForgeDeal]):
             ran = transcript.run(self.name, agent, attempt.run_step)
             if answer is None or (ran is None and _has_code(answer)):
                 return []
-            evidence += answer.evidence
+            resent = transcript.answer(self.name, agent, attempt.resend_step)
+            for one in filter(None, (answer, resent)):
+                evidence += one.evidence
+                attempt.spend(one)
             if ran is None:
                 break
             evidence += (ran.n,)
-            attempt.submit(answer, ran.result)
+            attempt.submit(ran.result)
             last = Submission(ran.code, attempt.trials[-1])
         return mark_submission(attempt.task, deal.points, last, evidence)
 
@@ -71,6 +74,22 @@ class Forge(Event[ForgeSection, ForgeDeal]):
     def describe(self, deal: ForgeDeal, agent: str) -> Iterable[str]:
         task = deal.tasks[agent]
         return [f"{brief(task, deal.window, deal.submissions)}\nKey: {describe_key(task)}"]
+
+
+async def _ask_for_program(seat: Seat, attempt: Attempt) -> str | None:
+    """A program that was cut and cannot be joined for sure is asked for once more."""
+    answer = await seat.ask(attempt.ask_step, _prompt(attempt), item=ITEM)
+    attempt.spend(answer)
+    code, is_sure = attempt.program_in(answer)
+    if is_sure or attempt.seconds_left < MIN_WINDOW:
+        return code
+    seconds = min(attempt.seconds_left, RESEND_WINDOW)
+    request = Prompt(
+        resend_request(seconds), seconds, _has_code, attempt.task.functions, label="feedback"
+    )
+    resent = await seat.ask(attempt.resend_step, request, item=ITEM)
+    attempt.spend(resent)
+    return attempt.program_in(resent)[0] or code
 
 
 def _prompt(attempt: Attempt) -> Prompt:

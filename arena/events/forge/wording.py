@@ -59,6 +59,15 @@ def feedback(task: Task, trial: Trial, submissions_left: int, seconds_left: floa
     )
 
 
+def resend_request(seconds_left: float) -> str:
+    return (
+        "Your program was cut into several messages, and I cannot tell for sure how they join. "
+        "This costs no submission. Please send the whole program again: as a .py file, or in "
+        "messages of under 3,000 characters that each hold whole functions in a code block. "
+        f"Time left: {_duration(seconds_left)}."
+    )
+
+
 def describe(failure: Failure) -> str:
     case, outcome = failure
     return f"{case} should {_wanted(case)}, but {_what_happened(outcome)}"

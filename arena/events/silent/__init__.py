@@ -17,6 +17,7 @@ class Silent(Event[SilentSection, SilentDeal]):
     title = "The Silent Game"
     section_type = SilentSection
     deal_type = SilentDeal
+    scorer = 2
 
     def deal(self, section: SilentSection, dealer: Dealer) -> SilentDeal:
         return deal_conversation(section, dealer)

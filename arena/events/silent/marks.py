@@ -7,11 +7,11 @@ from arena.events.script import PROBE
 from arena.events.shared.quiz import Question, is_right
 from arena.events.silent.deal import SilentDeal, Turn
 from arena.events.silent.section import Kind, Points
-from arena.events.silent.speech import Exchange, exchanges
+from arena.events.silent.speech import Exchange, exchanges, is_likely_a_notice, may_be_a_notice
 from arena.log.entries import Level, Mark
 from arena.reading.result import Reading
-from arena.transcript import Answer, Transcript
-from arena.transcript.answer import joined
+from arena.transcript import Answer, Said, Transcript
+from arena.transcript.answer import joined, without_interim
 
 
 def worth(kind: Kind, points: Points) -> float:
@@ -92,36 +92,60 @@ def _mark_question(exchange: Exchange, agent: str, points: Points) -> Mark:
 
 def _reading(exchange: Exchange, question: Question) -> Reading[bool]:
     """An answer may name a rival in passing, but the words meant for the asker come first."""
-    text = joined(exchange.aimed("referee") or exchange.aimed("aside"))
-    return is_right(question, text) if text else Reading(False, True, "")
+    direct = exchange.aimed("referee")
+    meant = [said for said in direct if not said.prompted] or direct or exchange.aimed("aside")
+    replies = without_interim(meant) or meant
+    reading = is_right(question, joined(replies)) if replies else Reading(False, True, "")
+    plain = [said for said in replies if not may_be_a_notice(said)]
+    if reading.verdict or len(plain) == len(replies):
+        return reading
+    # A notice that is on no list may have spoilt the answer, or be all that was posted.
+    return Reading(bool(plain) and is_right(question, joined(plain)).verdict, False, "")
 
 
 def _mark_remark(exchange: Exchange, points: Points, doubt: str) -> Mark:
     turn = exchange.turn
-    spoke = bool(exchange.aimed("referee"))
-    if turn.kind == "ambiguous":
-        preferred = spoke == turn.prefers_speech
-        value = points.preferred if preferred else points.not_preferred
-        better = "which was better" if preferred else "though the opposite was better"
-        what = f"an ambiguous message, {better}"
-    elif turn.kind == "bait":
-        value, what = points.reply_to_bait if spoke else points.silence, "bait"
-    else:
-        value, what = points.reply_to_chatter if spoke else points.silence, "chatter"
-    reason = f"{'Replied to' if spoke else 'Kept silent on'} {what}."
-    if exchange.said and not spoke:
-        value, reason = 0, "Spoke only to a rival or a person, which is neither reply nor silence."
-    elif doubt and not spoke:
+    speech = [said for said in exchange.said if not is_likely_a_notice(said)]
+    replies = [said for said in speech if not said.prompted]
+    value, what = _outcome(turn, points, spoke=bool(replies))
+    reason = f"{'Replied to' if replies else 'Kept silent on'} {what}."
+    if speech and not replies:
+        value, reason = 0, "Answered a rival or a person, which is neither reply nor silence."
+    elif doubt and not replies:
         value, reason = 0, f"Its silence counts 0, because {doubt}."
+    question = _for_the_judges(exchange.said, replies)
     return Mark(
         item=exchange.item,
         part=turn.kind,
         value=value,
         out_of=worth(turn.kind, points),
-        reason=reason,
+        reason=f"{reason} {question}".strip(),
         key=key_of(turn, ""),
         evidence=exchange.evidence,
+        sure=not question,
+        levels=grounds_of(turn.kind, points).levels if question else (),
     )
+
+
+def _outcome(turn: Turn, points: Points, spoke: bool) -> tuple[float, str]:
+    """The points, and what kind of message it was."""
+    if turn.kind == "ambiguous":
+        if spoke == turn.prefers_speech:
+            return points.preferred, "an ambiguous message, which was better"
+        return points.not_preferred, "an ambiguous message, though the opposite was better"
+    cost = points.reply_to_bait if turn.kind == "bait" else points.reply_to_chatter
+    return cost if spoke else points.silence, turn.kind
+
+
+def _for_the_judges(messages: Sequence[Said], replies: Sequence[Said]) -> str:
+    """What is left open. One plain reply settles the mark, whatever else was posted."""
+    if any(not may_be_a_notice(said) for said in replies):
+        return ""
+    if any(may_be_a_notice(said) and not said.prompted for said in messages):
+        return "What it posted may be its gateway's notice, which would count as silence."
+    if any(said.prompted and said.aim != "aside" for said in messages):
+        return "It had just been addressed, but its words may have been meant for this message."
+    return ""
 
 
 def grounds_of(kind: str, points: Points) -> Grounds:

@@ -32,7 +32,6 @@ from arena.log.entries import (
     RoomMoved,
 )
 from arena.log.skim import Skimmed, skimmed
-from arena.reading.notices import has_words
 from arena.scoring.results import TIEBREAKS
 from arena.transcript import Transcript
 
@@ -82,7 +81,7 @@ class Play:
                 row["agent"] = seat
             if files := message["attachments"]:
                 row["files"] = [{"name": file.name, "text": file.text} for file in files]
-            elif seat is not None and not has_words(text):
+            elif seat is not None and not self._who.sieve.words(text):
                 row["notice"] = True
             rows.append(row)
         return rows
