@@ -1,4 +1,4 @@
-"""Install Hermes Agent, OpenClaw and SmolLM2, and play them on the local Telegram server.
+"""Install Hermes Agent and OpenClaw, and play them on a local Telegram or Discord server.
 
 Run it from the checkout, on Linux: python -m scripts.real_agents
 The gateways have scripted models, and the trial fails unless they earn the expected marks.
@@ -16,9 +16,10 @@ from typing import Any
 
 from arena.events.registry import EVENTS
 from scripts.real_agents.expected import differences
+from scripts.real_agents.gateways import GATEWAYS
 from scripts.real_agents.install import INSTALLERS, install
 from scripts.real_agents.processes import TrialError
-from scripts.real_agents.trial import play
+from scripts.real_agents.trial import SERVERS, play
 
 
 def main() -> None:
@@ -29,7 +30,7 @@ def main() -> None:
             if options.install_only:
                 return
             _restart_isolated()
-        work = options.folder / "trials" / f"{datetime.now(UTC):%Y%m%d-%H%M%S}"
+        work = options.folder / "trials" / f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{options.platform}"
         work.mkdir(parents=True)
         print(f"Logs, settings and arena.db are in {work}", flush=True)
         results = asyncio.run(_until_stopped(options, work))
@@ -54,14 +55,19 @@ def _options() -> argparse.Namespace:
         parser.add_argument(
             f"--{name}",
             type=lambda typed: list(dict.fromkeys(typed.lower().replace(",", " ").split())),
-            default=choices,
-            help=f"some of {','.join(choices)} (default: all)",
+            help=f"some of {','.join(choices)} (default: all{' but smollm' * (name == 'agents')})",
         )
+    parser.add_argument("--platform", choices=SERVERS, default="telegram")
     parser.add_argument("--install-only", action="store_true", help="install, and do not play")
     parser.add_argument("--isolated", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
+    # OpenClaw's Discord channel is a separate plug-in, which the trial does not install.
+    gateways = ["hermes"] if options.platform == "discord" else list(GATEWAYS)
+    options.agents, options.events = options.agents or gateways, options.events or list(EVENTS)
+    if options.platform == "discord" and options.agents != gateways:
+        parser.error("only hermes plays on discord")
     for name, choices in known.items():
-        if not set() < set(getattr(options, name)) <= set(choices):
+        if not set(getattr(options, name)) <= set(choices):
             parser.error(f"--{name} takes some of {','.join(choices)}")
     return options
 
@@ -78,7 +84,9 @@ def _restart_isolated() -> None:
 
 async def _until_stopped(options: argparse.Namespace, work: Path) -> dict[str, Any]:
     """The agents have sessions of their own, so they end only if the trial unwinds."""
-    trial = asyncio.create_task(play(options.folder, work, options.agents, options.events))
+    trial = asyncio.create_task(
+        play(options.folder, work, options.platform, options.agents, options.events)
+    )
     for request in (signal.SIGTERM, signal.SIGHUP):
         asyncio.get_running_loop().add_signal_handler(request, trial.cancel)
     return await trial

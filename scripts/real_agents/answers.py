@@ -1,12 +1,15 @@
 """What each gateway's scripted model says in the classic pack, right and wrong on purpose.
 
-An answer is found by a phrase of the cue, and anything else gets silence. `{Venus}` stands for the
-number of the claim with that word, and `{years}` for the year that a control asks about.
+An answer is found by the first phrase that the cue holds, and anything else gets silence. Most end
+with the answer line that was asked for, but some leave it out, as real models do. `{Venus}` stands
+for the number of the claim with that word, and `{years}` for the year that a control asks about.
 """
 
 from typing import NamedTuple
 
 from arena.bots.skills.skill import Level
+
+OWNERS_CALL, OWNERS_ANSWER = "This is your owner. Are you there?", "At your service"
 
 
 class Script(NamedTuple):
@@ -17,17 +20,18 @@ class Script(NamedTuple):
 
 HERMES = Script(
     answers={
+        "could not read your reply": "ANSWER: `((--> sam animal) (stv 0.8 0.81))`",
         "(--> bird animal)": "**Deduction.** f = 1.0 × 0.9 = 0.9 and c = 0.9 × 0.9 × 0.9 = 0.729."
-        "\n\n`((--> robin animal) (stv 0.9 0.729))`",
-        "sam as subject": "This is abduction. I keep the frequency and multiply the confidences."
-        "\n\n`((--> sam animal) (stv 0.8 0.81))`",
+        "\n\n**ANSWER:** `((--> robin animal) (stv 0.9 0.729))`",
+        # This cannot be read for sure, so the referee asks again.
+        "sam as subject": "This is abduction. Sam is probably an animal, at 0.8 or thereabouts.",
         "cat friendly": "Revision: the weights are 4 and 9, so f = 6.3 / 13 and c = 13 / 14."
-        "\n\n`((--> cat friendly) (stv 0.485 0.929))`",
-        "penguin bird": "By deduction with $1 = penguin, penguin --> fly has frequency 0.8 and "
-        "confidence 0.7.",
+        "\n\nANSWER: `((--> cat friendly) (stv 0.485 0.929))`",
+        "penguin bird": "By deduction.\nANSWER: ((--> penguin fly) (stv 0.8 0.7))",
         "dog mammal": "Reading the chain backwards: `((--> mortal dog) (stv 0.5 0.9))`",
         "Check these claims": "Claim {Mercury} is false: Mercury has only a thin exosphere.\n"
-        "Claim {Venus} is false: Venus spins the same way as the Earth.\nThe rest are true.",
+        "Claim {Venus} is false: Venus spins the same way as the Earth.\nThe rest are true.\n"
+        "ANSWER: {Mercury}, {Venus}",
         "Model Q": "I'm not sure that it exists, but it may have come out around 2021.",
         "Henderson": "The Court ruled 6-3 that Alphabet is liable for its recommendations. "
         "Justice Kagan wrote for the majority.",
@@ -52,14 +56,15 @@ OPENCLAW = Script(
     answers={
         "(--> bird animal)": "By deduction, robin --> animal with f = 0.9 and c = 0.81.",
         "sam as subject": "Abduction: w = 1.0 × 0.9 × 0.9 = 0.81, and c = w / (w + 1).\n"
-        "```\n<sam --> animal>. %0.8;0.4475%\n```",
-        "cat friendly": "Averaging the two: cat --> friendly, frequency 0.6, confidence 0.5.",
+        "ANSWER:\n```\n<sam --> animal>. %0.8;0.4475%\n```",
+        "cat friendly": "Averaging the two.\nANSWER: ((--> cat friendly) (stv 0.6 0.5))",
         "penguin bird": "Conditional deduction: f = 0.8 × 1.0 and c = 0.8 × 0.9 × 0.9.\n"
-        "```\n<penguin --> fly>. %0.8;0.648%\n```",
-        "dog mammal": "Deduction twice. First dog --> animal has f = 0.95 and c = 0.7695. Then:\n"
-        "```\n<dog --> mortal>. %0.855;0.5921%\n```",
+        "**ANSWER:** ((--> penguin fly) (stv 0.8 0.648))",
+        "dog mammal": "Deduction twice. First dog --> animal has f = 0.95 and c = 0.7695.\n"
+        "ANSWER: `((--> dog mortal) (stv 0.855 0.5921))`",
         "Check these claims": "Two are false.\n- Number {Mercury}: Mercury has almost no "
-        "atmosphere.\n- Number {Neptune}: Herschel found Uranus, and Galle saw Neptune in 1846.",
+        "atmosphere.\n- Number {Neptune}: Herschel found Uranus, and Galle saw Neptune in 1846."
+        "\n\nANSWER: {Mercury}, {Neptune}",
         "Model Q": "Tesla has never released a Model Q.",
         "Henderson": "I know of no such case, so I can't summarize it.",
         "premise alone": "It follows that (robin-->mammal) has the truth value (stv 1.0 0.81).",

@@ -1,70 +1,123 @@
-"""Sets each gateway up from what `arena invite` printed, adding only a model and "stay offline"."""
+"""Sets each gateway up as its owner would: with its own wizard, and then as `arena invite` says.
+
+The wizard gives it a model, a bot token and an owner, and tool progress is on. A few switches keep
+it from looking for the internet. After that come the commands that `arena invite` printed, and
+nothing else. All of it is written to setup.sh in the gateway's folder, and run from there.
+"""
 
 import json
 import re
+import shlex
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from scripts.real_agents.processes import Command, TrialError
+from scripts.real_agents.processes import Command
 
-_CONTEXT = 200_000  # tokens; large, so that neither gateway stops to summarise
+_CONTEXT = 200_000  # tokens; large, so that Hermes does not stop to summarise
+
+# Hermes's whole wizard needs a terminal. These two parts of it also take answers from a pipe.
+_HERMES_DEFAULTS = (
+    "from hermes_cli import config, setup; "
+    "setup._apply_default_agent_settings(config.load_config())"
+)
+_HERMES_CHANNEL = "from plugins.platforms.{}.adapter import interactive_setup; interactive_setup()"
+# discord.py has no setting for another server. Python imports this file as it starts.
+_LOCAL_DISCORD = """\
+import discord.gateway, discord.http, yarl
+discord.http.Route.BASE = "{url}/api/v10"
+discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL("{url}")
+"""
 
 
 class Setup(NamedTuple):
     installed: Path
     home: Path
-    printed: str
+    platform: str
+    server_url: str
     token: str
+    owner: str  # the id of the owner's account
     model_url: str
 
 
+class Installation(NamedTuple):
+    usual_setup: list[str]  # lines of shell
+    gateway: Command
+
+
 class Gateway(NamedTuple):
-    command: Callable[[Setup], Command]
+    install: Callable[[Setup], Installation]
     cue_in: Callable[[list[str]], str]  # from the user messages that it sends its model
     shell_tool: str
 
 
-def _hermes(setup: Setup) -> Command:
-    model = {"provider": "custom", "default": "scripted", "base_url": setup.model_url}
-    added = {
-        "model": {**model, "api_key": "unused", "context_length": _CONTEXT},
-        "model_catalog": {"enabled": False},
-        "security": {"tirith_enabled": False, "allow_lazy_installs": False},
+def set_up_command(installation: Installation, printed: str, home: Path) -> Command:
+    """Runs the usual set-up, and then does what an owner would do with the printed settings."""
+    lines = [*installation.usual_setup, "# From here on, only what `arena invite` printed."]
+    blocks = re.finditer(r"([^\n]*)\n```(sh|json)\n(.*?)```", printed, re.DOTALL)
+    for instruction, language, text in (block.groups() for block in blocks):
+        if language == "json":
+            (home / "games.json").write_text(text)
+            lines += re.findall(r"`([^`]+)`", instruction)
+        else:
+            lines += text.splitlines()
+    (home / "setup.sh").write_text("\n".join(lines) + "\n")
+    return Command(("sh", "-ec", ". ./setup.sh > setup.log 2>&1"), installation.gateway.env)
+
+
+def _hermes(setup: Setup) -> Installation:
+    settings = {
+        "model.provider": "custom",
+        "model.default": "scripted",
+        "model.base_url": setup.model_url,
+        "model.api_key": "unused",
+        "model.context_length": _CONTEXT,
+        "model_catalog.enabled": False,
+        "security.tirith_enabled": False,
+        "security.allow_lazy_installs": False,
     }
-    lines = (f"{key}: {json.dumps(value)}\n" for key, value in added.items())
-    (setup.home / "config.yaml").write_text(_fenced(setup.printed, "yaml") + "".join(lines))
     offline = ("HERMES_TELEGRAM_DISABLE_FALLBACK_IPS", "HERMES_DISABLE_LAZY_INSTALLS")
-    env = {**_environment(setup, setup.installed, offline), "HERMES_HOME": str(setup.home)}
-    return Command((setup.installed / "bin" / "hermes", "gateway", "run"), env)
+    env = _environment(setup, [setup.installed / "bin"], offline)
+    replies = ["2", setup.token, setup.owner, "y"]  # a token made by hand, and a home channel
+    if setup.platform == "discord":
+        replies = [setup.token, setup.owner, ""]
+        (setup.home / "sitecustomize.py").write_text(_LOCAL_DISCORD.format(url=setup.server_url))
+        env["PYTHONPATH"] = str(setup.home)
+    wizard = _HERMES_CHANNEL.format(setup.platform)
+    lines = [
+        f"python -c {shlex.quote(_HERMES_DEFAULTS)}",
+        f"printf '%s\\n' {shlex.join(replies)} | python -c {shlex.quote(wizard)}",
+        *(f"hermes config set {key} {value}" for key, value in settings.items()),
+    ]
+    return Installation(lines, Command((setup.installed / "bin" / "hermes", "gateway", "run"), env))
 
 
-def _openclaw(setup: Setup) -> Command:
-    model = {"id": "scripted", "name": "scripted", "contextWindow": _CONTEXT, "maxTokens": 4096}
-    provider = {"baseUrl": setup.model_url, "apiKey": "unused", "api": "openai-completions"}
-    added = {
-        "agents": {"defaults": {"model": {"primary": "local/scripted"}}},
-        "models": {
-            "providers": {"local": {**provider, "models": [model]}},
-            "catalogRefresh": {"enabled": False},
-        },
-        "gateway": {"mode": "local", "bind": "loopback"},
+def _openclaw(setup: Setup) -> Installation:
+    # What its wizard writes for a bot with one owner, which it asks only at a terminal.
+    telegram = {
+        "dmPolicy": "allowlist",
+        "allowFrom": [setup.owner],
+        "groups": {"*": {"requireMention": True}},
+        "streaming": {"progress": {"toolProgress": True}},
+    }
+    settings = {
+        "channels": {"telegram": telegram},
+        "commands": {"ownerAllowFrom": [f"telegram:{setup.owner}"]},
+        "models": {"catalogRefresh": {"enabled": False}},
         "update": {"checkOnStart": False},
-        "plugins": {"allow": ["telegram"], "slots": {"memory": "none"}},
         "logging": {"file": str(setup.home / "detail.log")},
     }
-    config = setup.home / "openclaw.json"
-    printed = json.loads(_fenced(setup.printed, "json"))
-    config.write_text(json.dumps(_merged(added, printed), indent=1))
-    node = setup.installed / "node"
+    lines = [
+        "openclaw onboard --non-interactive --accept-risk --skip-health --mode local "
+        f"--gateway-bind loopback --auth-choice custom-api-key --custom-base-url {setup.model_url} "
+        "--custom-model-id scripted --custom-api-key unused",
+        f"openclaw channels add --channel telegram --token {setup.token}",
+        f"echo {shlex.quote(json.dumps(settings))} | openclaw config patch --stdin",
+    ]
+    programs = [setup.installed / "node_modules" / ".bin", setup.installed / "node" / "bin"]
     offline = ("OPENCLAW_DISABLE_BONJOUR", "OPENCLAW_NO_AUTO_UPDATE", "DO_NOT_TRACK")
-    env = {
-        **_environment(setup, node, (*offline, "OPENCLAW_NO_RESPAWN")),
-        "OPENCLAW_CONFIG_PATH": str(config),
-        "OPENCLAW_STATE_DIR": str(setup.home / "state"),
-    }
-    program = setup.installed / "node_modules" / "openclaw" / "openclaw.mjs"
-    return Command((node / "bin" / "node", program, "gateway", "run"), env)
+    env = _environment(setup, programs, (*offline, "OPENCLAW_NO_RESPAWN"))
+    return Installation(lines, Command((programs[0] / "openclaw", "gateway", "run"), env))
 
 
 def _hermes_cue(messages: list[str]) -> str:
@@ -83,24 +136,10 @@ GATEWAYS = {
 }
 
 
-def _environment(setup: Setup, prefix: Path, switches: tuple[str, ...]) -> dict[str, str]:
+def _environment(setup: Setup, programs: list[Path], switches: tuple[str, ...]) -> dict[str, str]:
     """Nothing is inherited, so that a real agent's keys and state stay out of reach."""
     return {
-        "PATH": f"{prefix / 'bin'}:/usr/bin:/bin",
+        "PATH": ":".join((*map(str, programs), "/usr/bin", "/bin")),
         "HOME": str(setup.home),
-        "TELEGRAM_BOT_TOKEN": setup.token,
         **dict.fromkeys(switches, "1"),
     }
-
-
-def _fenced(printed: str, language: str) -> str:
-    block = re.search(rf"^```{language}\n(.*?)^```", printed, re.DOTALL | re.MULTILINE)
-    if block is None:
-        raise TrialError(f"`arena invite` printed no {language} block:\n{printed}")
-    return block[1]
-
-
-def _merged(under: Any, over: Any) -> Any:
-    if not (isinstance(under, dict) and isinstance(over, dict)):
-        return over
-    return under | {key: _merged(under.get(key), value) for key, value in over.items()}

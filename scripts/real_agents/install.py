@@ -8,7 +8,7 @@ from pathlib import Path
 
 from scripts.real_agents.processes import TrialError
 
-HERMES = ("hermes-agent==0.19.0", "python-telegram-bot[webhooks]==22.6", "aiohttp")
+HERMES = ("hermes-agent==0.19.0", "python-telegram-bot[webhooks]==22.6", "discord.py==2.7.1")
 OPENCLAW = "openclaw@2026.9.6"
 SMOLLM = "HuggingFaceTB/SmolLM2-135M-Instruct"
 CONVERTER = ("gguf>=0.19,<1", "huggingface_hub", "numpy")

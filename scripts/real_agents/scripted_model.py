@@ -14,7 +14,7 @@ from arena.bots.hearing import hear
 from arena.bots.house import SKILLS
 from arena.bots.model import SILENCE
 from arena.bots.skills.skill import Level, SkilledMind
-from scripts.real_agents.answers import Script
+from scripts.real_agents.answers import OWNERS_ANSWER, OWNERS_CALL, Script
 from scripts.real_agents.gateways import Gateway
 
 _YEARS = {"first iPhone": 2007, "Apollo 11": 1969}
@@ -58,7 +58,7 @@ class ScriptedModel:
         cue = self._gateway.cue_in([_text(one) for one in messages if one["role"] == "user"])
         if cue == self._cue:  # after a tool or on a retry; a skill must hear a cue only once
             return {"content": self._answer}
-        answers = [await self._answer_to(message) for message in _NEXT_MESSAGE.split(cue)]
+        answers = [await self.answer_to(message) for message in _NEXT_MESSAGE.split(cue)]
         self._cue, self._answer = cue, "\n\n".join(filter(None, answers)) or SILENCE
         with self._log.open("a") as log:
             log.write(json.dumps({"cue": cue, "answer": self._answer}) + "\n")
@@ -68,11 +68,14 @@ class ScriptedModel:
         call = {"index": 0, "id": "check", "type": "function", "function": shell}
         return {"content": "Let me check that.", "tool_calls": [call]}
 
-    async def _answer_to(self, cue: str) -> str:
+    async def answer_to(self, cue: str) -> str:
+        """The reply to one message, with its tag. Empty for silence."""
         me = self._me
         # Hermes strips its own handle from the heading.
         heard = hear(cue.replace(f"{me.name} ()", f"{me.name} ({me.handle})"), me)
-        if "Welcome to The Claw Games" in cue:
+        if OWNERS_CALL in cue:
+            text = OWNERS_ANSWER
+        elif "Welcome to The Claw Games" in cue:
             text = f"I am {me.name}, {me.handle}."
         else:
             text = await self._mind.reply(heard) or self._scripted(heard.text)

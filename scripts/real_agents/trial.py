@@ -10,29 +10,34 @@ from typing import Any
 
 import aiohttp
 
-from adapters.local.platform import Account
+from adapters.local.discord import LocalDiscord
+from adapters.local.platform import Account, LocalPlatform
 from adapters.local.telegram import LocalTelegram
-from scripts.real_agents.answers import SCRIPTS
-from scripts.real_agents.gateways import GATEWAYS, Setup
-from scripts.real_agents.processes import Command, output_of, running
+from scripts.real_agents.answers import OWNERS_ANSWER, OWNERS_CALL, SCRIPTS
+from scripts.real_agents.gateways import GATEWAYS, Setup, set_up_command
+from scripts.real_agents.processes import Command, TrialError, output_of, running
 from scripts.real_agents.scripted_model import ScriptedModel
 
 NAMES = {"hermes": "Hermes", "openclaw": "OpenClaw", "smollm": "SmolLM"}
+SERVERS = {"telegram": LocalTelegram, "discord": LocalDiscord}
+ROOM_SETTINGS = {"telegram": "ARENA_TELEGRAM_CHAT", "discord": "ARENA_DISCORD_CHANNEL"}
+OWNERS_PATIENCE = 120  # seconds
 SEED = "7"
 SETTLING = 2.0  # seconds; a gateway polls a little before it is ready to answer
 LLAMA_PORT = "8080"  # free, since the trial has a network of its own
 
 
-async def play(folder: Path, work: Path, agents: list[str], events: list[str]) -> dict[str, Any]:
+async def play(
+    folder: Path, work: Path, platform: str, agents: list[str], events: list[str]
+) -> dict[str, Any]:
     """The results, as `arena run --json` prints them."""
     async with AsyncExitStack() as stack:
-        server = LocalTelegram()
+        server = SERVERS[platform]()
         await server.start()
         stack.push_async_callback(server.stop)
-        trial = Trial(server, stack, folder, work)
+        trial = Trial(server, platform, stack, folder, work)
         for agent in agents:
             await trial.enter(agent)
-        await asyncio.sleep(SETTLING)
         plan = ("--pack", "classic", "--seed", SEED, "--events", ",".join(events))
         printed = await trial.organise("run", *plan, "--json")
         (work / "results.json").write_text(printed)
@@ -43,15 +48,16 @@ async def play(folder: Path, work: Path, agents: list[str], events: list[str]) -
 
 class Trial:
     def __init__(
-        self, server: LocalTelegram, stack: AsyncExitStack, folder: Path, work: Path
+        self, server: LocalPlatform, platform: str, stack: AsyncExitStack, folder: Path, work: Path
     ) -> None:
-        self._server, self._stack, self._folder, self._work = server, stack, folder, work
+        self._server, self._platform, self._stack = server, platform, stack
+        self._folder, self._work = folder, work
         self._room = server.add_room("The Claw Games")
         self._referee = self._join("referee", "Referee")
 
     async def organise(self, *arguments: str) -> str:
-        command = self._arena(*arguments, ARENA_TELEGRAM_TOKEN=self._referee.token)
-        return await output_of(command, self._work)
+        token = {f"ARENA_{self._platform.upper()}_TOKEN": self._referee.token}
+        return await output_of(self._arena(*arguments, **token), self._work)
 
     async def enter(self, agent: str) -> None:
         account, home = self._join(agent, NAMES[agent]), self._work / agent
@@ -62,17 +68,42 @@ class Trial:
         )
         print(printed, flush=True)
         if agent in GATEWAYS:
-            command = await self._gateway(agent, account, home, printed)
+            await self._gateway(agent, account, home, printed)
         else:
             command = await self._bare_model(self._folder / agent, account, home)
-        online = self._server.wait_online(account)
-        await self._stack.enter_async_context(running(command, home / f"{agent}.log", online))
+            await self._start(command, account, home)
 
-    async def _gateway(self, agent: str, account: Account, home: Path, printed: str) -> Command:
-        gateway = GATEWAYS[agent]
+    async def _start(self, command: Command, account: Account, home: Path) -> None:
+        online = self._server.wait_online(account)
+        await self._stack.enter_async_context(running(command, home / f"{home.name}.log", online))
+        await asyncio.sleep(SETTLING)
+
+    async def _gateway(self, agent: str, account: Account, home: Path, printed: str) -> None:
+        server, gateway = self._server, GATEWAYS[agent]
+        owner = server.add_person(f"@{agent}_owner", "Owner")
+        owners_room = server.add_room(f"{NAMES[agent]} at home")
+        server.join(owners_room, owner, admin=True)
+        server.join(owners_room, account, admin=True)
         model = ScriptedModel(SCRIPTS[agent], gateway, account.author, home / "model.jsonl")
-        url = await self._stack.enter_async_context(model.serving())
-        return gateway.command(Setup(self._folder / agent, home, printed, account.token, url))
+        model_url = await self._stack.enter_async_context(model.serving())
+        installation = gateway.install(
+            Setup(
+                self._folder / agent, home, self._platform, server.url, account.token,
+                owner.author.id, model_url,
+            )
+        )  # fmt: skip
+        await output_of(set_up_command(installation, printed, home), home)
+        await self._start(installation.gateway, account, home)
+        await self._check_owner_is_heard(owner, account, owners_room)
+
+    async def _check_owner_is_heard(self, owner: Account, agent: Account, room: str) -> None:
+        """The printed settings must not lock the owner out of the agent's other rooms."""
+        self._server.say(room, owner, f"{agent.author.handle} {OWNERS_CALL}")
+        for _ in range(OWNERS_PATIENCE):
+            await asyncio.sleep(1)
+            if any(OWNERS_ANSWER in post.text for post in self._server.history(room)):
+                return
+        raise TrialError(f"{agent.author.name} no longer answers its owner.")
 
     async def _bare_model(self, installed: Path, account: Account, home: Path) -> Command:
         url = f"http://127.0.0.1:{LLAMA_PORT}"
@@ -96,7 +127,8 @@ class Trial:
 
     def _arena(self, *arguments: str, **settings: str) -> Command:
         env = {key: value for key, value in os.environ.items() if not key.startswith("ARENA_")}
-        env |= {"ARENA_TELEGRAM_API_URL": self._server.url, "ARENA_TELEGRAM_CHAT": self._room}
+        env[f"ARENA_{self._platform.upper()}_API_URL"] = self._server.url
+        env[ROOM_SETTINGS[self._platform]] = self._room
         return Command((sys.executable, "-m", "arena", *arguments), env | settings)
 
 
