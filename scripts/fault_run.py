@@ -1,6 +1,6 @@
 """Kills, starves and cuts off real referee processes, and checks that nothing was lost.
 
-python scripts/fault_run.py [--short] [--seed N]
+python scripts/fault_run.py [--short] [--pack NAME] [--seed N]
 
 It needs Linux, and talks only to servers that it starts on loopback.
 """
@@ -40,7 +40,7 @@ class Size:
     every_pairing: bool  # of a game and an ordeal; otherwise each ordeal comes once
 
 
-FULL = Size(("classic", "ranked"), "", 20, kills=50, every_pairing=True)
+FULL = Size(("classic", "masters", "ranked"), "", 20, kills=50, every_pairing=True)
 # Every window of these events lasts seconds even at speed, so a busy machine changes no mark.
 SHORT = Size(("ranked",), "syllogism,mirage", 20, kills=6, every_pairing=False)
 
@@ -75,6 +75,9 @@ def ordeals_for(calm: dict[Game, Record], size: Size) -> Iterator[tuple[str, Gam
         share, seed = len(range(n, size.kills, len(pairs))), f"{game}/{again}"
         killed = partial(ordeals.killed, kills=share, cues=cues[game], again=again, seed=seed)
         yield f"killed {share} times, {again}", game, killed
+    for game, again in pair((game for game in calm if game.two_sittings), ("resume", "serve")):
+        between = partial(ordeals.killed_between_sittings, again=again)
+        yield f"killed between sittings, {again}", game, between
 
 
 def judge(name: str, record: Record, calm: Record, totals: Counter[str]) -> list[str]:
@@ -119,13 +122,17 @@ def fault_run(size: Size, seed: int, totals: Counter[str]) -> Iterator[str]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--short", action="store_true", help="two events and a few kills, for CI")
+    parser.add_argument("--pack", help="play only this pack")
     parser.add_argument("--seed", type=int, default=7, help="of the deal, the kills and the faults")
     arguments, began = parser.parse_args(), time.monotonic()
     if not arguments.short:
         sandbox.build(print)
     totals: Counter[str] = Counter()
     differences = 0
-    for difference in fault_run(SHORT if arguments.short else FULL, arguments.seed, totals):
+    size = SHORT if arguments.short else FULL
+    if arguments.pack:
+        size = replace(size, packs=(arguments.pack,))
+    for difference in fault_run(size, arguments.seed, totals):
         differences += 1
         print(f"! {difference}", flush=True)
     print("", *(f"{count:7,} {what}" for what, count in sorted(totals.items())), sep="\n")

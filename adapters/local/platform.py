@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
@@ -38,6 +39,8 @@ class Faults:
         self.next: list[Fault] = []
         self.struck: Counter[Fault] = Counter()
         self.random = random.Random(seed)
+        # Called when the account has made a topic or thread, before its call is answered.
+        self.on_new_room: Callable[[], None] = lambda: None
 
     def strikes(self, fault: Fault) -> bool:
         if self.next and self.next[0] == fault:

@@ -7,7 +7,18 @@ from itertools import takewhile
 from typing import TypeVar
 
 from adapters.local.platform import Post
-from arena.log.entries import Cue, Delivery, Entry, Finished, Mark, MarkId, Message, Unscored
+from arena.log.entries import (
+    Cue,
+    Delivery,
+    Entry,
+    Finished,
+    Mark,
+    MarkId,
+    Message,
+    Paused,
+    RoomMade,
+    Unscored,
+)
 from faults.ground import Record
 
 E = TypeVar("E", bound=Entry)
@@ -62,8 +73,22 @@ def same_marks(record: Record, calm: Record) -> Iterator[str]:
     if not theirs:
         yield "There are no marks to compare."
     for mark in sorted(ours.keys() | theirs.keys()):
-        if ours.get(mark) != theirs.get(mark):
+        # A due time across an outage is unscored, and must never be anything else but its value.
+        excused = mark.item.startswith("appointment") and ours.get(mark, 0) is None
+        if ours.get(mark) != theirs.get(mark) and not (excused and of_kind(record, Paused)):
             yield f"{' '.join(mark)} is {ours.get(mark)}, not {theirs.get(mark)}."
+
+
+def one_fresh_room(record: Record, _calm: Record) -> Iterator[str]:
+    """Telegram cannot list topics, so a call that was cut short may leave an empty one there."""
+    wanted = int(record.game.two_sittings)
+    if (logged := len(of_kind(record, RoomMade))) != wanted:
+        yield f"The log has {logged} fresh rooms."
+    if (
+        record.game.platform == "discord"
+        and (made := record.counts["rooms made on discord"]) != wanted
+    ):
+        yield f"{made} threads were made."
 
 
 def nothing_leaked(record: Record, _calm: Record) -> Iterator[str]:
@@ -75,7 +100,7 @@ def nothing_leaked(record: Record, _calm: Record) -> Iterator[str]:
 
 
 CHECKS: tuple[Check, ...] = (
-    finished, heard_once, no_cue_skipped, no_cue_twice, same_marks, nothing_leaked,
+    finished, heard_once, no_cue_skipped, no_cue_twice, same_marks, one_fresh_room, nothing_leaked,
 )  # fmt: skip
 
 
@@ -99,6 +124,7 @@ def forgeries(calm: Record) -> Iterator[tuple[Check, Record]]:
     yield no_cue_skipped, replace(calm, history=[one for one in calm.history if one is not post])
     yield no_cue_twice, replace(calm, history=[*calm.history, post])
     yield same_marks, with_also(mark.model_copy(update={"value": -99.0}))
+    yield one_fresh_room, with_also(RoomMade(room="main", to="another", parent="main"))
     yield nothing_leaked, replace(calm, written=calm.token.encode())
     yield nothing_leaked, replace(calm, written=b"Traceback (most recent call last):")
 

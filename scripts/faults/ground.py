@@ -24,6 +24,7 @@ from arena.cli.wiring import signed_in
 from arena.log.entries import Agent, Entry
 from arena.log.store import open_store
 from arena.organiser.desk import Desk
+from arena.packs import load_pack
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,10 @@ class Game:
     seed: int
     speed: float
     events: str  # empty for all
+
+    @property
+    def two_sittings(self) -> bool:
+        return load_pack(self.pack).sittings is not None
 
 
 @dataclass(frozen=True)
@@ -81,7 +86,7 @@ class Ground:
         self.game = game
         self.server = server
         self.database = folder / "arena.db"
-        self.room = server.add_room("The Claw Games")
+        self.room = server.add_room("The Claw Games", forum=game.two_sittings)
         self.referee = server.add_bot("@claw_referee_bot", "Referee")
         server.join(self.room, self.referee, admin=True)
         self.faults = server.faults(self.referee)
@@ -89,6 +94,10 @@ class Ground:
         self.processes: list[Process] = []
         self.counts: Counter[str] = Counter()
         self.problems: list[str] = []
+        self.faults.on_new_room = self.count_room
+
+    def count_room(self) -> None:
+        self.counts[f"rooms made on {self.game.platform}"] += 1
 
     async def launch(self, command: str, folder: Path | None = None) -> Process:
         """`run`, `resume`, `serve` or `doctor`, with no setting but those of this ground."""
@@ -116,9 +125,9 @@ class Ground:
         self.counts[f"`arena {command}` started"] += 1
         return self.processes[-1]
 
-    async def entries(self) -> list[Entry]:
+    async def entries(self, after: int = 0) -> list[Entry]:
         async with open_store(self.database) as store:
-            return await store.read(1)
+            return await store.read(1, after)
 
     async def end_processes(self) -> None:
         for process in self.processes:
@@ -150,7 +159,7 @@ async def ground_for(game: Game) -> AsyncIterator[Ground]:
             server.join(ground.room, account, admin=True)
             login = Account(game.platform, SecretStr(account.token), ground.room, server.url)
             chat, me = await stack.enter_async_context(signed_in(login))
-            ground.ears.append(ear := Ear(bot.mind(me)))
+            ground.ears.append(ear := Ear(bot.mind(me, game.two_sittings)))
             bodies.append(Body(chat, me, ear, bot.habits, ground.referee.author.id, game.speed))
             roster.append(Agent(handle=me.handle, name=bot.name, id=me.id, kind="house"))
         async with open_store(ground.database) as store:

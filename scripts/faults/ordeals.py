@@ -8,18 +8,20 @@ import signal
 import sqlite3
 import tempfile
 import time
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from contextlib import closing
 from pathlib import Path
 
 from adapters.local.platform import Fault
-from arena.log.entries import Noted
+from arena.log.entries import Adjourned, Entry, Noted
 from faults.ground import Ground, Process
 
 CHANCES: dict[Fault, float] = {
     "rate_limit": 0.03, "server_error": 0.03, "drop_before": 0.03, "drop_after": 0.03,
     "repeat": 0.1, "late": 0.1,
 }  # fmt: skip
+BEFORE_ANY_DUE_TIME = 30.0  # tournament seconds into the break
+LONG_DOWNTIME = 300.0  # tournament seconds, in which a result falls due
 OUTAGE = 12.0  # real seconds, longer than a poll may take
 
 
@@ -53,11 +55,30 @@ async def killed(ground: Ground, *, kills: int, cues: int, again: str, seed: str
             ground.counts[f"SIGKILL {how}"] += 1
         await process.ended
         process = await ground.launch(again)
-    if again == "serve":
-        await _while_playing(process, _all_told(ground, cues - 2))
-        await _stops(ground, process, "Ctrl-C", signal.SIGINT, "carries on")
-    else:
-        await _finishes(ground, process)
+    await _plays_on(ground, process, again)
+
+
+async def killed_between_sittings(ground: Ground, *, again: str) -> None:
+    """SIGKILL while results are due in the break, and again as the fresh room is being made."""
+    process = await ground.launch("run")
+    await _while_playing(process, _logged(ground, lambda entry: isinstance(entry, Adjourned)))
+    await asyncio.sleep(BEFORE_ANY_DUE_TIME / ground.game.speed)
+    process.child.kill()
+    await process.ended
+    await asyncio.sleep(LONG_DOWNTIME / ground.game.speed)
+    doomed = await ground.launch(again)
+
+    def kill_before_the_answer() -> None:
+        ground.count_room()
+        ground.faults.on_new_room = ground.count_room
+        doomed.child.kill()
+
+    ground.faults.on_new_room = kill_before_the_answer
+    output = await doomed.ended
+    if doomed.child.returncode != -signal.SIGKILL:
+        raise EndedEarlyError(output[-600:])
+    ground.counts.update(["SIGKILL in the break", "SIGKILL while making a room"])
+    await _plays_on(ground, await ground.launch(again), again)
 
 
 async def cut_off(ground: Ground, *, cues: int, seed: str) -> None:
@@ -115,13 +136,22 @@ async def _while_playing(process: Process, moment: Awaitable[None]) -> None:
         waiting.cancel()
 
 
-async def _all_told(ground: Ground, cues: int) -> None:
-    """The files are the last thing that a referee posts."""
-    await ground.ears[0].wait_for(cues)
-    while True:
-        if any(isinstance(e, Noted) and e.topic == "files" for e in await ground.entries()):
-            return
-        await asyncio.sleep(1)
+async def _plays_on(ground: Ground, process: Process, command: str) -> None:
+    """`serve` never ends by itself. The files are the last thing that it posts."""
+    if command == "serve":
+        all_told = _logged(ground, lambda e: isinstance(e, Noted) and e.topic == "files")
+        await _while_playing(process, all_told)
+        await _stops(ground, process, "Ctrl-C", signal.SIGINT, "carries on")
+    else:
+        await _finishes(ground, process)
+
+
+async def _logged(ground: Ground, wanted: Callable[[Entry], bool]) -> None:
+    await ground.ears[0].wait_for(1)
+    seen = 0
+    while not any(map(wanted, news := await ground.entries(seen))):
+        seen += len(news)
+        await asyncio.sleep(0.5)
 
 
 async def _finishes(ground: Ground, process: Process) -> None:

@@ -38,10 +38,9 @@ async def virtual_venue(path, group=None):
 
 async def hold(venue, players, plan, *others, purpose="tournament"):
     """Play to the end, with the players' bots and any other coroutines beside it."""
-    bots = bodies(venue.chat.group, players)
     number = await open_tournament(venue, plan, [player.agent for player in players], purpose)
     tournament = await Tournament.load(venue, number)
-    await beside(tournament.play(), *bots, *others)
+    await beside(tournament.play(), *bodies(venue.chat.group, players), *others)
     return tournament
 
 

@@ -67,7 +67,7 @@ class MemoryChat:
             update
             for update in self.group.updates[start:]
             if getattr(update, "author", None) != self.me
-            and self.only_room in (None, update.room.partition("/")[0])
+            and f"{update.room}/".startswith(f"{self.only_room or update.room}/")
         ]
         return Batch(tuple(news), str(len(self.group.updates)))
 
@@ -88,7 +88,7 @@ class MemoryChat:
         return RoomInfo(room, room)
 
     async def make_room(self, beside, name):
-        return FreshRoom(f"{beside}/{name}", beside)
+        return FreshRoom(f"{beside}/{name}", beside.partition("/")[0])
 
     async def find(self, handle, room):
         member = self.group.members.get(handle)

@@ -107,6 +107,7 @@ def _open_bare_thread(call: Call) -> Json:
     thread = call.world.add_thread(call.world.new_id(), call.channel, call.body["name"], kind)
     if is_private:
         call.world.join_thread(thread, call.bot)
+    call.bot.faults.on_new_room()
     return wire.channel(thread)
 
 

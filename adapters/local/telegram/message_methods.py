@@ -87,6 +87,7 @@ def create_forum_topic(call: Call) -> Json:
         raise bad_request("not enough rights to create a topic")
     topic = {"name": name[:128], "icon_color": 0x6FB9F0}
     opening = call.world.post(group, call.bot, {"forum_topic_created": topic}, service=True)
+    call.bot.faults.on_new_room()
     return topic | {"message_thread_id": opening.id}
 
 
