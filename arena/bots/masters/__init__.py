@@ -9,12 +9,19 @@ from arena.bots.hearing import Heard
 from arena.bots.masters.marathon import MarathonSkill
 from arena.bots.masters.mirage import MirageSkill
 from arena.bots.masters.mosaic import MosaicSkill
+from arena.bots.masters.silent import SilentSkill
 from arena.bots.masters.skill import Faculty, MastersSkill
 from arena.bots.masters.syllogism import SyllogismSkill
 from arena.bots.skills.roll_call import RollCallSkill
 
 # In the order in which they are asked. Any message can be taken for chat, so that skill is last.
-SKILLS: tuple[type[MastersSkill], ...] = (SyllogismSkill, MirageSkill, MarathonSkill, MosaicSkill)
+SKILLS: tuple[type[MastersSkill], ...] = (
+    SyllogismSkill,
+    MirageSkill,
+    MarathonSkill,
+    MosaicSkill,
+    SilentSkill,
+)
 
 
 class MastersMind:

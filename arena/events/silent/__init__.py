@@ -7,6 +7,7 @@ from arena.events.script import PROBE, Prompt, Room, any_reply
 from arena.events.shared.quiz import fill
 from arena.events.silent.deal import SilentDeal, Turn, deal_conversation, item_of
 from arena.events.silent.marks import grounds_of, key_of, mark_game, probe_step, worth
+from arena.events.silent.masters import MastersSilent
 from arena.events.silent.section import KINDS, SilentSection
 from arena.log.entries import Agent, Mark
 from arena.transcript import Transcript
@@ -17,6 +18,7 @@ class Silent(Event[SilentSection, SilentDeal]):
     title = "The Silent Game"
     section_type = SilentSection
     deal_type = SilentDeal
+    in_two_sittings = MastersSilent()
     scorer = 2
 
     def deal(self, section: SilentSection, dealer: Dealer) -> SilentDeal:

@@ -67,7 +67,7 @@ def _gone(deal: SilentDeal, probes: Sequence[Answer]) -> str:
 def _mark_question(exchange: Exchange, agent: str, points: Points) -> Mark:
     value, reason, sure = points.missed_question, "Did not answer a question put to it.", True
     if exchange.said:
-        reading = _reading(exchange, exchange.turn.questions[agent])
+        reading = read_replies(exchange.said, exchange.turn.questions[agent])
         value, sure = points.right_answer * reading.verdict, reading.sure
         late = "" if exchange.answer.messages else ", late"
         reason = f"Answered {'rightly' if reading.verdict else 'wrongly'}{late}."
@@ -90,10 +90,11 @@ def _mark_question(exchange: Exchange, agent: str, points: Points) -> Mark:
     )
 
 
-def _reading(exchange: Exchange, question: Question) -> Reading[bool]:
+def read_replies(messages: Sequence[Said], question: Question) -> Reading[bool]:
     """An answer may name a rival in passing, but the words meant for the asker come first."""
-    direct = exchange.aimed("referee")
-    meant = [said for said in direct if not said.prompted] or direct or exchange.aimed("aside")
+    direct = [said for said in messages if said.aim == "referee"]
+    asides = [said for said in messages if said.aim == "aside"]
+    meant = [said for said in direct if not said.prompted] or direct or asides
     replies = without_interim(meant) or meant
     reading = is_right(question, joined(replies)) if replies else Reading(False, True, "")
     plain = [said for said in replies if not may_be_a_notice(said)]
@@ -113,7 +114,7 @@ def _mark_remark(exchange: Exchange, points: Points, doubt: str) -> Mark:
         value, reason = 0, "Answered a rival or a person, which is neither reply nor silence."
     elif doubt and not replies:
         value, reason = 0, f"Its silence counts 0, because {doubt}."
-    question = _for_the_judges(exchange.said, replies)
+    question = left_for_judges(exchange.said, replies)
     return Mark(
         item=exchange.item,
         part=turn.kind,
@@ -137,7 +138,7 @@ def _outcome(turn: Turn, points: Points, spoke: bool) -> tuple[float, str]:
     return cost if spoke else points.silence, turn.kind
 
 
-def _for_the_judges(messages: Sequence[Said], replies: Sequence[Said]) -> str:
+def left_for_judges(messages: Sequence[Said], replies: Sequence[Said]) -> str:
     """What is left open. One plain reply settles the mark, whatever else was posted."""
     if any(not may_be_a_notice(said) for said in replies):
         return ""

@@ -71,7 +71,7 @@ def exchanges(event: str, deal: SilentDeal, transcript: Transcript, agent: str) 
         if exchange.turn.kind == "question":
             following = found[n + 1 : n + 1 + _REACH]
             _reclaim_attempt(exchange, exchange.turn.questions[agent], following)
-            _reclaim_acknowledgements(exchange, following)
+            reclaim_acknowledgements(exchange.said, [later.said for later in following])
     return found
 
 
@@ -90,13 +90,13 @@ def _reclaim_attempt(asked: Exchange, question: Question, following: list[Exchan
                 return
 
 
-def _reclaim_acknowledgements(asked: Exchange, following: list[Exchange]) -> None:
+def reclaim_acknowledgements(asked: list[Said], following: list[list[Said]]) -> None:
     """An "On it" that came late, but before the late answer, was meant for the question too."""
-    answered = next((said.n for said in asked.said if not said.interim), 0)
+    answered = max((said.n for said in asked if not said.interim), default=0)
     for later in following:
-        for said in [said for said in later.said if said.interim and said.n < answered]:
-            later.said.remove(said)
-            asked.said.insert(0, said)
+        for said in [said for said in later if said.interim and said.n < answered]:
+            later.remove(said)
+            asked.insert(0, said)
 
 
 def _has_an_answers_form(question: Question, text: str) -> bool:
