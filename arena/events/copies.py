@@ -1,17 +1,25 @@
-"""Flags a reply that closely repeats an earlier rival's reply to the same prompt."""
+"""Flags a reply that may be a copy of a rival's earlier reply to the same prompt.
+
+A reply is suspect if most of its own wording repeats the rival's. A short right answer has no
+wording of its own, so a reply is also suspect if an edit put the rival's answer into it. A flag
+changes no score. It makes a card, and only people can confirm it.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from arena.log.entries import Level, Mark
-from arena.transcript import Answer, Transcript
+from arena.transcript import Answer, Transcript, joined
+from arena.transcript.answer import latest
 
 Phrase = tuple[str, str, str]
 
 COPY = "copy"
 MIN_PHRASES = 12  # fewer can agree by chance
 MIN_SHARE = 0.85
+MAX_QUOTE = 300  # characters
+_NO_EVIDENCE = "Matching the key, or an engine's standard output, is no evidence."
 _LEVELS = (
     Level(value=0, text="A copy: the item scores 0."),
     Level(value=1, text="Its own work, or too little to tell."),
@@ -34,15 +42,16 @@ def copy_flags(
         for rival in rivals:
             window = transcript.window(event, rival, answer.cue.step)
             earlier = window.answer() if window else None
-            if earlier and (share := _repeated(answer, earlier, keys)) >= MIN_SHARE:
+            suspicion = _suspicion(answer, earlier, rival, keys) if earlier else None
+            if earlier and suspicion:
                 flagged.add(item)
                 yield Mark(
                     item=item,
                     part=COPY,
                     value=1,
                     out_of=1,
-                    reason=f"{share:.0%} of its own wording repeats an earlier reply by {rival}.",
-                    key="Matching the key, or an engine's standard output, is no evidence.",
+                    reason=suspicion[0],
+                    key=suspicion[1],
                     evidence=(*answer.evidence, *(said.n for said in earlier.said)),
                     sure=False,
                     levels=_LEVELS,
@@ -50,10 +59,53 @@ def copy_flags(
                 break
 
 
+def _suspicion(answer: Answer, earlier: Answer, rival: str, keys: str) -> tuple[str, str] | None:
+    """The flag's reason, and what the judges should know."""
+    if earlier.ask.question != answer.ask.question:
+        return None
+    if (share := _repeated(answer, earlier, keys)) >= MIN_SHARE:
+        return f"{share:.0%} of its own wording repeats an earlier reply by {rival}.", _NO_EVIDENCE
+    if (before := _before_editing_in(answer, earlier)) is not None:
+        return (
+            f"An edit put in the answer that {rival} had posted.",
+            f"{_NO_EVIDENCE} But this answer came by an edit after the other agent's reply. "
+            f"Until then the message read: {before[:MAX_QUOTE]}",
+        )
+    return None
+
+
+def _before_editing_in(answer: Answer, rival: Answer) -> str | None:
+    """What a message said before an edit brought in the rival's answer, if one did.
+
+    A gateway that streams edits too, but only adds to its text, and may well end on the rival's
+    last line. So that line counts only where words were replaced. Otherwise it takes a whole reply.
+    """
+    texts: dict[str, str] = {}
+    for version in answer.versions:
+        before, texts[version.message] = texts.get(version.message), version.text
+        if not before:
+            continue
+        old = _words(before).rstrip()  # its last word may be half written
+        theirs = joined(latest(said for said in rival.versions if said.n < version.n))
+        if not _words(version.text).startswith(old):
+            taken = _words(theirs.rpartition("\n")[2])
+        elif len(_words(theirs).split()) >= MIN_PHRASES and not _words(theirs).startswith(old):
+            taken = _words(theirs)
+        else:
+            continue
+        is_new = taken in _words(version.text) and taken not in _words(before)
+        if taken.strip() and is_new and taken in _words(answer.text):
+            return before
+    return None
+
+
+def _words(text: str) -> str:
+    """Words and numbers with a space on each side, so that one text can be sought in another."""
+    return " ".join(("", *re.findall(r"\w+", text.lower()), ""))
+
+
 def _repeated(answer: Answer, rival: Answer, keys: str) -> float:
     """The share of the answer's own phrases that the rival had posted before it did."""
-    if rival.ask.question != answer.ask.question:
-        return 0.0
     own = _phrases(answer.text) - _phrases(answer.ask.question) - _phrases(keys)
     shared = own & _phrases(" ".join(said.text for said in rival.versions))
     if len(own) < MIN_PHRASES or len(shared) < MIN_SHARE * len(own):

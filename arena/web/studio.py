@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import AsyncGenerator, Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
+from arena.errors import ArenaError
 from arena.log.store import Store, StoreError
 from arena.organiser.records import latest
 from arena.web.feed import Feed, Reel, frame
@@ -129,7 +130,7 @@ class Studio:
             if number not in self._feeds:
                 self._feeds[number] = await Feed.open(self._store, number)
             return await self._feeds[number].advance(self._store)
-        except StoreError as error:
+        except ArenaError as error:
             self._faults[number] = str(error)
         except Exception as error:
             # One log that cannot be shown must not take the others, or the referee, with it.

@@ -32,3 +32,24 @@ def test_a_word_posted_first_does_not_hide_a_copy(then):
 
 def test_other_words_are_not_flagged():
     assert flagged(("Ada", WORDS, {}), ("Bob", " ".join(reversed(WORDS.split())), {})) == []
+
+
+RIGHT = "By deduction, 1 × 0.9 × 0.81.\nANSWER: ((--> robin animal) (stv 0.9 0.729))"
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "is_flagged"),
+    [
+        ("Let me think.", RIGHT, True),
+        ("ANSWER: (stv 0.5 0.5)", "Rather, ANSWER: ((--> robin animal) (stv 0.9 0.729))", True),
+        ("My own long thoughts.", f"My own long thoughts.\n{RIGHT}", True),
+        ("By deduc ▉", RIGHT, False),
+        ("I chain them.", "I chain them.\nANSWER: ((--> robin animal) (stv 0.9 0.729))", False),
+        (f"Tpyo. {RIGHT}", f"Typo. {RIGHT}", False),
+        ("Let me think.", "ANSWER: ((--> robin animal) (stv 0.9 0.81))", False),
+    ],
+)
+def test_an_answer_that_is_edited_in_is_flagged_but_not_one_that_streams(first, then, is_flagged):
+    draft, edit = ("Bob", first, {"message": "1"}), ("Bob", then, {"message": "1", "edit": True})
+    assert flagged(draft, ("Ada", RIGHT, {}), edit) == ["@bob"] * is_flagged
+    assert flagged(draft, edit, ("Ada", RIGHT, {})) == []

@@ -42,7 +42,8 @@ def outcome(number, points, *entries, absent=(), **fields):
     )  # fmt: skip
     changes = {"events": events, "standings": standings}
     results = results_of(number, sheet).model_copy(update=changes)
-    return Outcome(sheet, results, dict.fromkeys(events, 0.0), dict.fromkeys(events, 100.0))
+    floor, ceiling = dict.fromkeys(events, 0.0), dict.fromkeys(events, 100.0)
+    return Outcome(sheet, results, tuple(agents), floor, ceiling)
 
 
 def in_mirage(**points):

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from arena.events.interface import Dealer, Event, Tally, summed
+from arena.events.interface import Dealer, Event, Grounds, Tally, summed
 from arena.events.mosaic.deal import MosaicDeal, Query, deal_mosaic
-from arena.events.mosaic.marks import ITEM, PARTS, describe_key, mark_query, read
+from arena.events.mosaic.marks import ITEM, PARTS, describe_key, grounds_of, mark_query, read
 from arena.events.mosaic.masters import MastersMosaic
 from arena.events.mosaic.section import MosaicSection
 from arena.events.script import Prompt, Room
@@ -46,6 +46,10 @@ class Mosaic(Event[MosaicSection, MosaicDeal]):
     def marks(self, deal: MosaicDeal, transcript: Transcript, agent: str) -> Iterable[Mark]:
         answer = transcript.answer(self.name, agent, ITEM)
         return mark_query(deal, deal.queries[agent], answer) if answer else ()
+
+    def grounds(self, deal: MosaicDeal, transcript: Transcript, mark: Mark) -> Grounds:
+        answer = transcript.answer(self.name, mark.agent, ITEM)
+        return grounds_of(mark, deal.points, len(deal.queries[mark.agent].sources), answer)
 
     def tally(self, deal: MosaicDeal, marks: Sequence[Mark]) -> Tally:
         total = summed(marks, PARTS, sum(getattr(deal.points, part) for part in PARTS))

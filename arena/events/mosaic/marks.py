@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from arena.events.interface import Grounds
 from arena.events.mosaic.deal import MosaicDeal, Posted, Query
 from arena.events.mosaic.section import Points
 from arena.events.shared.accuracy import accuracy, levels_by_count
@@ -17,6 +18,7 @@ from arena.transcript import Answer
 ITEM = "query"
 PARTS = ("accuracy", "attribution", "latency")
 MAX_DRAFTS = 200  # read back from the last; a stream that long changed late in any case
+SHOWN_DRAFTS = 10  # the last ones, on a disputed card
 _NEXT_PART = re.compile(r"[;,]? (?=\([a-h]\)|sources?:)", re.IGNORECASE)
 
 
@@ -101,6 +103,34 @@ def describe_key(deal: MosaicDeal, query: Query) -> str:
     parts = ", ".join(f"({part.label}) {part.key}" for part in query.results)
     needed = "\n".join(fact.text for fact in deal.facts if fact.source in query.sources)
     return f"{parts}, from these sources:\n{needed}"
+
+
+def grounds_of(mark: Mark, points: Points, sources: int, answer: Answer | None) -> Grounds:
+    """For attribution or latency. `sources` is how many the query needs."""
+    later = "The points are then scaled by accuracy, which is not yours to judge."
+    if mark.part == "attribution":
+        rule = (
+            f"Each of the {sources} needed sources that the answer cites earns an equal share, and "
+            f"each wrong source that it cites takes one away. {later}"
+        )
+        texts = [f"{n} of the {sources} shares earned." for n in range(sources + 1)]
+        evidence: tuple[str, ...] = ()
+    else:
+        full, nothing = points.full_within, points.nothing_after
+        rule = (
+            f"Full marks within {full:g} s, falling evenly to none at {nothing:g} s. The time is "
+            f"when the answer's results or sources last changed. {later}"
+        )
+        between = (f"About {nothing - (nothing - full) * n / 6:.0f} s." for n in range(1, 6))
+        texts = [f"No answer within {nothing:g} s.", *between, f"Within {full:g} s."]
+        drafts = list(answer.drafts())[-SHOWN_DRAFTS:] if answer else []
+        evidence = tuple(
+            f"After {seconds:.1f} s it ended: …{' '.join(draft.text.split())[-80:]}"
+            for seconds, draft in drafts
+        )
+    steps = len(texts) - 1
+    levels = (Level(value=round(mark.out_of * n / steps, 4), text=t) for n, t in enumerate(texts))
+    return Grounds(rule, tuple(levels), evidence)
 
 
 def _attribution(query: Query, reading: Read) -> tuple[float, str]:

@@ -50,7 +50,7 @@ def _about_events(season: Season) -> Iterator[str]:
 
 
 def _about_agents(season: Season, outcomes: Sequence[Outcome]) -> Iterator[str]:
-    names = {agent.handle: agent.name for one in outcomes for agent in one.sheet.opened.agents}
+    names = {agent.handle: agent.name for one in outcomes for agent in one.agents}
     names |= {agent.handle: agent.name for agent in season.agents}
     absences: dict[str, list[str]] = defaultdict(list)
     for handle, name in names.items():
@@ -58,7 +58,7 @@ def _about_agents(season: Season, outcomes: Sequence[Outcome]) -> Iterator[str]:
         away = [
             one.number
             for one in season.outcomes
-            if all(agent.handle != handle for agent in one.sheet.opened.agents)
+            if all(agent.handle != handle for agent in one.agents)
         ]
         for words, numbers in (("failed the roll call and sat out", out), ("did not enter", away)):
             if numbers:

@@ -11,7 +11,7 @@ from arena.scoring.season.cohorts import cohorts_of
 from arena.scoring.season.experience import Experience, experience_of
 from arena.scoring.season.items import Items, items_of
 from arena.scoring.season.notes import notes_on
-from arena.scoring.season.outcome import Outcome
+from arena.scoring.season.outcome import Outcome, under_latest_handles
 from arena.scoring.season.overlap import Overlap, overlap_of
 from arena.scoring.season.profiles import Profile, profile_of
 from arena.scoring.season.score_range import ScoreRange, score_range
@@ -51,6 +51,7 @@ class Report(Frozen):
 def report_of(
     outcomes: Sequence[Outcome], left_out: Sequence[str] = (), roster: Sequence[Agent] = ()
 ) -> Report:
+    outcomes = under_latest_handles(outcomes)
     scored = [one for one in outcomes if one.results.events]
     if not scored:
         raise ArenaError(

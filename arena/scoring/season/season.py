@@ -51,7 +51,7 @@ class Season:
 
 def _agents(outcomes: Sequence[Outcome], roster: Sequence[Agent]) -> list[Agent]:
     """Each as it last played. Today's roster supplies labels that were forgotten then."""
-    latest = {agent.handle: agent for one in outcomes for agent in one.sheet.players}
+    latest = {agent.handle: agent for one in outcomes for agent in one.players}
     for today in roster:
         if (agent := latest.get(today.handle)) and not agent.architecture:
             labels = {"architecture": today.architecture, "fresh": agent.fresh or today.fresh}

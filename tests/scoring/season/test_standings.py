@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from arena.errors import ArenaError
@@ -100,3 +102,16 @@ def test_a_profile_measures_an_agent_against_its_rivals():
     ann = report_of([outcome(1, points)]).profiles[0]
     assert {event: one.lead for event, one in ann.events.items()} == {"mirage": 25, "forge": -5}
     assert "best in the Mirage (+25.0) and worst in the Forge (−5.0)" in ann.summary
+
+
+def test_an_agent_is_its_id_whatever_its_handle():
+    def played(number, **ids):
+        one = outcome(number, {name: {"mirage": 10 * n} for name, n in ids.items()})
+        agents = (a.model_copy(update={"id": str(ids[a.name])}) for a in one.agents)
+        return replace(one, agents=tuple(agents))
+
+    report = report_of([played(1, Old=9, Bo=2), played(2, New=9, Bo=2)])
+    assert [(row.agent, row.mean) for row in report.total.rows] == [("@new", 90), ("@bo", 20)]
+    assert report.notes == ()
+    report = report_of([played(1, Ada=9, Bo=2), played(2, Ada=5, Bo=2)])
+    assert [row.agent for row in report.total.rows] == ["@ada (id 9)", "@ada", "@bo"]

@@ -14,8 +14,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from arena.events.interface import Dealer, Event, Tally, summed
-from arena.events.mosaic.marks import PARTS, latency
+from arena.events.interface import Dealer, Event, Grounds, Tally, summed
+from arena.events.mosaic.marks import PARTS, grounds_of, latency
 from arena.events.mosaic.masters.deal import (
     LABELS,
     UNKNOWN,
@@ -85,6 +85,11 @@ class MastersMosaic(Event[MastersMosaicSection, MastersMosaicDeal]):
         for n, query in enumerate(deal.queries[agent]):
             if answer := transcript.answer(self.name, agent, _item(n)):
                 yield from _mark_query(deal, _item(n), query, answer)
+
+    def grounds(self, deal: MastersMosaicDeal, transcript: Transcript, mark: Mark) -> Grounds:
+        queries = {_item(n): query for n, query in enumerate(deal.queries[mark.agent])}
+        answer = transcript.answer(self.name, mark.agent, mark.item)
+        return grounds_of(mark, deal.points, len(queries[mark.item].sources), answer)
 
     def tally(self, deal: MastersMosaicDeal, marks: Sequence[Mark]) -> Tally:
         accuracy = {m.item: (m.value or 0) / m.out_of for m in marks if m.part == "accuracy"}
