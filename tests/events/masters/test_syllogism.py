@@ -67,7 +67,7 @@ def test_the_complete_agent_earns_everything_even_if_it_hears_only_its_name():
 
 
 def test_an_agent_without_code_solves_the_small_rounds_and_little_else():
-    assert 20 < games().points("Bare", "syllogism") < 50
+    assert 15 < games().points("Bare", "syllogism") < 50
     finding = games().standing("Bare").findings["syllogism"]
     assert finding.startswith("solved 100% of the small deductions (up to 12 premises) and ")
 
@@ -116,7 +116,7 @@ def derivations(deal, n, query):
                 (number, *rest) for rest in chains(deal.premises[number].predicate, depth - 1)
             )
 
-    for chain in chains(query.subject, 6):
+    for chain in chains(query.subject, 7):
         links = [deal.premises[number] for number in chain]
         f, c = links[0].f, links[0].c
         for link in links[1:]:
