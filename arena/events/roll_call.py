@@ -169,15 +169,14 @@ def _why_missed(step: str, tries: Sequence[Answer], transcript: Transcript, agen
 
 
 def _slowest(answers: Sequence[Answer]) -> float:
-    """Seconds to the start of an answer's last message, since the first may only acknowledge."""
-    seconds = [
-        answer.since_posting(
-            min(v.t for v in answer.versions if v.message == answer.said[-1].message)
-        )
-        for answer in answers
-        if not answer.across_gap
-    ]
-    return max(seconds, default=0.0)
+    return max((_latency(answer) for answer in answers if not answer.across_gap), default=0.0)
+
+
+def _latency(answer: Answer) -> float:
+    """An "On it" counts as a reply here, but the time to go by is that of the answer behind it."""
+    if answer.is_promised and answer.late:
+        return answer.since_posting(answer.late[0].t)
+    return answer.latency or 0.0
 
 
 def _naming(agent: Agent) -> str:

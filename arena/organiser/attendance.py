@@ -50,7 +50,7 @@ def _diagnosis(table: Table, agent: Agent, found: Attendance) -> list[str]:
         "stopped": "stopped answering during the roll call and sits out. A guard against loops "
         f"between bots is the likely cause.\n{settings}",
         "provider_failed": "sits out, because its model provider is failing. It hears the "
-        f"referee, but its gateway posted {error}. Its owner should check the key and the quota.",
+        f"referee, so its owner should check the key and the quota. Its gateway posted {error}",
         "too_slow": "hears the referee, but is too slow and sits out: its answers came after "
         f"their windows had closed. {more_time}",
         "no_words": "hears the referee, but sits out: it posted only notices, silence tokens or "
@@ -80,7 +80,8 @@ def _doubts(table: Table, found: list[Attendance]) -> list[str]:
     if not heard:
         return [_referee_suspected(platform, "Nobody was heard")]
     only_linked = platform == "telegram" and all(message.reply_to for message in heard)
-    absent = [table.transcript.agents[one.agent] for one in found if not one.present]
+    unheard = (one.agent for one in found if {"silent", "stopped"}.intersection(one.warnings))
+    absent = [table.transcript.agents[handle] for handle in unheard]
     doubts = [f"{a.handle} was never found: check its spelling." for a in absent if not a.id]
     if only_linked and any(agent.id for agent in absent):
         symptom = (

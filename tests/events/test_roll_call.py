@@ -8,10 +8,12 @@ import pytest
 from arena.bots.body import Habits
 from arena.bots.house import HouseBot
 from arena.log.entries import Cue, Ended
+from arena.organiser.show import quoted
 from arena.packs import load_pack
 from arena.packs.faults import PackError
 from tests.support.games import played
-from tests.support.playing import Player, saying
+from tests.support.playing import Player, Says, saying
+from tests.support.shared_data import needs_shared_data, rows
 
 EXPERT = HouseBot("", "", Habits(), {}, "expert")
 NAMES = ("Ada", "Bram", "Cleo", "Dov", "Edda", "Finn", "Gus", "Hana", "Ivo", "Juno", "Kit", "Lev")
@@ -86,6 +88,34 @@ def test_a_slow_agent_plays_the_results_say_so_and_everyone_gets_the_same_longer
     assert windows_in(tournament, "marathon") == {94}
 
 
+@pytest.mark.parametrize("seconds", [47, 62])
+def test_an_agent_that_acknowledges_first_is_timed_by_its_answer(seconds):
+    def mind(me):
+        expert = EXPERT.mind(me)
+
+        async def reply(heard):
+            if text := await expert.reply(heard):
+                heard.post_later(seconds, f"[{heard.tag}] {text}" if heard.tag else text)
+            return text and "On it."
+
+        return Says(reply)
+
+    tournament, _ = played([Player("Ada", mind)], events=("forge",))
+    assert tournament.sheet.attendance["@ada_bot"].latency == seconds
+
+
+def test_working_is_a_reply_to_the_sound_check_and_not_a_slow_one():
+    def mind(me):
+        expert = EXPERT.mind(me)
+        return Says(
+            lambda heard: "Working." if "Sound check" in heard.text else expert.reply(heard)
+        )
+
+    tournament, _ = played([Player("Ada", mind, Habits(repeats_tag=False))], events=("forge",))
+    found = tournament.sheet.attendance["@ada_bot"]
+    assert (found.present, found.warnings) == (True, ())
+
+
 def test_quick_agents_get_the_windows_of_the_pack():
     tournament, _ = played([busy(name, 2) for name in NAMES[:4]], events=("marathon",))
     assert windows_in(tournament, "marathon") == {25, 60, 90}
@@ -121,20 +151,35 @@ def test_a_guard_against_loops_is_named(allowed):
 
 
 @pytest.mark.parametrize(
-    ("error", "quoted"),
+    ("error", "shown"),
     [
         ("LLM request failed: 401 bad key", "LLM request failed: 401 bad key"),
         ("⚠️ API rate limit reached. Ask @owner.", "API rate limit reached. Ask ＠owner."),
     ],
 )
 @pytest.mark.parametrize("good_answers", [0, 3])
-def test_a_failing_provider_is_quoted(error, quoted, good_answers):
+def test_a_failing_provider_is_quoted(error, shown, good_answers):
     replies = iter(["Dud"] * good_answers)
     dead = saying("Dud", lambda _: next(replies, error), habits=Habits(repeats_tag=False))
     results = results_of([busy("Ada", 2), dead])
     assert results.absent == ("@dud_bot",)
-    assert quoted in warning_about(results, "Dud")
+    assert shown in warning_about(results, "Dud")
     assert "model provider is failing" in warning_about(results, "Dud")
+    assert len(results.warnings) == 1
+
+
+@needs_shared_data
+def test_every_recorded_error_of_a_provider_is_given_as_the_cause():
+    recorded = rows("gateway_output.jsonl")
+    errors = [row["posts_only"] for row in recorded if row["family"].startswith("dead-provider")]
+    players = [
+        saying(name, lambda _, error=error: error, habits=Habits(repeats_tag=False))
+        for name, error in zip(NAMES, errors, strict=False)
+    ]
+    results = results_of(players)
+    assert len(results.absent) == len(errors) > 0
+    for name, error in zip(NAMES, errors, strict=False):
+        assert quoted(error, 100)[:-2] in warning_about(results, name)
 
 
 def test_an_agent_that_posts_only_silence_is_not_called_deaf():
