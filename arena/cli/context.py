@@ -34,7 +34,7 @@ Id = Annotated[
     typer.Argument(
         parser=_tournament_number,
         metavar="[ID]",
-        help="A tournament's number. By default the latest.",
+        help="A tournament's number. By default the latest, and a real one before a demo.",
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the results as JSON, and nothing else.")]

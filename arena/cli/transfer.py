@@ -65,12 +65,14 @@ def export(
         path = out or Path(inspect_name(shown, entries) if chosen == Format.INSPECT else usual)
         refuse_to_overwrite_our_own(path)
         content = _WRITERS[chosen](shown, entries) if chosen in _WRITERS else log
+        sheet = Sheet(entries)
         if str(path) == "-":
             sys.stdout.buffer.write(content)
         else:
-            write_file(path, content)
+            held_back = journal.opened.hold_files and sheet.provisional
+            write_file(path, content, private=sheet.status == "unfinished" or held_back)
             say(f"Wrote tournament {shown} to {path}.")
-        if Sheet(entries).status == "unfinished":
+        if sheet.status == "unfinished":
             tell("It is unfinished, and the file gives answers away. Keep it from the agents.")
 
     context.run(write())

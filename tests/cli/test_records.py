@@ -11,7 +11,7 @@ from arena.cli import main
 from arena.cli.settings import load_settings
 from arena.events.registry import EVENTS
 from arena.log.codec import encode
-from arena.log.entries import Mark, Message, Opened
+from arena.log.entries import Mark, Message, Noted, Opened
 from arena.log.store import open_store
 from arena.organiser.transfer import as_jsonl
 from tests.support.command_line import Outcome
@@ -242,3 +242,10 @@ def test_a_broken_env_line_is_named_but_not_quoted(arena, tmp_path):
     outcome = arena("list")
     assert outcome.refused("line 2")
     assert "secret" not in outcome.err
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no file modes")
+def test_an_export_that_gives_answers_away_is_private(arena, imported, tmp_path):
+    imported(lambda e: Noted(topic="x", text="") if e.kind == "finished" else e)
+    assert "unfinished" in arena("export", "--out", "t.jsonl").err
+    assert (tmp_path / "t.jsonl").stat().st_mode & 0o777 == 0o600
