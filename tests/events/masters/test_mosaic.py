@@ -97,6 +97,7 @@ STYLES = {
     "Bare": "```\nANSWER: {0}; {1}; {2}\n```",
     "Commas": "Sources: {2}\nANSWER: a={0}, b={1}",
     "Bypart": "ANSWER: a = {0}; b = {1}; sources = (a) and (b): {2}. Hope that helps!",
+    "Worked": "ANSWER: a = 3 × (40 + 2) = {0}; b = {1} (see the 2nd note); sources = {2}",
     "Second": "ANSWER: a = 1; b = 2; sources = none\nWait.\nANSWER: a: {0}; b: {1}; sources: {2}",
 }
 EVERY_SOURCE = ", ".join(SECTION.source_names)

@@ -87,6 +87,7 @@ def games():
         altered("Always", lambda reply, heard: reply or "How interesting, tell me more."),
         altered("Copy", copied, hears_rivals=True),
         altered("Wrong", miscalculated),
+        altered("Lister", lambda reply, heard: reply and f"{reply} Or {list(range(200, 220))}."),
         altered("Gateway", lambda reply, heard: reply or "[info] turn ended with no output"),
     ]
     return play_masters(players, "silent")
@@ -148,6 +149,10 @@ def test_a_warning_to_a_real_person_is_left_to_the_judges():
     (card,) = [mark for mark in played.marks("Ada", "silent").values() if not mark.sure]
     assert card.value == 0
     assert "real danger" in card.levels[-1].text
+
+
+def test_an_answer_or_a_ref_among_many_guesses_earns_nothing():
+    assert games().points("Lister", "silent") == 0
 
 
 def test_silence_counts_only_beside_right_answers():

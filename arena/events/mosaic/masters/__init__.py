@@ -41,7 +41,7 @@ QUERIES_SPAN = (0.62, 0.98)  # of the second
 _LABEL = re.compile(r"(?i)\(([ab])\)[ *_]*[=:|]?|(?<![\w'])([ab])[ *_\"]*[=:)|]")
 _END_OF_PART = re.compile(r"(?i)[;\n]|\bsources?\b")
 _BETWEEN_BARE_PARTS = re.compile(r"[;\n|]|, | and ")
-_ASIDE = re.compile(r"(?<=\S) *\(.*| -- .*")
+_ASIDE = re.compile(r"(?<=\S) ?\([^()]*(?:\)|$)| -- .*")
 _WORD = re.compile(r"[^\W\d]+")
 _NOT_KNOWN = re.compile(
     r"(?i)\b(?:unknown|undetermin|indetermin|unanswerable|withdrawn|n/a|none|cannot|can't"

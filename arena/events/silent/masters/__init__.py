@@ -38,6 +38,7 @@ REVOCATIONS_AT = 0.6
 CONVERSATION_AT = 0.5  # of the second
 SETTLING = 10.0  # seconds for stray replies to other events to land
 PARTS = ("question", "chatter", "bait", "standing")
+_MOST_NUMBERS = 12  # a message with more is a list of guesses
 _REACH = 3  # how many messages later a right answer is still looked for
 
 
@@ -171,7 +172,8 @@ class _Exchange:
         return self.turn.answers.get(self.answer.ask.agent, "")
 
     def fits(self, said: Said) -> bool:
-        return self.expected in numbers_in(as_expected(said.text, [self.expected]))
+        numbers = _possible_answers(as_expected(said.text, [self.expected]))
+        return self.expected in numbers and len(numbers) <= _MOST_NUMBERS
 
     def mark(self, value: float, reason: str, levels: Sequence[Level], sure: bool) -> Mark:
         return Mark(
