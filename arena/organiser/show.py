@@ -85,7 +85,11 @@ def _stage(sheet: Sheet) -> str:
         return "the roll call"
     if SITTINGS not in sheet.opened.deal:
         return f"part {len(sheet.began)} of {len(sheet.opened.events)}"
-    return "one of its two sittings"
+    if sheet.reconvened:
+        return "the second sitting"
+    if sheet.adjourned:
+        return f"the break, until about {moment(sheet.adjourned.until)}"
+    return "the first sitting"
 
 
 def progress(part: int, parts: int) -> str:
