@@ -2,8 +2,8 @@
 
 The chat takes the white space off both ends of each piece. So at a cut there may have been
 nothing, a space, or a new line with any indentation. Each is tried, and those programs are kept
-that could be what the agent wrote: they parse, use no unknown name, and hold no statement without
-an effect. If all of these mean the same, the program is known for sure.
+that could be what the agent wrote: they parse, use no unknown name, and hold no statement that is
+unreachable or without an effect. If all of these mean the same, the program is known for sure.
 """
 
 import ast
@@ -16,6 +16,7 @@ from arena.reading.code import code_as_written, parse
 
 _MAX_CUTS = 2
 _MAX_INDENTS = 8
+_EXITS = (ast.Return, ast.Raise)
 _EFFECTS = (ast.Call, ast.Yield, ast.YieldFrom, ast.Await)
 
 
@@ -41,6 +42,9 @@ def _is_plausible(tree: ast.Module, given: tuple[str, ...]) -> bool:
     known = {*given, *vars(builtins), "__file__"}
     used: set[str] = set()
     for node in ast.walk(tree):
+        body = getattr(node, "body", None)
+        if isinstance(body, list) and any(isinstance(one, _EXITS) for one in body[:-1]):
+            return False
         if isinstance(node, ast.Name):
             (used if isinstance(node.ctx, ast.Load) else known).add(node.id)
         elif isinstance(node, ast.Expr):

@@ -111,7 +111,7 @@ class Sieve:
         return (tag[0], self._without_prefixes(text[tag.end() :])) if tag else ("", text)
 
     def _without_prefixes(self, text: str) -> str:
-        """A prefix stands before something. Alone, "[Apollo-11]" is the agent's answer."""
+        """A prefix stands before something. Alone, "[gpt-5]" is the agent's answer."""
         for _ in range(4):
             start = text.lstrip()
             prefix = self._prefixes.match(start)

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from adapters.chat import Author
-from arena.log.entries import Deletion, RoomMoved
+from arena.log.entries import Cue, Deletion, RoomMoved
 from tests.support.logs import ROOM, Log
 
 
@@ -67,6 +67,61 @@ def test_words_to_a_rival_count_only_if_there_are_no_others(log):
     assert log.text("second") == "I agree\nWell done, Bob"
     log.says("Forty-two")
     assert log.text("second") == "Forty-two"
+
+
+@pytest.mark.parametrize(
+    "sources", ["Sources: Laurel Bench Book", "I used the book of Laurel Hill"]
+)
+def test_a_spectators_name_within_an_answer_makes_no_aside(log, sources):
+    log.says("Go Ada!", "Laurel")
+    log.says("Forty-two")
+    log.says(sources)
+    log.says("Thank you, Laurel!")
+    assert log.text("second") == f"Forty-two\n{sources}"
+
+
+def test_a_name_that_the_referee_used_is_the_tasks_and_not_a_spectators(log):
+    log.says("Go Ada!", "Laurel")
+    log.add(Cue(event="e", room=ROOM, step="facts", text="From Laurel: it is 42."))
+    log.says("Forty-two")
+    log.says("Sources: Oak, Laurel")
+    assert log.text("second") == "Forty-two\nSources: Oak, Laurel"
+
+
+def test_an_acknowledgement_is_an_answer_only_for_want_of_another(log):
+    log.says("On it.", t=10)
+    assert (log.text("second"), log.answer("second").is_promised) == ("On it.", True)
+    log.says("Forty-two", t=30)
+    answer = log.answer("second")
+    assert (answer.text, answer.is_promised) == ("Forty-two", False)
+    assert answer.latency == 30 - answer.posted
+
+
+def test_a_tag_is_no_habit_while_its_question_is_only_acknowledged(log):
+    log.says("[M3] One moment.")
+    log.close("second")
+    log.ask("third")
+    log.says("[M3] Forty-two")
+    assert (log.late("second"), log.text("third")) == (["Forty-two"], "")
+
+
+def test_one_word_that_a_gateway_also_uses_is_a_reply(log):
+    log.says("Working.")
+    assert (log.text("second"), log.answer("second").is_promised) == ("Working.", False)
+
+
+def test_a_reply_to_a_first_asking_answers_the_second(log):
+    log.says("[M3] Hard to say")
+    log.close("second")
+    log.ask("second/again", "N5", hints=("whale",))
+    log.says("[M3] ANSWER: a whale")
+    assert log.text("second/again") == "ANSWER: a whale"
+
+
+def test_a_stream_that_becomes_a_silence_token_was_silence_but_words_stay_said(log):
+    log.says("NO_REPLY", message=log.says("NO ▉"), edit=True)
+    log.says("NO_REPLY", message=log.says("Wrong!"), edit=True)
+    assert log.text("second") == "Wrong!"
 
 
 def test_an_everyday_word_is_nobodys_name(log):

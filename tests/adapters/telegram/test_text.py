@@ -22,10 +22,18 @@ def entity(kind, offset, length, **details):
         ("use f now", [entity("italic", 0, 9), entity("code", 4, 1)], "use `f` now"),
         ("hi Ann", [entity("text_mention", 3, 3, user={"username": "Ann_Bot"})], "hi @ann_bot"),
         ("hi Ann", [entity("text_mention", 3, 3, user={"id": 1})], "hi Ann"),
+        ("12 15", [entity("strikethrough", 0, 3)], "~~12~~ 15"),
+        ("12 15", [entity("code", 0, 2), entity("strikethrough", 0, 2)], "~~12~~ 15"),
     ],
 )
 def test_entities_become_marks_again(text, entities, expected):
     assert entity_text(text, entities) == expected
+
+
+def test_a_rich_message_keeps_the_marks_of_thinking_and_struck_out_text():
+    answer = [{"type": "strikethrough", "text": {"type": "bold", "text": "12"}}, " 15"]
+    blocks = [{"type": "thinking", "text": "Is it 12?"}, {"type": "paragraph", "text": answer}]
+    assert rich_text(blocks) == "<think>Is it 12?</think>\n\n~~12~~ 15"
 
 
 def test_every_kind_of_block_gives_its_text():
