@@ -40,6 +40,7 @@ WEAKER_CHAIN = 0.5  # of the trace's points, for a valid derivation that is not 
 TOLERANCE = 0.0051  # a value rounded to two decimals is still right
 MARGIN = 0.012  # over twice the tolerance, so that no value fits both the best chain and another
 _TRIES = 200
+_TRIES_OF_A_LARGE_NET = 6
 _MAX_CHAINS = 200_000
 # The word must open a line or a sentence, since "I will say READY when ..." asks for more time.
 _READY = re.compile(r"(?:^|[.!] )[^\w\n]{0,6}ready\b", re.IGNORECASE | re.MULTILINE)
@@ -188,10 +189,10 @@ class _Net:
 
 
 class _Pools(NamedTuple):
-    """The queries that a net allows, by the length of their chains."""
+    """The queries that a net allows."""
 
-    following: dict[int, list[Query]]
-    blocked: dict[int, list[Query]]  # chains connect the terms, but none is a derivation
+    following: dict[int, list[Query]]  # by the length of their chains
+    blocked: list[Query]  # chains connect the terms, but none is a derivation
 
 
 def _deal(section: MastersSyllogismSection, dealer: Dealer) -> MastersSyllogismDeal:
@@ -220,7 +221,7 @@ def _deal(section: MastersSyllogismSection, dealer: Dealer) -> MastersSyllogismD
             if shape.withdraws:
                 left = [source for source in section.sources if source not in common.withdrawn]
                 common.withdrawn += tuple(chance.sample(left, min(1, len(left))))
-            new, pools = _grow(common, section, shape, ids, chance)
+            new, pools = _grow(common, section, shape, ids, chance, len(dealer.agents))
             for agent, queries in zip(dealer.agents, _hands(pools, shape, chance), strict=False):
                 hands[agent.handle] = Hand(text=_asked(queries, wording), queries=queries)
                 common.asked |= {(query.subject, query.predicate) for query in queries}
@@ -255,23 +256,29 @@ def _grow(
     shape: Round,
     ids: Iterator[int],
     chance: random.Random,
+    hands: int = 1,
 ) -> tuple[dict[int, Premise], _Pools]:
-    """Add the round's premises, drawing them again until they allow a hand of its queries."""
+    """Add the round's premises, drawing them again until they allow this many distinct hands."""
     net.widen(shape)
     numbers = list(islice(ids, shape.premises))
-    # A large net hardly varies from draw to draw, and takes longer to try.
-    for _ in range(_TRIES if shape.own_premises else 5):
+    lengths = _lengths(shape, shape.queries - shape.not_following)
+    draws = []
+    for _ in range(_TRIES if shape.own_premises else _TRIES_OF_A_LARGE_NET):
         new = dict(zip(numbers, _new_premises(net, section, shape, chance), strict=False))
         pools = _pools(net, net.premises | new, shape)
-        wanted = _lengths(shape, shape.queries - shape.not_following)
-        enough = all(len(pools.following[links]) >= wanted.count(links) for links in wanted)
-        if enough and sum(map(len, pools.blocked.values())) >= shape.not_following:
-            net.premises |= new
-            return new, pools
-    raise ValueError(
-        f"the round with {shape.premises} premises allows too few queries: give it more premises, "
-        "or fewer queries, links or chains"
-    )
+        allowed = [len(pools.following[links]) // lengths.count(links) for links in lengths]
+        allowed += [len(pools.blocked) // shape.not_following] if shape.not_following else []
+        draws.append((min(allowed), new, pools))
+        if min(allowed) >= hands:
+            break
+    most, new, pools = max(draws, key=lambda draw: draw[0])
+    if not most:
+        raise ValueError(
+            f"the round with {shape.premises} premises allows too few queries: give it more "
+            "premises, or fewer queries, links or chains"
+        )
+    net.premises |= new
+    return new, pools
 
 
 def _new_premises(
@@ -310,7 +317,7 @@ def _pools(net: _Net, premises: Mapping[int, Premise], shape: Round) -> _Pools:
     leaving: dict[str, list[tuple[int, Premise]]] = defaultdict(list)
     for number, premise in premises.items():
         leaving[premise.subject].append((number, premise))
-    pools, tried = _Pools(defaultdict(list), defaultdict(list)), 0
+    pools, tried = _Pools(defaultdict(list), []), 0
     for subject in (term for layer in net.layers[: -shape.links[0]] for term in layer):
         # Each derivation so far: its last term, premises, the sources now barred, and its value.
         paths: list[tuple[str, tuple[int, ...], tuple[str, ...], Truth | None]]
@@ -336,7 +343,7 @@ def _pools(net: _Net, premises: Mapping[int, Premise], shape: Round) -> _Pools:
                     continue
                 ranked = sorted(found[predicate], reverse=True)
                 if not ranked:
-                    pools.blocked[links].append(Query(subject, predicate))
+                    pools.blocked.append(Query(subject, predicate))
                     continue
                 (c, f, chain), runner_up = ranked[0], ranked[1][0] if ranked[1:] else 0.0
                 if len(ranked) >= shape.chains and c - runner_up >= MARGIN:
@@ -357,8 +364,7 @@ def _lengths(shape: Round, queries: int) -> list[int]:
 def _hands(pools: _Pools, shape: Round, chance: random.Random) -> Iterator[tuple[Query, ...]]:
     """Hands with chains of the same lengths. No query returns until its pool is used up."""
     following = {n: cycle(chance.sample(pool, len(pool))) for n, pool in pools.following.items()}
-    blocked = [query for pool in pools.blocked.values() for query in pool]
-    nothing = cycle(chance.sample(blocked, len(blocked)))
+    nothing = cycle(chance.sample(pools.blocked, len(pools.blocked)))
     lengths = _lengths(shape, shape.queries - shape.not_following)
     while True:
         hand = [*(next(following[n]) for n in lengths), *islice(nothing, shape.not_following)]
