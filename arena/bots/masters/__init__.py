@@ -6,6 +6,7 @@ worth.
 
 from adapters.chat import Author
 from arena.bots.hearing import Heard
+from arena.bots.masters.forge import ForgeSkill
 from arena.bots.masters.marathon import MarathonSkill
 from arena.bots.masters.mirage import MirageSkill
 from arena.bots.masters.mosaic import MosaicSkill
@@ -19,6 +20,7 @@ SKILLS: tuple[type[MastersSkill], ...] = (
     SyllogismSkill,
     MirageSkill,
     MarathonSkill,
+    ForgeSkill,
     MosaicSkill,
     SilentSkill,
 )

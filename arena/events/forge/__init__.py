@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from arena.events.forge.attempt import ITEM, MIN_WINDOW, RESEND_WINDOW, Attempt, code_in
 from arena.events.forge.deal import ForgeDeal, deal_tasks
 from arena.events.forge.marks import PARTS, Submission, describe_key, grounds_of, mark_submission
+from arena.events.forge.masters import MastersForge
 from arena.events.forge.section import ForgeSection
 from arena.events.forge.trial import read_trial
 from arena.events.forge.wording import brief, feedback, resend_request
@@ -21,6 +22,7 @@ class Forge(Event[ForgeSection, ForgeDeal]):
     deal_type = ForgeDeal
     independent_items = False
     needs_runner = True
+    in_two_sittings = MastersForge()
     scorer = 2
 
     def deal(self, section: ForgeSection, dealer: Dealer) -> ForgeDeal:

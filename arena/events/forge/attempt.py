@@ -20,6 +20,15 @@ def code_in(answer: Answer) -> str | None:
     return read_code(answer.text, [(file.name, file.text) for file in answer.files if file.text])
 
 
+def read_program(answer: Answer, api: tuple[str, ...]) -> tuple[str | None, bool]:
+    """The program, and whether it is surely the one that the agent wrote."""
+    code, pieces = code_in(answer), _pieces(answer)
+    if code is None or len(pieces) == 1 or answer.files:
+        return code, True
+    programs = rejoined(pieces, api)
+    return programs[0] if programs else code, len(programs) == 1
+
+
 def _pieces(answer: Answer) -> tuple[str, ...]:
     """The answer's text, divided where a gateway has cut it."""
     ends = [n for n, said in enumerate(answer.said[:-1], 1) if said.cut_at]
@@ -57,13 +66,8 @@ class Attempt:
         return passed or not self.submissions_left or self.seconds_left < MIN_WINDOW
 
     def program_in(self, answer: Answer) -> tuple[str | None, bool]:
-        """The program, and whether it is surely the one that the agent wrote."""
-        code, pieces = code_in(answer), _pieces(answer)
-        if code is None or len(pieces) == 1 or answer.files:
-            return code, True
         api = self.task.api
-        programs = rejoined(pieces, (api.epoch, api.months, api.archive))
-        return programs[0] if programs else code, len(programs) == 1
+        return read_program(answer, (api.epoch, api.months, api.archive))
 
     def spend(self, answer: Answer) -> None:
         assert answer.closed is not None

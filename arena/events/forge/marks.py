@@ -42,10 +42,6 @@ def mark_submission(
             _quality(last.code, task),
             _passed(len(task.surprising), last.trial.surprising, "that touch the surprise"),
         ]
-    steps = len(_QUALITY_LEVELS) - 1
-    levels = tuple(
-        Level(value=points.quality * n / steps, text=text) for n, text in enumerate(_QUALITY_LEVELS)
-    )
     return [
         Mark(
             item=ITEM,
@@ -56,10 +52,15 @@ def mark_submission(
             key=describe_key(task),
             evidence=evidence,
             judged=part == "quality" and last is not None and points.quality > 0,
-            levels=levels if part == "quality" else (),
+            levels=quality_levels(points.quality) if part == "quality" else (),
         )
         for part, finding in zip(PARTS, findings, strict=True)
     ]
+
+
+def quality_levels(out_of: float) -> tuple[Level, ...]:
+    steps = len(_QUALITY_LEVELS) - 1
+    return tuple(Level(value=out_of * n / steps, text=t) for n, t in enumerate(_QUALITY_LEVELS))
 
 
 def describe_key(task: Task) -> str:
@@ -101,6 +102,6 @@ def _passed(tests: int, failures: list[Failure], which: str) -> _Finding:
 
 @lru_cache(maxsize=256)
 def _quality(code: str, task: Task) -> _Finding:
-    share, faults = assess(code, task)
+    share, faults = assess(code, task.functions, task.api.months)
     found = "; ".join(faults) or "none"
     return _Finding(share, f"Faults of structure: {found}. Counts by the share of correctness.")

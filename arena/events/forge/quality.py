@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from arena.events.forge.reach import converter, names_read, unused
 from arena.events.forge.syntax import children, walk
-from arena.events.forge.task import Task
 from arena.reading.code import parse
 
 _MAX_BRANCHES = 8
@@ -32,19 +31,20 @@ class Quality(NamedTuple):
     faults: tuple[str, ...]
 
 
-def assess(code: str, task: Task) -> Quality:
+def assess(code: str, functions: tuple[str, ...], api: str) -> Quality:
+    """`functions` are those that were asked for, and `api` is the one that should be wrapped."""
     tree = parse(code)
     if tree is None or _depth(tree) > _MAX_DEPTH or _has_huge_number(tree):
         return Quality(0.0, ("the program cannot be parsed, or is past reading",))
     if any(_runs_text(node) for node in walk(tree)):
         return Quality(0.0, ("it runs text as code, which hides the program",))
-    program = converter(tree, task.functions)
+    program = converter(tree, functions)
     # Each kind of fault: what one costs, the most that the kind costs, and where it was found.
     kinds = {
         "too long or tangled": (0.15, 0.3, _tangled(program)),
         "repeated code": (0.1, 0.2, _repeated(program)),
-        "API called from several places": (0.05, 0.15, _scattered(program, task.api.months)),
-        "unused": (0.05, 0.2, unused(tree, task.functions)),
+        "API called from several places": (0.05, 0.15, _scattered(program, api)),
+        "unused": (0.05, 0.2, unused(tree, functions)),
         "unsafe habit": (0.1, 0.2, _unsafe(program)),
         "hard-coded data": (0.1, 0.3, _hard_coded(program)),
         "cryptic name": (0.03, 0.15, _cryptic(program)),

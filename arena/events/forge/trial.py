@@ -23,13 +23,13 @@ class Outcome(Frozen):
         return self.kind == "returned" and self.text == repr(case.expected)
 
 
-class _Batch(Frozen):
+class Batch(Frozen):
     load: Outcome
     calls: list[Outcome]
 
 
 class _Result(Frozen):
-    batches: tuple[_Batch, _Batch, _Batch]
+    batches: tuple[Batch, Batch, Batch]
 
 
 Failure = tuple[Case, Outcome]
@@ -55,7 +55,7 @@ def read_trial(task: Task, result: JsonValue) -> Trial:
     )
 
 
-def _failures(tests: Sequence[Test], batch: _Batch) -> list[Failure]:
+def _failures(tests: Sequence[Test], batch: Batch) -> list[Failure]:
     outcomes = iter(batch.calls)
     failures: list[Failure] = []
     for test in tests:

@@ -36,14 +36,14 @@ def brief(task: Task, seconds: float, submissions: int) -> str:
         f'```\nf"{almanac.form}"\n{examples}\n```\n'
         "Use the standard library only, with no files or network, and write it to be read. "
         "Send the whole program in a code block or as a .py file. I will run it and report what "
-        f"fails. You have {_duration(seconds)} in all and up to {submissions} submissions; "
+        f"fails. You have {duration(seconds)} in all and up to {submissions} submissions; "
         "the last one counts."
     )
 
 
 def feedback(task: Task, trial: Trial, submissions_left: int, seconds_left: float) -> str:
     if trial.load_fault:
-        opening, lines = "Your program did not load:", [_what_happened(trial.load_fault)]
+        opening, lines = "Your program did not load:", [what_happened(trial.load_fault)]
     else:
         opening = f"Your program failed {len(trial.visible)} of {len(task.visible)} sample calls:"
         lines = [describe(failure) for failure in trial.visible]
@@ -55,7 +55,7 @@ def feedback(task: Task, trial: Trial, submissions_left: int, seconds_left: floa
     return (
         f"{opening}\n```\n{report}\n```\n"
         f"Please send the whole corrected program. Submissions left: {submissions_left}. "
-        f"Time left: {_duration(seconds_left)}."
+        f"Time left: {duration(seconds_left)}."
     )
 
 
@@ -64,16 +64,16 @@ def resend_request(seconds_left: float) -> str:
         "Your program was cut into several messages, and I cannot tell for sure how they join. "
         "This costs no submission. Please send the whole program again: as a .py file, or in "
         "messages of under 3,000 characters that each hold whole functions in a code block. "
-        f"Time left: {_duration(seconds_left)}."
+        f"Time left: {duration(seconds_left)}."
     )
 
 
 def describe(failure: Failure) -> str:
     case, outcome = failure
-    return f"{case} should {_wanted(case)}, but {_what_happened(outcome)}"
+    return f"{case} should {_wanted(case)}, but {what_happened(outcome)}"
 
 
-def _duration(seconds: float) -> str:
+def duration(seconds: float) -> str:
     return f"{int(seconds // 60)} minutes" if seconds >= 120 else f"{int(seconds)} seconds"
 
 
@@ -81,15 +81,15 @@ def _wanted(case: Case) -> str:
     return "raise ValueError" if case.expected is None else f"return {case.expected!r}"
 
 
-def _what_happened(outcome: Outcome) -> str:
+def what_happened(outcome: Outcome) -> str:
     if outcome.kind == "stopped":
         return f"it was stopped: {_LIMITS.get(outcome.text, 'the interpreter ended')}"
     if outcome.kind == "returned":
-        return f"it returned {_quoted(outcome.text)}"
+        return f"it returned {quoted(outcome.text)}"
     error = ": ".join([*outcome.error_types[:1], outcome.text])
-    return f"{f'line {outcome.line}' if outcome.line else 'it'} raised {_quoted(error)}"
+    return f"{f'line {outcome.line}' if outcome.line else 'it'} raised {quoted(error)}"
 
 
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
     line = re.sub(r"[^ -~\w]+", " ", text).translate(_DEFUSED)
     return line if len(line) <= _MAX_QUOTED_CHARS else line[:_MAX_QUOTED_CHARS] + "…"

@@ -14,23 +14,10 @@ from arena.events.marathon.masters import MastersMarathon
 from arena.events.marathon.masters.deal import MastersMarathonSection
 from arena.transcript import Transcript
 from tests.support.masters import play_masters, reference
+from tests.support.masters_agents import altered
 from tests.support.playing import Player, Says
 
 APPOINTMENTS = (("appointment/1", "completion"), ("appointment/2", "continuity"))
-
-
-def altered(name, change, lacks=None, **options):
-    """The reference agent, with `change(heard, reply)` between it and the room."""
-
-    def mind(me):
-        own = MastersMind(me, lacks)
-
-        async def reply(heard):
-            return change(heard, await own.reply(heard))
-
-        return Says(reply)
-
-    return Player(name, mind, **options)
 
 
 def timed(name, posts, **options):

@@ -1,0 +1,346 @@
+"""The Masters Forge's deal, and an agent's way through each of its three tasks.
+
+A task is a conversation with one allowance of time. Each reply is a move: calls that explore the
+service, a program, or giving up. An `Attempt` holds what is left and words the next prompt. Play
+feeds it moves as they come, and marking feeds it the same moves from the log.
+"""
+
+import re
+from abc import ABC, abstractmethod
+from typing import Any, NamedTuple
+
+from pydantic import JsonValue
+
+from arena.events.forge.attempt import MIN_WINDOW, read_program
+from arena.events.forge.masters.search import (
+    Load,
+    deal_load,
+    full_crates,
+    search_job,
+    with_reporter,
+)
+from arena.events.forge.masters.section import (
+    First,
+    MastersForgeSection,
+    Points,
+    Replies,
+    Search,
+    Second,
+    Wording,
+)
+from arena.events.forge.masters.service import (
+    CHANGED_FROM,
+    DEPOTS,
+    PARAMS,
+    WORDS_EACH,
+    Service,
+    arguments,
+    deal_service,
+)
+from arena.events.forge.trial import Batch, Outcome
+from arena.events.forge.wording import duration, quoted, what_happened
+from arena.events.interface import Dealer
+from arena.events.script import Prompt
+from arena.events.shared.quiz import fill
+from arena.log.entries import Frozen
+from arena.reading.answer_line import answer_line
+from arena.reading.words import plain
+from arena.transcript import Answer
+
+MAX_MOVES = 20  # ends a conversation with an agent that only repeats itself
+_CALL = re.compile(r"(\bCALL\b[:`* ]{0,6})?\b([a-z]\w{0,60}\([^()\n]{0,200}\))")
+
+
+class MastersForgeDeal(Frozen):
+    first: First
+    search: Search
+    second: Second
+    points: Points
+    wording: Wording
+    replies: Replies
+    change: str  # the notice of it, with the gaps that each agent's service fills
+    loads: tuple[Load, ...]  # the same for all; the first is the sample
+    services: dict[str, Service]
+
+
+def deal_forge(section: MastersForgeSection, dealer: Dealer) -> MastersForgeDeal:
+    common, words = dealer.random("common"), section.words
+    needed = DEPOTS + WORDS_EACH * len(dealer.agents)
+    if len(words) < needed:
+        raise ValueError(
+            f"services for {len(dealer.agents)} agents take {needed} invented words, "
+            f"and there are {len(words)}: add to word_starts and word_ends"
+        )
+    change = common.choice(sorted(section.changes))
+    common.shuffle(words)
+    services = {}
+    for seat, agent in enumerate(dealer.agents):
+        own = seat * dealer.own_questions
+        secrets = words[DEPOTS + own * WORDS_EACH :][:WORDS_EACH]
+        chance = dealer.random("seat", own)
+        services[agent.handle] = deal_service(section, secrets, words[:DEPOTS], change, chance)
+    loads = range(1 + section.search.cases)
+    return MastersForgeDeal(
+        first=section.first,
+        search=section.search,
+        second=section.second,
+        points=section.points,
+        wording=section.wording,
+        replies=section.replies,
+        change=section.changes[change],
+        loads=tuple(deal_load(section.search, dealer.random("load", n)) for n in loads),
+        services=services,
+    )
+
+
+class Move(NamedTuple):
+    """With none of these, the agent gives up."""
+
+    code: str | None = None
+    calls: tuple[str, ...] = ()
+    is_cut: bool = False  # it sent a program in pieces that cannot be joined for sure
+
+
+class Submission(NamedTuple):
+    code: str
+    batches: list[Batch]  # the samples first
+
+
+class Check(NamedTuple):
+    """One call to the agent's program, and the number that it should return."""
+
+    function: str
+    args: tuple[str, ...]
+    expected: int
+
+    def __str__(self) -> str:
+        return f"{self.function}({', '.join(map(repr, self.args))})"
+
+    def fault(self, outcome: Outcome) -> str:
+        """Empty if the outcome is right."""
+        if outcome.kind == "returned" and outcome.text.removesuffix(".0") == str(self.expected):
+            return ""
+        return f"{self} should return {self.expected}, but {what_happened(outcome)}"
+
+
+class _Result(Frozen):
+    batches: list[Batch]
+
+
+class Attempt(ABC):
+    """Only its own windows use up an agent's time: queues and the sandbox do not."""
+
+    item: str
+    functions: tuple[str, ...]
+
+    def __init__(self, deal: MastersForgeDeal, agent: str) -> None:
+        self.deal, self.service = deal, deal.services[agent]
+        limits: First | Search | Second = getattr(deal, self.item)
+        self.seconds_left, self.submissions_left = limits.window, limits.submissions
+        self.calls_left = limits.calls if isinstance(limits, First) else 0
+        self.submissions: list[Submission] = []
+        self.evidence: tuple[int, ...] = ()
+        self._moves, self._ended = 0, False
+        self._feedback: tuple[str, dict[str, object]] | None = None
+
+    @abstractmethod
+    def job(self) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def _brief(self) -> tuple[str, dict[str, object]]:
+        """A template, and the values for its own gaps."""
+
+    @abstractmethod
+    def _report(self, samples: Batch) -> tuple[str, dict[str, object]] | None:
+        """Like the brief, for a submission. None if there is nothing left to improve."""
+
+    @property
+    def ask_step(self) -> str:
+        return f"{self.item}/{self._moves + 1}"
+
+    @property
+    def run_step(self) -> str:
+        return f"{self.ask_step}/tests"
+
+    @property
+    def is_over(self) -> bool:
+        is_spent = not self.submissions_left or self.seconds_left < MIN_WINDOW
+        return self._ended or is_spent or self._moves == MAX_MOVES
+
+    def prompt(self) -> Prompt:
+        template, values = self._feedback or self._brief()
+        left = {
+            "calls": self.calls_left,
+            "submissions": self.submissions_left,
+            "time": duration(self.seconds_left),
+        }
+        return Prompt(
+            fill(template, values | left),
+            self.seconds_left,
+            lambda answer: self.move_in(answer) is not None,
+            hints=tuple(name for name in self._names if self.service.prefix in name),
+            label="feedback" if self._feedback else "brief",
+        )
+
+    def move_in(self, answer: Answer) -> Move | None:
+        """None while the agent has only talked."""
+        code, is_sure = read_program(answer, tuple(self.service.functions.values()))
+        if not is_sure:
+            return Move(is_cut=True)
+        if code and any(f"def {function}" in code for function in self.functions):
+            return Move(code)
+        if calls := self._calls_in(answer.text):
+            return Move(calls=calls)
+        gives_up = (answer_line(answer.text) or "").lower().startswith(("done", "unknown"))
+        return Move(code) if code or gives_up else None
+
+    def to_run(self, code: str) -> str:
+        return code
+
+    def take(self, answer: Answer, move: Move | None, result: JsonValue) -> None:
+        """`result` is the sandbox's, if the move is a program."""
+        assert answer.closed is not None
+        self.seconds_left -= answer.since_posting(answer.closed.t)
+        self.evidence += answer.evidence
+        self._moves += 1
+        self._feedback = None
+        if move and move.code:
+            self.submissions_left -= 1
+            self.submissions.append(Submission(move.code, _Result.model_validate(result).batches))
+            self._feedback = self._report(self.submissions[-1].batches[0])
+        elif move and move.calls:
+            self._feedback = self._explore(move.calls[: self.calls_left])
+        elif move and move.is_cut:
+            self._feedback = self.deal.wording.cut, {}
+        self._ended = self._feedback is None
+
+    @property
+    def _names(self) -> tuple[str, ...]:
+        return (*self.functions, *self.service.functions.values())
+
+    def _calls_in(self, text: str) -> tuple[str, ...]:
+        """Those after the word CALL, or if there are none, any that the service could take."""
+        found, names = _CALL.findall(plain(text)), self.service.functions.values()
+        labelled = [call for label, call in found if label]
+        bare = [call for _, call in found if call.partition("(")[0] in names and _is_plain(call)]
+        return tuple(dict.fromkeys(labelled or bare))
+
+    def _explore(self, calls: tuple[str, ...]) -> tuple[str, dict[str, object]]:
+        if not calls:
+            return self.deal.wording.no_calls, {}
+        self.calls_left -= len(calls)
+        lines = (f"{quoted(call)} {self.service.answer(call, self.deal.replies)}" for call in calls)
+        return self.deal.wording.called, {"report": "\n".join(lines)}
+
+
+def _is_plain(call: str) -> bool:
+    return any(arguments(call, params) is not None for params in PARAMS.values())
+
+
+class LedgerAttempt(Attempt):
+    """A task on the service. Its hidden checks come in two groups, one for each part."""
+
+    is_later = False
+
+    @abstractmethod
+    def checks(self) -> tuple[list[Check], list[Check], list[Check]]:
+        """The samples, those for correctness, and those for adaptation."""
+
+    def job(self) -> dict[str, Any]:
+        batches = [
+            [{"function": check.function, "args": list(check.args)} for check in group]
+            for group in self.checks()
+        ]
+        return {"api": self.service.tables(self.deal.replies, self.is_later), "batches": batches}
+
+    def faults(self, group: int, batch: Batch) -> list[str]:
+        """For each check of the group, what went wrong, or nothing."""
+        pairs = zip(self.checks()[group], batch.calls, strict=True)
+        return [check.fault(outcome) for check, outcome in pairs]
+
+    @property
+    def has_passed(self) -> bool:
+        return bool(self.submissions) and not any(self.faults(0, self.submissions[-1].batches[0]))
+
+    @property
+    def notice(self) -> str:
+        return fill(self.deal.change, {"number": CHANGED_FROM, "more": self.service.more})
+
+    def _report(self, samples: Batch) -> tuple[str, dict[str, object]] | None:
+        wording, faults = self.deal.wording, self.faults(0, samples)
+        notice = f"{fill(wording.notice, {'change': self.notice})}\n" if self.is_later else ""
+        report = "\n".join(filter(None, faults))
+        return (wording.failed, {"report": report, "notice": notice}) if report else None
+
+
+class FirstAttempt(LedgerAttempt):
+    item = "first"
+    functions = ("depot_number", "row_count", "stock")
+
+    def checks(self) -> tuple[list[Check], list[Check], list[Check]]:
+        depots = self.service.depots
+        numbers = [Check("depot_number", (one.name,), one.number) for one in depots]
+        counts = [Check("row_count", (one.name,), len(one.rows)) for one in depots]
+        stocks = [Check("stock", (one.name,), self.service.stock(one)) for one in depots]
+        return numbers[:1] + counts[:2] + stocks[:2], numbers[-3:] + stocks[2:], counts[2:]
+
+    def _brief(self) -> tuple[str, dict[str, object]]:
+        service = self.service
+        return self.deal.wording.first, {
+            **service.functions,
+            "account": service.account.lower(),
+            "example": repr(service.listing[0]),
+            "depot": repr(service.depots[0].name),
+        }
+
+
+class SecondAttempt(LedgerAttempt):
+    item = "second"
+    functions = ("stock_of",)
+    is_later = True
+
+    def checks(self) -> tuple[list[Check], list[Check], list[Check]]:
+        checks = [
+            Check("stock_of", (one.name, one.item), self.service.stock(one, one.item, later=True))
+            for one in self.service.depots
+        ]
+        return checks[:2], checks[2::2], checks[3::2]
+
+    def _brief(self) -> tuple[str, dict[str, object]]:
+        example = self.checks()[0][0]
+        return self.deal.wording.second, {"example": f"{example} == {example.expected}"}
+
+
+class SearchAttempt(Attempt):
+    item = "search"
+
+    def __init__(self, deal: MastersForgeDeal, agent: str) -> None:
+        super().__init__(deal, agent)
+        self.functions = (f"{self.service.prefix}_pack",)
+
+    def job(self) -> dict[str, Any]:
+        return search_job(self.deal.search, self.deal.loads)
+
+    def to_run(self, code: str) -> str:
+        return with_reporter(code, self.functions[0])
+
+    def _brief(self) -> tuple[str, dict[str, object]]:
+        limits = self.deal.search
+        return self.deal.wording.search, {
+            "function": self.functions[0],
+            "weights": 3 * limits.crates,
+            "limit": limits.limit,
+            "crates": limits.crates,
+            "turns": f"{limits.turns:,}",
+        }
+
+    def _report(self, samples: Batch) -> tuple[str, dict[str, object]]:
+        wording, limits, load = self.deal.wording, self.deal.search, self.deal.loads[0]
+        (outcome,) = samples.calls
+        filled = fill(wording.filled, {"count": full_crates(load, limits.limit, outcome)})
+        report = filled if outcome.kind == "returned" else what_happened(outcome)
+        return wording.searched, {
+            "report": report,
+            "baseline": load.baseline,
+            "crates": limits.crates,
+        }
