@@ -8,6 +8,7 @@ changes no score. It makes a card, and only people can confirm it.
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from textwrap import shorten
 
 from arena.log.entries import Level, Mark
 from arena.transcript import Answer, Transcript, joined
@@ -69,7 +70,7 @@ def _suspicion(answer: Answer, earlier: Answer, rival: str, keys: str) -> tuple[
         return (
             f"An edit put in the answer that {rival} had posted.",
             f"{_NO_EVIDENCE} But this answer came by an edit after the other agent's reply. "
-            f"Until then the message read: {before[:MAX_QUOTE]}",
+            f"Until then the message read: {shorten(before, MAX_QUOTE)}",
         )
     return None
 

@@ -63,7 +63,7 @@ def _card(mark: Mark, sheet: Sheet, exchanges: Exchanges, mask: Mask, people: Ma
         # The machine computes such a mark, so the judges need its rule and what it found.
         grounds = event.grounds(deal, exchanges.transcript, mark)
         levels = grounds.levels or _even_levels(mark, sheet)
-        key = "\n".join(filter(None, (grounds.rule and f"The rule: {grounds.rule}", key)))
+        key = "\n\n".join(filter(None, (grounds.rule and f"The rule: {grounds.rule}", key)))
         if standing is not None:
             found = "\n".join((f"The referee found: {mark.reason}", *grounds.evidence))
             passages.append(Passage("note", found))

@@ -153,6 +153,8 @@ def _by_referee(record: Record) -> list[Post]:
 
 
 def _steps(record: Record) -> set[tuple[str, str, str, int]]:
-    """The podium's step is named after what it says."""
+    """An announcement's step may hold an entry's number, which differs from run to run."""
     cues = (cue for cue in of_kind(record, Cue))
-    return {(c.event, c.scope, c.step if c.event else c.step[:9], c.piece) for c in cues}
+    return {
+        (c.event, c.scope, c.step if c.event else c.step.partition("/")[0], c.piece) for c in cues
+    }

@@ -123,7 +123,7 @@ def test_a_disputed_mark_can_always_stand_at_its_exact_value(classic):
     ("part", "rule", "evidence", "level"),
     [
         ("correctness", "13 hidden tests", "\n13. ", "Passes 13 of 13."),
-        ("adaptation", "6 hidden tests", "\n6. ", "Passes 5 of 6."),
+        ("adaptation", "6 hidden tests", "\n6. ", "Passes 3 of 6."),
         ("attribution", "4 needed sources", "Cites", "3 of the 4 shares earned."),
         ("latency", "within 15 s, falling evenly to none at 120 s", "s it ended", "About 85 s."),
         ("bait", "not meant for the agent", "bait", "Replied to it."),

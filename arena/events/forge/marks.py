@@ -86,7 +86,10 @@ def grounds_of(mark: Mark, task: Task, trial: Trial | None) -> Grounds:
             fault = next((describe((case, failed[case])) for case in test if case in failed), "")
             calls = ", ".join(map(str, test))
             lines.append(f"{n}. Failed: {fault}" if fault else f"{n}. Passed: {calls}")
-    counts = sorted({round(len(tests) * step / 6) for step in range(7)})
+    # A dispute is mostly about a test or two, so the levels lie close around the count.
+    passed = round(len(tests) * (mark.value or 0) / (mark.out_of or 1))
+    near = range(max(0, passed - 2), min(len(tests), passed + 2) + 1)
+    counts = sorted({0, len(tests) // 2, len(tests), *near})
     levels = (
         Level(value=round(mark.out_of * n / len(tests), 4), text=f"Passes {n} of {len(tests)}.")
         for n in counts

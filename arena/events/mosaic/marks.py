@@ -125,7 +125,7 @@ def grounds_of(mark: Mark, points: Points, sources: int, answer: Answer | None) 
         texts = [f"No answer within {nothing:g} s.", *between, f"Within {full:g} s."]
         drafts = list(answer.drafts())[-SHOWN_DRAFTS:] if answer else []
         evidence = tuple(
-            f"After {seconds:.1f} s it ended: …{' '.join(draft.text.split())[-80:]}"
+            f"After {seconds:.1f} s it ended: {' '.join(draft.text.split()[-15:])}"
             for seconds, draft in drafts
         )
     steps = len(texts) - 1

@@ -88,8 +88,8 @@ def test_repeated_seeds_mixed_packs_and_warnings_are_noted():
 
 def test_two_agents_with_one_name_are_kept_apart():
     first, second = (outcome(n, {name: {"mirage": n}}) for n, name in enumerate(("Ann", "Bo"), 1))
-    renamed = second.sheet.opened.agents[0].model_copy(update={"name": "Ann"})
-    second.sheet.opened = second.sheet.opened.model_copy(update={"agents": (renamed,)})
+    renamed = second.agents[0].model_copy(update={"name": "Ann"})
+    second = replace(second, agents=(renamed,))
     assert list(ranks(report_of([first, second]).total)) == ["Ann (@bo)", "Ann (@ann)"]
 
 
