@@ -40,9 +40,11 @@ def imported(arena, tmp_path):
     """Puts a log into the database unchecked, so that a test may change it first."""
 
     def load(change=lambda entry: entry):
+        entries = [change(entry) for entry in finished_log()]
+
         async def store():
             async with open_store(tmp_path / "arena.db") as store:
-                await store.create([change(entry) for entry in finished_log()])
+                await store.create(entries)
 
         asyncio.run(store())
 
