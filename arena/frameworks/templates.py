@@ -30,7 +30,7 @@ _REGULAR_EXPRESSION = re.compile(r"\\[dswb]|\.[*+]|[)\]]\+|[+*]\)|\(\?|\A\^|\$\Z
 # put the variation selector after an emoji. These characters count in neither template nor line.
 _IGNORED = "*`\\\ufe0f"
 _COMPARABLE = str.maketrans({"’": "'", "…": "..."} | dict.fromkeys(_IGNORED))
-_AROUND_A_TOKEN = re.compile(r"```\w{0,12}\n|[\s*_`\\\"'“”.!]")
+_AROUND_A_TOKEN = re.compile(r"```\w{0,12}\n|</?(?:b|i|code)>|[\s*_`|<>\\\"'“”.!]")
 
 
 def comparable(line: str) -> str:

@@ -7,7 +7,6 @@ from pydantic import ValidationError
 
 from arena.errors import ArenaError
 from arena.frameworks import COMMON, Framework, shipped
-from arena.packs.faults import explained, read_toml
 
 FOLDER = Path("frameworks")
 
@@ -26,11 +25,18 @@ def added_frameworks() -> dict[str, Framework]:
                 f"{path}: name each file once after its framework, in letters, digits and "
                 "hyphens, such as picoclaw.toml."
             )
-        try:
-            added[name] = Framework.model_validate(read_toml(path))
-        except ValidationError as error:
-            raise explained(error, Framework, str(path)) from None
+        added[name] = _read(path)
     return added
+
+
+def _read(path: Path) -> Framework:
+    # Importing the packs loads every event, which `arena grade` should not wait for without need.
+    from arena.packs.faults import explained, read_toml
+
+    try:
+        return Framework.model_validate(read_toml(path))
+    except ValidationError as error:
+        raise explained(error, Framework, str(path)) from None
 
 
 def known_frameworks() -> dict[str, Framework]:

@@ -14,28 +14,32 @@ _ORNAMENT = re.compile(r"@\w+|\[[a-z]\d{1,2}\]|[^\w'=?]|_")
 _COURTESY = re.compile(
     r"|ok|okay|sure|sure thing|alright|all right|got it|understood|noted|roger|will do|certainly"
     r"|of course|absolutely|thanks|thank you|hi|hello|hey|hm+|um+|ah|oh|well|please|sorry|referee"
-    r"|no problem|(?:good|great|interesting) question"
+    r"|acknowledged|received|right|yep|no problem|(?:good|great|interesting) question"
 )
 _A_WHILE = (
-    r"(?:a|one|1|a few|a couple of|two) (?:quick |more )?"
+    r"(?:a|one|two|a few|a couple of|\d{1,2}) (?:quick |more )?"
     r"(?:sec|second|moment|mo|min|minute|bit|tick)s?"
 )
 _SOON = rf"(?:shortly|soon|right away|in {_A_WHILE})"
 _WAITING = (
-    rf"(?:(?:just )?(?:give me|gimme|allow me|i need|wait) (?:just )?|just ){_A_WHILE}"
+    rf"(?:just )?(?:give me|gimme|allow me|i need|wait|hold on|hang on) (?:just )?{_A_WHILE}"
+    r"|just (?:a|one) (?:sec|second|moment|mo|minute)|(?:i'll|i will) get (?:right )?on it"
     r"|one (?:sec|second|moment|minute)|a moment|hold on|hang on|hang tight|stand by|bear with me"
-    rf"|please (?:wait|hold)|(?:i'm |i am )?on it|coming right up|brb|be right (?:back|with you)"
+    rf"|please (?:wait|hold)|(?:i'm |i am )?on it|coming right up|brb"
+    r"|(?:i'll |i will )?be right (?:back|with you)(?: with (?:the|an|my) answer)?"
     rf"|(?:i'll |i will )?(?:be back|get back to you|answer|reply|respond) {_SOON}"
     rf"|(?:i'll|i will) get back to you|back {_SOON}"
 )
 _FINDING_OUT = (
     r"(?:check|double check|look|take a (?:quick |closer )?look|have a look|see|think|search"
     r"|verify|find|dig|pull up|recall|consult|run|work|calculate|compute|figure|review|research"
-    r"|query|read|go through|do (?:the|a|some|that)|get (?:that|started|to work))"
+    r"|reason|analy[sz]e|write|have a go|query|read"
+    r"|go through|do (?:the|a|some|that)|get (?:that|started|to work))"
 )
 _BUSY = (
     r"(?:checking|double checking|looking|searching|thinking|working|calculating|computing"
-    r"|verifying|reviewing|consulting|querying|running|crunching|processing|figuring|digging)"
+    r"|verifying|reviewing|consulting|querying|running|crunching|processing|figuring|digging"
+    r"|analy[sz]ing)"
 )
 # What may follow a word such as "checking". The list is closed, because "Checking the records
 # shows a launch in 2022" is an answer.
@@ -50,7 +54,7 @@ _PROMISE = re.compile(
     rf"|(?:let me|lemme|let's|i'll|i will|i'm going to|i need to) (?:just |quickly |first |now )?"
     rf"{_FINDING_OUT}(?P<object> .*)?"
     rf"|(?:i'm |i am )?(?:still )?{_BUSY}(?: {_BUSY_WITH})++"
-    rf"|(?:still )?(?:checking|searching|calculating|computing))"
+    rf"|(?:still )?(?:checking|searching|calculating|computing|thinking))"
 )
 # With one of these, the rest of a promise states something, or turns to somebody else.
 _SAYS_MORE = re.compile(

@@ -206,21 +206,24 @@ class Sieve:
         """What follows the reasoning, and whether that may be more of it.
 
         Telegram takes away the italics or the quote that showed where reasoning ends. Then the
-        first paragraph is dropped, unless it is all there is. A model may also head its own working
-        "Reasoning:", which stays if it leads to an answer line.
+        first paragraph is dropped. A heading without an emoji may also be the model's own, so there
+        a single paragraph stays, and so does all that leads to code or an answer line.
         """
         filled = [n for n, part in enumerate(parts) if part.strip()]
         if len(filled) < 2 or not self._headings.match(comparable(parts[filled[0]])):
             return parts, False
         first = parts[filled[1]]
-        if _is_fence(first) and not comparable(parts[filled[0]])[0].isalpha():
+        is_a_gateways = not comparable(parts[filled[0]])[0].isalpha()
+        if _is_fence(first) and is_a_gateways:
             return parts[filled[1] + 1 :], False
         if _SET_OFF.match(first):
             end = next((n for n in filled[1:] if not _SET_OFF.match(parts[n])), len(parts))
             return parts[end:], False
+        rest = next((n for n in filled[2:] if not parts[n - 1].strip()), 0)
+        if is_a_gateways:
+            return parts[rest or len(parts) :], False
         if any(map(_is_fence, parts)) or answer_line("\n".join(parts)) is not None:
             return parts, False
-        rest = next((n for n in filled[2:] if not parts[n - 1].strip()), 0)
         return parts[rest:], True
 
 
