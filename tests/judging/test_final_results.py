@@ -8,7 +8,7 @@ import pytest
 
 from arena.errors import ArenaError
 from arena.events.copies import COPY
-from arena.judging.panel import Panel
+from arena.judging.panel import QUESTIONS, Panel
 from arena.judging.sheets import import_sheets, write_sheets
 from arena.log.entries import MODEL_JUDGE, Mark, Verdict
 from arena.log.journal import Journal
@@ -18,12 +18,12 @@ from tests.support.judging import score_all
 from tests.support.memory import MemoryStore
 
 
-def filled_sheet(panel, folder, judge, letter):
-    """The judge's sheet as it comes back. `letter()` gives the score of each card."""
+def filled_sheet(panel, folder, judge, score):
+    """The judge's sheet as it comes back. Every card has the same score."""
     path = write_sheets(panel, folder)[judge][1]
     with path.open(encoding="utf-8-sig", newline="") as file:
         rows = [row for row in csv.DictReader(file) if row["card"]]
-    scores = (f"{r['card']},{letter() if r['task'] or r['answer'] else 'no'}" for r in rows)
+    scores = (f"{r['card']},{score if r['task'] or r['answer'] else 'no'}" for r in rows)
     path.write_text("\n".join(("card,score", *scores)))
     return path
 
@@ -39,7 +39,7 @@ def totals(found):
 @pytest.fixture
 async def sheets(panel, tmp_path):
     """The three sheets that made the panel's result final, with 2 points on every card."""
-    paths = [filled_sheet(panel, tmp_path / judge, judge, lambda: "B") for judge in JUDGES]
+    paths = [filled_sheet(panel, tmp_path / judge, judge, "B") for judge in JUDGES]
     await import_sheets(panel, paths)
     assert not panel.sheet.provisional
     return paths
@@ -60,7 +60,7 @@ async def test_an_old_sheet_does_not_answer_a_dispute_and_a_new_one_does(panel, 
     with pytest.raises(ArenaError, match="disputed after this sheet was written"):
         await import_sheets(panel, sheets)
     assert results(panel).warnings[-1].endswith("Too harsh. It waits for the judges.")
-    new = [filled_sheet(panel, tmp_path / f"new{j}", j, lambda: "6") for j in JUDGES]
+    new = [filled_sheet(panel, tmp_path / f"new{j}", j, "6") for j in JUDGES]
     assert (await import_sheets(panel, new)).scored == dict.fromkeys(JUDGES, 1)
     assert results(panel).warnings[-1] == (
         f"After the result was final, Olga disputed {mark.agent}'s syllogism {mark.item} (trace): "
@@ -69,7 +69,7 @@ async def test_an_old_sheet_does_not_answer_a_dispute_and_a_new_one_does(panel, 
 
 
 async def test_a_dispute_during_the_first_judging_costs_a_sheet_only_that_row(panel, tmp_path):
-    path = filled_sheet(panel, tmp_path, "1", lambda: "B")
+    path = filled_sheet(panel, tmp_path, "1", "B")
     await amending.dispute(panel.journal, panel.sheet.cards()[:1], "Olga", "")
     assert (await import_sheets(panel, [path])).disputed == 1
     assert panel.progress("1") == (9, 10)
@@ -155,9 +155,12 @@ class Meddling:
             )
 
     async def write_sheets(self):
-        folder = self.folder / str(len(self.files))
-        judge = self.chance.choice(JUDGES)
-        self.files.append(filled_sheet(self.panel, folder, judge, lambda: self.chance.choice("AB")))
+        """Only the two columns that are read back, which is much quicker to write."""
+        judge, path = self.chance.choice(JUDGES), self.folder / f"{len(self.files)}.csv"
+        rows = [f"{self.panel.deck(judge).id_of(question)},no" for question in QUESTIONS]
+        rows += [f"{card},{self.chance.choice('AB')}" for card in self.panel.open_cards(judge)]
+        path.write_text("\n".join(("card,score", *rows)))
+        self.files.append(path)
 
     async def import_sheet(self):
         if self.files:

@@ -3,6 +3,7 @@ import io
 import re
 import zipfile
 
+import openpyxl
 import pytest
 
 from arena.errors import ArenaError
@@ -28,22 +29,21 @@ def saved(rows, encoding="utf-8", **dialect):
     return out.getvalue().encode(encoding, errors="replace")
 
 
-def with_shared_strings(rows):
-    """As Excel and Sheets save a workbook: no empty cells, and the texts in a part of their own."""
-    texts, data = [], ""
-    for number, row in enumerate(rows, 1):
-        data += f'<row r="{number}">'
-        for letter, cell in zip("ABC", row, strict=False):
-            if cell.isdigit():
-                data += f'<c r="{letter}{number}"><v>{cell}.0</v></c>'
-            elif cell:
-                data += f'<c r="{letter}{number}" t="s"><v>{len(texts)}</v></c>'
-                texts.append(f"<si><r><t>{cell[:2]}</t></r><r><t>{cell[2:]}</t></r></si>")
-        data += "</row>"
+def with_numbers(rows):
+    """As a spreadsheet program saves typed scores: as numbers, here on a second worksheet."""
+    book, out = openpyxl.Workbook(), io.BytesIO()
+    sheet = book.create_sheet()
+    for row in rows:
+        sheet.append([int(cell) if cell.isdigit() else cell or None for cell in row[:3]])
+    book.save(out)
+    return out.getvalue()
+
+
+def edited(workbook, old, new):
     out = io.BytesIO()
-    with zipfile.ZipFile(out, "w") as archive:
-        archive.writestr("xl/sharedStrings.xml", f'<sst xmlns="a">{"".join(texts)}</sst>')
-        archive.writestr("xl/worksheets/sheet2.xml", f"<a><sheetData>{data}</sheetData></a>")
+    with zipfile.ZipFile(io.BytesIO(workbook)) as source, zipfile.ZipFile(out, "w") as archive:
+        for name in source.namelist():
+            archive.writestr(name, source.read(name).replace(old, new), zipfile.ZIP_DEFLATED)
     return out.getvalue()
 
 
@@ -71,11 +71,12 @@ def send(panel, tmp_path):
 def test_sheets_name_nobody_and_hold_no_formula(panel, tmp_path):
     for workbook, plain in write_sheets(panel, tmp_path).values():
         (table,) = tables_in(workbook.read_bytes(), 10**6)
-        assert [row[0] for row in table if row[0]] == [row[0] for row in rows_of(plain)]
+        assert [row[0] for row in table if row and row[0]] == [row[0] for row in rows_of(plain)]
         text = plain.read_text("utf-8-sig")
         assert giveaways_in(f"{table} {text}") == []
         assert "=SUM(1,2);=2+3" in str(table)
         assert "'=SUM(1,2);'=2+3" in text
+    assert tables_in(as_workbook({"a": 9}, [["=1+1"]], range(0)), 10**6) == [[["a"], ["=1+1"]]]
 
 
 @pytest.mark.parametrize("cell", ["=1+1", "+A1", "-A1", "@SUM(A1)", " \t=1"])
@@ -108,7 +109,8 @@ async def test_a_long_answer_goes_on_in_further_rows(log, tmp_path):
         lambda rows: saved([row[2::-1] for row in rows]),
         lambda rows: saved([[" Card", "SCORE ", "Comment"], *(row[:3] for row in rows[1:] * 2)]),
         lambda rows: as_workbook(dict.fromkeys(rows[0], 9), rows[1:], range(0)),
-        with_shared_strings,
+        with_numbers,
+        lambda rows: edited(with_numbers(rows), b'ref="A1:C13"', b'ref="A1:A1"'),
     ],
 )
 async def test_a_sheet_reads_the_same_however_it_was_saved(panel, filled, send, save):
@@ -162,7 +164,8 @@ async def test_a_fault_in_a_second_file_keeps_the_first_out(panel, filled, send)
         (saved([filled[0]]), "nothing under score"),
         (saved(filled)[:-20], "row 13: a cell is cut short"),
         (f"card,score\n{filled[4][0]},2,5".encode(), "more cells than there are headings"),
-        (with_shared_strings(filled).replace(b"<row", b"<r&w"), "is damaged"),
+        (edited(with_numbers(filled), b"<row", b"<r&w"), "is damaged"),
+        (edited(with_numbers(filled), b"</sheetData>", b" " * 2**24 + b"</sheetData>"), "20 MB"),
     ):
         with pytest.raises(ArenaError, match=message):
             await send(saved(filled), content)
@@ -185,3 +188,10 @@ def test_a_filled_sheet_is_never_overwritten(panel, filled, tmp_path):
     with pytest.raises(ArenaError, match="may hold a judge's work"):
         write_sheets(panel, tmp_path / "out")
     assert rows_of(path) == filled
+
+
+def test_a_filled_workbook_is_never_overwritten(panel, filled, tmp_path):
+    path = write_sheets(panel, tmp_path / "out")["2"][0]
+    path.write_bytes(with_numbers(filled))
+    with pytest.raises(ArenaError, match="may hold a judge's work"):
+        write_sheets(panel, tmp_path / "out")

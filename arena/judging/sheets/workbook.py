@@ -1,41 +1,21 @@
-"""The little of the .xlsx format that a sheet needs. Cells are written as text, never formulas."""
+"""Writes and reads .xlsx files. Cells are written as text, never as formulas.
+
+openpyxl is imported only when it is needed, since most commands that judge never see a workbook.
+"""
 
 import io
 import re
+import warnings
 import zipfile
-import zlib
-from collections.abc import Iterator, Mapping, Sequence
-from xml.etree import ElementTree
-from xml.sax.saxutils import escape
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing
 
+MAX_SHEETS = 20
 MAX_ROWS = 100_000
 MAX_COLUMNS = 100
-
-_SCHEMAS = "http://schemas.openxmlformats.org"
-_MAIN = f'xmlns="{_SCHEMAS}/spreadsheetml/2006/main"'
-_LINKS = f"{_SCHEMAS}/officeDocument/2006/relationships"
-_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml"
-_PARTS = {"workbook": "sheet.main", "worksheets/sheet1": "worksheet", "styles": "styles"}
-_PLAIN, _HEADING, _TO_FILL = 1, 2, 3  # places in cellXfs
-_FILLS = (
-    '<patternFill patternType="none"/>',
-    '<patternFill patternType="gray125"/>',
-    '<patternFill patternType="solid"><fgColor rgb="FFFFF2CC"/></patternFill>',
-)
-_LOOK = 'applyAlignment="1"><alignment vertical="top" wrapText="1"/></xf>'
-_STYLES = (
-    f'<styleSheet {_MAIN}><fonts count="2"><font><sz val="11"/><name val="Calibri"/></font>'
-    '<font><b/><sz val="11"/><name val="Calibri"/></font></fonts>'
-    f'<fills count="3">{"".join(f"<fill>{fill}</fill>" for fill in _FILLS)}</fills>'
-    '<borders count="2"><border/><border><top style="thin"/></border></borders>'
-    '<cellStyleXfs count="1"><xf/></cellStyleXfs>'
-    f'<cellXfs count="4"><xf fontId="0"/><xf fontId="0" {_LOOK}<xf fontId="1" applyFont="1" {_LOOK}'
-    f'<xf fontId="0" fillId="2" borderId="1" applyFill="1" applyBorder="1" {_LOOK}</cellXfs>'
-    '<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles>'
-    "</styleSheet>"
-)
+_TALLEST_ROW = 409  # points; the most that Excel takes
+# What XML cannot hold, and text that a spreadsheet program would take for such an escape.
 _NOT_XML = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
-_ESCAPED = re.compile("_x(00[0-9A-Fa-f]{2})_")
 
 
 class WorkbookError(Exception):
@@ -44,40 +24,32 @@ class WorkbookError(Exception):
 
 def as_workbook(widths: Mapping[str, int], rows: Sequence[Sequence[str]], to_fill: range) -> bytes:
     """`widths` holds the headings. The columns `to_fill` are coloured beside a first cell."""
-    columns = "".join(
-        f'<col min="{n}" max="{n}" width="{width}" customWidth="1"/>'
-        for n, width in enumerate(widths.values(), 1)
-    )
-    data = _row(1, 1, [(heading, _HEADING) for heading in widths])
-    for number, row in enumerate(rows, 2):
-        styles = (_TO_FILL if row[0] and n in to_fill else _PLAIN for n in range(len(row)))
+    from openpyxl import Workbook
+    from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+    from openpyxl.utils import get_column_letter
+
+    book = Workbook()
+    sheet = book.worksheets[0]
+    sheet.title, sheet.freeze_panes = "Cards", "A2"
+    for column, width in enumerate(widths.values(), 1):
+        sheet.column_dimensions[get_column_letter(column)].width = width
+    wrapped, yellow = Alignment(vertical="top", wrap_text=True), PatternFill("solid", "FFFFF2CC")
+    for number, row in enumerate((list(widths), *rows), 1):
+        # Not every program fits a row to its text.
         lines = max(map(lines_needed, row, widths.values()))
-        data += _row(number, lines, list(zip(row, styles, strict=True)))
-    overrides = "".join(
-        f'<Override PartName="/xl/{part}.xml" ContentType="{_TYPE}.{kind}+xml"/>'
-        for part, kind in _PARTS.items()
-    )
-    files = {
-        "[Content_Types].xml": f'<Types xmlns="{_SCHEMAS}/package/2006/content-types">'
-        '<Default Extension="rels" '
-        f'ContentType="application/vnd.openxmlformats-package.relationships+xml"/>{overrides}</Types>',
-        "_rels/.rels": _links(officeDocument="xl/workbook.xml"),
-        "xl/_rels/workbook.xml.rels": _links(
-            worksheet="worksheets/sheet1.xml", styles="styles.xml"
-        ),
-        "xl/workbook.xml": f'<workbook {_MAIN} xmlns:r="{_LINKS}"><bookViews><workbookView/>'
-        '</bookViews><sheets><sheet name="Cards" sheetId="1" r:id="rId1"/></sheets></workbook>',
-        "xl/styles.xml": _STYLES,
-        "xl/worksheets/sheet1.xml": f'<worksheet {_MAIN}><sheetViews><sheetView workbookViewId="0">'
-        '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView>'
-        f"</sheetViews><cols>{columns}</cols><sheetData>{data}</sheetData></worksheet>",
-    }
+        sheet.row_dimensions[number].height = min(_TALLEST_ROW, 15 * (lines + 1))
+        for column, text in enumerate(row):
+            escaped = _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
+            cell = sheet.cell(number, column + 1, escaped or None)
+            cell.alignment = wrapped
+            if text:
+                cell.data_type = "s"  # or text that starts with "=" would be a formula
+            if number == 1:
+                cell.font = Font(name="Calibri", size=11, bold=True)
+            elif row[0] and column in to_fill:
+                cell.fill, cell.border = yellow, Border(top=Side("thin"))
     out = io.BytesIO()
-    with zipfile.ZipFile(out, "w") as archive:
-        for name, xml in files.items():
-            # A ZipInfo has a fixed date, so the same cards give the same bytes.
-            text = f'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n{xml}'
-            archive.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED)
+    book.save(out)
     return out.getvalue()
 
 
@@ -87,64 +59,26 @@ def lines_needed(text: str, width: int) -> int:
 
 def tables_in(workbook: bytes, limit: int) -> list[list[list[str]]]:
     """Each worksheet's rows of cells. `limit` is in bytes, after unpacking."""
+    from openpyxl import load_workbook
+
     try:
         with zipfile.ZipFile(io.BytesIO(workbook)) as archive:
             if sum(part.file_size for part in archive.infolist()) > limit:
                 raise WorkbookError
-            texts = _parts(archive, "xl/sharedstrings")
-            strings = [_text(item) for table in texts for item in table]
-            return [_table(sheet, strings) for sheet in _parts(archive, "xl/worksheets/")]
-    except (zipfile.BadZipFile, zlib.error, SyntaxError, ValueError, LookupError, RuntimeError):
+        with (
+            warnings.catch_warnings(action="ignore"),  # about styles and extensions that it drops
+            closing(load_workbook(io.BytesIO(workbook), read_only=True, data_only=True)) as book,
+        ):
+            # The limits also stand in for the size that a file states, which may be wrong.
+            return [
+                list(map(_texts, sheet.iter_rows(1, MAX_ROWS, 1, MAX_COLUMNS, values_only=True)))
+                for sheet in book.worksheets[:MAX_SHEETS]
+            ]
+    except Exception:  # a damaged file can make openpyxl raise nearly anything
         raise WorkbookError from None
 
 
-def _links(**targets: str) -> str:
-    links = "".join(
-        f'<Relationship Id="rId{n}" Type="{_LINKS}/{kind}" Target="{target}"/>'
-        for n, (kind, target) in enumerate(targets.items(), 1)
-    )
-    return f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">{links}</Relationships>'
-
-
-def _row(number: int, lines: int, cells: Sequence[tuple[str, int]]) -> str:
-    """It states its height, because not every program fits a row to its text."""
-    written = []
-    for column, (text, style) in enumerate(cells):
-        safe = escape(_NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", text))
-        body = f' t="inlineStr"><is><t xml:space="preserve">{safe}</t></is>' if text else ">"
-        written.append(f'<c r="{chr(ord("A") + column)}{number}" s="{style}"{body}</c>')
-    height = min(409, 15 * (lines + 1))  # in points, up to the most that Excel takes
-    return f'<row r="{number}" ht="{height}" customHeight="1">{"".join(written)}</row>'
-
-
-def _parts(archive: zipfile.ZipFile, prefix: str) -> Iterator[ElementTree.Element]:
-    for name in archive.namelist():
-        if name.lower().startswith(prefix) and name.endswith(".xml"):
-            yield ElementTree.fromstring(archive.read(name))
-
-
-def _table(sheet: ElementTree.Element, strings: Sequence[str]) -> list[list[str]]:
-    """A file leaves out empty rows and cells; here they keep their places."""
-    table: list[list[str]] = []
-    for row in sheet.iterfind("{*}sheetData/{*}row"):
-        cells: list[str] = []
-        for cell in row.iterfind("{*}c"):
-            value = cell.findtext("{*}v") or _text(cell)
-            column = _column(cell.get("r", ""))
-            if value and column <= MAX_COLUMNS:
-                cells += [""] * (column - 1 - len(cells))
-                cells.append(strings[int(value)] if cell.get("t") == "s" else value)
-        if cells:
-            table += [[]] * (min(int(row.get("r", 0)), MAX_ROWS) - 1 - len(table))
-            table.append(cells)
-    return table
-
-
-def _column(reference: str) -> int:
-    letters = reversed(reference.rstrip("0123456789")[:3])
-    return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(letters))
-
-
-def _text(item: ElementTree.Element) -> str:
-    text = "".join(piece.text or "" for piece in item.iterfind(".//{*}t"))
-    return _ESCAPED.sub(lambda found: chr(int(found[1], 16)), text)
+def _texts(values: Iterable[object]) -> list[str]:
+    """Without the empty cells at the row's end."""
+    filled = {n: str(value) for n, value in enumerate(values) if value is not None}
+    return [filled.get(n, "") for n in range(max(filled, default=-1) + 1)]

@@ -2,17 +2,19 @@
 
 import csv
 import io
+import sys
 from collections.abc import Iterator, Sequence
 from itertools import takewhile, zip_longest
 from pathlib import Path
 
 from arena.errors import ArenaError
-from arena.files import write_file
+from arena.files import MEGABYTE, write_file
 from arena.judging.cards import Card
 from arena.judging.deck import label_of
 from arena.judging.panel import QUESTIONS, Panel
 from arena.judging.sheets.cells import inert, rubric_of
-from arena.judging.sheets.workbook import as_workbook, lines_needed
+from arena.judging.sheets.table import MAX_MEGABYTES
+from arena.judging.sheets.workbook import WorkbookError, as_workbook, lines_needed, tables_in
 from arena.scoring import JUDGES
 
 # Each column's heading, and its width in a workbook.
@@ -41,7 +43,7 @@ def write_sheets(panel: Panel, folder: Path) -> dict[str, tuple[Path, Path]]:
         contents |= {workbook: _as_xlsx(rows), plain: _as_csv(rows)}
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        taken = [p for p, content in contents.items() if p.exists() and p.read_bytes() != content]
+        taken = [p for p, content in contents.items() if p.exists() and _differs(p, content)]
     except OSError as error:
         raise ArenaError(f"Cannot write to {folder}: {error.strerror}. Name a folder.") from None
     if taken:
@@ -49,6 +51,17 @@ def write_sheets(panel: Panel, folder: Path) -> dict[str, tuple[Path, Path]]:
     for path, content in contents.items():
         write_file(path, content, private=True)  # it holds keys
     return paths
+
+
+def _differs(path: Path, content: bytes) -> bool:
+    """A workbook holds the time at which it was written, so only its cells are compared."""
+    there = path.read_bytes()
+    if path.suffix != ".xlsx":
+        return there != content
+    try:
+        return tables_in(there, MAX_MEGABYTES * MEGABYTE) != tables_in(content, sys.maxsize)
+    except WorkbookError:
+        return True
 
 
 def _as_xlsx(rows: Sequence[Row]) -> bytes:
