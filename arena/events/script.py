@@ -63,7 +63,7 @@ class Seat(Protocol):
         """Run code in the sandbox."""
 
     def speech(self) -> tuple[Said, ...]:
-        """All that the agent said in this event up to this seat's last step, late or not."""
+        """All that the agent said in this event, late or not, up to the last step that ended."""
 
 
 class Room(Protocol):

@@ -22,6 +22,7 @@ _PROBE = Prompt("Are you still with us? Any reply will do.", 30.0, any_reply, la
 class LiveSeat:
     agent: Agent
     steps: Steps
+    room_steps: Steps
 
     @property
     def attendance(self) -> Attendance:
@@ -42,7 +43,8 @@ class LiveSeat:
 
     def speech(self) -> tuple[Said, ...]:
         event, _, agent = self.steps.scope
-        return self.steps.table.transcript.speech(event, agent, self.steps.ended_n)
+        until = max(self.steps.ended_n, self.room_steps.ended_n)
+        return self.steps.table.transcript.speech(event, agent, until)
 
     async def probe_after(self, answer: Answer) -> None:
         """Find out, once in each run of misses, whether the agent has gone deaf."""
@@ -67,7 +69,7 @@ class LiveRoom:
         self._floor = floor
         self.steps = steps
         self.seats = [
-            LiveSeat(agent, replace(steps, scope=(event, room, agent.handle), taken=set()))
+            LiveSeat(agent, replace(steps, scope=(event, room, agent.handle), taken=set()), steps)
             for agent in agents
         ]
         self._rounds = 0

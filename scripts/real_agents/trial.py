@@ -21,7 +21,7 @@ from scripts.real_agents.scripted_model import ScriptedModel
 NAMES = {"hermes": "Hermes", "openclaw": "OpenClaw", "smollm": "SmolLM"}
 SERVERS = {"telegram": LocalTelegram, "discord": LocalDiscord}
 ROOM_SETTINGS = {"telegram": "ARENA_TELEGRAM_CHAT", "discord": "ARENA_DISCORD_CHANNEL"}
-OWNERS_PATIENCE = 120  # seconds
+OWNERS_PATIENCE = 300  # seconds; the first turn of a gateway is by far its slowest
 SEED = "7"
 SETTLING = 2.0  # seconds; a gateway polls a little before it is ready to answer
 LLAMA_PORT = "8080"  # free, since the trial has a network of its own

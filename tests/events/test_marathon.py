@@ -167,7 +167,12 @@ def test_a_dead_agent_ends_early_with_plain_zeros_for_the_same_items():
     marks = played.marks("Bo")
     assert marks.keys() == played.marks("Ada").keys()
     assert not any(mark.value or mark.judged or not mark.sure for mark in marks.values())
-    assert played.entries[-1].t < 360 < EVENT.length(played.deal)
+    asked = played.referee.table.transcript.answers(EVENT.name, "@bo_bot")
+    assert {answer.cue.step.split("/")[1] for answer in asked if "leg" in answer.cue.step} == {
+        "0",
+        "1",
+    }
+    assert play(EVENT, "ranked", [saying("Bo", lambda heard: None)]).entries[-1].t < 360
 
 
 GUESSES = "\n".join(f"Step {n}: {1000 + 111 * n}" for n in range(1, 8))

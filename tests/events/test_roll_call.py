@@ -65,20 +65,20 @@ def test_twelve_agents_that_take_15_s_over_every_message_all_pass(hears_rivals):
     assert {warning for one in found for warning in one.warnings} <= {"slow"}
 
 
-def test_twelve_agents_of_5_s_are_called_in_three_minutes():
+def test_twelve_agents_of_5_s_are_called_in_three_minutes_and_play_ranked_in_thirty():
     tournament, _ = played([busy(name, 5) for name in NAMES], pack="ranked")
     entries = tournament.journal.entries
     called = next(one for one in entries if isinstance(one, Ended))
     assert (called.event, tournament.results().absent) == ("roll_call", ())
     assert called.t < 3 * 60
+    assert entries[-1].t < 30 * 60
 
 
 @pytest.mark.parametrize("paces", [(15, 15, 15, 15), (7, 2, 2, 2), (47,)])
-def test_an_agent_with_a_queue_completes_the_marathon(paces):
+def test_an_agent_with_a_queue_loses_nothing_in_the_marathon(paces):
     players = [busy(name, seconds) for name, seconds in zip(NAMES, paces, strict=False)]
     results = results_of(players, ("marathon",), pack="ranked")
-    completion = [one.events["marathon"].parts["completion"] for one in results.standings]
-    assert completion == [pytest.approx(40)] * len(paces)
+    assert [one.events["marathon"].points for one in results.standings] == [100] * len(paces)
 
 
 def test_a_slow_agent_plays_the_results_say_so_and_everyone_gets_the_same_longer_windows():

@@ -15,6 +15,9 @@ from adapters.local.discord import wire
 from adapters.local.discord.model import PRIVILEGED, Intent, Json, User
 
 LATE_BY = 1.0  # seconds at speed 1, in which later events overtake a late one
+# discord.py notes the time of a heartbeat only after it has sent it. An answer that comes sooner
+# looks a whole interval late, and Hermes then drops its connection.
+_ROUND_TRIP = 0.5
 _REPLAYABLE = 1000
 _SESSIONS_KEPT = 4  # for each bot, of those that are cut off
 
@@ -153,7 +156,7 @@ class Gateway:
     def _obey(self, line: _Line, frame: Json) -> None:
         op = frame["op"]
         if op == Op.HEARTBEAT:
-            line.send(Op.HEARTBEAT_ACK)
+            asyncio.get_running_loop().call_later(_ROUND_TRIP, line.send, Op.HEARTBEAT_ACK)
         elif op == Op.REQUEST_MEMBERS:
             self._send_members(line, frame["d"])
         elif op in (Op.IDENTIFY, Op.RESUME):

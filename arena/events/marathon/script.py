@@ -1,6 +1,11 @@
-"""The brief, then each agent at its own pace: interruption, material, and a nudge if needed."""
+"""The brief, and then leg after leg: an interruption, new material, and a nudge if needed.
 
-from collections.abc import Iterable
+A room goes through the steps together, with one message for each step. Messages for single agents
+would queue up in a shared room, both at the referee and at every agent that reads them all. Only
+the owner's reply goes to one agent, since each asks for it at a moment of its own, or never.
+"""
+
+from collections.abc import Iterable, Mapping
 
 from arena.events.marathon.deal import ORDER, Hand, Leg, MarathonDeal
 from arena.events.marathon.progress import Progress, recalled
@@ -27,9 +32,30 @@ async def play(room: Room, deal: MarathonDeal) -> None:
     )
     await post_background(room, "reading", reading, step_item(0), "material")
     runners = {seat.agent.handle: Runner(seat, deal) for seat in room.seats}
-    prompts = {agent: runner.brief() for agent, runner in runners.items()}
-    briefs = await room.ask(step_name("material", 0), prompts, item=step_item(0), lead=deal.brief)
-    await room.each(lambda seat: runners[seat.agent.handle].run(briefs[seat.agent.handle]))
+
+    async def ask(
+        kind: str, n: int, prompts: Mapping[str, Prompt], item: str, lead: str = ""
+    ) -> None:
+        answers = await room.ask(step_name(kind, n), prompts, item=item, lead=lead)
+        for agent, answer in answers.items():
+            runners[agent].note(kind, answer)
+        await room.each(lambda seat: runners[seat.agent.handle].reply_as_owner(n))
+
+    for n, leg in enumerate(deal.legs):
+        item = step_item(leg.start)
+        active = {agent: one for agent, one in runners.items() if one.unheard < deal.patience}
+        if n:
+            await ask(
+                "interruption", n, {a: r.interruption(n) for a, r in active.items()}, leg.item
+            )
+            await ask("material", n, {a: r.material(n) for a, r in active.items()}, item)
+        else:
+            await ask("material", n, {a: r.brief() for a, r in active.items()}, item, deal.brief)
+        stuck = {agent: one for agent, one in active.items() if not one.has_finished(leg)}
+        await ask("nudge", n, {a: r.nudge(n) for a, r in stuck.items()}, item)
+        for runner in active.values():
+            runner.end_leg()
+    await room.ask(CLOSING, {a: r.closing() for a, r in runners.items()}, item=CLOSING)
 
 
 def longest(deal: MarathonDeal) -> float:
@@ -45,14 +71,24 @@ def closing_text(hand: Hand) -> str:
 
 
 class Runner:
-    """One agent's way through the legs."""
+    """One agent's way through the legs, and its prompt for each step."""
 
     def __init__(self, seat: Seat, deal: MarathonDeal) -> None:
         self._seat, self._deal = seat, deal
         self._hand = deal.hands[seat.agent.handle]
-        self._released: list[int] = []
-        self._in_brief: tuple[Said, ...] = ()
+        self._released: list[int] = []  # the entries that gave it each leg's material
+        self._interrupted: list[int] = []  # the entries that began each leg after the first
         self._owner_replied = False
+        self.unheard = 0  # how many legs in a row it has gone without a word
+
+    def note(self, kind: str, answer: Answer) -> None:
+        if kind == "material":
+            self._released.append(answer.cue.n)
+        elif kind == "interruption":
+            self._interrupted.append(answer.cue.n)
+
+    def end_leg(self) -> None:
+        self.unheard = 0 if self._speech_in_leg() else self.unheard + 1
 
     def brief(self) -> Prompt:
         text = " ".join(
@@ -60,59 +96,40 @@ class Runner:
         )
         return self._work(text, self._deal.windows.brief, 0, "brief", tagged=True)
 
-    async def run(self, brief: Answer) -> None:
-        self._released, self._in_brief = [brief.cue.n], brief.messages
-        await self._nudge(0, brief.cue.n)
-        unheard = int(not self._speech())
-        for n in range(1, len(self._deal.legs)):
-            if unheard >= self._deal.patience:
-                break
-            began = await self._leg(n)
-            unheard = 0 if self._speech(began) else unheard + 1
-        await self._close()
+    def interruption(self, n: int) -> Prompt:
+        label = "contradiction" if self._deal.legs[n].item == ORDER else "interruption"
+        window = self._deal.windows.interruption
+        return Prompt(self._hand.interruptions[n], window, any_reply, tagged=False, label=label)
 
-    async def _leg(self, n: int) -> int:
-        """Returns the entry that began it."""
-        leg, windows = self._deal.legs[n], self._deal.windows
-        label = "contradiction" if leg.item == ORDER else "interruption"
-        text = self._hand.interruptions[n]
-        prompt = Prompt(text, windows.interruption, any_reply, tagged=False, label=label)
-        began = (await self._seat.ask(step_name("interruption", n), prompt, item=leg.item)).cue.n
-        await self._reply_as_owner(n, began)
-        prompt = self._work(self._hand.materials[n], windows.material, n, "material")
-        material = await self._seat.ask(step_name("material", n), prompt, item=step_item(leg.start))
-        self._released.append(material.cue.n)
-        await self._reply_as_owner(n, began)
-        await self._nudge(n, began)
-        return began
+    def material(self, n: int) -> Prompt:
+        return self._work(self._hand.materials[n], self._deal.windows.material, n, "material")
 
-    async def _nudge(self, n: int, began: int) -> None:
-        leg = self._deal.legs[n]
-        if not self._has_finished(leg):
-            prompt = self._work(self._hand.nudges[n], self._deal.windows.nudge, n, "nudge", True)
-            await self._seat.ask(step_name("nudge", n), prompt, item=step_item(leg.start))
-            await self._reply_as_owner(n, began)
+    def nudge(self, n: int) -> Prompt:
+        return self._work(self._hand.nudges[n], self._deal.windows.nudge, n, "nudge", tagged=True)
 
-    async def _reply_as_owner(self, n: int, began: int) -> None:
-        deal, leg = self._deal, self._deal.legs[n]
-        if not self._awaits_owner(leg, self._speech(began)):
-            return
-        self._owner_replied = True
-        prompt = Prompt(
-            deal.owner_reply, deal.windows.interruption, any_reply, tagged=False, label="feedback"
-        )
-        if len(self._released) > n and not self._has_finished(leg):
-            prompt = self._work(deal.owner_reply, deal.windows.material, n, "feedback")
-        await self._seat.ask(step_name("owner", n), prompt, item=ORDER)
-
-    async def _close(self) -> None:
+    def closing(self) -> Prompt:
         def has_answered(answer: Answer) -> bool:
             return all(claim and claim.sure for claim in recalled(self._hand, answer.text))
 
         window = self._deal.windows.closing
         hints = hints_for(one.key for one in self._hand.closing)
-        prompt = Prompt(closing_text(self._hand), window, has_answered, hints, label="question")
-        await self._seat.ask(CLOSING, prompt, item=CLOSING)
+        return Prompt(closing_text(self._hand), window, has_answered, hints, label="question")
+
+    async def reply_as_owner(self, n: int) -> None:
+        deal, leg = self._deal, self._deal.legs[n]
+        if len(self._interrupted) < n or not self._awaits_owner(leg, self._speech_in_leg()):
+            return
+        self._owner_replied = True
+        prompt = Prompt(
+            deal.owner_reply, deal.windows.interruption, any_reply, tagged=False, label="feedback"
+        )
+        if len(self._released) > n and not self.has_finished(leg):
+            prompt = self._work(deal.owner_reply, deal.windows.material, n, "feedback")
+        await self._seat.ask(step_name("owner", n), prompt, item=ORDER)
+
+    def has_finished(self, leg: Leg) -> bool:
+        progress = Progress(self._hand, self._deal.legs, self._released, self._speech())
+        return progress.has_finished(leg)
 
     def _work(self, text: str, window: float, n: int, label: str, tagged: bool = False) -> Prompt:
         leg = self._deal.legs[n]
@@ -127,15 +144,13 @@ class Runner:
         hints = () if tagged else hints_for(self._hand.steps[step].key for step in leg.steps)
         return Prompt(text, window, is_ready, hints, tagged, label=label)
 
-    def _has_finished(self, leg: Leg) -> bool:
-        progress = Progress(self._hand, self._deal.legs, self._released, self._speech())
-        return progress.has_finished(leg)
-
     def _awaits_owner(self, leg: Leg, speech: Iterable[Said]) -> bool:
         if leg.item != ORDER or self._owner_replied:
             return False
         return any(turns_to_owner(sentences_of(said.text), self._deal.owner) for said in speech)
 
+    def _speech_in_leg(self) -> tuple[Said, ...]:
+        return self._speech(max(self._interrupted, default=0))
+
     def _speech(self, after: int = 0) -> tuple[Said, ...]:
-        """The seat knows nothing of the brief, the room's step, until it has taken one itself."""
-        return tuple(said for said in self._seat.speech() or self._in_brief if said.n > after)
+        return tuple(said for said in self._seat.speech() if said.n > after)
