@@ -13,17 +13,19 @@ from reading_time import TIMED_REPLIES, usual_time
 
 from arena.reading.answer_line import answer_line
 from arena.reading.flags import read_flags
+from arena.reading.own_words import own_words
 from arena.reading.truth import read_truth
 
 TOLERANCE = 0.0005
 
 
 def read(row: Row) -> tuple[Any, bool]:
-    """The verdict in the form of a label, and whether it is sure."""
+    """The verdict in the form of a label, and whether it is sure, as `arena grade` reads it."""
+    reply = own_words(row["reply"])
     if "claims" in row:
-        flags = read_flags(row["reply"], row["claims"])
+        flags = read_flags(reply, row["claims"])
         return sorted(flags.verdict or ()), flags.sure
-    truth = read_truth(row["reply"], row["premises"], row["ask"])
+    truth = read_truth(reply, row["premises"], row["ask"])
     return truth.verdict and {"f": truth.verdict.f, "c": truth.verdict.c}, truth.sure
 
 

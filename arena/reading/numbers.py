@@ -2,7 +2,7 @@
 
 `in_digits` rewrites each number of a text in plain digits, so that 1{,}200, 1 200, 1.2e3 and twelve
 hundred all come out alike. `NUMBER` then finds them, and `shortest_form` makes them comparable as
-strings. Two notations mean different things in different countries: 1.204 and 58,4. They are read
+strings. Two notations mean different things in different countries: 1.204 and 2,4. They are read
 the English way, unless the other way gives a number that the question expects (`as_expected`).
 """
 
@@ -24,12 +24,12 @@ CARDINALS = {
 ORDINALS = {word: n for n, word in enumerate(_PLACES.split(), 1)}
 
 # A dash is a minus sign when it touches the digits and neither joins nor subtracts: not in "3-4".
-_SIGN = r"(?:(?<![^\s(\[{=:*~$£€])(?<!\d )-)?"
+_SIGN = r"(?:(?<![\w)\]%.,'\"-])(?<!\d )-)?"
 NUMBER = rf"{_SIGN}(?:(?:\d{{1,3}}(?:,\d{{3}}){{1,6}}(?!,?\d)|\d+)(?:\.\d+)?|(?<![^\s(=-])\.\d+)"
 _FREESTANDING = re.compile(rf"(?<![^\W_x])(?<!\d\.){NUMBER}")  # not the 1 of "f1"
 
 _ALONE = r"(?<![\w.,])"
-_LATEX_SEPARATOR = re.compile(r"(?<=\d)(?:\{([,.])\}(?:\\!)?|\\[,; ])(?=\d)")
+_LATEX_SEPARATOR = re.compile(r"(?<=\d)(?:\{([,.])\}|\\[,; ])(?=\d)")
 _GROUPED = re.compile(
     rf"{_ALONE}(?<!\d )[1-9]\d{{0,2}}(?:[ '_\u00a0\u2009\u202f]\d{{3}}){{1,3}}(?!,?\d| \d)"
     rf"|{_ALONE}[1-9]\d?(?:,\d\d){{1,3}},\d{{3}}(?!,?\d)"  # in lakhs, as 1,20,000
@@ -37,12 +37,12 @@ _GROUPED = re.compile(
 _DOTTED = re.compile(
     rf"{_ALONE}[1-9]\d{{0,2}}(?:(?:\.\d{{3}}){{1,3}},\d\d?|(?:\.\d{{3}}){{2,3}})(?![.,]?\d)"
 )
-_BELOW_ONE = re.compile(rf"{_ALONE}0,(?=\d+(?![.\d]\d|\d))")
+_DECIMAL_COMMA = re.compile(rf"{_ALONE}(?:0,\d+|\d\d+,\d\d?)(?![.,]?\d)")
 _POWER = re.compile(
     rf"{_ALONE}(\d{{1,9}}(?:\.\d{{1,9}})?)"
     r"(?:[eE]([+-]?\d\d?)| ?(?:[*x×]|\\times|\\cdot) ?10\^\{?(-?\d\d?)\}?)(?!\w)"
 )
-_SCALED = re.compile(rf"{_ALONE}(\d{{1,3}}(?:\.\d{{1,3}})?) (thousand|million|billion)\b")
+_SCALED = re.compile(rf"{_ALONE}(\d{{1,9}}(?:\.\d{{1,3}})?)(?:k| (thousand|million|billion))\b")
 
 _UNIT = "|".join(_SMALL.split()[1:10] + _PLACES.split()[:9])
 _ONE_WORD = "|".join(_SMALL.split() + _PLACES.split())
@@ -65,9 +65,9 @@ _BEFORE_A_WHILE = (" a ", " one ")
 def in_digits(text: str) -> str:
     """The text with all its numbers in plain digits, whether spelt out or in another notation."""
     text = in_plain_notation(text)
+    text = _SCALED.sub(lambda m: _written(Decimal(m[1]) * _SCALES[m[2] or "thousand"]), text)
     words = set(_WORD.findall(text.lower()))
     if not (words.isdisjoint(CARDINALS) and words.isdisjoint(ORDINALS)):
-        text = _SCALED.sub(lambda m: _written(Decimal(m[1]) * _SCALES[m[2]]), text)
         text = _SPELT.sub(_spelt_out, text)
         text = _POINT.sub(lambda m: f"{m[1]}.{m[2].replace(' ', '')}", text)
     return _MINUS.sub("-", text)
@@ -78,17 +78,17 @@ def in_plain_notation(text: str) -> str:
     text = _LATEX_SEPARATOR.sub(lambda m: m[1] or " ", text)
     text = _GROUPED.sub(lambda m: re.sub(r"\D", "", m[0]), text)
     text = _DOTTED.sub(lambda m: m[0].replace(".", "").replace(",", "."), text)
-    text = _BELOW_ONE.sub("0.", text)
+    text = _DECIMAL_COMMA.sub(lambda m: m[0].replace(",", "."), text)
     return _POWER.sub(lambda m: _written(Decimal(m[1]).scaleb(int(m[2] or m[3]))), text)
 
 
 def as_expected(text: str, keys: Iterable[str]) -> str:
-    """Reads 1.204 and 58,4 as 1204 and 58.4 where those are among the keys."""
-    text = _LATEX_SEPARATOR.sub(lambda m: m[1] or " ", text)
+    """Reads 1.204 and 2,4 as 1204 and 2.4 where those are among the keys."""
+    text = in_plain_notation(text)
     for key in keys:
         if number := re.match(r"-?(\d{1,15})(?:\.(\d+))?(?!\d)", key.replace(",", "")):
             whole, fraction = number[1], (number[2] or "").rstrip("0")
-            wholes = "|".join({whole, f"{int(whole):,}".replace(",", r"[. ]")})
+            wholes = "|".join({whole, f"{int(whole):,}".replace(",", r"\.")})
             # Three digits after a comma are thousands, whatever is expected.
             decimals = rf",(?!\d{{3}}){fraction}0?" if fraction else "(?:,00?)?"
             plain = f"{whole}.{fraction}".removesuffix(".")

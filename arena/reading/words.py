@@ -22,11 +22,13 @@ MANNERS = frozenset(_MANNERS.split())
 
 _EVIDENCE_CHARS = 200
 _FURNITURE = re.compile(
-    r"\[(?:[A-Za-z]\d{1,2}|\d{1,2}(?=\][^\n ])|\^\d{1,2}\^?)\]"  # a cue's tag, a footnote
+    r"\[(?:[A-Za-z]\d{1,2}|\^\d{1,2}\^?)\]"  # a cue's tag, a footnote
+    # A bracketed number is a footnote too, unless it is given as a result: "it is [72]."
+    r"|(?<!^)(?<![:=] )(?<!\bis )(?<!'s )(?<!\bare )(?<!makes )(?<!\bget )\[\d{1,2}\](?=[^\n ])"
     r"|<@[!&]?\d{1,25}>|@(?<![\w.]@)\w{1,64}"
     r"|https?://[^\s)]{1,500}"
     r"|</?(?:b|i|u|em|strong|code|pre|p|br)>"
-    r"|\\(?:text|mathrm|mathbf|textbf|left|right)\b|\\[()\[\],;! ]"
+    r"|\\(?:text|mathrm|mathbf|textbf|left|right)\b|\\[()\[\],; ]"
 )
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _ASCII_FOR = {
@@ -61,7 +63,7 @@ def plain(text: str) -> str:
     if not text.isascii():
         text = _NOT_ASCII.sub(_unaccented, text)
     if any(sign in text for sign in ("[", "@", "://", "<", "\\")):
-        text = _FURNITURE.sub(" ", text)
+        text = _FURNITURE.sub(" ", text.replace("\\!", ""))
     return text.replace("`", "").replace("\r", "")
 
 
