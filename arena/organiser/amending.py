@@ -31,7 +31,17 @@ def remarked(entries: Sequence[Entry]) -> list[Mark]:
         for flag in sheet.marks.values()
         if flag.part == COPY and flag.event in events and flag.id not in flagged
     ]
-    return changed([*marks, *withdrawn], sheet.marks)
+    return changed([*_without_guesses(marks, sheet), *withdrawn], sheet.marks)
+
+
+def _without_guesses(marks: Sequence[Mark], sheet: Sheet) -> list[Mark]:
+    """An item that was read for sure keeps all its marks if today's code can only guess at it."""
+    kept = {
+        mark.id._replace(part="")
+        for mark in marks
+        if not mark.sure and mark.part != COPY and (old := sheet.marks.get(mark.id)) and old.sure
+    }
+    return [mark for mark in marks if mark.part == COPY or mark.id._replace(part="") not in kept]
 
 
 def new_cards(sheet: Sheet, marks: Iterable[Mark]) -> list[Mark]:
@@ -45,7 +55,7 @@ def rescoring(entries: Sequence[Entry], marks: Sequence[Mark], reason: str = "")
     sheet = Sheet(entries)
     was_closed = any(isinstance(entry, JudgingClosed) for entry in entries)
     reopened = [
-        Disputed(**mark.id._asdict(), by=RESCORING, reason="It is no longer read for sure.")
+        Disputed(**mark.id._asdict(), by=RESCORING, reason="A rescore has made it a card.")
         for mark in new_cards(sheet, marks)
         if was_closed
     ]

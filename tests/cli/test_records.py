@@ -146,15 +146,19 @@ def test_rescore_changes_nothing_until_it_is_accepted(arena, imported):
     assert arena("rescore", "--json").json["changes"] == []
 
 
-def test_rescore_hands_the_judges_a_card_that_is_new_since_they_closed(arena, imported):
+def test_rescore_turns_no_sure_mark_into_a_guess(arena, imported):
     asked = next(e for e in finished_log() if isinstance(e, Mark) and e.part == "conclusion")
     reply = next(e for e in finished_log() if e.n in asked.evidence and isinstance(e, Message))
     wavering = "Either (stv 0.3 0.4) and (stv 0.5 0.6) and (stv 0.7 0.2)"
     imported(lambda e: e.model_copy(update={"text": wavering}) if e.n == reply.n else e)
+    assert arena("rescore", "--json").json["changes"] == []
+
+
+def test_rescore_hands_the_judges_a_card_that_is_new_since_they_closed(arena, imported):
+    trace = next(e for e in finished_log() if isinstance(e, Mark) and e.part == "trace")
+    imported(lambda e: e.model_copy(update={"judged": False}) if e.n == trace.n else e)
     arena("judge", "--close")
     assert not arena("score", "--json").json["provisional"]
-    assert "now unsure" in arena("rescore").out
-    assert not all(change["sure"] for change in arena("rescore", "--json").json["changes"])
     assert "New cards for the judges" in arena("rescore", "--apply").out
     assert arena("score", "--json").json["provisional"]
     arena("judge", "--close")
