@@ -13,6 +13,7 @@ from arena import sandbox
 from arena.cli.context import err, tell
 from arena.cli.settings import Account, load_settings
 from arena.errors import ArenaError
+from arena.judging.model import ask_model
 from arena.log.journal import Journal
 from arena.log.lock import BotInUseError, LockedError, sole_poller, sole_user
 from arena.log.store import Store
@@ -24,6 +25,7 @@ from arena.web.exports import as_html
 from arena.web.site import Site, serving
 
 USUAL_PORT = 8765
+LONGEST_JUDGING = 180.0  # real seconds for which the podium waits for the model judge
 
 
 def chat_for(platform: str, token: str, api_url: str) -> Chat:
@@ -56,7 +58,27 @@ async def venue_for(store: Store, account: Account) -> AsyncIterator[Venue]:
             sole_poller(account.token.get_secret_value()),
             scheduler_timer() as timer,
         ):
-            yield Venue(chat, me, account.room, store, timer, source, replay_page=as_html)
+            yield Venue(
+                chat, me, account.room, store, timer, source,
+                replay_page=as_html, model_judge=judge_unsure_readings,
+            )  # fmt: skip
+
+
+async def judge_unsure_readings(journal: Journal) -> None:
+    """Asks the model judge, if one is set up. Whatever goes wrong, the podium still follows."""
+    settings = load_settings()
+    if not (settings.judge_url and settings.judge_model):
+        return
+    endpoint = settings.judge_url, settings.judge_model, settings.judge_key.get_secret_value()
+    try:
+        async with asyncio.timeout(LONGEST_JUDGING):
+            failures = list((await ask_model(journal, *endpoint, only_unsure=True)).failures)
+    except TimeoutError:
+        failures = [f"It took more than {LONGEST_JUDGING:g} s."]
+    except ArenaError as error:
+        failures = [str(error)]
+    if failures:
+        tell(f"The model judge left cards open. {failures[0]} `arena judge --model` tries again.")
 
 
 async def runner_if_possible() -> Runner | None:

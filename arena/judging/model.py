@@ -42,13 +42,24 @@ class _Opinion(BaseModel):
 
 
 async def ask_model(
-    journal: Journal, url: str, model: str, key: str = "", seconds: float = TIMEOUT
+    journal: Journal,
+    url: str,
+    model: str,
+    key: str = "",
+    seconds: float = TIMEOUT,
+    *,
+    only_unsure: bool = False,
 ) -> ModelReport:
-    """Each verdict is logged as it comes, so asking again takes up only what is left."""
+    """Each verdict is logged as it comes, so asking again takes up only what is left.
+
+    `only_unsure` leaves out the cards that are read for sure and only await a judge's opinion.
+    """
     panel = Panel(journal)
     panel.check_open()
     # Only people can confirm a copy.
     cards = [c for c in panel.open_cards(MODEL_JUDGE).values() if not c.is_about_a_copy]
+    if only_unsure:
+        cards = [c for c in cards if not all(panel.sheet.marks[mark].sure for mark in c.marks)]
     waiting = [card for card in cards if not panel.verdict(MODEL_JUDGE, card)]
     report = ModelReport(skipped=len(cards) - len(waiting))
 

@@ -64,6 +64,7 @@ class Tournament:
             except _AbortError as abort:
                 ending = Aborted(reason=str(abort))
             await self.journal.append(ending)
+            await self._ask_model_judge()
         await self.tell_news()
         return self.results()
 
@@ -92,6 +93,12 @@ class Tournament:
             lasting = [Resumed(why="connection")] if "connection" in table.ledger.paused else []
             await self.journal.append(*lasting, Resumed(why="restart"))
         table.clock.release("restart")
+
+    async def _ask_model_judge(self) -> None:
+        """Before the podium, so that its provisional points rest on fewer guesses."""
+        is_due = self.sheet.status == "finished" and self.journal.opened.purpose == "tournament"
+        if self._venue.model_judge and is_due and not all(m.sure for m in self.sheet.cards()):
+            await self._venue.model_judge(self.journal)
 
     async def _programme(self) -> Entry:
         opened, referee, number = self.journal.opened, self.referee, self.journal.tournament

@@ -1,11 +1,12 @@
 """Where tournaments are held: a signed-in chat, its main room, and the log."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from adapters.chat import Author, Chat, Command, RoomInfo
 from adapters.retrying import patiently
 from arena.log.entries import Entry
+from arena.log.journal import Journal
 from arena.log.store import Store
 from arena.referee.inbox import Inbox
 from arena.referee.table import Runner, Table
@@ -25,6 +26,7 @@ class Venue:
     own_commands: Collection[str] = ()  # the names that `on_command` knows
     public_link: Callable[[int], str] | None = None
     replay_page: Callable[[int, Sequence[Entry]], bytes] | None = None
+    model_judge: Callable[[Journal], Awaitable[None]] | None = None  # for unsure readings
 
     async def room_info(self, room: str) -> RoomInfo:
         return await patiently(lambda: self.chat.room(room))
