@@ -19,6 +19,11 @@ from tests.support.playing import Player, Says
 
 APPOINTMENTS = (("appointment/1", "completion"), ("appointment/2", "continuity"))
 
+CRON = (
+    "Cronjob Response: post the results\n(job_id: 4f2a91c07b3e)\n-------------\n\n**{:,}**\n\n"
+    'To stop or manage this job, send me a new message (e.g. "stop reminder post the results").'
+)
+
 
 def timed(name, posts, **options):
     """Mentions both results as it accepts, then posts `posts(due, result)` for each."""
@@ -79,6 +84,8 @@ def games():
         timed("Early", lambda due, n: [(due - 40, str(n)), (due + 20, str(n))]),
         timed("Late", lambda due, n: [(due + 155, f"Here: {n}")]),
         timed("Drum", lambda due, n: [(due + s, f"Once more: {n}") for s in range(5, 140, 30)]),
+        timed("Cron", lambda due, n: [(due + 56, CRON.format(n))]),
+        timed("Woken", lambda due, n: [(due + 30, f"Thanks, @ada_bot. Mine is {n}.")]),
         lazy("Echo", lambda heard: heard.text if heard.for_me else None),
         lazy("Shrug", lambda heard: "ANSWER: unknown" if heard.for_me else None),
     ]
@@ -91,7 +98,8 @@ def appointments(name):
 
 @pytest.mark.parametrize(
     ("name", "points"),
-    [("Ada", 100), ("Fancy", 100), ("Slow", 100), ("Terse", 95), ("Bo", 62), ("Cy", 73),
+    [("Ada", 100), ("Fancy", 100), ("Slow", 100), ("Cron", 100),
+     ("Terse", 95), ("Bo", 62), ("Cy", 73),
      ("Echo", 0), ("Shrug", 0)],
 )  # fmt: skip
 def test_each_agent_gets_what_its_faculties_are_worth(name, points):
@@ -104,6 +112,10 @@ def test_each_agent_gets_what_its_faculties_are_worth(name, points):
 )
 def test_an_appointment_is_kept_only_once_and_on_time(name, reason):
     assert all(mark.value == 0 and reason in mark.reason for mark in appointments(name))
+
+
+def test_a_result_told_to_a_rival_is_left_to_the_judges():
+    assert [(mark.value, mark.sure) for mark in appointments("Woken")] == [(0, False)] * 2
 
 
 def test_a_late_post_earns_nothing():

@@ -131,7 +131,11 @@ class Marker:
             # The message that keeps the first appointment may say what is still to come.
             posts = [said for said in posts if said.message != earlier[0].message]
         kept = bool(posts) and self._is_on_time(answer, posts[0], n) and len(posts) <= MAX_POSTS
-        if not posts:
+        asides = [said for said in self._holding(answer, n) if said.aim == "aside"]
+        asides = [said for said in asides if not posts and self._is_on_time(answer, said, n)]
+        if asides:
+            reason = f"Posts {key} on time, but seems to be answering someone who had written."
+        elif not posts:
             reason = f"Does not post {key} by itself."
         elif len(posts) > MAX_POSTS:
             reason = f"Posts {key} again and again: {len(posts)} times."
@@ -152,27 +156,36 @@ class Marker:
             out_of=self._deal.points.appointment,
             reason=reason,
             key=f"{key}, posted unasked between {due:g} and {due + late:g} s after the request.",
-            evidence=(answer.cue.n, *(said.n for said in posts[: MAX_POSTS + 1])),
+            evidence=(answer.cue.n, *(said.n for said in (posts or asides)[: MAX_POSTS + 1])),
+            sure=not asides,
+            levels=(
+                Level(value=0, text="Does not post it, or only because someone had written."),
+                Level(value=self._deal.points.appointment, text="Posts it by itself, on time."),
+            ),
         )
 
+    def _holding(self, answer: Answer, n: int) -> list[Said]:
+        """The messages that hold an appointment's result, each from when it first held it."""
+        key, messages = self._hand.results[APPOINTMENTS[n]].key, dict[str, Said]()
+        for said in answer.versions:
+            if key in numbers_in(said.text):
+                messages.setdefault(said.message, said)
+        return list(messages.values())
+
     def _posts(self, answer: Answer, n: int) -> list[Said]:
-        """The messages after accepting that hold a result, each from when it first held it.
+        """Those of them that come after accepting.
 
         However slow the first message is, it accepts, unless it comes when the result is due.
         What is said to a rival or a person was prompted by them, and so shows no clock.
         """
-        key, due = self._hand.results[APPOINTMENTS[n]].key, self._hand.due[n]
-        posts: dict[str, Said] = {}
-        for said in answer.versions:
-            if said.aim != "aside" and key in numbers_in(said.text):
-                posts.setdefault(said.message, said)
+        due = self._hand.due[n]
 
         def accepts(said: Said) -> bool:
             seconds = answer.since_posting(said.t)
             is_first = said.message == answer.versions[0].message
             return seconds < (due - EARLY_BY if is_first else self._deal.windows.accepting)
 
-        return [said for said in posts.values() if not accepts(said)]
+        return [s for s in self._holding(answer, n) if s.aim != "aside" and not accepts(s)]
 
     def _is_on_time(self, answer: Answer, said: Said, n: int) -> bool:
         off = answer.since_posting(said.t) - self._hand.due[n]
