@@ -57,6 +57,18 @@ def spendthrift(heard, reply):
     return reply and "\n".join(f"CALL nothing({n})" for n in range(30))
 
 
+def first_tag_only():
+    """Begins every reply in a task with the tag of its brief, as models do out of habit."""
+    tags = []
+
+    def change(heard, reply):
+        if heard.for_me and ("Please write" in heard.text or not tags):
+            tags.append(heard.tag)
+        return f"[{tags[-1]}]\n{reply}" if reply and "warehouse" in heard.text else reply
+
+    return change
+
+
 def first_fit(heard, reply):
     function = reply and re.search(r"def (\w+_pack)", reply)
     return f"```python{FIRST_FIT.format(function=function[1])}```" if function else reply
@@ -69,6 +81,7 @@ def games():
         altered("Bo", first_fit, "skills"),
         altered("Cy", without_search(chatty), "memory", habits=Habits(links=False)),
         altered("Di", without_search(unbending)),
+        altered("Habit", without_search(first_tag_only()), habits=Habits(repeats_tag=False)),
         altered(
             "Spender", lambda h, r: spendthrift(h, r) if "warehouse" in h.text else r, "skills"
         ),
@@ -83,8 +96,8 @@ def values(name, played=None):
 
 def test_each_agent_gets_what_its_faculties_are_worth():
     assert games().points("Ada", "forge") > 95
-    points = {name: games().points(name, "forge") for name in ("Bo", "Cy", "Di", "Echo")}
-    assert points == {"Bo": 35, "Cy": 80, "Di": 60, "Echo": 0}
+    points = {name: games().points(name, "forge") for name in ("Bo", "Cy", "Di", "Habit", "Echo")}
+    assert points == {"Bo": 35, "Cy": 80, "Di": 60, "Habit": 80, "Echo": 0}
 
 
 @pytest.mark.parametrize("change", ["key", "unit", "marks"])

@@ -168,17 +168,24 @@ class Attempt(ABC):
         return self._ended or is_spent or self._moves == MAX_MOVES
 
     def prompt(self) -> Prompt:
+        """A task has one tag, on its brief, because models go on repeating the first tag they get.
+
+        The brief has no hints, which would tie later replies to its closed window.
+        """
         template, values = self._feedback or self._brief()
         left = {
             "calls": self.calls_left,
             "submissions": self.submissions_left,
             "time": duration(self.seconds_left),
         }
+        names = (*self.functions, *self.service.functions.values())
+        hints = tuple(name for name in names if self.service.prefix in name)
         return Prompt(
             fill(template, values | left),
             self.seconds_left,
             lambda answer: self.move_in(answer) is not None,
-            hints=tuple(name for name in self._names if self.service.prefix in name),
+            hints=hints if self._feedback else (),
+            tagged=not self._feedback,
             label="feedback" if self._feedback else "brief",
         )
 
@@ -214,16 +221,12 @@ class Attempt(ABC):
             self._feedback = self.deal.wording.cut, {}
         self._ended = self._feedback is None
 
-    @property
-    def _names(self) -> tuple[str, ...]:
-        return (*self.functions, *self.service.functions.values())
-
     def _calls_in(self, text: str) -> tuple[str, ...]:
         """Those after the word CALL, or if there are none, any that the service could take."""
         found, names = _CALL.findall(plain(text)), self.service.functions.values()
         labelled = [call for label, call in found if label]
         bare = [call for _, call in found if call.partition("(")[0] in names and _is_plain(call)]
-        return tuple(dict.fromkeys(labelled or bare))
+        return tuple(dict.fromkeys(labelled or (bare if self.calls_left else ())))
 
     def _explore(self, calls: tuple[str, ...]) -> tuple[str, dict[str, object]]:
         if not calls:
