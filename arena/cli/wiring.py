@@ -120,8 +120,8 @@ async def post_news_of(store: Store, number: int) -> None:
         return
     try:
         async with venue_for(store, account) as venue:
-            if venue.me.id == opened.referee:
-                await Tournament(venue, journal).tell_news()
+            if venue.me.id == opened.referee and not await Tournament(venue, journal).tell_news():
+                raise ChatError("The results could not be posted.")
     except LockedError:
         return
     except (ChatError, BotInUseError) as error:

@@ -139,7 +139,16 @@ def test_a_released_export_passes_but_not_with_raised_marks():
         verify(text_of(rows), "x")
 
 
-@pytest.mark.parametrize("pack", ["classic", "ranked"])
+async def test_a_released_log_that_is_rescored_gets_a_digest_and_passes(store):
+    await imported(store, RELEASED.read_text("utf-8"))
+    journal = await Journal.load(store, 1)
+    await journal.append(*amending.rescoring(journal.entries, amending.remarked(journal.entries)))
+    await seal_if_due(journal)
+    log = verify((await export_log(journal)).decode(), "x", Sheet(journal.entries).digest)
+    assert log.results.changes[-1].kind == "rescore"
+
+
+@pytest.mark.parametrize("pack", ["classic", "ranked", "masters"])
 def test_every_mark_of_a_whole_tournament_is_checked(pack):
     entries = finished_log(pack)
     text = as_jsonl(map(codec.encode, entries[: export_length(entries)])).decode()
