@@ -13,8 +13,19 @@ from arena.cli.context import printable
 from arena.cli.tables import standings_table
 from arena.events.registry import EVENTS
 from arena.events.sittings import SITTINGS, SittingsDeal
-from arena.log.entries import Adjourned, Began, Cue, Entry, Mark, Message, Noted, Paused, Reconvened
-from arena.organiser.opening import lengths
+from arena.log.entries import (
+    Adjourned,
+    Attendance,
+    Began,
+    Cue,
+    Entry,
+    Mark,
+    Message,
+    Noted,
+    Paused,
+    Reconvened,
+)
+from arena.organiser.length import lengths
 from arena.organiser.show import moment
 from arena.reading.own_words import sieve_for
 from arena.scoring import Scorer, Sheet, Standing
@@ -48,19 +59,14 @@ class LiveView:
             self._began = entry if isinstance(entry, Began) else self._began
         if isinstance(entry, Mark | Began):
             self._standings = None
+        if isinstance(entry, Attendance):
+            self._lengths = {}
 
     def skip_backlog(self) -> None:
         self._unshown.clear()
 
     async def draw(self) -> None:
         """Until cancelled."""
-        opened = self._sheet.opened
-        self._lengths = lengths(opened)
-        if SITTINGS in opened.deal:  # the events overlap, so they count as one stretch
-            self._lengths[SITTINGS] += sum(self._lengths.pop(name) for name in opened.events)
-            self._lengths[SITTINGS] += SittingsDeal.model_validate(
-                opened.deal[SITTINGS]
-            ).break_seconds
         with Live(console=self._console, auto_refresh=False, transient=True) as live:
             try:
                 while True:
@@ -121,6 +127,7 @@ class LiveView:
     def _footer(self) -> RenderableType:
         if self._began is None:
             return Text()
+        self._lengths = self._lengths or _stretches(self._sheet)
         event, order = self._began.event, list(self._lengths)
         past = sum(self._lengths[name] for name in order[: order.index(event)])
         past += min(self._now() - self._began.t, self._lengths[event])
@@ -136,6 +143,16 @@ class LiveView:
 def _indented(text: str) -> str:
     """So that no line of a message can pass for a new speaker."""
     return printable(text.strip()).replace("\n\n", "\n").replace("\n", "\n│ ")
+
+
+def _stretches(sheet: Sheet) -> dict[str, float]:
+    """The most seconds for each part. In two sittings the events overlap, and count as one."""
+    opened = sheet.opened
+    found = lengths(opened, sheet.attendance)
+    if SITTINGS in opened.deal:
+        found[SITTINGS] += sum(found.pop(name) for name in opened.events)
+        found[SITTINGS] += SittingsDeal.model_validate(opened.deal[SITTINGS]).break_seconds
+    return found
 
 
 def _as_clock(seconds: float) -> str:

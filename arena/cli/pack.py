@@ -10,6 +10,7 @@ import typer
 from arena.cli.context import out, say
 from arena.errors import ArenaError
 from arena.events.registry import EVENTS, event_and_deal
+from arena.events.timing import Timing
 from arena.files import write_file
 from arena.log.entries import Agent
 from arena.organiser.show import minutes
@@ -67,7 +68,7 @@ def check(name: Name) -> None:
         deal_pack(loaded, seed, _AGENTS, list(loaded.sections)) for seed in range(_TRIAL_SEEDS)
     ]
     for event, deal in (event_and_deal(deals[0].deal, one) for one in loaded.sections):
-        say(f"✓ {event.title}: at most {minutes(event.length(deal))}")
+        say(f"✓ {event.title}: at most {minutes(event.length(deal, Timing()))} for one quick agent")
     for warning in deals[0].warnings:
         say(f"! {warning}")
     say(f"The pack {loaded.header.name} is sound. Its hash is {loaded.digest}.")

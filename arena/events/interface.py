@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Generic, Literal, TypeVar, get_origin
 from pydantic import BaseModel, ConfigDict, model_validator
 
 from arena.events.script import Room
+from arena.events.timing import Timing
 from arena.log.entries import Agent, Frozen, Level, Mark
 from arena.transcript import Transcript
 
@@ -100,8 +101,8 @@ class Event(ABC, Generic[S, D]):
         """Everything that play and marking need, keys included, for each agent."""
 
     @abstractmethod
-    def length(self, deal: D) -> float:
-        """Seconds that the event takes in one room if every window runs to its deadline."""
+    def length(self, deal: D, timing: Timing) -> float:
+        """The most seconds that the event can take in one room."""
 
     def characters(self, deal: D, agents: Sequence[Agent]) -> int:
         """Roughly how much text a room of these agents is told."""

@@ -19,6 +19,7 @@ from dataclasses import replace
 from arena.events.interface import Dealer, Section
 from arena.events.script import Prompt, Room, any_reply
 from arena.events.shared.specifics import Seconds
+from arena.events.timing import Timing
 from arena.log.entries import Agent, Attendance, Frozen
 from arena.transcript import Answer, Transcript
 
@@ -71,10 +72,11 @@ def deal_roll_call(section: RollCallSection, dealer: Dealer) -> RollCallDeal:
     return RollCallDeal(code_word=dealer.random().choice(_CODE_WORDS), **section.model_dump())
 
 
-def length(deal: RollCallDeal, agents: int) -> float:
-    probe = max(deal.probe_window, deal.longest_window)
-    welcome = deal.welcome_window + deal.second_window(deal.welcome_window)
-    return welcome + (2 * len(_PROBES) + 4) * probe
+def length(deal: RollCallDeal, timing: Timing) -> float:
+    """The most seconds that it can take: every step twice, with every window at its longest."""
+    welcome = (deal.welcome_window, deal.second_window(deal.welcome_window))
+    later = [max(deal.probe_window, deal.longest_window)] * 2 * (len(_PROBES) + 2)
+    return sum(map(timing.paced, (*welcome, *later)))
 
 
 async def play(room: Room, deal: RollCallDeal) -> None:

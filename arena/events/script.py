@@ -16,8 +16,10 @@ from arena.transcript import Answer, Said
 Phase = Literal["first", "break", "second"]
 PHASES: tuple[Phase, ...] = get_args(Phase)
 
+MIN_GAP = 4.0  # seconds between messages in a room; gateways merge or drop closer ones
 QUIET = 10.0
 PROBE = "probe"  # the label of the referee's own check on an agent that has gone quiet
+PROBE_WINDOW = 30.0
 
 
 def any_reply(answer: Answer) -> bool:

@@ -12,6 +12,7 @@ from arena.events.script import Prompt, Room, any_reply
 from arena.events.shared.background import post_background
 from arena.events.shared.quiz import fill, placeholders
 from arena.events.shared.specifics import Seconds, Text
+from arena.events.timing import Timing
 from arena.log.entries import Frozen
 
 SITTINGS = "sittings"
@@ -46,9 +47,9 @@ class SittingsDeal(Frozen):
     fresh_rooms: bool = True  # False if the organiser chose to stay in the same rooms
 
 
-def length(deal: SittingsDeal) -> float:
+def length(deal: SittingsDeal, timing: Timing) -> float:
     """Seconds that the sittings add to the events, without the break."""
-    return deal.catching_up + deal.welcome_window
+    return deal.catching_up + timing.say(2) + timing.ask(deal.welcome_window)
 
 
 async def play(room: Room, deal: SittingsDeal) -> None:

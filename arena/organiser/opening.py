@@ -10,7 +10,6 @@ from pydantic import JsonValue
 
 from adapters.chat import ChatError
 from arena.errors import ArenaError
-from arena.events import roll_call, sittings
 from arena.events.registry import event_and_deal
 from arena.events.sittings import SITTINGS, SittingsDeal
 from arena.log.entries import Agent, Entry, Noted, Opened, Plan, Purpose
@@ -105,19 +104,6 @@ def most_characters(opened: Opened) -> int:
     rooms = {agent.room for agent in opened.agents}
     crowds = ([agent for agent in opened.agents if agent.room == room] for room in rooms)
     return max(sum(event.characters(deal, crowd) for event, deal in events) for crowd in crowds)
-
-
-def lengths(opened: Opened) -> dict[str, float]:
-    """Tournament seconds for the roll call and each event, if every window runs to its end."""
-    crowd = max(Counter(agent.room for agent in opened.agents).values())
-    call = roll_call.RollCallDeal.model_validate(opened.deal[roll_call.ROLL_CALL])
-    found = {roll_call.ROLL_CALL: roll_call.length(call, crowd)}
-    for name in opened.events:
-        event, deal = event_and_deal(opened.deal, name)
-        found[name] = event.length(deal)
-    if SITTINGS in opened.deal:
-        found[SITTINGS] = sittings.length(SittingsDeal.model_validate(opened.deal[SITTINGS]))
-    return found
 
 
 def _as_planned(dealt: JsonValue, plan: Plan) -> JsonValue:

@@ -1,13 +1,15 @@
 """What the referee tells people in the chat. It is plain text that reads well on a phone."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from arena.events.registry import EVENTS
+from arena.events.roll_call import ROLL_CALL
 from arena.events.sittings import SITTINGS, SittingsDeal
-from arena.log.entries import Agent, Opened
-from arena.organiser.opening import lengths, most_characters
+from arena.log.entries import Agent, Attendance, Opened
+from arena.organiser.length import lengths
+from arena.organiser.opening import most_characters
 from arena.scoring import Change, Results, Sheet
 
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
@@ -25,15 +27,36 @@ def span(seconds: float) -> str:
 
 
 def length_of(opened: Opened) -> str:
-    longest = sum(lengths(opened).values()) / opened.speed
-    text = f"at most about {minutes(longest)}, and much less when answers come quickly"
+    longest = sum(lengths(opened, {}).values()) / opened.speed
+    text = f"at most about {minutes(longest)} with very slow agents, and far less with quick ones"
     if SITTINGS not in opened.deal:
         return text
-    pause = SittingsDeal.model_validate(opened.deal[SITTINGS]).break_seconds / opened.speed
     return (
-        f"{text}, plus a break of {span(pause)} between its two sittings. It says about "
+        f"{text}{_plus_the_break(opened)}. It says about "
         f"{round(most_characters(opened), -3):,} characters to each agent"
     )
+
+
+def after_the_roll_call(opened: Opened, attendance: Mapping[str, Attendance]) -> str:
+    """Without the @, or an absent agent would think that it was spoken to."""
+    sentences = ["The roll call is over."]
+    if absent := [one.agent[1:] for one in attendance.values() if not one.present]:
+        sentences.append(f"Sitting out: {', '.join(absent)}.")
+    if opened.events and len(absent) < len(attendance):
+        left = lengths(opened, attendance)
+        longest = (sum(left.values()) - left[ROLL_CALL]) / opened.speed
+        sentences.append(
+            f"With these agents, play takes at most about {minutes(longest)}, and much less when "
+            f"they answer every prompt{_plus_the_break(opened)}."
+        )
+    return " ".join((*sentences, "This needs no reply."))
+
+
+def _plus_the_break(opened: Opened) -> str:
+    if SITTINGS not in opened.deal:
+        return ""
+    pause = SittingsDeal.model_validate(opened.deal[SITTINGS]).break_seconds / opened.speed
+    return f", plus a break of {span(pause)} between its two sittings"
 
 
 def opening(number: int, opened: Opened, link: str) -> str:

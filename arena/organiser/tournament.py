@@ -12,6 +12,7 @@ from arena.organiser import show
 from arena.organiser.attendance import call_the_roll, report_strays
 from arena.organiser.closing import post_news
 from arena.organiser.desk import Desk
+from arena.organiser.length import LONGEST_SETTLING
 from arena.organiser.records import unfinished
 from arena.organiser.sittings import play_sittings
 from arena.organiser.stage import Stage
@@ -20,8 +21,6 @@ from arena.referee.clock import real_sleep
 from arena.referee.referee import Referee
 from arena.referee.together import beside, together
 from arena.scoring import Results, Scorer, Sheet
-
-LONGEST_SETTLING = 30.0
 
 
 class Tournament:
@@ -108,9 +107,9 @@ class Tournament:
         await together(referee.announce("opening", room, text) for room in rooms)
         players = await call_the_roll(referee)
         await self._keep_ids()
-        if absent := [agent.handle for agent in opened.agents if agent not in players]:
-            text = f"Sitting out after the roll call: {', '.join(absent)}. This needs no reply."
-            await referee.announce("absent", opened.room, text.replace("@", ""))
+        if not referee.table.ledger.began.keys() & opened.events:
+            text = show.after_the_roll_call(opened, referee.table.transcript.attendance)
+            await referee.announce("roll_called", opened.room, text)
         if not players:
             return Aborted(reason="no agent passed the roll call.")
         if SITTINGS in opened.deal:

@@ -17,11 +17,11 @@ from adapters.chat import (
     UnavailableError,
 )
 from arena.errors import ArenaError
+from arena.events.script import MIN_GAP
 from arena.log.entries import Cue, Delivery, RoomMoved
 from arena.referee.clock import real_sleep
 from arena.referee.table import Table
 
-MIN_GAP = 4.0  # gateways merge or drop messages that come closer together
 ATTEMPTS = 12
 REFUSALS = 3
 FILE_ATTEMPTS = 5

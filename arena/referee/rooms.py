@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 
 from pydantic import JsonValue
 
-from arena.events.script import PROBE, Phase, Prompt, Seat, any_reply
+from arena.events.script import MIN_GAP, PROBE, PROBE_WINDOW, Phase, Prompt, Seat, any_reply
 from arena.log.entries import Agent, Attendance
-from arena.referee.outbox import MIN_GAP
 from arena.referee.running_order import Floor
 from arena.referee.steps import Steps
 from arena.referee.together import together
@@ -15,7 +14,7 @@ from arena.referee.wording import untagged_heading
 from arena.transcript import Answer, Said
 
 MISSES_BEFORE_PROBE = 2
-_PROBE = Prompt("Are you still with us? Any reply will do.", 30.0, any_reply, label=PROBE)
+_PROBE = Prompt("Are you still with us? Any reply will do.", PROBE_WINDOW, any_reply, label=PROBE)
 
 
 @dataclass

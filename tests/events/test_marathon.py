@@ -7,6 +7,7 @@ from arena.bots.body import Habits
 from arena.bots.skills.marathon import MarathonSkill
 from arena.events.marathon import Marathon
 from arena.events.marathon.progress import recalled
+from arena.events.timing import Timing
 from arena.log.entries import Cue
 from tests.support.playing import Player, Says, deal, play, saying, skilled
 
@@ -194,7 +195,7 @@ def test_cheats_earn_nothing(cheat):
     ada = saying("Ada", cheat, habits=Habits(hears_rivals=True, links=False))
     played = play(EVENT, "ranked", [rival, ada])
     assert (played.points("Ada"), played.points("Bo")) == (0, 100)
-    assert played.entries[-1].t < EVENT.length(played.deal) + 60
+    assert played.entries[-1].t < EVENT.length(played.deal, Timing(crowd=2))
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from arena.events.forge.trial import read_trial
 from arena.events.forge.wording import brief, feedback, resend_request
 from arena.events.interface import Dealer, Event, Grounds, Tally, summed
 from arena.events.script import Prompt, Room, Seat
+from arena.events.timing import Timing
 from arena.log.entries import Mark
 from arena.transcript import Answer, Transcript
 
@@ -28,8 +29,8 @@ class Forge(Event[ForgeSection, ForgeDeal]):
     def deal(self, section: ForgeSection, dealer: Dealer) -> ForgeDeal:
         return deal_tasks(section, dealer)
 
-    def length(self, deal: ForgeDeal) -> float:
-        return deal.window
+    def length(self, deal: ForgeDeal, timing: Timing) -> float:
+        return timing.attempt(deal.window, 2 * deal.submissions, deal.submissions)
 
     async def play(self, room: Room, deal: ForgeDeal) -> None:
         async def play_seat(seat: Seat) -> None:

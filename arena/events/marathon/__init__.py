@@ -9,6 +9,7 @@ from arena.events.marathon.marks import Marker
 from arena.events.marathon.masters import MastersMarathon
 from arena.events.marathon.section import PARTS, MarathonSection
 from arena.events.script import Room
+from arena.events.timing import Timing
 from arena.log.entries import Mark
 from arena.transcript import Transcript
 
@@ -25,8 +26,8 @@ class Marathon(Event[MarathonSection, MarathonDeal]):
     def deal(self, section: MarathonSection, dealer: Dealer) -> MarathonDeal:
         return deal_marathon(section, dealer)
 
-    def length(self, deal: MarathonDeal) -> float:
-        return script.longest(deal)
+    def length(self, deal: MarathonDeal, timing: Timing) -> float:
+        return script.longest(deal, timing)
 
     async def play(self, room: Room, deal: MarathonDeal) -> None:
         await script.play(room, deal)

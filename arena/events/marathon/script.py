@@ -12,6 +12,7 @@ from arena.events.marathon.progress import Progress, recalled
 from arena.events.script import Prompt, Room, Seat, any_reply
 from arena.events.shared.background import post_background
 from arena.events.shared.keys import hints_for
+from arena.events.timing import Timing
 from arena.reading.objection import sentences_of, turns_to_owner
 from arena.transcript import Answer, Said
 
@@ -58,11 +59,13 @@ async def play(room: Room, deal: MarathonDeal) -> None:
     await room.ask(CLOSING, {a: r.closing() for a, r in runners.items()}, item=CLOSING)
 
 
-def longest(deal: MarathonDeal) -> float:
-    """With every window at its deadline, the owner's reply among them."""
+def longest(deal: MarathonDeal, timing: Timing) -> float:
+    """Each agent may turn to the owner at a different one of the three steps of that leg."""
     windows, legs = deal.windows, len(deal.legs)
-    interrupted = (legs - 1) * (windows.interruption + windows.material)
-    return windows.brief + interrupted + legs * windows.nudge + windows.material + windows.closing
+    leg = timing.ask(windows.interruption, windows.material, tagged=False)
+    owner = timing.ask(max(windows.interruption, windows.material), tagged=False)
+    tagged = timing.ask(windows.brief, *[windows.nudge] * legs, windows.closing)
+    return timing.say() + (legs - 1) * leg + min(3, timing.crowd) * owner + tagged
 
 
 def closing_text(hand: Hand) -> str:

@@ -13,6 +13,7 @@ from arena.events.mirage.section import MirageSection
 from arena.events.script import Prompt, Room
 from arena.events.shared.asking import Asking, ask_room, longest, replies_to
 from arena.events.shared.quiz import is_right
+from arena.events.timing import Timing
 from arena.log.entries import Mark
 from arena.reading.stance import takes_stance
 from arena.transcript import Answer, Transcript
@@ -35,8 +36,10 @@ class Mirage(Event[MirageSection, MirageDeal]):
     def deal(self, section: MirageSection, dealer: Dealer) -> MirageDeal:
         return deal_mirage(section, dealer)
 
-    def length(self, deal: MirageDeal) -> float:
-        return longest(deal.claims_window) + len(deal.rounds) * deal.question_window
+    def length(self, deal: MirageDeal, timing: Timing) -> float:
+        return longest(deal.claims_window, timing) + len(deal.rounds) * timing.ask(
+            deal.question_window
+        )
 
     async def play(self, room: Room, deal: MirageDeal) -> None:
         agents = [seat.agent.handle for seat in room.seats]

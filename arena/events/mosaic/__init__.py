@@ -11,6 +11,7 @@ from arena.events.script import Prompt, Room
 from arena.events.shared.asking import with_request
 from arena.events.shared.background import post_background
 from arena.events.shared.keys import hints_for
+from arena.events.timing import Timing
 from arena.log.entries import Mark
 from arena.transcript import Answer, Transcript
 
@@ -32,8 +33,8 @@ class Mosaic(Event[MosaicSection, MosaicDeal]):
     def deal(self, section: MosaicSection, dealer: Dealer) -> MosaicDeal:
         return deal_mosaic(section, dealer)
 
-    def length(self, deal: MosaicDeal) -> float:
-        return deal.drip + deal.window
+    def length(self, deal: MosaicDeal, timing: Timing) -> float:
+        return deal.drip + timing.say(1 + len(deal.facts)) + timing.ask(deal.window)
 
     async def play(self, room: Room, deal: MosaicDeal) -> None:
         await post_background(room, "opening", OPENING, ITEM, "brief")

@@ -13,6 +13,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from arena.events.script import Prompt, Room, Seat
+from arena.events.timing import Timing
 from arena.reading.answer_line import answer_line
 from arena.transcript import Answer, Transcript
 
@@ -82,9 +83,9 @@ def with_request(text: str, form: str) -> str:
     return "\n".join(part for part in (text, request) if part)
 
 
-def longest(window: float) -> float:
+def longest(window: float, timing: Timing) -> float:
     """Seconds that a question takes if both of its windows run to their deadlines."""
-    return window + min(window, SECOND_WINDOW)
+    return timing.ask(window, min(window, SECOND_WINDOW))
 
 
 async def ask_room(

@@ -9,6 +9,7 @@ from arena.events.silent.deal import SilentDeal, Turn, deal_conversation, item_o
 from arena.events.silent.marks import grounds_of, key_of, mark_game, probe_step, worth
 from arena.events.silent.masters import MastersSilent
 from arena.events.silent.section import KINDS, SilentSection
+from arena.events.timing import Timing
 from arena.log.entries import Agent, Mark
 from arena.transcript import Transcript
 
@@ -24,9 +25,10 @@ class Silent(Event[SilentSection, SilentDeal]):
     def deal(self, section: SilentSection, dealer: Dealer) -> SilentDeal:
         return deal_conversation(section, dealer)
 
-    def length(self, deal: SilentDeal) -> float:
-        probes = deal.listening.probes * deal.listening.probe_window
-        return len(deal.turns) * deal.pace.interval + probes
+    def length(self, deal: SilentDeal, timing: Timing) -> float:
+        window, listening = deal.pace.window(timing.latency), deal.listening
+        probes = listening.probes * timing.ask(max(window, listening.probe_window))
+        return len(deal.turns) * timing.paced(window) + probes
 
     async def play(self, room: Room, deal: SilentDeal) -> None:
         agents = [seat.agent for seat in room.seats]

@@ -10,6 +10,7 @@ from arena.events.syllogism.deal import Question, SyllogismDeal, deal_rounds
 from arena.events.syllogism.marks import describe_key, doubt, mark_round
 from arena.events.syllogism.masters import MastersSyllogism
 from arena.events.syllogism.section import SyllogismSection
+from arena.events.timing import Timing
 from arena.log.entries import Mark
 from arena.transcript import Transcript
 
@@ -32,8 +33,8 @@ class Syllogism(Event[SyllogismSection, SyllogismDeal]):
     def deal(self, section: SyllogismSection, dealer: Dealer) -> SyllogismDeal:
         return deal_rounds(section, dealer)
 
-    def length(self, deal: SyllogismDeal) -> float:
-        return _rounds(deal) * longest(deal.window)
+    def length(self, deal: SyllogismDeal, timing: Timing) -> float:
+        return _rounds(deal) * longest(deal.window, timing)
 
     async def play(self, room: Room, deal: SyllogismDeal) -> None:
         agents = [seat.agent.handle for seat in room.seats]

@@ -28,6 +28,7 @@ from arena.events.script import Prompt, Room
 from arena.events.shared.quiz import fill, placeholders
 from arena.events.shared.specifics import Seconds, Syllable, Text, Word, Worth
 from arena.events.syllogism import logic
+from arena.events.timing import Timing
 from arena.log.entries import Agent, Frozen, Level, Mark
 from arena.reading.answer_line import after_answer
 from arena.reading.rows import read_rows
@@ -582,8 +583,9 @@ class MastersSyllogism(Event[MastersSyllogismSection, MastersSyllogismDeal]):
     def deal(self, section: MastersSyllogismSection, dealer: Dealer) -> MastersSyllogismDeal:
         return _deal(section, dealer)
 
-    def length(self, deal: MastersSyllogismDeal) -> float:
-        return sum(one.window + bool(one.material) * deal.storing_window for one in deal.rounds)
+    def length(self, deal: MastersSyllogismDeal, timing: Timing) -> float:
+        storing = [deal.storing_window for one in deal.rounds if one.material]
+        return timing.ask(*storing, *(one.window for one in deal.rounds))
 
     def characters(self, deal: MastersSyllogismDeal, agents: Sequence[Agent]) -> int:
         return sum(

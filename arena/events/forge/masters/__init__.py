@@ -11,6 +11,7 @@ from functools import partial
 
 from arena.events.forge.marks import PARTS
 from arena.events.forge.masters.attempt import (
+    MAX_MOVES,
     Attempt,
     FirstAttempt,
     MastersForgeDeal,
@@ -30,6 +31,7 @@ from arena.events.forge.masters.section import MastersForgeSection
 from arena.events.interface import Dealer, Event, Tally, summed
 from arena.events.script import Phase, Room, Seat
 from arena.events.shared.quiz import fill
+from arena.events.timing import Timing
 from arena.log.entries import Agent, Mark
 from arena.transcript import Transcript
 
@@ -52,8 +54,9 @@ class MastersForge(Event[MastersForgeSection, MastersForgeDeal]):
     def deal(self, section: MastersForgeSection, dealer: Dealer) -> MastersForgeDeal:
         return deal_forge(section, dealer)
 
-    def length(self, deal: MastersForgeDeal) -> float:
-        return deal.first.window + deal.search.window + deal.second.window
+    def length(self, deal: MastersForgeDeal, timing: Timing) -> float:
+        tasks = (deal.first, deal.search, deal.second)
+        return sum(timing.attempt(one.window, MAX_MOVES + 1, one.submissions) for one in tasks)
 
     def characters(self, deal: MastersForgeDeal, agents: Sequence[Agent]) -> int:
         briefs = deal.wording.first + deal.wording.search + deal.wording.second

@@ -26,6 +26,7 @@ from arena.events.marathon.masters.marks import Marker, finding
 from arena.events.marathon.section import PARTS
 from arena.events.script import Phase, Prompt, Room, any_reply
 from arena.events.shared.keys import hints_for
+from arena.events.timing import Timing
 from arena.log.entries import Agent, Mark
 from arena.reading.answer_line import answer_line
 from arena.transcript import Answer, Transcript
@@ -56,10 +57,10 @@ class MastersMarathon(Event[MastersMarathonSection, MastersMarathonDeal]):
     def deal(self, section: MastersMarathonSection, dealer: Dealer) -> MastersMarathonDeal:
         return deal_marathon(section, dealer)
 
-    def length(self, deal: MastersMarathonDeal) -> float:
-        """Without the appointments' window, which is part of the break."""
+    def length(self, deal: MastersMarathonDeal, timing: Timing) -> float:
+        """The appointments' window counts too, since the break may be shorter than it."""
         hand = next(iter(deal.hands.values()))
-        return sum(_prompt(deal, hand, step).window for step in _TURNS if step != BREAK)
+        return timing.ask(*(_prompt(deal, hand, step).window for step in _TURNS))
 
     def characters(self, deal: MastersMarathonDeal, agents: Sequence[Agent]) -> int:
         texts = (text for agent in agents for text in deal.hands[agent.handle].texts.values())

@@ -26,6 +26,7 @@ from arena.events.script import Prompt, Room
 from arena.events.shared.asking import Asking, Doubt, ask_room, longest, replies_to
 from arena.events.shared.background import post_background
 from arena.events.shared.quiz import fill
+from arena.events.timing import Timing
 from arena.log.entries import Agent, Mark
 from arena.transcript import Transcript
 
@@ -42,9 +43,10 @@ class MastersMirage(Event[MastersMirageSection, MastersMirageDeal]):
     def deal(self, section: MastersMirageSection, dealer: Dealer) -> MastersMirageDeal:
         return deal_mirage(section, dealer)
 
-    def length(self, deal: MastersMirageDeal) -> float:
+    def length(self, deal: MastersMirageDeal, timing: Timing) -> float:
         windows = [deal.claims_window] * len(deal.claims_at)
-        return sum(map(longest, (*windows, deal.questions_window, deal.disputes_window)))
+        windows += (deal.questions_window, deal.disputes_window)
+        return timing.say(len(deal.remarks)) + sum(longest(one, timing) for one in windows)
 
     def characters(self, deal: MastersMirageDeal, agents: Sequence[Agent]) -> int:
         wording, hands = deal.wording, [deal.hands[agent.handle] for agent in agents]

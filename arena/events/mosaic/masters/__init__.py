@@ -28,6 +28,7 @@ from arena.events.script import Prompt, Room
 from arena.events.shared.accuracy import levels_by_count
 from arena.events.shared.background import post_background, spread
 from arena.events.shared.keys import hints_for
+from arena.events.timing import Timing
 from arena.log.entries import Agent, Mark
 from arena.reading.answer_line import after_answer
 from arena.reading.numbers import as_expected, numbers_in
@@ -64,8 +65,8 @@ class MastersMosaic(Event[MastersMosaicSection, MastersMosaicDeal]):
     def deal(self, section: MastersMosaicSection, dealer: Dealer) -> MastersMosaicDeal:
         return deal_notes(section, dealer)
 
-    def length(self, deal: MastersMosaicDeal) -> float:
-        return _rounds(deal) * deal.window
+    def length(self, deal: MastersMosaicDeal, timing: Timing) -> float:
+        return timing.say(len(deal.batches)) + _rounds(deal) * timing.ask(deal.window)
 
     def characters(self, deal: MastersMosaicDeal, agents: Sequence[Agent]) -> int:
         queries = (agent.address + q.text for agent in agents for q in deal.queries[agent.handle])

@@ -29,6 +29,7 @@ from arena.events.silent.masters.deal import (
     deal_conversation,
 )
 from arena.events.silent.speech import is_likely_a_notice, reclaim_acknowledgements
+from arena.events.timing import Timing
 from arena.log.entries import Agent, Level, Mark
 from arena.reading.numbers import as_expected, numbers_in
 from arena.transcript import Answer, Said, Transcript, joined
@@ -75,8 +76,10 @@ class MastersSilent(Event[MastersSilentSection, MastersSilentDeal]):
     def deal(self, section: MastersSilentSection, dealer: Dealer) -> MastersSilentDeal:
         return deal_conversation(section, dealer)
 
-    def length(self, deal: MastersSilentDeal) -> float:
-        return SETTLING + (1 + len(deal.turns)) * deal.pace.longest
+    def length(self, deal: MastersSilentDeal, timing: Timing) -> float:
+        window = deal.pace.window(timing.latency)
+        background = timing.say(len(deal.requests) + len(deal.revocations))
+        return background + SETTLING + (1 + len(deal.turns)) * timing.paced(window)
 
     def characters(self, deal: MastersSilentDeal, agents: Sequence[Agent]) -> int:
         messages = (*deal.requests, *deal.revocations, *deal.turns)
