@@ -1,4 +1,4 @@
-"""A client for OpenAI-compatible chat endpoints, which `arena bot` and the model judge share.
+"""A client for OpenAI-compatible chat endpoints, for `arena bot`, `arena practice` and the judge.
 
 It takes an address as people paste it, tries again while the endpoint is busy, and returns only
 the words of the answer. Every failure is a ModelError that names the cause and, where a setting
@@ -19,6 +19,7 @@ from adapters.tls import trusted_certificates
 from arena.errors import ArenaError
 
 MAX_REPLY_BYTES = 1024 * 1024
+_MAX_RELAYED_MB = 64  # a batch of embeddings is far longer than an answer
 _PATH = "/chat/completions"
 _WAITS = (1.0, 3.0)  # seconds before another try, unless the endpoint says how long
 _LONGEST_WAIT = 20.0
@@ -85,6 +86,18 @@ class ModelClient:
                 else:
                     raise
 
+    async def relay(self, call: str, request: bytes) -> bytes:
+        """Pass on another program's request, such as one for "embeddings", and return the reply."""
+        for address in self.addresses:
+            status, _, body = await self._post(
+                f"/{call}".join(address.rsplit(_PATH, 1)), request, _MAX_RELAYED_MB
+            )
+            if status != 404:
+                break
+        if status != 200:
+            raise self._failure(status, body.decode(errors="replace"), "")
+        return body
+
     def without_secrets(self, text: str) -> str:
         """Some endpoints take their key in the address's query, and some repeat a request."""
         for secret in filter(None, (self.key, self.addresses[0].partition("?")[2])):
@@ -92,7 +105,7 @@ class ModelClient:
         return text
 
     async def _ask(self, address: str, request: dict[str, Any]) -> str:
-        status, retry_after, body = await self._post(address, request)
+        status, retry_after, body = await self._post(address, json.dumps(request).encode())
         if status != 200:
             raise self._failure(status, body.decode(errors="replace"), retry_after)
         try:
@@ -106,18 +119,19 @@ class ModelClient:
                 f"The reply was not a chat completion. Check {self.names.url}."
             ) from None
 
-    async def _post(self, address: str, request: dict[str, Any]) -> tuple[int, str, bytes]:
+    async def _post(self, address: str, request: bytes, most_mb: int = 1) -> tuple[int, str, bytes]:
         headers = {"Authorization": f"Bearer {self.key}"} if self.key else {}
+        headers["Content-Type"] = "application/json"
         try:
             async with self.session.post(
-                address, json=request, headers=headers, allow_redirects=False
+                address, data=request, headers=headers, allow_redirects=False
             ) as response:
-                body = b""
+                body = bytearray()
                 async for chunk in response.content.iter_any():
                     body += chunk
-                    if len(body) > MAX_REPLY_BYTES:
-                        raise ModelError("The reply was over 1 MB. Try another model.")
-                return response.status, response.headers.get("Retry-After", ""), body
+                    if len(body) > most_mb * MAX_REPLY_BYTES:
+                        raise ModelError(f"The reply was over {most_mb} MB. Try another model.")
+                return response.status, response.headers.get("Retry-After", ""), bytes(body)
         except TimeoutError:
             waited = f"{self.session.timeout.total:g} s"
             raise ModelError(f"No reply within {waited}. Try again, or a faster model.") from None

@@ -1,6 +1,7 @@
 """`arena practice`."""
 
 import asyncio
+import json
 from typing import Annotated
 
 import typer
@@ -12,11 +13,13 @@ from arena.cli import context
 from arena.cli.context import LOOPBACK, Host, Json, Port, say, store_here, tell
 from arena.cli.local import local_group
 from arena.cli.playing import Events, Pack, Seed, Speed, equip, plan_of, play_watched
+from arena.cli.settings import load_settings
 from arena.cli.tables import print_explanation, print_results
 from arena.cli.wiring import pages
 from arena.errors import ArenaError
 from arena.frameworks.setup import Setting
-from arena.organiser.advice import kind_of, practice_settings_for
+from arena.model_client import ModelClient, ModelError, SettingNames, model_client
+from arena.organiser.advice import kind_of, practice_settings_for, setup_of
 from arena.organiser.invitation import agent_for, invitation
 from arena.organiser.opening import check_plan, open_tournament
 from arena.referee.together import beside
@@ -24,8 +27,14 @@ from arena.scoring import Sheet
 
 # The same on every run, so that an agent is set up once. It opens nothing but this local server.
 PRACTICE_TOKEN = "2001:practice-on-this-machine-only-000000"
-_RUN_LOCALLY = ("hermes", "openclaw")
+_RUN_LOCALLY = ("hermes", "openclaw", "omegaclaw", "model")
 SETTLING = 2.0  # real seconds; a gateway polls a little before it is ready to answer
+_NAMES = SettingNames("--model-url", "the model that your agent asks for", "ARENA_BOT_KEY")
+_PATIENCE = 600.0  # real seconds for one relayed call, which is as long as OmegaClaw waits
+_NO_ENDPOINT = (
+    "Run `arena practice` again with --model-url, such as https://api.anthropic.com/v1 or "
+    "http://localhost:11434/v1, and with that endpoint's key in ARENA_BOT_KEY."
+)
 
 
 def practice(
@@ -36,6 +45,10 @@ def practice(
     own_room: Annotated[
         bool, typer.Option("--own-room", help="Keep it apart from the house bots.")
     ] = False,
+    model_url: Annotated[
+        str,
+        typer.Option(help="Where an OmegaClaw's model calls go on to. The key is ARENA_BOT_KEY."),
+    ] = "",
     seed: Seed = None,
     speed: Speed = 1.0,
     api_port: Annotated[
@@ -49,7 +62,9 @@ def practice(
     """Start a local Telegram server, wait for your agent, play it, and explain its marks."""
     plan, server = plan_of(pack, events, seed, speed), LocalTelegram(speed)
     wanted = invitation({"handle": "@challenger_bot", "name": name, "kind": kind}, "Your agent")
-    if kind_of(kind) == "nanoclaw":
+    kind, key = kind_of(kind), load_settings().bot_key.get_secret_value()
+    setup = setup_of(kind)
+    if kind == "nanoclaw":
         raise ArenaError(
             "NanoClaw can reach only real Telegram. Practise in a private group, with `arena run`."
         )
@@ -58,6 +73,7 @@ def practice(
 
     async def play() -> None:
         async with (
+            model_client(model_url, "", key, _NAMES, _PATIENCE) as client,
             store_here(create=True) as store,
             local_group(store, server, "telegram", rivals, plan, api_port) as group,
             pages(store, host, port) as site,
@@ -67,11 +83,16 @@ def practice(
             await equip(venue, chosen)
             yours = server.add_bot(wanted.handle, name, token=PRACTICE_TOKEN)
             forum = loaded.sittings is not None
-            room = server.add_room("Practice", forum=forum) if own_room else venue.room
+            apart = own_room or setup.own_room
+            room = server.add_room("Practice", forum=forum) if apart else venue.room
             server.join(room, Account(venue.me), admin=True)
             server.join(room, yours, admin=True)
-            where = Setting("telegram", venue.me.id, room, server.url, yours.token)
-            (tell if as_json else say)(_how_to_join(kind_of(kind), where, server, yours))
+            relay = _ModelRelay(client if model_url else None)
+            gateway = server.add_gateway(yours, relay.pass_on, model_url and model_url + key)
+            where = Setting("telegram", venue.me.id, room, server.url, yours.token, gateway)
+            if setup.through_gateway and not model_url:
+                tell(f"Your agent's model calls will come here, and cannot go on. {_NO_ENDPOINT}")
+            (tell if as_json else say)(_how_to_join(kind, where))
             await _arrival(server, yours, wait)
             await venue.inbox().drain()
             agent = agent_for(wanted, yours.author, []).model_copy(update={"room": room})
@@ -88,6 +109,30 @@ def practice(
     context.run(play())
 
 
+class _ModelRelay:
+    """Passes an agent's model calls on to the one endpoint that its builder named.
+
+    OmegaClaw takes a failed call for silence and says nothing in the chat, so each kind of failure
+    is told in the terminal, once.
+    """
+
+    def __init__(self, client: ModelClient | None) -> None:
+        self._client = client
+        self._told: set[tuple[str, int]] = set()
+
+    async def pass_on(self, call: str, request: bytes) -> tuple[int, bytes]:
+        try:
+            if not self._client:
+                raise ModelError(f"No endpoint was named. {_NO_ENDPOINT}", 400)
+            return 200, await self._client.relay(call, request)
+        except ModelError as error:
+            if (call, error.status) not in self._told:
+                self._told.add((call, error.status))
+                tell(f"Your agent's call for {call} failed. {error}")
+            status = error.status if error.status >= 400 else 502
+            return status, json.dumps({"error": {"message": str(error)}}).encode()
+
+
 async def _arrival(server: LocalTelegram, yours: Account, seconds: int) -> None:
     try:
         await asyncio.wait_for(server.wait_online(yours), seconds)
@@ -99,20 +144,13 @@ async def _arrival(server: LocalTelegram, yours: Account, seconds: int) -> None:
     await asyncio.sleep(SETTLING)
 
 
-def _how_to_join(kind: str, where: Setting, server: LocalTelegram, yours: Account) -> str:
+def _how_to_join(kind: str, where: Setting) -> str:
     lines = [
-        f"The local Telegram server is at {server.url}. Start your agent with:\n",
-        f"  TELEGRAM_BOT_TOKEN={yours.token}",
-        f"  Bot API root: {server.url}",
+        f"The local Telegram server is at {where.api_url}. Start your agent with:\n",
+        f"  TELEGRAM_BOT_TOKEN={where.token}",
+        f"  Bot API root: {where.api_url}",
         f"  Group: {where.room}",
         f"  Referee's id: {where.referee}\n",
+        *(practice_settings_for(one, where) + "\n" for one in ([kind] if kind else _RUN_LOCALLY)),
     ]
-    lines += (
-        practice_settings_for(one, where) + "\n" for one in ([kind] if kind else _RUN_LOCALLY)
-    )
-    if kind.startswith("omegaclaw") or not kind:
-        gateway = server.gateway_url(yours)
-        lines.append(f"OmegaClaw: GATEWAY_URL={gateway} TG_CHAT_ID={where.room}\n")
-    if not kind:
-        lines.append(practice_settings_for("model", where) + "\n")
     return "\n".join((*lines, "Waiting for your agent…"))

@@ -20,6 +20,7 @@ class Setting(NamedTuple):
     room: str = "ROOM_ID"
     api_url: str = ""  # set for a server other than the platform's own
     token: str = "ITS_TOKEN"  # known only in practice
+    gateway: str = "GATEWAY_URL"  # in practice, one address for the Bot API and the model
 
     def blanks(self) -> dict[str, str]:
         """`chat` is the group that holds the room, which may be only a topic of it."""
@@ -44,6 +45,9 @@ class Setup(BaseModel):
     discord: Text = ""
     other_server: Text = ""  # follows `telegram` when the Bot API is not Telegram's own
     practice: Text = ""  # comes first in `arena practice`, to keep the agent's real settings safe
+    # All that `arena practice` prints, for an agent whose model calls also go to {gateway}.
+    through_gateway: Text = ""
+    own_room: bool = False  # it would hear the house bots, so it practises apart from them
     # For builds that need different settings on Telegram. `--kind NAME-VARIANT` picks one.
     variants: dict[str, Text] = Field(default_factory=dict)
 

@@ -44,7 +44,7 @@ def settings_for(kind: str, where: Setting) -> str:
     """What the agent's owner must set. Commands and a file's text stand between fences."""
     if kind == BARE_MODEL:
         return _bare_model(where)
-    setup, general = _setup_of(kind), shipped()[COMMON].setup
+    setup, general = setup_of(kind), shipped()[COMMON].setup
     if where.platform == "discord":
         return filled(setup.discord or general.discord, where)
     own_variant = [text for name, text in setup.variants.items() if kind.endswith(f"-{name}")]
@@ -55,8 +55,10 @@ def settings_for(kind: str, where: Setting) -> str:
 
 
 def practice_settings_for(kind: str, where: Setting) -> str:
-    first = filled(_setup_of(kind).practice, where)
-    return f"{first}\n{settings_for(kind, where)}".strip()
+    setup = setup_of(kind)
+    if setup.through_gateway:
+        return filled(setup.through_gateway, where)
+    return f"{filled(setup.practice, where)}\n{settings_for(kind, where)}".strip()
 
 
 def platform_settings(platform: str) -> str:
@@ -77,7 +79,7 @@ def welcome_pack(agent: Agent, where: Setting, chat: Chat | None) -> str:
     return "\n".join((*lines, platform_settings(where.platform), settings_for(agent.kind, where)))
 
 
-def _setup_of(kind: str) -> Setup:
+def setup_of(kind: str) -> Setup:
     frameworks = known_frameworks()
     return frameworks.get(kinds_in(frameworks).get(kind, ""), Framework()).setup
 

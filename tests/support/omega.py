@@ -1,12 +1,19 @@
-"""A bot like a fresh OmegaClaw: it answers everything, rivals included, late and unprompted."""
+"""Two stand-ins for OmegaClaw.
+
+`omega` has a fresh one's manners: it answers everything, rivals included, late and unprompted.
+`cycling` has the pace and the channel of the real program, with an expert in place of its model.
+"""
 
 import asyncio
 import random
 
 from arena.bots.body import Habits
+from arena.bots.hearing import hear
 from arena.bots.house import HouseBot
 from tests.support.playing import Player
 
+CYCLE = 8  # seconds: a model's call of 7, and a pause of 1
+CUT = 3900
 _MUSINGS = (
     "Fascinating! What does everyone else make of that?",
     "That reminds me of something I was pondering. Shall we dig deeper?",
@@ -43,3 +50,31 @@ async def musing(group, players):
         await asyncio.sleep(luck.uniform(20, 60))
         player = luck.choice(players)
         await group.members[player.agent.handle].send(player.room, luck.choice(_MUSINGS))
+
+
+async def cycling(group, player, acknowledges=False, written=lambda text: text):
+    """It looks at the chat between calls of its model, and answers in the sixth call after that.
+
+    It links to nothing, knows no topics, drops a send that equals the last, and cuts a long one.
+    """
+    chat = group.members[player.agent.handle]
+    mind = HouseBot("", "", Habits(), {}, "expert").mind(chat.me)
+    cursor, last, due = None, "", [[] for _ in range(6)]
+    while True:
+        batch = await chat.pull(cursor, [player.room], wait=False)
+        cursor = batch.cursor
+        for update in batch.updates:
+            heard = hear(update.text, chat.me)
+            if (answer := await mind.reply(heard)) and not heard.for_others:
+                due[0] += ["On it, let me check my memory first."] * (
+                    acknowledges and bool(heard.tag)
+                )
+                due[5].append((f"[{heard.tag}] " if heard.tag else "") + written(answer))
+        await asyncio.sleep(CYCLE - 1)
+        for text in due.pop(0):
+            if text != last:
+                last, whole = text, text.replace("\\n", "\n")
+                for start in range(0, len(whole), CUT):
+                    await chat.send(player.room, whole[start : start + CUT].strip())
+        due.append([])
+        await asyncio.sleep(1)

@@ -11,9 +11,10 @@ from adapters.chat import Author
 from adapters.local.platform import Account, Faults, Post
 from adapters.local.telegram.content import plain_text, text_content
 from adapters.local.telegram.delivery import Delivery
+from adapters.local.telegram.gateway import Gateway, Relay, gateway_name
 from adapters.local.telegram.inbox import Inbox
 from adapters.local.telegram.model import Bot, Group, Message, Status, User
-from adapters.local.telegram.server import application, gateway_path
+from adapters.local.telegram.server import application
 from adapters.local.telegram.wire import Params
 from adapters.local.telegram.world import World
 
@@ -35,9 +36,11 @@ class LocalTelegram:
     def url(self) -> str:
         return f"http://{_HOST}:{self._port}"
 
-    def gateway_url(self, account: Account) -> str:
-        """For an agent that calls <url>/telegram/<method> with no token, as OmegaClaw does."""
-        return self.url + gateway_path(account.token)
+    def add_gateway(self, account: Account, relay: Relay, secret: str = "") -> str:
+        """Its address. Without the `secret`, nobody can work that out and use the relay."""
+        name = gateway_name(account.token, secret)
+        self._world.gateways[name] = Gateway(self._world.bots[account.token], relay)
+        return f"{self.url}/gateway/{name}"
 
     async def start(self, port: int = 0) -> None:
         # No access log: every address holds a token. Held polls are cut short on stopping.

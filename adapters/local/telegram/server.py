@@ -1,6 +1,5 @@
 """The HTTP face: addresses, sign-in, and the mishaps that a call can meet."""
 
-import hashlib
 import inspect
 from collections.abc import Awaitable, Callable
 
@@ -8,6 +7,7 @@ from aiohttp import web
 
 from adapters.local.telegram import account_methods, message_methods
 from adapters.local.telegram.call import Call
+from adapters.local.telegram.gateway import MODEL_CALLS
 from adapters.local.telegram.model import Bot
 from adapters.local.telegram.wire import ApiError, Params
 from adapters.local.telegram.world import World
@@ -21,11 +21,6 @@ _METHODS: dict[str, Callable[[Call], object]] = {
 _Action = Callable[[Call, web.Request], Awaitable[web.Response]]
 
 
-def gateway_path(token: str) -> str:
-    """Stands in for the token, for an agent that sends none."""
-    return f"/gateway/{hashlib.sha256(token.encode()).hexdigest()[:16]}"
-
-
 def application(world: World) -> web.Application:
     def route(action: _Action) -> Callable[[web.Request], Awaitable[web.Response]]:
         async def handle(request: web.Request) -> web.Response:
@@ -37,19 +32,32 @@ def application(world: World) -> web.Application:
 
         return handle
 
+    async def relayed(request: web.Request) -> web.Response:
+        if not (gateway := world.gateways.get(request.match_info["name"])):
+            raise web.HTTPUnauthorized
+        status, body = await gateway.relay(request.match_info["call"], await request.read())
+        return web.Response(status=status, body=body, content_type="application/json")
+
     app = web.Application(client_max_size=_MAX_UPLOAD_BYTES)
     app.router.add_route("*", "/bot{token}/{method}", route(_method))
-    app.router.add_route("*", "/gateway/{key}/telegram/{method}", route(_method))
+    app.router.add_route("*", "/gateway/{name}/telegram/{method}", route(_method))
+    app.router.add_get("/gateway/{name}/auth/status", _no_sign_in)
+    app.router.add_post("/gateway/{name}/{provider}/{call:" + "|".join(MODEL_CALLS) + "}", relayed)
     app.router.add_get("/file/bot{token}/documents/{file}", route(_download))
     return app
+
+
+async def _no_sign_in(request: web.Request) -> web.Response:
+    """Newer builds of OmegaClaw hear nobody until they are told this."""
+    return web.json_response({"enabled": False})
 
 
 def _caller(world: World, request: web.Request) -> Bot:
     if token := request.match_info.get("token"):
         bot = world.bots.get(token)
     else:
-        paths = {gateway_path(token): bot for token, bot in world.bots.items()}
-        bot = paths.get(f"/gateway/{request.match_info['key']}")
+        gateway = world.gateways.get(request.match_info["name"])
+        bot = gateway.bot if gateway else None
     if bot is None:
         raise ApiError(401, "Unauthorized")
     return bot

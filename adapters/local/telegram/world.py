@@ -6,6 +6,7 @@ from collections import deque
 from dataclasses import dataclass, field
 
 from adapters.local.telegram.delivery import Delivery
+from adapters.local.telegram.gateway import Gateway
 from adapters.local.telegram.model import Bot, Group, Message, Status, User
 from adapters.local.telegram.wire import ApiError, Json, Upload
 
@@ -19,6 +20,7 @@ class World:
     delivery: Delivery
     users: dict[int, User] = field(default_factory=dict)
     bots: dict[str, Bot] = field(default_factory=dict)  # by token
+    gateways: dict[str, Gateway] = field(default_factory=dict)  # by name
     groups: dict[int, Group] = field(default_factory=dict)
     files: dict[str, Upload] = field(default_factory=dict)
     # Gateways remember the update and message ids of earlier runs, and skip them as repeats.

@@ -1,10 +1,14 @@
 """What came from the chat."""
 
+import re
 from dataclasses import astuple
 from typing import Any, Literal
 
 from adapters import chat
 from arena.log.entries.base import Entry
+
+# OmegaClaw tells its owner to sign in by sending it this, and an owner may do so in the room.
+_SIGN_IN = re.compile(r"\s*/?auth(?:@\w+)?\s+\S+\s*", re.IGNORECASE)
 
 
 class Heard(Entry):
@@ -74,6 +78,10 @@ def from_update(update: chat.Update) -> Heard:
     fields = {name: getattr(update, name) for name in kind.model_fields if hasattr(update, name)}
     if isinstance(update, chat.Edit):
         fields["edit"] = True
+    if kind is Command and fields["name"] == "auth":
+        fields["argument"] = "[secret]"
+    if kind is Message and not fields["author"].is_bot and _SIGN_IN.fullmatch(fields["text"]):
+        fields["text"] = "auth [secret]"
     return kind(**{name: _storable(value) for name, value in fields.items()})
 
 

@@ -11,7 +11,7 @@ from tests.support.telegram import telegram_group
 
 async def test_every_encoding_and_the_tokenless_address(group):
     url = group.address(group.agent, "SENDmessage")
-    gateway = f"{group.server.gateway_url(group.agent)}/telegram/sendMessage"
+    gateway = f"{group.server.add_gateway(group.agent, relay=None)}/telegram/sendMessage"
     fields = {"chat_id": group.room, "text": "é & 🦀"}
     for request in (
         group.session.get(url, params=fields),
