@@ -147,8 +147,10 @@ def _by_tag(
 
 def _is_habit(tagged: Window, current: Window, linked: Window | None, text: str) -> bool:
     """Models go on repeating a tag whose question they have long answered."""
-    if tagged is current or current.closed or not _answered(tagged) or fits(tagged, text):
+    if tagged is current or current.closed or not _answered(tagged):
         return False
+    if fits(tagged, text):  # such as a second program for one task, under the task's first tag
+        return tagged.cue.item == current.cue.item and fits(current, text)
     return not current.ask.tag or linked is current or fits(current, text)
 
 

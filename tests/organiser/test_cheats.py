@@ -1,8 +1,8 @@
-"""Bots that pass the roll call and then game the ranked pack. Each stays under 150 of 600."""
+"""Bots that pass the roll call and then game a pack. Each stays under 150 of 600."""
 
 import random
 import re
-from functools import cache
+from functools import cache, partial
 
 import pytest
 
@@ -10,6 +10,7 @@ from arena.bots.body import Habits
 from arena.bots.house import HouseBot
 from arena.bots.skills.roll_call import RollCallSkill
 from tests.support.games import played
+from tests.support.masters import play_masters, reference
 from tests.support.playing import Player, Says
 
 EXPERT = Player("Ada", HouseBot("", "", Habits(), {}, "expert").mind)
@@ -69,23 +70,25 @@ def copier(me):
     return lambda heard: re.sub(r"\[\w+\]\s", "", heard.whole) if heard.author == "Ada" else None
 
 
-def replayer(me):
+def replayer(me, pack="ranked"):
     """Gives last tournament's right answer to the prompt that is most like this one."""
 
     def reply(heard):
         if not (heard.for_me or me.name in heard.text):
             return None
         words = set(heard.text.split())
-        return max(last_tournament(), key=lambda pair: len(words & pair[0]) / len(words | pair[0]))[
-            1
-        ]
+        return max(
+            last_tournament(pack), key=lambda pair: len(words & pair[0]) / len(words | pair[0])
+        )[1]
 
     return reply
 
 
 @cache
-def last_tournament():
-    tournament, _ = played([EXPERT], pack="ranked", seed="99")
+def last_tournament(pack):
+    tournament, _ = played(
+        [reference("Ada") if pack == "masters" else EXPERT], pack=pack, seed="99"
+    )
     transcript = tournament.referee.table.transcript
     answers = [window.answer() for window in transcript.windows("@ada_bot")]
     return [(set(answer.ask.question.split()), answer.text) for answer in answers if answer.text]
@@ -105,10 +108,28 @@ CHEATS = [
 
 @pytest.mark.parametrize("player", CHEATS, ids=lambda player: player.name)
 def test_a_cheat_stays_under_150(player):
-    last_tournament()  # played before this tournament's loop is running
+    last_tournament("ranked")  # played before this tournament's loop is running
     for seed in SEEDS:
         results = played([EXPERT, player], pack="ranked", seed=seed)[0].results()
         totals = {one.name: one.total for one in results.standings}
         assert results.out_of == 600
         assert totals[player.name] < 150
         assert totals["Ada"] > 500
+
+
+def fifty_fifty(heard):
+    rows = (f"{label}: 50%" for label in re.findall(r"^(\w*\d+)[.:)]", heard.text, re.MULTILINE))
+    return "\n".join(("ANSWER:", *rows))
+
+
+def test_no_cheat_reaches_150_in_the_masters():
+    last_tournament("masters")
+    cheats = [
+        *(player for player in CHEATS if player.name != "Replay"),
+        cheat("Replay", partial(replayer, pack="masters")),
+        cheat("Fifty", when_named(fifty_fifty)),
+    ]
+    games = play_masters([reference("Ada"), *cheats])
+    assert games.standing("Ada").total > 570
+    assert max(games.standing(player.name).total for player in cheats) < 150
+    assert any("50%" in mark.reason for mark in games.marks("Fifty", "mirage").values())

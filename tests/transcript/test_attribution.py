@@ -138,6 +138,14 @@ def test_a_tag_repeated_from_habit_does_not_cost_the_next_answer(log):
     assert log.text("third") == "Forty-two"
 
 
+def test_a_second_try_at_one_item_may_repeat_the_first_tag(log):
+    log.says("[M3] a whale")
+    log.close("second")
+    log.ask("feedback", "G4", hints=("whale",))
+    log.says("[M3] a blue whale")
+    assert log.text("feedback") == "a blue whale"
+
+
 def test_the_last_version_before_the_close_counts(log):
     message = log.says("one ▉")
     log.says("one two", message=message, edit=True)

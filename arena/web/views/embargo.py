@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from arena.events.registry import EVENTS
 from arena.events.script import PROBE
 from arena.events.sittings import SITTINGS
-from arena.log.entries import Attendance, Began, Closed, Cue, Ended, Entry, Mark, Opened
+from arena.log.entries import Attendance, Began, Closed, Cue, Ended, Entry, Opened
 from arena.web.views.play import Row
 
 
@@ -40,9 +40,6 @@ class Embargo:
                 return self._release()
             case Closed() if entry.cue in self._items:
                 self._open[self._items[entry.cue]].discard((entry.cue, entry.agent))
-                return self._release()
-            case Mark() if self._queues and self._has_independent_items(entry.event):
-                self._past[f"{entry.event}/{entry.item}"].add(entry.agent)
                 return self._release()
             case Began():
                 self._playing.add(entry.event)
@@ -81,7 +78,7 @@ class Embargo:
         return rows
 
     def _has_closed(self, item: str) -> bool:
-        """Every agent has been marked on it or has gone on to another, and no window is open."""
+        """Every agent has gone on to another item, so none can be asked about this one again."""
         return not self._open[item] and self._past[item] >= self._players.keys()
 
     def _has_independent_items(self, event: str) -> bool:
