@@ -129,12 +129,15 @@ class LiveView:
             return Text()
         self._lengths = self._lengths or _stretches(self._sheet)
         event, order = self._began.event, list(self._lengths)
-        past = sum(self._lengths[name] for name in order[: order.index(event)])
-        past += min(self._now() - self._began.t, self._lengths[event])
-        total = sum(self._lengths.values())
+        now, later = self._now(), order[order.index(event) + 1 :]
+        left = max(0.0, self._began.t + self._lengths[event] - now)
+        left += sum(self._lengths[name] for name in later)
         bar = Table.grid(padding=(0, 1))
-        left = f"at most {_as_clock((total - past) / self._speed)} left"
-        bar.add_row(Text(self._heading, "bold"), ProgressBar(total, past, width=30), left)
+        bar.add_row(
+            Text(self._heading, "bold"),
+            ProgressBar(now + left, now, width=30),
+            f"at most {_as_clock(left / self._speed)} left",
+        )
         if self._standings is None:
             self._standings = self._scorer.standings()
         return Group(Text(), bar, standings_table(self._standings[:_MOST_ROWS]))
