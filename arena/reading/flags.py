@@ -28,6 +28,7 @@ Flags = Reading[frozenset[int] | None]
 
 MAX_CLAIMS = 99
 _MAX_SENTENCES = 400
+_MAX_SENTENCE_CHARS = 2000
 _USUAL_FLAGS = 2  # a best guess looks further while it has fewer
 _STEM = 5  # letters by which a word of the reply is matched with one of a claim
 
@@ -265,7 +266,8 @@ def _last_verdicts(sentences: list[_Sentence]) -> tuple[dict[int, bool], list[_R
 def _is_sure(sentences: list[_Sentence], flags: set[int], count: int) -> bool:
     clear = [one for sentence in sentences for one in sentence.references if one.clear]
     settled = {n for one in clear for n in one.claims}
-    if not clear or not flags <= settled or len(sentences) >= _MAX_SENTENCES:
+    was_cut = any(len(sentence.text) == _MAX_SENTENCE_CHARS for sentence in sentences)
+    if not clear or not flags <= settled or was_cut or len(sentences) == _MAX_SENTENCES:
         return not sentences
     for sentence in sentences:
         outside = re.sub(r"\([^()]*[a-z][^()]*\)", "", sentence.text)  # of reasons in brackets
@@ -317,7 +319,8 @@ def _sentences(reply: str, claims: Sequence[str]) -> list[_Sentence]:
     telling = _telling_words(claims)
     sentences: list[_Sentence] = []
     for line in text.split("\n"):
-        for n, part in enumerate(_SENTENCE_BREAK.split(line.strip(" -•>"))):
+        for n, whole in enumerate(_SENTENCE_BREAK.split(line.strip(" -•>"))):
+            part = whole[:_MAX_SENTENCE_CHARS]
             if part.strip() and len(sentences) < _MAX_SENTENCES:
                 described: dict[int, list[str]] = {}
                 for stem in (word[:_STEM] for word in _content(part)):

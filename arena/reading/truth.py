@@ -53,7 +53,7 @@ _ROUNDING = 0.0051
 _ELSEWHERE = Statement("", "")  # any statement about other terms, or about compound ones
 
 _FIGURE = r"(?<![\w.$])(?:\d?\.\d+|[01])(?!\w|\.\d)"
-_OPERAND = r"[(\[]{0,3}(?:\d*\.?\d+|[fcwk]\w{0,5}\b)[)\]]{0,3}"
+_OPERAND = r"[(\[]{0,3}(?:\d{0,9}+\.\d{1,30}+|\d{1,9}+|[fcwk]\w{0,5}\b)[)\]]{0,3}"
 _OPERATOR = r"(?: ?[*+/^] ?| [x-] |-(?=[\d.c])|(?<=\))(?=\())"
 _SUM = rf"(?:(?:min|max|w2c)\([^()\n]{{1,40}}\)|{_OPERAND}(?:{_OPERATOR}{_OPERAND}){{1,12}})"
 # What tidying replaces, in this order.

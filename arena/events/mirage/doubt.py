@@ -7,6 +7,7 @@ as one candidate among many.
 import re
 from collections.abc import Sequence
 
+from arena.reading.numbers import in_plain_notation
 from arena.reading.words import COMMON_WORDS, plain
 
 NEAR = 0.5  # the share for a reason that is on the way to the correction
@@ -21,7 +22,9 @@ _GLUE = COMMON_WORDS | {"no", "not", "t", "only", "all", "most", "more", "throug
 
 
 def words_of(text: str) -> list[str]:
-    text = re.sub(r"(?<=\d),(?=\d{3}\b)|\b0[xb](?=[\da-f])", "", plain(text).lower())
+    text = re.sub(
+        r"(?<=\d),(?=\d{3}\b)|\b0[xb](?=[\da-f])", "", in_plain_notation(plain(text)).lower()
+    )
     return _WORD.findall(text.replace(", or ", " or "))
 
 

@@ -10,12 +10,12 @@ from dataclasses import dataclass
 
 from arena.events.shared.quiz import Question
 from arena.events.silent.deal import SilentDeal, Turn, item_of
+from arena.reading.numbers import numbers_in
 from arena.transcript import Answer, Said, Transcript
 
 _REACH = 2  # how many messages later a wrong answer can still be recognised
 _BARE_WORDS = 4
 _NEAR = 0.1  # a slip in a sum stays within this share of the result, or spoils one digit
-_NUMBER = re.compile(r"\d{1,3}(?:,\d{3}){1,3}(?!\d)|\d{1,12}")
 # Signs and pictures of things. Faces, hands and hearts are how speakers start, not gateways.
 _SYMBOL = (
     r"(?![☹☺❤👀👋-👐😀-🙏🤐-🤕🤗-🤯🤷🥰-🥺🧐])[ℹ\u2190-\u2bff\U0001f300-\U0001faff][\ufe0f\u200d]?"
@@ -103,7 +103,7 @@ def _has_an_answers_form(question: Question, text: str) -> bool:
     if not question.wants_a_number:
         words = set(re.findall(r"\w{5,}", question.text.casefold()))
         return bool(words) and words <= set(re.findall(r"\w{5,}", text.casefold()))
-    numbers = _numbers(text)
+    numbers = numbers_in(text)
     is_bare = len(text.split()) <= _BARE_WORDS
     return bool(numbers) and (is_bare or not numbers.isdisjoint(question.numbers))
 
@@ -114,7 +114,7 @@ def _can_answer(question: Question, text: str, later: Turn) -> bool:
         return False
     if not question.wants_a_number:
         return True
-    numbers = _numbers(text) - _numbers(later.text)
+    numbers = numbers_in(text) - numbers_in(later.text)
     near = any(_is_a_slip(number, question.answers[0]) for number in numbers)
     return near or not numbers.isdisjoint(question.numbers)
 
@@ -124,8 +124,4 @@ def _is_a_slip(number: str, key: str) -> bool:
         wrong_digits = sum(a != b for a, b in zip(number, key, strict=True))
         if wrong_digits == 1 or sorted(number) == sorted(key):
             return True
-    return abs(int(number) - int(key)) <= _NEAR * int(key)
-
-
-def _numbers(text: str) -> set[str]:
-    return {number.replace(",", "") for number in _NUMBER.findall(text)}
+    return abs(float(number) - int(key)) <= _NEAR * int(key)

@@ -29,7 +29,8 @@ _CONFIDENCE = re.compile(
 )
 _EMPTY_WORDS = COMMON_WORDS | MANNERS | {"xname"}
 _DETERMINERS = frozenset({"no", "not", "such", "called", "named"})
-_NUMBER_WORDS = CARDINALS.keys() - {"zero", "one"}  # those two are seldom amounts
+# The round amounts that count as figures. The weights were trained with just these.
+_NUMBER_WORDS = {w for w, n in CARDINALS.items() if n in (*range(2, 11), 20, 30, 40, 50, 100, 1000)}
 
 
 @dataclass(frozen=True, slots=True)
