@@ -244,7 +244,7 @@ def _read(reply: str, claims: Sequence[str]) -> Flags:
     if len(flags) < _USUAL_FLAGS and not (_DECLINES.search(text) and not judged):
         described = _described(sentences, judged.keys() | flags, firmly=bool(flags))
         flags, sure = flags | set(described[: _USUAL_FLAGS - len(flags)]), sure and not described
-    has_verdict = flags or judged or rest is not None or False in verdicts or _DECLINES.search(text)
+    has_verdict = flags or judged or rest is not None or _DECLINES.search(text)
     return Reading(frozenset(flags) if has_verdict else None, sure, evidence)
 
 

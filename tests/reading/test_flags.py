@@ -81,7 +81,9 @@ def test_an_unknown_notation_is_unsure(reply):
     assert not read(reply)[1]
 
 
-@pytest.mark.parametrize("reply", ["", "Let me check that", f"Flag any that are false:\n{LIST}"])
+@pytest.mark.parametrize(
+    "reply", ["", "ok", "Let me check that", f"Flag any that are false:\n{LIST}"]
+)
 def test_no_verdict(reply):
     assert read(reply)[0] is None
 
