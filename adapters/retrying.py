@@ -12,7 +12,7 @@ _WAITS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6)  # real seconds
 _LONGEST_WAIT = 60.0
 
 
-async def patiently(call: Callable[[], Awaitable[T]]) -> T:
+async def with_retries(call: Callable[[], Awaitable[T]]) -> T:
     for wait in _WAITS:
         try:
             return await call()

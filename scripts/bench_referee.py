@@ -33,7 +33,7 @@ from arena.log.store import open_store
 from arena.referee.inbox import Inbox
 from arena.referee.referee import Referee
 from arena.referee.timer import scheduler_timer
-from arena.referee.together import beside, together
+from arena.referee.together import together, with_background
 from arena.transcript import Transcript
 
 WINDOW = 5.0
@@ -125,7 +125,7 @@ async def referee_them(url: str, token: str, agents: list[Agent], cues: int, pat
         async def send(self, room: str, text: str, **options: Any) -> str:
             if text in drill.due:
                 sort, due = drill.due[text]
-                late[sort].append(referee.table.clock.now() - due)
+                late[sort].append(referee.state.clock.now() - due)
             return await super().send(room, text, **options)
 
     def time_storing(entry: Entry) -> None:
@@ -143,10 +143,10 @@ async def referee_them(url: str, token: str, agents: list[Agent], cues: int, pat
             journal = await Journal.load(store, await store.create([opened]))
             journal.follow(time_storing)
             referee = Referee(journal, chat, timer, None)
-            inbox = Inbox(chat, store, "drill", timer, opened.room, referee.table)
+            inbox = Inbox(chat, store, "drill", timer, opened.room, referee.state)
             await inbox.drain()
             settle_memory()
-            await beside(referee.play(drill, deal, agents), inbox.follow())
+            await with_background(referee.play(drill, deal, agents), inbox.follow())
     await chat.close()
     return {
         **{f"lateness of a cue due {sort}, ms": spread(times) for sort, times in late.items()},

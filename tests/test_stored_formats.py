@@ -12,11 +12,11 @@ from arena.log.entries import Agent
 from arena.log.journal import Journal
 from arena.log.store import open_store
 from arena.organiser.amending import remarked
-from arena.organiser.desk import Desk
+from arena.organiser.roster import RosterLog
 from arena.organiser.transfer import export_log, import_log
 from arena.organiser.verifying import verify
 from arena.packs import deal_pack, load_pack
-from arena.scoring import Sheet, results_of
+from arena.scoring import Scoresheet, results_of
 from arena.web.exports import as_html
 
 FORMATS = sorted((Path(__file__).parent / "fixtures").glob("*/"))
@@ -31,14 +31,14 @@ async def test_the_database_and_the_export_open_to_the_same_results(folder, tmp_
         log = verify(export, "export", expected.get("digest"))
         assert not log.unfinished
         assert await import_log(new, log, "export") == (1, export.count("\n"))
-        entries, desk = await old.read(1), await Desk.load(old)
+        entries, roster_log = await old.read(1), await RosterLog.load(old)
         assert entries[: len(log.entries)] == await new.read(1)
         for store in (old, new):
             assert (await export_log(await Journal.load(store, 1))).decode() == export
-        assert Sheet(await old.read(2)).status == "aborted"
-    assert [agent.name for agent in desk.roster()] == ["Lumen", "Tinker"]
-    assert desk.scheduled.plan.pack == "ranked"
-    sheet = Sheet(entries)
+        assert Scoresheet(await old.read(2)).status == "aborted"
+    assert [agent.name for agent in roster_log.agents()] == ["Lumen", "Tinker"]
+    assert roster_log.scheduled.plan.pack == "ranked"
+    sheet = Scoresheet(entries)
     assert results_of(1, sheet).model_dump(mode="json", include=set(expected)) == expected
     assert {mark.id for mark in remarked(entries)} <= sheet.marks.keys()
     assert cards_of(entries, sheet)

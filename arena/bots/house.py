@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from adapters.chat import Author
-from arena.bots.body import Habits, Mind
-from arena.bots.masters import MastersMind
+from arena.bots.client import Habits, Responder
+from arena.bots.masters import MastersResponder
 from arena.bots.masters.skill import Faculty
 from arena.bots.skills.forge import ForgeSkill
 from arena.bots.skills.marathon import MarathonSkill
@@ -13,7 +13,7 @@ from arena.bots.skills.mirage import MirageSkill
 from arena.bots.skills.mosaic import MosaicSkill
 from arena.bots.skills.roll_call import RollCallSkill
 from arena.bots.skills.silent import SilentSkill
-from arena.bots.skills.skill import Level, Skill, SkilledMind
+from arena.bots.skills.skill import Level, Skill, SkilledResponder
 from arena.bots.skills.syllogism import SyllogismSkill
 
 # In the order in which they are asked. Any message can be taken for chat, so that skill is last.
@@ -39,11 +39,13 @@ class HouseBot:
     fresh: bool = False
     lacks: Faculty | None = None  # in the Masters
 
-    def mind(self, me: Author, two_sittings: bool = False) -> Mind:
+    def responder(self, me: Author, two_sittings: bool = False) -> Responder:
         if two_sittings:
-            return MastersMind(me, self.lacks)
+            return MastersResponder(me, self.lacks)
         levels = (self.levels.get(name, self.otherwise) for name in SKILLS)
-        return SkilledMind([s(me, level) for s, level in zip(SKILLS.values(), levels, strict=True)])
+        return SkilledResponder(
+            [s(me, level) for s, level in zip(SKILLS.values(), levels, strict=True)]
+        )
 
 
 HOUSE = (

@@ -11,7 +11,7 @@ SILENCE = "NO_REPLY"
 _TOO_LONG = (400, 413)
 
 
-class ModelMind:
+class ModelResponder:
     """Remembers the last `memory` characters of the conversation, and nothing else."""
 
     def __init__(

@@ -1,6 +1,6 @@
 """Stand-ins for the Phase 0 roster: one experienced, two fresh twins, one of another design."""
 
-from arena.bots.body import Habits
+from arena.bots.client import Habits
 from arena.bots.house import HouseBot
 
 REHEARSAL = (

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from arena.cli import context
-from arena.cli.context import Id, Json, can_ask, print_json, say, store_here
+from arena.cli.context import Id, Json, can_ask, print_json, print_line, store_here
 from arena.cli.tables import print_results
 from arena.errors import ArenaError
 from arena.log.entries import Aborted, Mark
@@ -15,7 +15,7 @@ from arena.log.lock import sole_user
 from arena.organiser import amending
 from arena.organiser.closing import seal_if_due
 from arena.organiser.records import find
-from arena.scoring import Sheet, results_of
+from arena.scoring import Scoresheet, results_of
 
 AgentOption = Annotated[str, typer.Option(metavar="@HANDLE")]
 EventOption = Annotated[str, typer.Option(help="Such as syllogism.")]
@@ -35,7 +35,7 @@ def rescore(
     async def remark() -> None:
         async with store_here() as store:
             journal = _ended(await find(store, number))
-            sheet, news = Sheet(journal.entries), amending.remarked(journal.entries)
+            sheet, news = Scoresheet(journal.entries), amending.remarked(journal.entries)
             if not as_json:
                 _print_changes(journal, sheet, news)
             asks = bool(news) and not apply and not as_json and can_ask()
@@ -48,7 +48,7 @@ def rescore(
             changes = [_change(sheet.marks.get(mark.id), mark) for mark in news]
             print_json({"tournament": journal.tournament, "changes": changes, "applied": applied})
         elif news:
-            say("Applied." if applied else "Nothing was changed. Add --apply to accept it.")
+            print_line("Applied." if applied else "Nothing was changed. Add --apply to accept it.")
 
     context.run(remark())
 
@@ -65,7 +65,7 @@ def correct(
     """Set one mark. It outranks the machine and the judges, and the results show the reason."""
 
     async def change(journal: Journal) -> None:
-        mark = amending.marks_at(Sheet(journal.entries), agent, event, item, part or "?")[0]
+        mark = amending.marks_at(Scoresheet(journal.entries), agent, event, item, part or "?")[0]
         await amending.correct(journal, mark, value, reason)
 
     _amend(number, change)
@@ -82,7 +82,7 @@ def dispute(
     """Make a mark a card for the judges."""
 
     async def change(journal: Journal) -> None:
-        marks = amending.marks_at(Sheet(journal.entries), agent, event, item, part)
+        marks = amending.marks_at(Scoresheet(journal.entries), agent, event, item, part)
         await amending.dispute(journal, marks, "the organiser", reason)
 
     _amend(number, change)
@@ -106,11 +106,11 @@ def abort(number: Id = None) -> None:
             journal = await find(store, number)
             with sole_user(store.path, journal.opened.platform, journal.opened.referee):
                 await journal.catch_up()
-                if Sheet(journal.entries).status != "unfinished":
+                if Scoresheet(journal.entries).status != "unfinished":
                     raise ArenaError(f"Tournament {journal.tournament} is over already.")
                 await journal.append(Aborted(reason="the organiser gave it up."))
                 await seal_if_due(journal)
-        say(f"Tournament {journal.tournament} is aborted. Its log and marks are kept.")
+        print_line(f"Tournament {journal.tournament} is aborted. Its log and marks are kept.")
 
     context.run(give_up())
 
@@ -121,32 +121,36 @@ def _amend(number: int | None, change: Callable[[Journal], Awaitable[None]]) -> 
             journal = _ended(await find(store, number))
             await change(journal)
             await seal_if_due(journal)
-            print_results(results_of(journal.tournament, Sheet(journal.entries)))
+            print_results(results_of(journal.tournament, Scoresheet(journal.entries)))
             await context.post_news_if_possible(store, journal.tournament)
 
     context.run(amend())
 
 
 def _ended(journal: Journal) -> Journal:
-    if Sheet(journal.entries).status == "unfinished":
+    if Scoresheet(journal.entries).status == "unfinished":
         number = journal.tournament
         raise ArenaError(f"Tournament {number} is unfinished. Wait, or `arena resume {number}`.")
     return journal
 
 
-def _print_changes(journal: Journal, sheet: Sheet, news: list[Mark]) -> None:
+def _print_changes(journal: Journal, sheet: Scoresheet, news: list[Mark]) -> None:
     if not news:
-        say(f"Today's code gives tournament {journal.tournament} the same marks. No changes.")
+        print_line(
+            f"Today's code gives tournament {journal.tournament} the same marks. No changes."
+        )
         return
     for mark in news:
         old = sheet.marks.get(mark.id)
         doubt = "" if old is None or old.sure == mark.sure else _NOW[mark.sure]
-        say(f"{' '.join(mark.id)}: {old and old.value} → {mark.value}{doubt}. {mark.reason}")
+        print_line(f"{' '.join(mark.id)}: {old and old.value} → {mark.value}{doubt}. {mark.reason}")
     before = {one.agent: one.total for one in results_of(0, sheet).standings}
-    for one in results_of(0, Sheet([*journal.entries, *news])).standings:
-        say(f"Total of {one.agent}: {before[one.agent]:.1f} → {one.total:.1f}")
+    for one in results_of(0, Scoresheet([*journal.entries, *news])).standings:
+        print_line(f"Total of {one.agent}: {before[one.agent]:.1f} → {one.total:.1f}")
     if cards := amending.new_cards(sheet, news):
-        say(f"New cards for the judges: {len(cards)}. Results are provisional until `arena judge`.")
+        print_line(
+            f"New cards for the judges: {len(cards)}. Results are provisional until `arena judge`."
+        )
 
 
 def _change(old: Mark | None, new: Mark) -> dict[str, object]:

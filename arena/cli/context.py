@@ -66,10 +66,10 @@ def run(work: Coroutine[Any, Any, T], stopped: str = "Stopped.") -> T:
     except ChatError as error:
         raise ArenaError(str(error)) from None
     except KeyboardInterrupt:
-        tell(stopped)
+        print_progress(stopped)
         raise typer.Exit(130) from None
     except asyncio.CancelledError:
-        tell(stopped)
+        print_progress(stopped)
         raise typer.Exit(143) from None
 
 
@@ -109,12 +109,12 @@ def refuse_to_overwrite_our_own(path: Path) -> None:
             raise ArenaError(f"{path} holds the settings or the database. Choose another --out.")
 
 
-def say(text: str) -> None:
+def print_line(text: str) -> None:
     """A line of the command's output. It is never wrapped, so links can be copied."""
     out.print(printable(text), soft_wrap=True)
 
 
-def tell(text: str) -> None:
+def print_progress(text: str) -> None:
     """A line about the command's progress."""
     err.print(printable(text), soft_wrap=True)
 

@@ -25,7 +25,7 @@ from arena.cli.playing import (
 from arena.cli.settings import load_settings
 from arena.cli.wiring import pages
 from arena.organiser.opening import check_plan, open_tournament
-from arena.referee.together import beside
+from arena.referee.together import with_background
 from arena.scoring import Results
 
 DEMO_SPEED = 30.0
@@ -56,13 +56,19 @@ def demo(
             local_group(store, _server(platform, speed), platform, house, plan) as group,
             pages(store, host, port) as site,
         ):
-            venue = group.venue
-            venue.public_link = site.public_link
-            await equip(venue, check_plan(plan, group.roster)[1])
+            connection = group.connection
+            connection.public_link = site.public_link
+            await equip(connection, check_plan(plan, group.roster)[1])
             for n in range(repeat):
-                await venue.inbox().drain()
-                number = await open_tournament(venue, nth_of_season(plan, n), group.roster, "demo")
-                season.append(await beside(play_watched(venue, number, site), group.bots_alive()))
+                await connection.inbox().drain()
+                number = await open_tournament(
+                    connection, nth_of_season(plan, n), group.roster, "demo"
+                )
+                season.append(
+                    await with_background(
+                        play_watched(connection, number, site), group.bots_alive()
+                    )
+                )
         return season
 
     finish(context.run(play()), as_json)

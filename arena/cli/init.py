@@ -9,9 +9,9 @@ import typer
 from pydantic import SecretStr
 
 from adapters.chat import Author, Chat, RefusedError, RoomInfo
-from adapters.retrying import patiently
+from adapters.retrying import with_retries
 from arena.cli import context
-from arena.cli.context import Platform, can_ask, printable, say, tell
+from arena.cli.context import Platform, can_ask, print_line, print_progress, printable
 from arena.cli.settings import ENV_FILE, PLATFORMS, PREFIX, Account, load_settings
 from arena.cli.wiring import signed_in
 from arena.errors import ArenaError
@@ -45,37 +45,37 @@ def init(
     if not account.token:
         if not can_ask():
             raise ArenaError(f"{_GET_A_TOKEN[account.platform]} Put it in {token_name}.")
-        tell(f"{_GET_A_TOKEN[account.platform]}\n{platform_settings(account.platform)}")
+        print_progress(f"{_GET_A_TOKEN[account.platform]}\n{platform_settings(account.platform)}")
         typed = typer.prompt("Token (hidden)", hide_input=True, err=True)
         account = account._replace(token=SecretStr(typed.strip()))
 
     async def set_up() -> RoomInfo:
         async with signed_in(account) as (chat, me):
-            say(f"The token works: the referee is {me.handle}.")
+            print_line(f"The token works: the referee is {me.handle}.")
             _save({token_name: account.token.get_secret_value(), **_server_of(account)})
             if known := room or account.room:
-                return await patiently(lambda: chat.room(known))
+                return await with_retries(lambda: chat.room(known))
             with sole_poller(account.token.get_secret_value()):
                 return _chosen(await _rooms_heard(chat, me))
 
     found = context.run(set_up())
     _save({PLATFORMS[account.platform]: found.id})
-    say(f"The group is {found.title} ({found.id}). Wrote {ENV_FILE}.")
+    print_line(f"The group is {found.title} ({found.id}). Wrote {ENV_FILE}.")
     for problem in found.problems:
-        say(f"! {problem}")
+        print_line(f"! {problem}")
     if found.why_no_fresh_room:
-        say(f"Only for the pack masters: {found.why_no_fresh_room}")
-    say("Next: `arena invite @an_agent_bot`, then `arena doctor`.")
+        print_line(f"Only for the pack masters: {found.why_no_fresh_room}")
+    print_line("Next: `arena invite @an_agent_bot`, then `arena doctor`.")
 
 
 async def _rooms_heard(chat: Chat, me: Author) -> list[RoomInfo]:
     ask = f"Add the referee to the group with {chat.invite_link(me)} and write something there"
     give_up = time.monotonic() + (LOOKING if can_ask() else 0)
     if can_ask():
-        tell(f"{ask}. Waiting…")
+        print_progress(f"{ask}. Waiting…")
     while True:
         # With no cursor nothing is confirmed, so an unfinished tournament loses nothing.
-        batch = await patiently(lambda: chat.pull(None, (), wait=can_ask()))
+        batch = await with_retries(lambda: chat.pull(None, (), wait=can_ask()))
         rooms = {}
         for room in dict.fromkeys(update.room for update in batch.updates):
             try:
@@ -96,9 +96,9 @@ def _chosen(rooms: list[RoomInfo]) -> RoomInfo:
     listed = "\n".join(f"{n}. {room.title} ({room.id})" for n, room in enumerate(rooms, 1))
     if not can_ask():
         raise ArenaError(printable(f"It is in several groups. Choose with --chat:\n{listed}"))
-    tell(listed)
+    print_progress(listed)
     while not 1 <= (n := typer.prompt("The main room", type=int, err=True)) <= len(rooms):
-        tell(f"Choose from 1 to {len(rooms)}.")
+        print_progress(f"Choose from 1 to {len(rooms)}.")
     return rooms[int(n) - 1]
 
 

@@ -9,14 +9,14 @@ import typer
 from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
 from arena.cli import context
-from arena.cli.context import LOOPBACK, Host, Id, say, store_here, tell
+from arena.cli.context import LOOPBACK, Host, Id, print_line, print_progress, store_here
 from arena.cli.settings import load_settings
 from arena.cli.tables import print_results
 from arena.cli.wiring import USUAL_PORT
 from arena.errors import ArenaError
 from arena.judging.model import ask_model
 from arena.judging.panel import Panel
-from arena.judging.sheets import import_sheets, write_sheets
+from arena.judging.spreadsheets import import_sheets, write_sheets
 from arena.organiser.closing import seal_if_due
 from arena.organiser.records import find
 from arena.scoring import JUDGES, results_of
@@ -84,7 +84,7 @@ def judge(
                 await _serve(panel, host, port, new_links)
             await seal_if_due(panel.journal)
             results = results_of(panel.journal.tournament, panel.sheet)
-            say(_progress(panel) if results.provisional else "Judging is over.")
+            print_line(_progress(panel) if results.provisional else "Judging is over.")
             print_results(results)
             if not results.provisional and results != before:
                 await context.post_news_if_possible(store, results.tournament)
@@ -106,20 +106,24 @@ async def _serve(panel: Panel, host: str, port: int | None, new_links: bool) -> 
 
 def _print_links(panel: Panel, root: str, secrets: dict[str, str]) -> None:
     cards = panel.progress(JUDGES[0])[1]
-    say(f"Tournament {panel.journal.tournament}. Cards for each judge: {cards}.\n")
+    print_line(f"Tournament {panel.journal.tournament}. Cards for each judge: {cards}.\n")
     for name in JUDGES:
         kept = f"the link printed earlier still works, at {link_to(root, '…')}"
-        say(f"Judge {name}: {link_to(root, secrets[name]) if name in secrets else kept}")
-    say("\nSend each link privately. It is printed only once; --new-links replaces all three.")
+        print_line(f"Judge {name}: {link_to(root, secrets[name]) if name in secrets else kept}")
+    print_line(
+        "\nSend each link privately. It is printed only once; --new-links replaces all three."
+    )
 
 
 def _print_reach(listener: socket.socket, is_public: bool) -> None:
     host, port = listener.getsockname()[:2]
     if is_public:
-        say(f"Listening on {host}, port {port}: ARENA_PUBLIC_URL must lead there.")
+        print_line(f"Listening on {host}, port {port}: ARENA_PUBLIC_URL must lead there.")
     elif host in (LOOPBACK, "::1"):
-        say("The links open on this machine only. For others, give --host 0.0.0.0 or --sheets DIR.")
-    say("Ctrl-C stops the server and loses nothing.\n")
+        print_line(
+            "The links open on this machine only. For others, give --host 0.0.0.0 or --sheets DIR."
+        )
+    print_line("Ctrl-C stops the server and loses nothing.\n")
 
 
 async def _follow(panel: Panel) -> None:
@@ -135,7 +139,7 @@ async def _follow(panel: Panel) -> None:
                     done, cards = panel.progress(name)
                     bars.update(task, completed=done, total=cards)
                 if not in_terminal:
-                    tell(_progress(panel))
+                    print_progress(_progress(panel))
             await asyncio.sleep(POLL)
             await panel.journal.catch_up()
 
@@ -146,19 +150,25 @@ def _progress(panel: Panel) -> str:
 
 def _write_sheets(panel: Panel, folder: Path) -> None:
     for name, (workbook, plain) in write_sheets(panel, folder).items():
-        say(f"Judge {name}: {workbook} or {plain}")
+        print_line(f"Judge {name}: {workbook} or {plain}")
     number = panel.journal.tournament
-    say(f"Send each judge their own. Read it back with `arena judge {number} --import FILE`.")
+    print_line(
+        f"Send each judge their own. Read it back with `arena judge {number} --import FILE`."
+    )
 
 
 async def _import(panel: Panel, paths: list[Path]) -> None:
     imported = await import_sheets(panel, paths)
     for name, count in sorted(imported.scored.items()):
-        say(f"Verdicts read for judge {name}: {count}.")
+        print_line(f"Verdicts read for judge {name}: {count}.")
     if imported.withdrawn:
-        say(f"Rows left out because their mark was corrected or voided: {imported.withdrawn}.")
+        print_line(
+            f"Rows left out because their mark was corrected or voided: {imported.withdrawn}."
+        )
     if imported.disputed:
-        say(f"Rows left out because their mark has been disputed since: {imported.disputed}.")
+        print_line(
+            f"Rows left out because their mark has been disputed since: {imported.disputed}."
+        )
 
 
 async def _ask_model(panel: Panel) -> None:
@@ -171,7 +181,7 @@ async def _ask_model(panel: Panel) -> None:
     with context.err.status("Asking the model judge"):
         key = settings.judge_key.get_secret_value()
         report = await ask_model(panel.journal, settings.judge_url, settings.judge_model, key)
-    say(f"Cards judged by the model: {report.judged} now, {report.skipped} before.")
+    print_line(f"Cards judged by the model: {report.judged} now, {report.skipped} before.")
     if report.failures:
         lines = (f"{count} × {reason}" for reason, count in report.failures.most_common())
         heading = f"Cards without a verdict, whose scores are unchanged: {report.failures.total()}."

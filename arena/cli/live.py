@@ -25,10 +25,10 @@ from arena.log.entries import (
     Paused,
     Reconvened,
 )
+from arena.organiser.announcements import moment
 from arena.organiser.length import lengths
-from arena.organiser.show import moment
 from arena.reading.own_words import sieve_for
-from arena.scoring import Scorer, Sheet, Standing
+from arena.scoring import Scorer, Scoresheet, Standing
 
 _COLOURS = ("cyan", "magenta", "green", "yellow", "blue", "red")
 _FRAME = 0.25  # real seconds
@@ -43,7 +43,7 @@ class LiveView:
         self._console = console
         self._now = now
         self._speed = speed
-        self._sheet = Sheet()
+        self._sheet = Scoresheet()
         self._scorer = Scorer(self._sheet)
         self._unshown: list[Entry] = []
         self._standings: tuple[Standing, ...] | None = None
@@ -148,7 +148,7 @@ def _indented(text: str) -> str:
     return printable(text.strip()).replace("\n\n", "\n").replace("\n", "\n│ ")
 
 
-def _stretches(sheet: Sheet) -> dict[str, float]:
+def _stretches(sheet: Scoresheet) -> dict[str, float]:
     """The most seconds for each part. In two sittings the events overlap, and count as one."""
     opened = sheet.opened
     found = lengths(opened, sheet.attendance)

@@ -10,14 +10,14 @@ from pydantic import SecretStr
 
 from adapters.chat import Author, Chat
 from adapters.local.platform import LocalPlatform
-from arena.bots.body import Body
+from arena.bots.client import BotClient
 from arena.bots.house import HouseBot
 from arena.cli.settings import Account
 from arena.cli.wiring import signed_in
 from arena.errors import ArenaError
 from arena.log.entries import Agent, Plan
 from arena.log.store import Store
-from arena.organiser.venue import Venue
+from arena.organiser.connection import Connection
 from arena.packs import load_pack
 from arena.referee.timer import scheduler_timer
 from arena.web.exports import as_html
@@ -25,7 +25,7 @@ from arena.web.exports import as_html
 
 @dataclass
 class LocalGroup:
-    venue: Venue
+    connection: Connection
     roster: list[Agent]
     bots: list[asyncio.Task[None]]
 
@@ -63,20 +63,22 @@ async def local_group(
         chat, me = await join("@claw_referee_bot", "Referee")
         timer = stack.enter_context(scheduler_timer())
         # Each server numbers its updates afresh, so no cursor of an earlier one may be used.
-        venue = Venue(chat, me, room, store, timer, f"local/{uuid.uuid4()}", replay_page=as_html)
-        group = LocalGroup(venue, [], [])
-        bodies = []
+        connection = Connection(
+            chat, me, room, store, timer, f"local/{uuid.uuid4()}", replay_page=as_html
+        )
+        group = LocalGroup(connection, [], [])
+        bot_clients = []
         for bot in house:
             line, author = await join(bot.handle, bot.name)
-            mind = bot.mind(author, two_sittings)
-            bodies.append(Body(line, author, mind, bot.habits, me.id, plan.speed))
+            responder = bot.responder(author, two_sittings)
+            bot_clients.append(BotClient(line, author, responder, bot.habits, me.id, plan.speed))
             group.roster.append(
                 Agent(
                     handle=author.handle, name=bot.name, id=author.id, kind="house",
                     architecture=bot.architecture, fresh=bot.fresh,
                 )
             )  # fmt: skip
-        group.bots += [asyncio.create_task(body.live([room])) for body in bodies]
+        group.bots += [asyncio.create_task(body.live([room])) for body in bot_clients]
         try:
             yield group
         finally:

@@ -7,13 +7,13 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.context import out, say
+from arena.cli.context import out, print_line
 from arena.errors import ArenaError
 from arena.events.registry import EVENTS, event_and_deal
 from arena.events.timing import Timing
 from arena.files import write_file
 from arena.log.entries import Agent
-from arena.organiser.show import minutes
+from arena.organiser.announcements import minutes
 from arena.packs import BUILT_IN, deal_pack, load_pack
 from arena.packs.loading import locate
 
@@ -57,7 +57,7 @@ def new(
         exhibition=json.dumps(header.exhibition),
     )
     write_file(folder / "pack.toml", text.encode())
-    say(f"Wrote {folder}. Edit its files, then run `arena pack check {folder}`.")
+    print_line(f"Wrote {folder}. Edit its files, then run `arena pack check {folder}`.")
 
 
 @pack.command()
@@ -68,10 +68,12 @@ def check(name: Name) -> None:
         deal_pack(loaded, seed, _AGENTS, list(loaded.sections)) for seed in range(_TRIAL_SEEDS)
     ]
     for event, deal in (event_and_deal(deals[0].deal, one) for one in loaded.sections):
-        say(f"✓ {event.title}: at most {minutes(event.length(deal, Timing()))} for one quick agent")
+        print_line(
+            f"✓ {event.title}: at most {minutes(event.length(deal, Timing()))} for one quick agent"
+        )
     for warning in deals[0].warnings:
-        say(f"! {warning}")
-    say(f"The pack {loaded.header.name} is sound. Its hash is {loaded.digest}.")
+        print_line(f"! {warning}")
+    print_line(f"The pack {loaded.header.name} is sound. Its hash is {loaded.digest}.")
 
 
 @pack.command()
@@ -87,4 +89,4 @@ def show(
     for event, deal in (event_and_deal(dealt.deal, one) for one in EVENTS if one in chosen):
         out.rule(event.title)
         for paragraph in event.describe(deal, _AGENTS[0].handle):
-            say(paragraph + "\n")
+            print_line(paragraph + "\n")

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from arena.cli import context
-from arena.cli.context import LOOPBACK, Host, Id, Json, Platform, Port, store_here, tell
+from arena.cli.context import LOOPBACK, Host, Id, Json, Platform, Port, print_progress, store_here
 from arena.cli.playing import (
     Break,
     Events,
@@ -25,15 +25,15 @@ from arena.cli.playing import (
     with_sittings,
 )
 from arena.cli.settings import load_settings
-from arena.cli.wiring import pages, publish, venue_for
+from arena.cli.wiring import connection_for, pages, publish
 from arena.errors import ArenaError
 from arena.log.entries import Agent
-from arena.organiser.desk import Desk
 from arena.organiser.opening import check_fresh_rooms, check_plan, open_tournament
 from arena.organiser.records import find
+from arena.organiser.roster import RosterLog
 from arena.organiser.times import parse_time, sleep_until
 from arena.organiser.tournament import clear_backlog
-from arena.scoring import Results, Sheet, results_of
+from arena.scoring import Results, Scoresheet, results_of
 
 RESET_PAUSE = 120.0
 _STOPPED = "Stopped. Nothing is lost: `arena resume` carries on."
@@ -67,27 +67,29 @@ def run(
 
     async def play() -> list[Results]:
         season: list[Results] = []
-        async with store_here(create=True) as store, venue_for(store, account) as venue:
-            desk = await Desk.load(store)
-            await venue.room_info(venue.room)
-            loaded, chosen, players = check_plan(plan, desk.roster(account.platform))
+        async with store_here(create=True) as store, connection_for(store, account) as connection:
+            roster_log = await RosterLog.load(store)
+            await connection.room_info(connection.room)
+            loaded, chosen, players = check_plan(plan, roster_log.agents(account.platform))
             if loaded.sittings:
-                await check_fresh_rooms(venue, plan, players)
-            await equip(venue, chosen)
+                await check_fresh_rooms(connection, plan, players)
+            await equip(connection, chosen)
             async with pages(store, host, port) as site:
-                publish(venue, site, account)
+                publish(connection, site, account)
                 if start:
-                    tell(f"Starting at {start.astimezone():%Y-%m-%d %H:%M:%S %Z}.")
-                    await sleep_until(venue.timer, start)
+                    print_progress(f"Starting at {start.astimezone():%Y-%m-%d %H:%M:%S %Z}.")
+                    await sleep_until(connection.timer, start)
                 for n in range(repeat):
                     if n:
                         await _pause(players, pause, speed)
-                    if left := await clear_backlog(venue):
-                        tell(f"Tournament {left} is unfinished: `arena resume {left}` ends it.")
-                    await desk.journal.catch_up()
-                    roster, nth = desk.roster(account.platform), nth_of_season(plan, n)
-                    number = await open_tournament(venue, nth, roster, "tournament")
-                    season.append(await play_watched(venue, number, site))
+                    if left := await clear_backlog(connection):
+                        print_progress(
+                            f"Tournament {left} is unfinished: `arena resume {left}` ends it."
+                        )
+                    await roster_log.journal.catch_up()
+                    roster, nth = roster_log.agents(account.platform), nth_of_season(plan, n)
+                    number = await open_tournament(connection, nth, roster, "tournament")
+                    season.append(await play_watched(connection, number, site))
                     if not season[-1].standings:
                         break
         return season
@@ -103,9 +105,9 @@ def resume(
     async def play() -> Results:
         async with store_here() as store:
             journal = await find(store, number)
-            opened, sheet = journal.opened, Sheet(journal.entries)
+            opened, sheet = journal.opened, Scoresheet(journal.entries)
             if sheet.status != "unfinished":
-                tell(f"Tournament {journal.tournament} is over already.")
+                print_progress(f"Tournament {journal.tournament} is over already.")
                 await context.post_news_if_possible(store, journal.tournament)
                 return results_of(journal.tournament, sheet)
             if opened.purpose in ("demo", "practice"):
@@ -114,10 +116,13 @@ def resume(
                     f"Start afresh with `arena {opened.purpose}`."
                 )
             account = load_settings().referee(opened.platform)
-            async with venue_for(store, account) as venue, pages(store, host, port) as site:
-                publish(venue, site, account)
-                await equip(venue, opened.events)
-                return await play_watched(venue, journal.tournament, site)
+            async with (
+                connection_for(store, account) as connection,
+                pages(store, host, port) as site,
+            ):
+                publish(connection, site, account)
+                await equip(connection, opened.events)
+                return await play_watched(connection, journal.tournament, site)
 
     finish([context.run(play(), _STOPPED)], as_json)
 
@@ -127,5 +132,5 @@ async def _pause(players: list[Agent], seconds: float | None, speed: float) -> N
     if seconds is None:
         seconds = RESET_PAUSE / speed if fresh else 0.0
     reset = f" Reset {', '.join(fresh)} now." if fresh else ""
-    tell(f"The next tournament starts in {seconds:.0f} s.{reset}")
+    print_progress(f"The next tournament starts in {seconds:.0f} s.{reset}")
     await asyncio.sleep(seconds)

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from adapters.chat import ChatError
-from arena.cli.context import err, print_json, tell
+from arena.cli.context import err, print_json, print_progress
 from arena.cli.live import LiveView
 from arena.cli.tables import print_results
 from arena.cli.wiring import runner_if_possible
@@ -16,12 +16,12 @@ from arena.errors import ArenaError
 from arena.events.registry import EVENTS
 from arena.log.entries import Plan
 from arena.log.store import StoreError
-from arena.organiser import show
+from arena.organiser import announcements
+from arena.organiser.connection import Connection
 from arena.organiser.times import parse_break
 from arena.organiser.tournament import Tournament
-from arena.organiser.venue import Venue
 from arena.referee.outbox import RoomLostError
-from arena.referee.together import beside
+from arena.referee.together import with_background
 from arena.scoring import Results
 from arena.web.site import Site
 
@@ -70,26 +70,28 @@ def nth_of_season(plan: Plan, n: int) -> Plan:
     return plan.model_copy(update={"seed": plan.seed and str(int(plan.seed) + n)})
 
 
-async def equip(venue: Venue, events: Sequence[str]) -> None:
-    if venue.runner is None and any(EVENTS[name].needs_runner for name in events):
-        venue.runner = await runner_if_possible()
+async def equip(connection: Connection, events: Sequence[str]) -> None:
+    if connection.runner is None and any(EVENTS[name].needs_runner for name in events):
+        connection.runner = await runner_if_possible()
 
 
-async def play_watched(venue: Venue, number: int, site: Site | None) -> Results:
-    tournament = await Tournament.load(venue, number)
+async def play_watched(connection: Connection, number: int, site: Site | None) -> Results:
+    tournament = await Tournament.load(connection, number)
     journal, opened = tournament.journal, tournament.journal.opened
     view = LiveView(err, lambda: journal.now(), opened.speed)
     journal.follow(view.feed)
-    if tournament.referee.table.ledger.began:
+    if tournament.referee.state.done.began:
         view.skip_backlog()
     else:
         what = f"Tournament {number}" if opened.events else "The roll call"
-        tell(f"{what} takes {show.length_of(opened)}.")
+        print_progress(f"{what} takes {announcements.length_of(opened)}.")
     if site and tournament.sheet.status == "unfinished":
-        tell(f"Watch, with scores (keep this link from the agents): {site.secret_link(number)}")
-        tell(f"Watch, for everyone: {site.public_link(number)}")
+        print_progress(
+            f"Watch, with scores (keep this link from the agents): {site.secret_link(number)}"
+        )
+        print_progress(f"Watch, for everyone: {site.public_link(number)}")
     try:
-        return await beside(tournament.play(), view.draw())
+        return await with_background(tournament.play(), view.draw())
     except (StoreError, RoomLostError, ChatError) as error:
         if opened.purpose != "tournament":
             raise
@@ -107,7 +109,9 @@ def finish(season: Sequence[Results], as_json: bool) -> None:
     if not season[-1].events:
         return
     last = season[-1].tournament
-    tell(
+    print_progress(
         f"\nEvery mark and its reason: arena score {last} --explain {season[-1].standings[0].agent}"
     )
-    tell("The season: arena report" if len(season) > 1 else f"The replay: arena watch {last}")
+    print_progress(
+        "The season: arena report" if len(season) > 1 else f"The replay: arena watch {last}"
+    )

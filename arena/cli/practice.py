@@ -10,7 +10,7 @@ from adapters.local.platform import Account
 from adapters.local.telegram import LocalTelegram
 from arena.bots.house import HOUSE
 from arena.cli import context
-from arena.cli.context import LOOPBACK, Host, Json, Port, say, store_here, tell
+from arena.cli.context import LOOPBACK, Host, Json, Port, print_line, print_progress, store_here
 from arena.cli.local import local_group
 from arena.cli.playing import Events, Pack, Seed, Speed, equip, plan_of, play_watched
 from arena.cli.settings import load_settings
@@ -22,8 +22,8 @@ from arena.model_client import ModelClient, ModelError, SettingNames, model_clie
 from arena.organiser.advice import kind_of, practice_settings_for, setup_of
 from arena.organiser.invitation import agent_for, invitation
 from arena.organiser.opening import check_plan, open_tournament
-from arena.referee.together import beside
-from arena.scoring import Sheet
+from arena.referee.together import with_background
+from arena.scoring import Scoresheet
 
 # The same on every run, so that an agent is set up once. It opens nothing but this local server.
 PRACTICE_TOKEN = "2001:practice-on-this-machine-only-000000"
@@ -78,30 +78,34 @@ def practice(
             local_group(store, server, "telegram", rivals, plan, api_port) as group,
             pages(store, host, port) as site,
         ):
-            venue = group.venue
+            connection = group.connection
             loaded, chosen, _ = check_plan(plan, group.roster)
-            await equip(venue, chosen)
+            await equip(connection, chosen)
             yours = server.add_bot(wanted.handle, name, token=PRACTICE_TOKEN)
             forum = loaded.sittings is not None
             apart = own_room or setup.own_room
-            room = server.add_room("Practice", forum=forum) if apart else venue.room
-            server.join(room, Account(venue.me), admin=True)
+            room = server.add_room("Practice", forum=forum) if apart else connection.room
+            server.join(room, Account(connection.me), admin=True)
             server.join(room, yours, admin=True)
             relay = _ModelRelay(client if model_url else None)
             gateway = server.add_gateway(yours, relay.pass_on, model_url and model_url + key)
-            where = Setting("telegram", venue.me.id, room, server.url, yours.token, gateway)
+            where = Setting("telegram", connection.me.id, room, server.url, yours.token, gateway)
             if setup.through_gateway and not model_url:
-                tell(f"Your agent's model calls will come here, and cannot go on. {_NO_ENDPOINT}")
-            (tell if as_json else say)(_how_to_join(kind, where))
+                print_progress(
+                    f"Your agent's model calls will come here, and cannot go on. {_NO_ENDPOINT}"
+                )
+            (print_progress if as_json else print_line)(_how_to_join(kind, where))
             await _arrival(server, yours, wait)
-            await venue.inbox().drain()
+            await connection.inbox().drain()
             agent = agent_for(wanted, yours.author, []).model_copy(update={"room": room})
-            number = await open_tournament(venue, plan, [agent, *group.roster], "practice")
-            results = await beside(play_watched(venue, number, site), group.bots_alive())
+            number = await open_tournament(connection, plan, [agent, *group.roster], "practice")
+            results = await with_background(
+                play_watched(connection, number, site), group.bots_alive()
+            )
             entries = await store.read(number)
         standing = next((one for one in results.standings if one.agent == agent.handle), None)
         if standing and not as_json:
-            print_explanation(standing, Sheet(entries), entries)
+            print_explanation(standing, Scoresheet(entries), entries)
         print_results(results, as_json)
         if not standing:
             raise ArenaError("Your agent did not pass the roll call. Check its settings above.")
@@ -128,7 +132,7 @@ class _ModelRelay:
         except ModelError as error:
             if (call, error.status) not in self._told:
                 self._told.add((call, error.status))
-                tell(f"Your agent's call for {call} failed. {error}")
+                print_progress(f"Your agent's call for {call} failed. {error}")
             status = error.status if error.status >= 400 else 502
             return status, json.dumps({"error": {"message": str(error)}}).encode()
 
@@ -140,7 +144,7 @@ async def _arrival(server: LocalTelegram, yours: Account, seconds: int) -> None:
         raise ArenaError(
             f"No agent polled {server.url} in {seconds} s. Start it with the settings above."
         ) from None
-    tell("Your agent is here.")
+    print_progress("Your agent is here.")
     await asyncio.sleep(SETTLING)
 
 

@@ -6,13 +6,13 @@ from typing import Annotated
 import typer
 
 from arena.cli import context
-from arena.cli.context import LOOPBACK, Host, Id, Port, out, say, store_here
+from arena.cli.context import LOOPBACK, Host, Id, Port, out, print_line, store_here
 from arena.cli.live import LiveView
 from arena.cli.tables import print_results
 from arena.errors import ArenaError
 from arena.organiser.records import find
-from arena.referee.together import beside
-from arena.scoring import Sheet, results_of
+from arena.referee.together import with_background
+from arena.scoring import Scoresheet, results_of
 
 USUAL_SPEED = 20.0
 
@@ -44,8 +44,8 @@ def replay(
                 t = max(t, entry.t)
                 view.feed(entry)
 
-        await beside(feed(), view.draw())
-        print_results(results_of(journal.tournament, Sheet(journal.entries)))
+        await with_background(feed(), view.draw())
+        print_results(results_of(journal.tournament, Scoresheet(journal.entries)))
 
     context.run(play_back())
 
@@ -57,8 +57,8 @@ def watch(number: Id = None, host: Host = LOOPBACK, port: Port = None) -> None:
     async def serve() -> None:
         async with store_here() as store, pages(store, host, port) as site:
             shown = (await find(store, number)).tournament
-            say(f"With scores (keep this link from the agents): {site.secret_link(shown)}")
-            say(f"For everyone: {site.public_link(shown)}")
+            print_line(f"With scores (keep this link from the agents): {site.secret_link(shown)}")
+            print_line(f"For everyone: {site.public_link(shown)}")
             await asyncio.Event().wait()
 
     context.run(serve())

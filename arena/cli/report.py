@@ -8,12 +8,12 @@ from typing import Annotated
 import typer
 
 from arena.cli import context
-from arena.cli.context import Json, print_json, store_here, tell
+from arena.cli.context import Json, print_json, print_progress, store_here
 from arena.cli.report_view import report_view
 from arena.errors import ArenaError
 from arena.files import write_file
 from arena.log.entries import Finished, Opened, Reconvened
-from arena.organiser.desk import Desk
+from arena.organiser.roster import RosterLog
 from arena.scoring.season import Report, outcome_of, report_of, select
 from arena.web.report.page import as_html
 
@@ -48,7 +48,7 @@ def report(
         for block in report_view(season):
             context.out.print(block)
     if out:
-        tell(f"Wrote the report to {out}.")
+        print_progress(f"Wrote the report to {out}.")
 
 
 async def _read(asked: Collection[int]) -> Report:
@@ -59,7 +59,7 @@ async def _read(asked: Collection[int]) -> Report:
                 openings[number] = openings[number].model_copy(update={"exhibition": True})
         chosen = select(openings, await store.latest(Finished), asked)
         outcomes = [outcome_of(number, await store.read(number)) for number in chosen.numbers]
-        return report_of(outcomes, chosen.left_out, (await Desk.load(store)).roster())
+        return report_of(outcomes, chosen.left_out, (await RosterLog.load(store)).agents())
 
 
 def _numbers(typed: str) -> list[int]:

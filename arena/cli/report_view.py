@@ -11,7 +11,7 @@ from rich.text import Text
 
 from arena.cli.context import printable
 from arena.scoring.season import Report, words
-from arena.scoring.season.boards import Board, Row
+from arena.scoring.season.leaderboards import Board, Row
 from arena.web.report import outline
 
 BAR = 14  # cells

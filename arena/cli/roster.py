@@ -8,7 +8,15 @@ import typer
 
 from adapters.chat import Author, Chat
 from arena.cli import context
-from arena.cli.context import Json, Platform, print_json, printable, say, store_here, tell
+from arena.cli.context import (
+    Json,
+    Platform,
+    print_json,
+    print_line,
+    print_progress,
+    printable,
+    store_here,
+)
 from arena.cli.settings import Account, load_settings
 from arena.cli.tables import plain_table, print_wide
 from arena.cli.wiring import signed_in
@@ -17,8 +25,8 @@ from arena.frameworks import shipped
 from arena.frameworks.setup import Setting
 from arena.log.entries import Agent
 from arena.organiser.advice import kinds_in, welcome_pack
-from arena.organiser.desk import Desk
 from arena.organiser.invitation import Invitation, enrol, invitation, read_invitations
+from arena.organiser.roster import RosterLog
 
 _KINDS = ", ".join(kinds_in(shipped()))
 _TEMPLATES = ("phase0",)
@@ -58,7 +66,9 @@ def invite(
 
     async def add() -> None:
         if not (account.token and account.room):
-            tell("No referee is set up yet, so the handle is unchecked. `arena init` sets one up.")
+            print_progress(
+                "No referee is set up yet, so the handle is unchecked. `arena init` sets one up."
+            )
             await _enrol(wanted, account, None, None)
             return
         async with signed_in(account) as (chat, me):
@@ -83,7 +93,7 @@ def agents(
     if as_json:
         print_json([agent.model_dump() for agent in roster])
     elif not roster:
-        say("The roster is empty. Add an agent with `arena invite @its_bot`.")
+        print_line("The roster is empty. Add an agent with `arena invite @its_bot`.")
     else:
         table = plain_table("Handle", "Name", "Kind", "Architecture", "State", "Room", "Id")
         for a in roster:
@@ -98,15 +108,15 @@ def remove(handle: Annotated[str, typer.Argument(help="Its handle or name.")]) -
 
     async def take_off() -> None:
         async with store_here(create=True) as store:
-            agent = await (await Desk.load(store)).remove(handle)
-        say(f"Removed {agent.address} from the roster.")
+            agent = await (await RosterLog.load(store)).remove(handle)
+        print_line(f"Removed {agent.address} from the roster.")
 
     context.run(take_off())
 
 
 async def _roster() -> list[Agent]:
     async with store_here() as store:
-        return (await Desk.load(store)).roster()
+        return (await RosterLog.load(store)).agents()
 
 
 async def _enrol(
@@ -117,5 +127,5 @@ async def _enrol(
     for agent in enrolled:
         room = agent.room or account.room or "ROOM_ID"
         where = Setting(account.platform, me.id if me else "REFEREE_ID", room, account.api_url)
-        say(welcome_pack(agent, where, chat) + "\n")
-    say("When the bots are in their rooms and running, check them with `arena doctor`.")
+        print_line(welcome_pack(agent, where, chat) + "\n")
+    print_line("When the bots are in their rooms and running, check them with `arena doctor`.")

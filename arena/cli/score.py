@@ -5,14 +5,14 @@ from typing import Annotated
 import typer
 
 from arena.cli import context
-from arena.cli.context import Id, Json, print_json, printable, say, store_here
+from arena.cli.context import Id, Json, print_json, print_line, printable, store_here
 from arena.cli.settings import load_settings
 from arena.cli.tables import plain_table, print_explanation, print_results, print_wide
 from arena.errors import ArenaError
 from arena.log.entries import Aborted, Finished, Opened
-from arena.organiser.desk import pick
 from arena.organiser.records import find
-from arena.scoring import Counted, Sheet, results_of
+from arena.organiser.roster import pick
+from arena.scoring import Counted, Scoresheet, results_of
 
 
 def list_(as_json: Json = False) -> None:
@@ -21,7 +21,7 @@ def list_(as_json: Json = False) -> None:
     if as_json:
         print_json(rows)
     elif not rows:
-        say("There is no tournament yet. Play one with `arena demo`.")
+        print_line("There is no tournament yet. Play one with `arena demo`.")
     else:
         table = plain_table("ID", "Started", "Kind", "Pack", "Events", "Agents", "Status")
         for row in rows:
@@ -42,7 +42,7 @@ def score(
     async def show() -> None:
         async with store_here() as store:
             journal = await find(store, number)
-        sheet = Sheet(journal.entries)
+        sheet = Scoresheet(journal.entries)
         results = results_of(journal.tournament, sheet)
         standings = list(results.standings) if explain else []
         if explain and explain != "all":

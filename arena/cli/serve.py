@@ -3,7 +3,7 @@
 import re
 
 from arena.cli import context
-from arena.cli.context import LOOPBACK, Host, Platform, Port, say, store_here
+from arena.cli.context import LOOPBACK, Host, Platform, Port, print_line, store_here
 from arena.cli.playing import (
     Break,
     Events,
@@ -15,10 +15,10 @@ from arena.cli.playing import (
     with_sittings,
 )
 from arena.cli.settings import load_settings
-from arena.cli.wiring import pages, publish, runner_if_possible, venue_for
-from arena.organiser import host as hosting
+from arena.cli.wiring import connection_for, pages, publish, runner_if_possible
 from arena.organiser.commands import ChatCommands
-from arena.organiser.desk import Desk, handle_of
+from arena.organiser.roster import RosterLog, handle_of
+from arena.organiser.service import Service
 from arena.packs import load_pack
 from arena.referee.together import together
 
@@ -47,21 +47,25 @@ def serve(
     async def stay() -> None:
         async with (
             store_here(create=True) as store,
-            venue_for(store, account) as venue,
+            connection_for(store, account) as connection,
             pages(store, host, port) as site,
         ):
-            room = await venue.room_info(venue.room)
-            venue.room, venue.runner = room.id, await runner_if_possible()
-            publish(venue, site, account)
-            keeper = hosting.Host(venue, await Desk.load(store), plan, say)
+            room = await connection.room_info(connection.room)
+            connection.room, connection.runner = room.id, await runner_if_possible()
+            publish(connection, site, account)
+            keeper = Service(connection, await RosterLog.load(store), plan, print_line)
             commands = ChatCommands(keeper, organisers)
             await commands.offer()
             for problem in room.problems:
-                say(f"! {problem}")
-            say(f"Watch, with scores (keep this link from the agents): {site.secret_link(None)}")
-            say(f"Watch, for everyone: {site.public_link(None)}")
-            help_form = venue.chat.command_form("help")
-            say(f"{venue.me.handle} is serving in {room.title}. Send {help_form} there.")
+                print_line(f"! {problem}")
+            print_line(
+                f"Watch, with scores (keep this link from the agents): {site.secret_link(None)}"
+            )
+            print_line(f"Watch, for everyone: {site.public_link(None)}")
+            help_form = connection.chat.command_form("help")
+            print_line(
+                f"{connection.me.handle} is serving in {room.title}. Send {help_form} there."
+            )
             await together([keeper.run(), commands.run()])
 
     context.run(stay(), "Stopped. `arena serve` carries on where it left off.")

@@ -9,10 +9,10 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from arena.cli.context import out, print_json, printable, say
+from arena.cli.context import out, print_json, print_line, printable
 from arena.events.registry import EVENTS
 from arena.log.entries import Cue, Entry, Message, Ran
-from arena.scoring import Counted, Results, Sheet, Standing
+from arena.scoring import Counted, Results, Scoresheet, Standing
 
 _WHO_DECIDED = {
     "rubric": "automatic rubric",
@@ -63,7 +63,7 @@ def print_results(results: Results, as_json: bool = False, title: str = "") -> N
         print_json(results.model_dump(mode="json"))
         return
     if results.purpose == "roll_call":
-        say(
+        print_line(
             "\n! ".join(
                 (
                     f"{title or results.tournament} is a roll call, with no scores.",
@@ -77,17 +77,21 @@ def print_results(results: Results, as_json: bool = False, title: str = "") -> N
     facts = [state, *["exhibition"] * results.exhibition, f"pack {results.pack}"]
     name = printable(title) or f"Tournament {results.tournament}"
     out.print(f"\n{name}", style="bold", end="")
-    say(f" ({', '.join(facts)}, seed {'sealed' if results.seed is None else results.seed})\n")
+    print_line(
+        f" ({', '.join(facts)}, seed {'sealed' if results.seed is None else results.seed})\n"
+    )
     if results.events:
         print_wide(standings_table(results.standings))
     for standing in results.standings:
         if standing.findings:
             out.print(f"\n{printable(standing.name)}", style="bold")
         for event, finding in standing.findings.items():
-            say(f"  {event.title()}: {finding}.")
+            print_line(f"  {event.title()}: {finding}.")
     _print_record(results)
     if results.status == "finished" and results.provisional and not title:
-        say(f"\nIt turns final when three people have judged it: arena judge {results.tournament}")
+        print_line(
+            f"\nIt turns final when three people have judged it: arena judge {results.tournament}"
+        )
 
 
 def _print_record(results: Results) -> None:
@@ -95,27 +99,27 @@ def _print_record(results: Results) -> None:
     if results.changes:
         out.print("\nChanges", style="bold")
     for change in results.changes:
-        say(f"  {change.line()}")
+        print_line(f"  {change.line()}")
     for line in (*results.other_warnings, *(f"Unscored: {line}" for line in results.unscored)):
-        say(f"\n! {line}")
+        print_line(f"\n! {line}")
     judging = results.judging
     if judging.alpha is not None:
-        say(f"\nThe judges' agreement (Krippendorff's alpha) is {judging.alpha:.2f}.")
+        print_line(f"\nThe judges' agreement (Krippendorff's alpha) is {judging.alpha:.2f}.")
     for one in judging.widest:
         values = ", ".join(f"{value:g}" for value in one.values)
-        say(f"  They differ on {one.agent}, {one.event} {one.item} {one.part}: {values}")
+        print_line(f"  They differ on {one.agent}, {one.event} {one.item} {one.part}: {values}")
     if results.digest:
-        say(f"\nDigest: {results.digest}")
+        print_line(f"\nDigest: {results.digest}")
 
 
-def print_explanation(standing: Standing, sheet: Sheet, entries: Sequence[Entry]) -> None:
+def print_explanation(standing: Standing, sheet: Scoresheet, entries: Sequence[Entry]) -> None:
     out.rule(Text(printable(f"{standing.name} ({standing.agent}): {standing.total:.1f}"), "bold"))
     own = [mark for mark in sheet.marks.values() if mark.agent == standing.agent]
     for event, result in standing.events.items():
         details = {**result.parts, **(result.model_extra or {})}
         summary = ", ".join(f"{name.replace('_', ' ')} {v:g}" for name, v in details.items())
         out.print(f"\n{EVENTS[event].title}: {result.points:.1f}", style="bold", end="")
-        say(f" ({summary})")
+        print_line(f" ({summary})")
         shown: set[int] = set()
         for item in dict.fromkeys(mark.item for mark in own if mark.event == event):
             counted = [sheet.count(m) for m in own if (m.event, m.item) == (event, item)]
@@ -136,7 +140,7 @@ def _indented(text: Text) -> None:
     if out.is_terminal:
         out.print(Padding(text, (0, 0, 0, 4), expand=False))
     else:
-        say(textwrap.indent(text.plain, "    "))
+        print_line(textwrap.indent(text.plain, "    "))
 
 
 def _quote(entry: Entry, agent: str) -> Text:

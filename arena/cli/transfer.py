@@ -8,14 +8,20 @@ from typing import Annotated
 import typer
 
 from arena.cli import context
-from arena.cli.context import Id, refuse_to_overwrite_our_own, say, store_here, tell
+from arena.cli.context import (
+    Id,
+    print_line,
+    print_progress,
+    refuse_to_overwrite_our_own,
+    store_here,
+)
 from arena.cli.tables import print_results
 from arena.errors import ArenaError
 from arena.files import read_text, write_file
 from arena.organiser.records import find
 from arena.organiser.transfer import MAX_IMPORT_BYTES, export_log, import_log
 from arena.organiser.verifying import Verified, verify
-from arena.scoring import Sheet
+from arena.scoring import Scoresheet
 from arena.web.exports import as_csv, as_html, as_inspect, inspect_name
 
 
@@ -65,15 +71,17 @@ def export(
         path = out or Path(inspect_name(shown, entries) if chosen == Format.INSPECT else usual)
         refuse_to_overwrite_our_own(path)
         content = _WRITERS[chosen](shown, entries) if chosen in _WRITERS else log
-        sheet = Sheet(entries)
+        sheet = Scoresheet(entries)
         if str(path) == "-":
             sys.stdout.buffer.write(content)
         else:
             held_back = journal.opened.hold_files and sheet.provisional
             write_file(path, content, private=sheet.status == "unfinished" or held_back)
-            say(f"Wrote tournament {shown} to {path}.")
+            print_line(f"Wrote tournament {shown} to {path}.")
         if sheet.status == "unfinished":
-            tell("It is unfinished, and the file gives answers away. Keep it from the agents.")
+            print_progress(
+                "It is unfinished, and the file gives answers away. Keep it from the agents."
+            )
 
     context.run(write())
 
@@ -87,9 +95,9 @@ def import_(file: LogFile, digest: Digest = None) -> None:
             number, new = await import_log(store, log, str(file))
         _print_findings(log)
         if new:
-            say(f"Imported {new} entries as tournament {number}. {log.unfinished}".strip())
+            print_line(f"Imported {new} entries as tournament {number}. {log.unfinished}".strip())
         else:
-            say(f"It is here already, as tournament {number}. Nothing was added.")
+            print_line(f"It is here already, as tournament {number}. Nothing was added.")
 
     context.run(read())
 
@@ -104,12 +112,12 @@ def verify_(file: LogFile, digest: Digest = None) -> None:
         _print_findings(log)
         raise ArenaError(f"{file} is not a whole log. {log.unfinished} Ask for a later export.")
     print_results(log.results, title=str(file))
-    say("")
+    print_line("")
     _print_findings(log)
     passed = "It is the record that was posted." if digest else "It agrees with itself."
-    say(f"{file} passes every check that could be made. {passed}")
+    print_line(f"{file} passes every check that could be made. {passed}")
 
 
 def _print_findings(log: Verified) -> None:
     for heading, lines in (("Checked:", log.checked), ("Not checked:", log.unchecked)):
-        say("\n- ".join((heading, *lines)) + "\n")
+        print_line("\n- ".join((heading, *lines)) + "\n")

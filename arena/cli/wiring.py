@@ -8,18 +8,18 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from pydantic import JsonValue
 
 from adapters.chat import Author, Chat, ChatError
-from adapters.retrying import patiently
+from adapters.retrying import with_retries
 from arena import sandbox
-from arena.cli.context import err, tell
+from arena.cli.context import err, print_progress
 from arena.cli.settings import Account, load_settings
 from arena.errors import ArenaError
 from arena.judging.model import ask_model
 from arena.log.journal import Journal
 from arena.log.lock import BotInUseError, LockedError, sole_poller, sole_user
 from arena.log.store import Store
+from arena.organiser.connection import Connection
 from arena.organiser.tournament import Tournament
-from arena.organiser.venue import Venue
-from arena.referee.table import Runner, RunnerError
+from arena.referee.play_state import Runner, RunnerError
 from arena.referee.timer import scheduler_timer
 from arena.web.exports import as_html
 from arena.web.site import Site, serving
@@ -44,13 +44,13 @@ def chat_for(platform: str, token: str, api_url: str) -> Chat:
 async def signed_in(account: Account) -> AsyncIterator[tuple[Chat, Author]]:
     chat = chat_for(account.platform, account.token.get_secret_value(), account.api_url)
     try:
-        yield chat, await patiently(chat.open)
+        yield chat, await with_retries(chat.open)
     finally:
         await chat.close()
 
 
 @asynccontextmanager
-async def venue_for(store: Store, account: Account) -> AsyncIterator[Venue]:
+async def connection_for(store: Store, account: Account) -> AsyncIterator[Connection]:
     async with signed_in(account) as (chat, me):
         source = f"{account.platform}/{account.api_url}/{me.id}"
         with (
@@ -58,7 +58,7 @@ async def venue_for(store: Store, account: Account) -> AsyncIterator[Venue]:
             sole_poller(account.token.get_secret_value()),
             scheduler_timer() as timer,
         ):
-            yield Venue(
+            yield Connection(
                 chat, me, account.room, store, timer, source,
                 replay_page=as_html, model_judge=judge_unsure_readings,
             )  # fmt: skip
@@ -78,16 +78,20 @@ async def judge_unsure_readings(journal: Journal) -> None:
     except ArenaError as error:
         failures = [str(error)]
     if failures:
-        tell(f"The model judge left cards open. {failures[0]} `arena judge --model` tries again.")
+        print_progress(
+            f"The model judge left cards open. {failures[0]} `arena judge --model` tries again."
+        )
 
 
 async def runner_if_possible() -> Runner | None:
     """Builds the sandbox now, so that no agent's clock ever runs while it is built."""
     try:
         with err.status("Checking the sandbox") as status:
-            await asyncio.to_thread(sandbox.build, status.update if err.is_terminal else tell)
+            await asyncio.to_thread(
+                sandbox.build, status.update if err.is_terminal else print_progress
+            )
     except sandbox.SandboxError as error:
-        tell(f"The Forge will be unscored. {error}")
+        print_progress(f"The Forge will be unscored. {error}")
         return None
     return _run_code
 
@@ -106,10 +110,10 @@ async def pages(store: Store, host: str, port: int | None) -> AsyncIterator[Site
         yield site
 
 
-def publish(venue: Venue, site: Site, account: Account) -> None:
+def publish(connection: Connection, site: Site, account: Account) -> None:
     """A link to this machine's loopback would be no use to the members of a real group."""
     if load_settings().public_url or account.api_url:
-        venue.public_link = site.public_link
+        connection.public_link = site.public_link
 
 
 async def post_news_of(store: Store, number: int) -> None:
@@ -119,13 +123,16 @@ async def post_news_of(store: Store, number: int) -> None:
     if opened.purpose != "tournament" or not account.token:
         return
     try:
-        async with venue_for(store, account) as venue:
-            if venue.me.id == opened.referee and not await Tournament(venue, journal).tell_news():
+        async with connection_for(store, account) as connection:
+            if (
+                connection.me.id == opened.referee
+                and not await Tournament(connection, journal).tell_news()
+            ):
                 raise ChatError("The results could not be posted.")
     except LockedError:
         return
     except (ChatError, BotInUseError) as error:
-        tell(f"The group has not been told. {error} `arena resume {number}` tries again.")
+        print_progress(f"The group has not been told. {error} `arena resume {number}` tries again.")
 
 
 async def _run_code(code: str, job: JsonValue) -> JsonValue:

@@ -10,9 +10,9 @@ from arena.judging.exchange import Exchanges, Passage
 from arena.judging.giveaways import HIDDEN
 from arena.judging.masking import Mask
 from arena.log.entries import Agent, Cue, Disputed, Entry, Level, Mark, MarkId, Message
-from arena.scoring import Sheet
+from arena.scoring import Scoresheet
 from arena.scoring.agreement import low
-from arena.scoring.sheet import ORGANISER, RESCORING
+from arena.scoring.scoresheet import ORGANISER, RESCORING
 from arena.transcript import Transcript
 
 STANDS = "The mark stands."
@@ -38,7 +38,7 @@ class Card:
         return self.marks[0].part == COPY
 
 
-def cards_of(entries: Sequence[Entry], sheet: Sheet) -> list[Card]:
+def cards_of(entries: Sequence[Entry], sheet: Scoresheet) -> list[Card]:
     """Identical answers to the same task share one card."""
     exchanges = Exchanges(entries)
     tags = (ask.tag for cue in entries if isinstance(cue, Cue) for ask in cue.asks)
@@ -54,7 +54,7 @@ def points(value: float) -> str:
     return f"{round(value, 2) + 0.0:g}"
 
 
-def _card(mark: Mark, sheet: Sheet, exchanges: Exchanges, mask: Mask, people: Mask) -> Card:
+def _card(mark: Mark, sheet: Scoresheet, exchanges: Exchanges, mask: Mask, people: Mask) -> Card:
     event, deal = event_and_deal(sheet.opened.deal, mark.event)
     passages, levels, reason = exchanges.behind(mark), mark.levels, ""
     key = _key_for_copy(mark, sheet) if mark.part == COPY else mark.key
@@ -91,7 +91,7 @@ def _with_standing(levels: Sequence[Level], value: float) -> tuple[Level, ...]:
     return stands, *(level for level in levels if level is not same)
 
 
-def _key_for_copy(flag: Mark, sheet: Sheet) -> str:
+def _key_for_copy(flag: Mark, sheet: Scoresheet) -> str:
     """Matching the item's key is no sign of copying, so the judge needs that key too."""
     same_item = (mark for mark in sheet.marks.values() if mark.id._replace(part=COPY) == flag.id)
     return "\n".join(dict.fromkeys(mark.key for mark in same_item if mark.key))
@@ -107,7 +107,7 @@ def _request(mark: Mark, disputed: bool) -> str:
     return "This reply could not be read for sure. Say what it amounts to."
 
 
-def _even_levels(mark: Mark, sheet: Sheet) -> tuple[Level, ...]:
+def _even_levels(mark: Mark, sheet: Scoresheet) -> tuple[Level, ...]:
     """For a mark whose event names no levels. They start at the least that anyone got."""
     least = min(
         low(one) for one in sheet.marks.values() if (one.event, one.part) == (mark.event, mark.part)

@@ -18,7 +18,7 @@ from arena.log.entries import (
     Verdict,
 )
 from arena.log.journal import Journal
-from arena.scoring import JUDGES, Sheet
+from arena.scoring import JUDGES, Scoresheet
 
 MAX_COMMENT = 1000
 QUESTIONS = {
@@ -34,7 +34,7 @@ class RefusedError(ArenaError):
 class Panel:
     def __init__(self, journal: Journal) -> None:
         self.journal = journal
-        self.sheet = Sheet()
+        self.sheet = Scoresheet()
         self._link_hashes: dict[str, str] = {}
         self._cards: list[Card] | None = None
         self._decks: dict[str, Deck] = {}

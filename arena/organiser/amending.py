@@ -8,16 +8,16 @@ from arena.events.marking import changed, mark_agent
 from arena.events.registry import event_and_deal
 from arena.log.entries import Corrected, Disputed, Entry, JudgingClosed, Mark, Noted, Unscored
 from arena.log.journal import Journal
-from arena.organiser.desk import pick
-from arena.scoring import Sheet
+from arena.organiser.roster import pick
+from arena.scoring import Scoresheet
 from arena.scoring.agreement import low
-from arena.scoring.sheet import RESCORED, RESCORING, VOIDED
+from arena.scoring.scoresheet import RESCORED, RESCORING, VOIDED
 from arena.transcript import Transcript
 
 
 def remarked(entries: Sequence[Entry]) -> list[Mark]:
     """The marks that today's code would give differently."""
-    sheet, transcript = Sheet(entries), Transcript(entries)
+    sheet, transcript = Scoresheet(entries), Transcript(entries)
     opened = sheet.opened
     marks: list[Mark] = []
     events = [name for name in sheet.began if (name, "") not in sheet.unscored]
@@ -34,7 +34,7 @@ def remarked(entries: Sequence[Entry]) -> list[Mark]:
     return changed([*_without_guesses(marks, sheet), *withdrawn], sheet.marks)
 
 
-def _without_guesses(marks: Sequence[Mark], sheet: Sheet) -> list[Mark]:
+def _without_guesses(marks: Sequence[Mark], sheet: Scoresheet) -> list[Mark]:
     """An item that was read for sure keeps all its marks if today's code can only guess at it."""
     kept = {
         mark.id._replace(part="")
@@ -44,7 +44,7 @@ def _without_guesses(marks: Sequence[Mark], sheet: Sheet) -> list[Mark]:
     return [mark for mark in marks if mark.part == COPY or mark.id._replace(part="") not in kept]
 
 
-def new_cards(sheet: Sheet, marks: Iterable[Mark]) -> list[Mark]:
+def new_cards(sheet: Scoresheet, marks: Iterable[Mark]) -> list[Mark]:
     """Of marks that are about to be logged, those that the judges have not had before."""
     cards = {card.id for card in sheet.cards()}
     return [mark for mark in marks if mark.id not in cards and sheet.is_card(mark)]
@@ -52,7 +52,7 @@ def new_cards(sheet: Sheet, marks: Iterable[Mark]) -> list[Mark]:
 
 def rescoring(entries: Sequence[Entry], marks: Sequence[Mark], reason: str = "") -> list[Entry]:
     """What to append to accept the marks. A closing covers no card that is new, so it reopens."""
-    sheet = Sheet(entries)
+    sheet = Scoresheet(entries)
     was_closed = any(isinstance(entry, JudgingClosed) for entry in entries)
     reopened = [
         Disputed(**mark.id._asdict(), by=RESCORING, reason="A rescore has made it a card.")
@@ -65,7 +65,7 @@ def rescoring(entries: Sequence[Entry], marks: Sequence[Mark], reason: str = "")
     return [*marks, *reopened, note]
 
 
-def marks_at(sheet: Sheet, agent: str, event: str, item: str, part: str = "") -> list[Mark]:
+def marks_at(sheet: Scoresheet, agent: str, event: str, item: str, part: str = "") -> list[Mark]:
     """The marks that someone means: of one part, or of the whole item."""
     handle = pick(agent, sheet.players, "in this tournament").handle
     marks = [mark for mark in sheet.marks.values() if mark.agent == handle]
@@ -79,13 +79,13 @@ def marks_at(sheet: Sheet, agent: str, event: str, item: str, part: str = "") ->
 async def correct(journal: Journal, mark: Mark, value: float, reason: str) -> None:
     if not low(mark) <= value <= mark.out_of:
         raise ArenaError(f"That mark runs from {low(mark):g} to {mark.out_of:g}. Stay within it.")
-    if why := Sheet(journal.entries).why_unscored(mark):
+    if why := Scoresheet(journal.entries).why_unscored(mark):
         raise ArenaError(f"That mark is unscored for everyone, so it cannot be corrected. {why}")
     await journal.append(Corrected(**mark.id._asdict(), value=value, reason=_given(reason)))
 
 
 async def dispute(journal: Journal, marks: Sequence[Mark], by: str, reason: str) -> None:
-    sheet = Sheet(journal.entries)
+    sheet = Scoresheet(journal.entries)
     marks = [
         mark
         for mark in marks
@@ -100,7 +100,7 @@ async def dispute(journal: Journal, marks: Sequence[Mark], by: str, reason: str)
 
 
 async def void(journal: Journal, event: str, item: str, reason: str) -> None:
-    marks, event, item = Sheet(journal.entries).marks.values(), event.lower(), item.lower()
+    marks, event, item = Scoresheet(journal.entries).marks.values(), event.lower(), item.lower()
     _check("event", event, (mark.event for mark in marks))
     if item:
         _check("item", item, (mark.item for mark in marks if mark.event == event))

@@ -25,12 +25,12 @@ from arena.log.entries import (
 )
 from arena.log.journal import Journal
 from arena.log.seals import POSTING, digests, last_seal, seal_after
-from arena.organiser import show
+from arena.organiser import announcements
+from arena.organiser.connection import Connection
 from arena.organiser.transfer import export_log
-from arena.organiser.venue import Venue
 from arena.referee.referee import Referee
 from arena.referee.together import together
-from arena.scoring import Results, Sheet, results_of
+from arena.scoring import Results, Scoresheet, results_of
 
 MAX_FILE_BYTES = 8 * 1024 * 1024  # under what both platforms take
 _NEWS = (Finished, Aborted, Disputed, Corrected, Unscored, Mark)
@@ -52,36 +52,38 @@ async def seal_if_due(journal: Journal) -> None:
         )
 
 
-async def post_news(venue: Venue, referee: Referee) -> bool:
+async def post_news(connection: Connection, referee: Referee) -> bool:
     """Post whatever the rooms have not been told yet. Return whether the results are out."""
-    journal, ledger = referee.table.journal, referee.table.ledger
+    journal, done = referee.state.journal, referee.state.done
     await referee.resume()
-    referee.table.clock.release("connection")
+    referee.state.clock.release("connection")
     await seal_if_due(journal)
     if isinstance(journal.entries[-1], Sealed):
         return True
     opened, seal = journal.opened, last_seal(journal.entries)
-    results = results_of(journal.tournament, Sheet(journal.entries[: seal.n if seal else None]))
+    results = results_of(
+        journal.tournament, Scoresheet(journal.entries[: seal.n if seal else None])
+    )
     own_rooms = [r for r in dict.fromkeys(a.room for a in opened.agents) if r != opened.room]
     if results.status == "aborted":
-        text = show.stopped(results)
+        text = announcements.stopped(results)
         await together(referee.announce("aborted", r, text) for r in (opened.room, *own_rooms))
     elif opened.events:
         if seal and not await _post_results(referee, results, seal, own_rooms):
             return False
         held = opened.hold_files and results.provisional
-        if not held and ("files", "") not in ledger.noted:
-            await post_files(venue, referee)
+        if not held and ("files", "") not in done.noted:
+            await post_files(connection, referee)
     return True
 
 
-async def post_files(venue: Venue, referee: Referee) -> str:
+async def post_files(connection: Connection, referee: Referee) -> str:
     """Return what went wrong, if anything did."""
-    journal = referee.table.journal
+    journal = referee.state.journal
     number = journal.tournament
     files = {f"tournament-{number}.jsonl": await export_log(journal)}
-    if venue.replay_page:
-        page = await asyncio.to_thread(venue.replay_page, number, journal.entries[:])
+    if connection.replay_page:
+        page = await asyncio.to_thread(connection.replay_page, number, journal.entries[:])
         files = {f"tournament-{number}.html": page, **files}
     problem = ""
     for name, content in files.items():
@@ -101,7 +103,7 @@ def _has_news(entries: Sequence[Entry]) -> bool:
     since = entries[seal.n if seal else _last_podium(entries) :]
     if all(isinstance(entry, POSTING) for entry in since):
         return False
-    sheet = Sheet(entries)
+    sheet = Scoresheet(entries)
     has_news = not sheet.provisional or any(isinstance(entry, _NEWS) for entry in since)
     return has_news and sheet.status != "unfinished"
 
@@ -117,28 +119,30 @@ async def _post_results(
     referee: Referee, results: Results, seal: Sealed, own_rooms: Sequence[str]
 ) -> bool:
     """A room of an agent's own hears the first results only, as its closing word."""
-    journal = referee.table.journal
+    journal = referee.state.journal
     is_first = not _last_podium(journal.entries[: seal.n])
-    podium = show.podium(results, "Results" if is_first else "Updated results")
+    podium = announcements.podium(results, "Results" if is_first else "Updated results")
     posts = [(f"results/{seal.n}", journal.opened.room, podium)]
-    posts += [("closing", room, f"{show.FAREWELL}\n\n{podium}") for room in own_rooms if is_first]
+    posts += [
+        ("closing", room, f"{announcements.FAREWELL}\n\n{podium}") for room in own_rooms if is_first
+    ]
     in_main_room, *_ = await together(_post_unless_posted(referee, *post) for post in posts)
     return in_main_room
 
 
 async def _post_unless_posted(referee: Referee, name: str, room: str, text: str) -> bool:
     """A cue that has failed is never sent again, so each new attempt is a step of its own."""
-    ledger = referee.table.ledger
+    done = referee.state.done
 
     def has_failed(step: str) -> bool:
-        outcomes = (ledger.settled.get(cue.n) for cue in ledger.steps["", room, ""].get(step, ()))
+        outcomes = (done.settled.get(cue.n) for cue in done.steps["", room, ""].get(step, ()))
         return any(outcome and outcome.outcome == "failed" for outcome in outcomes)
 
     attempt = next(n for n in count() if not has_failed(f"{name}/{n}"))
     step = f"{name}/{attempt}"
-    is_new = step not in ledger.steps["", room, ""]
+    is_new = step not in done.steps["", room, ""]
     await referee.announce(step, room, text)
     topic = f"unposted/{name.partition('/')[0]}/{room}"
-    if is_new and not has_failed(step) and (topic, "") in ledger.noted:
-        await referee.table.journal.append(Noted(topic=topic, text=""))  # withdraws the warning
+    if is_new and not has_failed(step) and (topic, "") in done.noted:
+        await referee.state.journal.append(Noted(topic=topic, text=""))  # withdraws the warning
     return not has_failed(step)

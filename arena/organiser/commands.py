@@ -16,21 +16,21 @@ from functools import partial
 from typing import NamedTuple
 
 from adapters.chat import ChatError, Command
-from adapters.retrying import patiently
+from adapters.retrying import with_retries
 from arena.errors import ArenaError
 from arena.frameworks.setup import Setting
 from arena.log.entries import Unscheduled
 from arena.log.journal import Journal
-from arena.organiser import amending, show
+from arena.organiser import amending, announcements
 from arena.organiser.advice import welcome_pack
 from arena.organiser.closing import post_files
-from arena.organiser.host import Host
 from arena.organiser.invitation import enrol
 from arena.organiser.records import finished
 from arena.organiser.requests import parse_invitation, parse_start
+from arena.organiser.service import Service
 from arena.organiser.tournament import Tournament
 from arena.referee.wording import split
-from arena.scoring import Sheet, results_of
+from arena.scoring import Scoresheet, results_of
 
 _ALIASES = {"roll_call": "rollcall", "roll": "rollcall", "agents": "roster", "score": "standings"}
 ONLOOKER_GAP = 5.0  # real seconds between answers in the open to people who may not steer
@@ -39,23 +39,25 @@ ONLOOKER_GAP = 5.0  # real seconds between answers in the open to people who may
 class ChatCommands:
     """`organisers` are handles and ids that may steer besides the main room's admins."""
 
-    def __init__(self, host: Host, organisers: Collection[str]) -> None:
-        self._host = host
-        self._venue = host.venue
+    def __init__(self, service: Service, organisers: Collection[str]) -> None:
+        self._service = service
+        self._connection = service.connection
         self._organisers = organisers
         self._waiting: asyncio.Queue[Command] = asyncio.Queue()
         self._last_onlooker = -math.inf
-        self._in_private = host.venue.chat.platform == "discord"
-        host.venue.on_command = self._waiting.put_nowait
-        host.venue.own_commands = {*COMMANDS, *_ALIASES}
-        self._form = host.venue.chat.command_form
+        self._in_private = service.connection.chat.platform == "discord"
+        service.connection.on_command = self._waiting.put_nowait
+        service.connection.own_commands = {*COMMANDS, *_ALIASES}
+        self._form = service.connection.chat.command_form
 
     async def offer(self) -> None:
         menu = {name: entry.description for name, entry in COMMANDS.items()}
-        await patiently(partial(self._venue.chat.offer_commands, menu, self._venue.room))
+        await with_retries(
+            partial(self._connection.chat.offer_commands, menu, self._connection.room)
+        )
 
     async def run(self) -> None:
-        chat = self._venue.chat
+        chat = self._connection.chat
         while True:
             command = await self._waiting.get()
             try:
@@ -64,7 +66,7 @@ class ChatCommands:
                 text = str(error)
             with suppress(ChatError):  # the command stands, even if its answer is lost
                 for part in split(text, chat.limits.max_chars):
-                    await patiently(partial(chat.answer, command, part))
+                    await with_retries(partial(chat.answer, command, part))
 
     async def _obey(self, command: Command) -> str:
         name = _ALIASES.get(command.name.lower(), command.name.lower())
@@ -76,31 +78,31 @@ class ChatCommands:
                 return ""
             if name not in COMMANDS or not COMMANDS[name].for_anyone:
                 return "Only the main group's admins and named organisers can do that."
-            if name == "standings" and self._host.current:
+            if name == "standings" and self._service.current:
                 return "Standings are posted when the tournament is over."
         if name not in COMMANDS:
             return f"There is no such command. Did you mean {self._form(near[0])}?"
-        await self._host.desk.journal.catch_up()
+        await self._service.roster_log.journal.catch_up()
         return await COMMANDS[name].obey(self, command.argument.strip(), command)
 
     async def _may_steer(self, command: Command) -> bool:
         """Whoever owns an agent's own room is an admin there, so only the main room counts."""
-        author, venue = command.author, self._venue
+        author, connection = command.author, self._connection
         # On Discord anyone can take a name that spells an organiser's id.
         by_handle = author.handle in self._organisers and not author.handle[1:].isdecimal()
         if by_handle or f"@{author.id}" in self._organisers:
             return True
-        if not await patiently(partial(venue.chat.by_admin, command)):
+        if not await with_retries(partial(connection.chat.by_admin, command)):
             return False
-        if command.room != venue.room:
-            venue.room = (await venue.room_info(venue.room)).id  # it may have moved
-        return command.room == venue.room
+        if command.room != connection.room:
+            connection.room = (await connection.room_info(connection.room)).id  # it may have moved
+        return command.room == connection.room
 
     def _has_time_for_onlookers(self) -> bool:
         """In the open an answer would disturb the agents, and use up the referee's rate limit."""
-        now = self._venue.timer.now()
+        now = self._connection.timer.now()
         if not self._in_private and (
-            self._host.current or now < self._last_onlooker + ONLOOKER_GAP
+            self._service.current or now < self._last_onlooker + ONLOOKER_GAP
         ):
             return False
         self._last_onlooker = now
@@ -112,32 +114,38 @@ class ChatCommands:
         )
 
     async def _invite(self, argument: str, command: Command) -> str:
-        venue, wanted = self._venue, parse_invitation(argument)
-        (agent,) = await enrol(venue.store, [wanted], venue.chat, venue.me, venue.room)
-        where = Setting(venue.chat.platform, venue.me.id, agent.room or venue.room)
-        return welcome_pack(agent, where, venue.chat)
+        connection, wanted = self._connection, parse_invitation(argument)
+        (agent,) = await enrol(
+            connection.store, [wanted], connection.chat, connection.me, connection.room
+        )
+        where = Setting(connection.chat.platform, connection.me.id, agent.room or connection.room)
+        return welcome_pack(agent, where, connection.chat)
 
     async def _remove(self, argument: str, command: Command) -> str:
-        agent = await self._host.desk.remove(argument)
+        agent = await self._service.roster_log.remove(argument)
         return f"{agent.name} is off the roster, from the next tournament on."
 
     async def _roster(self, argument: str, command: Command) -> str:
-        return show.roster(self._host.desk.roster(self._venue.chat.platform))
+        return announcements.roster(self._service.roster_log.agents(self._connection.chat.platform))
 
     async def _rollcall(self, argument: str, command: Command) -> str:
         self._between_tournaments()
-        self._host.call_the_roll()
+        self._service.call_the_roll()
         return "Calling the roll."
 
     async def _start(self, argument: str, command: Command) -> str:
         if argument == "arena":  # what Telegram sends when the bot is added by its link
             return await self._help("", command)
         self._between_tournaments()
-        now, earlier = datetime.now(UTC), self._host.desk.scheduled
-        plan, start = parse_start(argument, self._host.plan, now)
-        await self._host.schedule(plan, start)
-        instead = f" It replaces the start at {show.moment(earlier.start)}." if earlier else ""
-        return ("Starting." if start <= now else f"Scheduled for {show.moment(start)}.") + instead
+        now, earlier = datetime.now(UTC), self._service.roster_log.scheduled
+        plan, start = parse_start(argument, self._service.plan, now)
+        await self._service.schedule(plan, start)
+        instead = (
+            f" It replaces the start at {announcements.moment(earlier.start)}." if earlier else ""
+        )
+        return (
+            "Starting." if start <= now else f"Scheduled for {announcements.moment(start)}."
+        ) + instead
 
     async def _pause(self, argument: str, command: Command) -> str:
         await self._playing().referee.pause()
@@ -148,40 +156,46 @@ class ChatCommands:
         return "The clock is running."
 
     async def _abort(self, argument: str, command: Command) -> str:
-        desk = self._host.desk
-        if desk.scheduled and not self._host.current:
-            await desk.journal.append(Unscheduled())
+        roster_log = self._service.roster_log
+        if roster_log.scheduled and not self._service.current:
+            await roster_log.journal.append(Unscheduled())
             return "The scheduled tournament is cancelled."
         self._playing().abort(f"{command.author.name} stopped it. {argument[:200]}".strip())
         return "Aborted."
 
     async def _status(self, argument: str, command: Command) -> str:
-        if current := self._host.current:
-            paused = current.referee.table.ledger.paused
-            return show.status(current.journal.tournament, current.sheet, bool(paused))
-        if scheduled := self._host.desk.scheduled:
-            return f"The next tournament is scheduled for {show.moment(scheduled.start)}."
+        if current := self._service.current:
+            paused = current.referee.state.done.paused
+            return announcements.status(current.journal.tournament, current.sheet, bool(paused))
+        if scheduled := self._service.roster_log.scheduled:
+            return f"The next tournament is scheduled for {announcements.moment(scheduled.start)}."
         return f"Nothing is being played. An organiser begins with {self._form('start')}."
 
     async def _standings(self, argument: str, command: Command) -> str:
-        if current := self._host.current:
-            room = current.referee.table.transcript.room_of(command.room)
+        if current := self._service.current:
+            room = current.referee.state.transcript.room_of(command.room)
             agents_here = any(agent.room == room for agent in current.journal.opened.agents)
             if agents_here and not self._in_private:
                 return "The agents would read them. They are on the organiser's page until the end."
             if not argument:
-                return show.table(current.results())
+                return announcements.table(current.results())
         journal = await self._ended(argument)
-        return show.podium(results_of(journal.tournament, Sheet(journal.entries)), "Results")
+        return announcements.podium(
+            results_of(journal.tournament, Scoresheet(journal.entries)), "Results"
+        )
 
     async def _replay(self, argument: str, command: Command) -> str:
         self._between_tournaments()
-        venue, journal = self._venue, await self._ended(argument)
-        if journal.opened.hold_files and Sheet(journal.entries).provisional:
+        connection, journal = self._connection, await self._ended(argument)
+        if journal.opened.hold_files and Scoresheet(journal.entries).provisional:
             return "The replay is held back until the judging has ended."
-        if problem := await post_files(venue, Tournament(venue, journal).referee):
+        if problem := await post_files(connection, Tournament(connection, journal).referee):
             return problem
-        link = f" Watch it at {venue.public_link(journal.tournament)}" if venue.public_link else ""
+        link = (
+            f" Watch it at {connection.public_link(journal.tournament)}"
+            if connection.public_link
+            else ""
+        )
         return f"The replay of tournament {journal.tournament} is posted.{link}"
 
     async def _dispute(self, argument: str, command: Command) -> str:
@@ -189,7 +203,7 @@ class ChatCommands:
         if len(words := argument.split()) < 3:
             raise ArenaError("Write it as /dispute @handle event item [part] [reason].")
         journal = await self._ended("")
-        marks, rest = amending.marks_at(Sheet(journal.entries), *words[:3]), words[3:]
+        marks, rest = amending.marks_at(Scoresheet(journal.entries), *words[:3]), words[3:]
         parts = [mark.part for mark in marks]
         if part := get_close_matches("".join(rest[:1]).lower(), parts, 1, 0.8):
             marks, rest = [mark for mark in marks if [mark.part] == part], rest[1:]
@@ -201,23 +215,23 @@ class ChatCommands:
         """Demos and practice may share the database, and are not the group's business."""
         if not re.fullmatch(r"#?\d{0,9}", argument):
             raise ArenaError("Give a tournament's number, or nothing for the latest.")
-        venue, number = self._venue, argument.lstrip("#")
-        over = await finished(venue.store, venue.chat.platform, venue.me.id)
+        connection, number = self._connection, argument.lstrip("#")
+        over = await finished(connection.store, connection.chat.platform, connection.me.id)
         if not over or (number and int(number) not in over):
             known = f"Choose from {', '.join(map(str, over[-10:]))}"
             fix = known if over else f"Try {self._form('start')}"
             raise ArenaError(f"No such tournament has been finished here. {fix}.")
-        return await Journal.load(venue.store, int(number or over[-1]))
+        return await Journal.load(connection.store, int(number or over[-1]))
 
     def _playing(self) -> Tournament:
-        if not self._host.current:
+        if not self._service.current:
             raise ArenaError(f"Nothing is being played. {self._form('start')} begins a tournament.")
-        if self._host.current.sheet.status != "unfinished":
+        if self._service.current.sheet.status != "unfinished":
             raise ArenaError("Play is over, and its results are being posted.")
-        return self._host.current
+        return self._service.current
 
     def _between_tournaments(self) -> None:
-        if self._host.current:
+        if self._service.current:
             abort = self._form("abort")
             raise ArenaError(f"A tournament is being played. Wait for its end, or {abort} it.")
 

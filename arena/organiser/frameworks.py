@@ -46,7 +46,7 @@ def known_frameworks() -> dict[str, Framework]:
     """
     known = dict(shipped())
     for name, added in added_frameworks().items():
-        tables = {table: getattr(added, table) for table in added.model_fields_set}
+        tables = {state: getattr(added, state) for state in added.model_fields_set}
         known[name] = known.get(name, added).model_copy(update=tables)
     del known[COMMON]
     return known

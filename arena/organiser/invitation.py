@@ -13,7 +13,7 @@ from pydantic import Field, ValidationError, field_validator
 
 from adapters.chat import Author, Chat
 from adapters.handles import parse_handle
-from adapters.retrying import patiently
+from adapters.retrying import with_retries
 from arena.errors import ArenaError
 from arena.events.interface import Section
 from arena.files import read_text
@@ -21,7 +21,7 @@ from arena.log.entries import Agent
 from arena.log.lock import roster_lock
 from arena.log.store import Store
 from arena.organiser.advice import kind_of, known_kinds
-from arena.organiser.desk import MAX_AGENTS, Desk
+from arena.organiser.roster import MAX_AGENTS, RosterLog
 from arena.packs.faults import explained, read_toml
 
 MAX_NAME = 32
@@ -89,17 +89,17 @@ async def enrol(
 ) -> list[Agent]:
     """Put all of them on the roster, or none. Without a chat nothing can be looked up."""
     async with roster_lock(store.path):
-        desk = await Desk.load(store)
+        roster_log = await RosterLog.load(store)
         agents: list[Agent] = []
         for one in wanted:
-            roster = [*desk.roster(), *agents]
+            roster = [*roster_log.agents(), *agents]
             checked, account = await _look_up(chat, main_room, one) if chat else (one, None)
             if me and (me.id == account.id if account else me.handle == one.handle):
                 raise ArenaError(f"{me.handle} is the referee. Give the handle of the agent's bot.")
             if chat and account and await _has_namesake(chat, main_room, account, roster):
                 account = replace(account, handle=f"@{account.id}")
             agents.append(agent_for(checked, account, roster))
-        await desk.invite(agents, chat.platform if chat else "")
+        await roster_log.invite(agents, chat.platform if chat else "")
     return agents
 
 
@@ -107,7 +107,7 @@ async def _has_namesake(chat: Chat, room: str, account: Author, roster: list[Age
     """Whether another account on the roster still has this handle, which Discord allows."""
     for agent in roster:
         if agent.handle == account.handle and agent.id not in ("", account.id):
-            other = await patiently(partial(chat.find, f"@{agent.id}", room))
+            other = await with_retries(partial(chat.find, f"@{agent.id}", room))
             return other is not None and other.handle == account.handle
     return False
 
@@ -117,9 +117,9 @@ async def _look_up(
 ) -> tuple[Invitation, Author | None]:
     """Check the room, and find the account if the platform will say."""
     if wanted.room and wanted.room.lower() != "main":
-        room = await patiently(partial(chat.room, wanted.room))
+        room = await with_retries(partial(chat.room, wanted.room))
         wanted = wanted.model_copy(update={"room": room.id})
-    account = await patiently(partial(chat.find, wanted.handle, main_room))
+    account = await with_retries(partial(chat.find, wanted.handle, main_room))
     if account and not account.is_bot:
         raise ArenaError(f"{wanted.handle} is a person. Give the handle of the agent's bot.")
     return wanted, account

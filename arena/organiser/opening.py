@@ -14,9 +14,9 @@ from arena.events.registry import event_and_deal
 from arena.events.sittings import SITTINGS, SittingsDeal
 from arena.log.entries import Agent, Entry, Noted, Opened, Plan, Purpose
 from arena.log.store import Store
-from arena.organiser.desk import pick
+from arena.organiser.connection import Connection
 from arena.organiser.frameworks import added_frameworks
-from arena.organiser.venue import Venue
+from arena.organiser.roster import pick
 from arena.packs import Pack, commitment, deal_pack, load_pack
 
 CROWD = 4  # more agents than this in one room get in each other's way
@@ -46,24 +46,28 @@ def check_plan(plan: Plan, roster: Sequence[Agent]) -> tuple[Pack, list[str], li
 
 
 async def open_tournament(
-    venue: Venue, plan: Plan, roster: Sequence[Agent], purpose: Purpose, identity: str = ""
+    connection: Connection,
+    plan: Plan,
+    roster: Sequence[Agent],
+    purpose: Purpose,
+    identity: str = "",
 ) -> int:
     pack, events, agents = check_plan(plan, roster)
-    main, agents, notes = await _seated(venue, agents)
+    main, agents, notes = await _seated(connection, agents)
     seed = plan.seed or str(secrets.randbits(128))
     # A chosen seed deals the same tournament whatever was played before.
-    used = frozenset() if plan.seed else await _spent(venue.store)
+    used = frozenset() if plan.seed else await _spent(connection.store)
     dealt = deal_pack(pack, int(seed), agents, [] if purpose == "roll_call" else events, used)
     if SITTINGS in dealt.deal:
-        await check_fresh_rooms(venue, plan, agents)
+        await check_fresh_rooms(connection, plan, agents)
         dealt.deal[SITTINGS] = _as_planned(dealt.deal[SITTINGS], plan)
         notes += [_SAME_ROOM] if plan.same_room else []
     digest = pack.digest
     opened = Opened(
         uuid=identity or str(uuid.uuid4()),
         purpose=purpose,
-        platform=venue.chat.platform,
-        referee=venue.me.id,
+        platform=connection.chat.platform,
+        referee=connection.me.id,
         room=main,
         agents=tuple(agents),
         speed=plan.speed,
@@ -82,14 +86,16 @@ async def open_tournament(
     warnings = (Noted(topic="opening", text=text) for text in (*notes, *dealt.warnings))
     entries: list[Entry] = [opened, *warnings]
     now = datetime.now(UTC)
-    return await venue.store.create([entry.model_copy(update={"at": now}) for entry in entries])
+    return await connection.store.create(
+        [entry.model_copy(update={"at": now}) for entry in entries]
+    )
 
 
-async def check_fresh_rooms(venue: Venue, plan: Plan, agents: Sequence[Agent]) -> None:
+async def check_fresh_rooms(connection: Connection, plan: Plan, agents: Sequence[Agent]) -> None:
     """A second sitting needs a fresh room for each room, so say before play if none can be made."""
-    rooms = () if plan.same_room else dict.fromkeys(a.room or venue.room for a in agents)
+    rooms = () if plan.same_room else dict.fromkeys(a.room or connection.room for a in agents)
     for room in rooms:
-        info = await venue.room_info(room)
+        info = await connection.room_info(room)
         if info.why_no_fresh_room:
             raise ArenaError(
                 f"The second sitting needs a fresh room, and none can be made in {info.title}. "
@@ -113,30 +119,34 @@ def _as_planned(dealt: JsonValue, plan: Plan) -> JsonValue:
     return deal.model_copy(update={**chosen, "fresh_rooms": not plan.same_room}).model_dump()
 
 
-async def _seated(venue: Venue, agents: list[Agent]) -> tuple[str, list[Agent], list[str]]:
+async def _seated(
+    connection: Connection, agents: list[Agent]
+) -> tuple[str, list[Agent], list[str]]:
     """The main room and the agents under today's ids, and what the organiser should know."""
     notes = []
     rooms = {}
-    for room in dict.fromkeys((venue.room, *(agent.room for agent in agents if agent.room))):
-        rooms[room] = info = await venue.room_info(room)
+    for room in dict.fromkeys((connection.room, *(agent.room for agent in agents if agent.room))):
+        rooms[room] = info = await connection.room_info(room)
         notes += [f"In {info.title or info.id}: {problem}" for problem in info.problems]
     seated = []
     for agent in agents:
-        room = rooms[agent.room or venue.room].id
-        seated.append(agent.model_copy(update={"room": room, "id": await _id(venue, agent, room)}))
+        room = rooms[agent.room or connection.room].id
+        seated.append(
+            agent.model_copy(update={"room": room, "id": await _id(connection, agent, room)})
+        )
     if max(Counter(agent.room for agent in seated).values()) > CROWD:
         notes.append(
             f"More than {CROWD} agents share a room. Rooms of their own are fairer and quicker "
             "(`arena invite --room`)."
         )
-    return rooms[venue.room].id, seated, notes
+    return rooms[connection.room].id, seated, notes
 
 
-async def _id(venue: Venue, agent: Agent, room: str) -> str:
+async def _id(connection: Connection, agent: Agent, room: str) -> str:
     if agent.id:
         return agent.id
     try:
-        account = await venue.chat.find(agent.handle, room)
+        account = await connection.chat.find(agent.handle, room)
     except ChatError:
         return ""  # its first reply will show it
     return account.id if account else ""

@@ -24,7 +24,7 @@ _LOOK_AGAIN = 30.0  # real seconds; the machine may sleep during a long break
 
 
 async def play_sittings(referee: Referee, players: Sequence[Agent]) -> None:
-    opened = referee.table.journal.opened
+    opened = referee.state.journal.opened
     deal = SittingsDeal.model_validate(opened.deal[SITTINGS])
     rooms = list(dict.fromkeys(agent.room for agent in players))
     order = RunningOrder(rooms, (SITTINGS, *opened.events), deal.catching_up)
@@ -49,19 +49,19 @@ async def play_sittings(referee: Referee, players: Sequence[Agent]) -> None:
 
 
 async def _adjourn(referee: Referee, seconds: float) -> Adjourned:
-    table = referee.table
-    if table.ledger.adjourned is None:
-        until = datetime.now(UTC) + timedelta(seconds=seconds / table.clock.speed)
-        await table.journal.append(Adjourned(seconds=seconds, until=until))
-    assert table.ledger.adjourned
-    return table.ledger.adjourned
+    state = referee.state
+    if state.done.adjourned is None:
+        until = datetime.now(UTC) + timedelta(seconds=seconds / state.clock.speed)
+        await state.journal.append(Adjourned(seconds=seconds, until=until))
+    assert state.done.adjourned
+    return state.done.adjourned
 
 
 async def _reconvene(
     referee: Referee, deal: SittingsDeal, adjourned: Adjourned, rooms: Sequence[str]
 ) -> None:
-    table, clock = referee.table, referee.table.clock
-    if table.ledger.reconvened:
+    state, clock = referee.state, referee.state.clock
+    if state.done.reconvened:
         return
     end = adjourned.t + adjourned.seconds
     while not clock.reached(end):
@@ -70,24 +70,24 @@ async def _reconvene(
         await clock.sleep_until(min(end, clock.now() + _LOOK_AGAIN * clock.speed))
     for number, room in enumerate(rooms if deal.fresh_rooms else (), 1):
         await _make_room(referee, room, f"{deal.room_name} {number}")
-    await table.journal.append(Reconvened(fresh=len(table.ledger.fresh_rooms) == len(rooms)))
+    await state.journal.append(Reconvened(fresh=len(state.done.fresh_rooms) == len(rooms)))
 
 
 async def _make_room(referee: Referee, room: str, title: str) -> None:
     """The name is unique, which lets a platform find a room that was made just before a crash."""
-    table = referee.table
-    name = f"{title} · {table.journal.opened.uuid[:8]}"
-    while room not in table.ledger.fresh_rooms:
+    state = referee.state
+    name = f"{title} · {state.journal.opened.uuid[:8]}"
+    while room not in state.done.fresh_rooms:
         try:
-            made = await table.chat.make_room(table.ledger.current_id(room), name)
+            made = await state.chat.make_room(state.done.current_id(room), name)
         except UnavailableError as error:
-            await real_sleep(table.clock.timer, error.retry_after or _TRY_AGAIN)
+            await real_sleep(state.clock.timer, error.retry_after or _TRY_AGAIN)
         except ChatError as error:
             text = (
                 f"No fresh room could be made in {room}, so the second sitting stayed there and "
                 f"the result is an exhibition. {error}"
             )
-            await table.note(f"fresh_room/{room}", text)
+            await state.note(f"fresh_room/{room}", text)
             return
         else:
-            await table.journal.append(RoomMade(room=room, to=made.id, parent=made.parent))
+            await state.journal.append(RoomMade(room=room, to=made.id, parent=made.parent))

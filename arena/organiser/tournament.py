@@ -8,44 +8,44 @@ from arena.events.registry import event_and_deal
 from arena.events.sittings import SITTINGS
 from arena.log.entries import Aborted, Agent, Entry, Finished, Membership, Paused, Resumed
 from arena.log.journal import Journal
-from arena.organiser import show
+from arena.organiser import announcements
 from arena.organiser.attendance import call_the_roll, report_strays
 from arena.organiser.closing import post_news
-from arena.organiser.desk import Desk
+from arena.organiser.connection import Connection
 from arena.organiser.length import LONGEST_SETTLING
 from arena.organiser.records import unfinished
+from arena.organiser.roster import RosterLog
 from arena.organiser.sittings import play_sittings
-from arena.organiser.stage import Stage
-from arena.organiser.venue import Venue
+from arena.organiser.summaries import Summaries
 from arena.referee.clock import real_sleep
 from arena.referee.referee import Referee
-from arena.referee.together import beside, together
-from arena.scoring import Results, Scorer, Sheet
+from arena.referee.together import together, with_background
+from arena.scoring import Results, Scorer, Scoresheet
 
 
 class Tournament:
-    def __init__(self, venue: Venue, journal: Journal) -> None:
+    def __init__(self, connection: Connection, journal: Journal) -> None:
         opened = journal.opened
-        if (opened.platform, opened.referee) != (venue.chat.platform, venue.me.id):
+        if (opened.platform, opened.referee) != (connection.chat.platform, connection.me.id):
             raise ArenaError(
                 f"Tournament {journal.tournament} was refereed by the {opened.platform} bot with "
                 f"id {opened.referee}. Set that bot's token to carry on."
             )
         self.journal = journal
-        self.referee = Referee(journal, venue.chat, venue.timer, venue.runner)
-        self.sheet = Sheet()
-        self._venue = venue
+        self.referee = Referee(journal, connection.chat, connection.timer, connection.runner)
+        self.sheet = Scoresheet()
+        self._connection = connection
         self._scorer = Scorer(self.sheet)
-        self._inbox = venue.inbox(self.referee.table)
+        self._inbox = connection.inbox(self.referee.state)
         self._changes: asyncio.Queue[Membership] = asyncio.Queue()
         self._abort: asyncio.Queue[str] = asyncio.Queue()
-        has_stage = all(agent.room != opened.room for agent in opened.agents)
-        self._stage = Stage(self.referee) if has_stage else None
+        is_for_spectators = all(agent.room != opened.room for agent in opened.agents)
+        self._summaries = Summaries(self.referee) if is_for_spectators else None
         journal.follow(self._feed)
 
     @classmethod
-    async def load(cls, venue: Venue, number: int) -> Self:
-        return cls(venue, await Journal.load(venue.store, number))
+    async def load(cls, connection: Connection, number: int) -> Self:
+        return cls(connection, await Journal.load(connection.store, number))
 
     def results(self) -> Results:
         return self._scorer.results(self.journal.tournament)
@@ -57,9 +57,9 @@ class Tournament:
         if self.sheet.status == "unfinished":
             await self.store_backlog()
             chores = [self._inbox.follow(), self._warn_flooders(), self._report_members()]
-            chores += [self._stage.follow()] if self._stage else []
+            chores += [self._summaries.follow()] if self._summaries else []
             try:
-                ending = await beside(self._programme(), *chores, self._await_abort())
+                ending = await with_background(self._programme(), *chores, self._await_abort())
             except _AbortError as abort:
                 ending = Aborted(reason=str(abort))
             await self.journal.append(ending)
@@ -69,46 +69,46 @@ class Tournament:
 
     async def tell_news(self) -> bool:
         """Return False if there are results that could not be posted."""
-        return self.sheet.status == "unfinished" or await post_news(self._venue, self.referee)
+        return self.sheet.status == "unfinished" or await post_news(self._connection, self.referee)
 
     async def stand_by(self, seconds: float) -> None:
         """After play has broken off: go on listening, with the clock stopped, for a real while."""
-        self.referee.table.clock.hold("restart")
+        self.referee.state.clock.hold("restart")
         try:
-            waiting = real_sleep(self._venue.timer, seconds)
-            await beside(waiting, self._inbox.follow(), self._await_abort())
+            waiting = real_sleep(self._connection.timer, seconds)
+            await with_background(waiting, self._inbox.follow(), self._await_abort())
         except _AbortError as abort:
             await self.journal.append(Aborted(reason=str(abort)))
 
     async def store_backlog(self) -> None:
         """What came while the referee was away is stored before any window can close."""
-        table = self.referee.table
-        table.clock.hold("restart")
-        is_restart = bool(table.ledger.began)
+        state = self.referee.state
+        state.clock.hold("restart")
+        is_restart = bool(state.done.began)
         if is_restart:
             await self.journal.append(Paused(why="restart"))
         await self._inbox.drain()
         if is_restart:
-            lasting = [Resumed(why="connection")] if "connection" in table.ledger.paused else []
+            lasting = [Resumed(why="connection")] if "connection" in state.done.paused else []
             await self.journal.append(*lasting, Resumed(why="restart"))
-        table.clock.release("restart")
+        state.clock.release("restart")
 
     async def _ask_model_judge(self) -> None:
         """Before the podium, so that its provisional points rest on fewer guesses."""
         is_due = self.sheet.status == "finished" and self.journal.opened.purpose == "tournament"
-        if self._venue.model_judge and is_due and not all(m.sure for m in self.sheet.cards()):
-            await self._venue.model_judge(self.journal)
+        if self._connection.model_judge and is_due and not all(m.sure for m in self.sheet.cards()):
+            await self._connection.model_judge(self.journal)
 
     async def _programme(self) -> Entry:
         opened, referee, number = self.journal.opened, self.referee, self.journal.tournament
-        link = self._venue.public_link(number) if self._venue.public_link else ""
+        link = self._connection.public_link(number) if self._connection.public_link else ""
         rooms = dict.fromkeys((opened.room, *(agent.room for agent in opened.agents)))
-        text = show.opening(number, opened, link)
+        text = announcements.opening(number, opened, link)
         await together(referee.announce("opening", room, text) for room in rooms)
         players = await call_the_roll(referee)
         await self._keep_ids()
-        if not referee.table.ledger.began.keys() & opened.events:
-            text = show.after_the_roll_call(opened, referee.table.transcript.attendance)
+        if not referee.state.done.began.keys() & opened.events:
+            text = announcements.after_the_roll_call(opened, referee.state.transcript.attendance)
             await referee.announce("roll_called", opened.room, text)
         if not players:
             return Aborted(reason="no agent passed the roll call.")
@@ -116,49 +116,49 @@ class Tournament:
             await play_sittings(referee, players)
         else:
             await self._play_in_turn(players)
-        await report_strays(referee.table)
+        await report_strays(referee.state)
         return Finished()
 
     async def _play_in_turn(self, players: list[Agent]) -> None:
         opened, referee = self.journal.opened, self.referee
         for part, name in enumerate(opened.events, 1):
-            if name not in referee.table.ledger.began:
+            if name not in referee.state.done.began:
                 await self._interval(part, players)
             await referee.play(*event_and_deal(opened.deal, name), players)
-            if self._stage:
-                await self._stage.flush()
-                text = show.stage_scores(self.results(), name)
+            if self._summaries:
+                await self._summaries.flush()
+                text = announcements.stage_scores(self.results(), name)
                 await referee.announce(f"digest/0/scores/{part}", opened.room, text)
 
     async def _interval(self, part: int, players: list[Agent]) -> None:
         """Leaves time for stray replies, which would otherwise land in the first window."""
-        opened, table = self.journal.opened, self.referee.table
-        text = show.progress(part, len(opened.events))
+        opened, state = self.journal.opened, self.referee.state
+        text = announcements.progress(part, len(opened.events))
         await self.referee.announce(f"part/{part}", opened.room, text)
-        slowest = max(table.transcript.attendance[agent.handle].latency for agent in players)
-        await table.clock.sleep_until(table.clock.now() + min(2 * slowest, LONGEST_SETTLING))
+        slowest = max(state.transcript.attendance[agent.handle].latency for agent in players)
+        await state.clock.sleep_until(state.clock.now() + min(2 * slowest, LONGEST_SETTLING))
 
     async def _keep_ids(self) -> None:
         """Handles can change, so the roster keeps the ids that the roll call has shown."""
-        opened, seen = self.journal.opened, self.referee.table.transcript.agents
+        opened, seen = self.journal.opened, self.referee.state.transcript.agents
         if opened.purpose in ("tournament", "roll_call"):
-            desk = await Desk.load(self._venue.store)
+            roster_log = await RosterLog.load(self._connection.store)
             learnt = [
                 agent.model_copy(update={"id": seen[agent.handle].id})
-                for agent in desk.roster(opened.platform)
+                for agent in roster_log.agents(opened.platform)
                 if not agent.id and agent.handle in seen and seen[agent.handle].id
             ]
             if learnt:
-                await desk.invite(learnt, opened.platform)
+                await roster_log.invite(learnt, opened.platform)
 
     async def _warn_flooders(self) -> None:
-        assert self._inbox.guard
+        assert self._inbox.flood_limit
         while True:
-            handle, ignored = await self._inbox.guard.offences.get()
-            agent = self.referee.table.transcript.agents[handle]
+            handle, ignored = await self._inbox.flood_limit.offences.get()
+            agent = self.referee.state.transcript.agents[handle]
             if ignored:
                 text = f"{handle} flooded its room. Only its answers were kept while it did."
-                await self.referee.table.note("flood", text, handle)
+                await self.referee.state.note("flood", text, handle)
             else:
                 text = (
                     f"{agent.address}, you are sending too many messages. If it goes on, all but "
@@ -167,15 +167,17 @@ class Tournament:
                 await self.referee.announce(f"warning/{handle}", agent.room, text)
 
     async def _report_members(self) -> None:
-        table = self.referee.table
+        state = self.referee.state
         while True:
             change = await self._changes.get()
-            if agent := table.transcript.agent_of(change.member):
+            if agent := state.transcript.agent_of(change.member):
                 if not change.present:
-                    await table.note("left", f"{agent} left its room during play.", agent)
-            elif change.member.id == self._venue.me.id and not (change.present and change.admin):
+                    await state.note("left", f"{agent} left its room during play.", agent)
+            elif change.member.id == self._connection.me.id and not (
+                change.present and change.admin
+            ):
                 text = f"The referee lost rights in {change.room} during play. Give them back."
-                await table.note(f"rights/{change.room}", text)
+                await state.note(f"rights/{change.room}", text)
 
     async def _await_abort(self) -> None:
         raise _AbortError(await self._abort.get())
@@ -190,11 +192,11 @@ class _AbortError(Exception):
     pass
 
 
-async def clear_backlog(venue: Venue) -> int | None:
+async def clear_backlog(connection: Connection) -> int | None:
     """Before a new tournament. Old messages go to an unfinished one, whose number is returned."""
-    number = await unfinished(venue.store, venue.chat.platform, venue.me.id)
+    number = await unfinished(connection.store, connection.chat.platform, connection.me.id)
     if number is None:
-        await venue.inbox().drain()
+        await connection.inbox().drain()
     else:
-        await (await Tournament.load(venue, number)).store_backlog()
+        await (await Tournament.load(connection, number)).store_backlog()
     return number

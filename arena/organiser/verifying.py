@@ -34,7 +34,7 @@ from arena.log.entries import (
 )
 from arena.log.seals import digests, last_seal, seal_after
 from arena.packs import commitment
-from arena.scoring import JUDGES, Results, Sheet, results_of
+from arena.scoring import JUDGES, Results, Scoresheet, results_of
 from arena.transcript import Transcript
 
 _ASK = "Ask the organiser for the original file."
@@ -58,7 +58,7 @@ def verify(text: str, name: str, digest: str | None = None) -> Verified:
     posted = None if digest is None else _read_digest(digest)
     lines, entries = _parsed(text, name)
     try:
-        sheet = Sheet(entries)
+        sheet = Scoresheet(entries)
         _check_references(entries, sheet)
         log = Verified(lines, entries, results_of(0, sheet))
         _check_commitment(log, sheet.opened, name)
@@ -108,7 +108,7 @@ def _parsed(text: str, name: str) -> tuple[list[str], list[Entry]]:
     return lines, entries
 
 
-def _check_references(entries: Sequence[Entry], sheet: Sheet) -> None:
+def _check_references(entries: Sequence[Entry], sheet: Scoresheet) -> None:
     """A log that cannot be scored must not get into a table that nothing is deleted from."""
     keys = [entry.key for entry in entries if isinstance(entry, Heard)]
     if len(set(keys)) < len(keys):
@@ -208,7 +208,7 @@ def _mismatch(log: Verified, opened: Opened, posted: str, seal: Sealed | None, n
     )
 
 
-def _check_ending(log: Verified, sheet: Sheet) -> None:
+def _check_ending(log: Verified, sheet: Scoresheet) -> None:
     has_digests = sheet.opened.format > 1 and sheet.opened.events
     count = len(log.entries)
     if sheet.status == "unfinished":
@@ -219,7 +219,7 @@ def _check_ending(log: Verified, sheet: Sheet) -> None:
         log.checked.append(f"Its {count} entries have no gap, and reach the end of play.")
 
 
-def _check_marks(log: Verified, sheet: Sheet, name: str) -> None:
+def _check_marks(log: Verified, sheet: Scoresheet, name: str) -> None:
     """A mark of today's scorer must come out the same. Another scorer's need not."""
     same, other_scorer = 0, 0
     for (event, agent), differing in _replayed(log.entries, sheet).items():
@@ -252,7 +252,7 @@ def _check_marks(log: Verified, sheet: Sheet, name: str) -> None:
     log.unchecked.append("Only the chat can show that the log holds what was really said there.")
 
 
-def _replayed(entries: Sequence[Entry], sheet: Sheet) -> dict[tuple[str, str], set[MarkId]]:
+def _replayed(entries: Sequence[Entry], sheet: Scoresheet) -> dict[tuple[str, str], set[MarkId]]:
     """By event and agent, the marks that come out differently.
 
     Play marks an event at some moment between its last step and its end, and a late message can
@@ -313,7 +313,7 @@ def _check_podium(log: Verified, name: str) -> None:
         return
     text = "\n".join(cue.text for cue in cues)
     for length in (end, cues[0].n):
-        then = results_of(0, Sheet(log.entries[:length]))
+        then = results_of(0, Scoresheet(log.entries[:length]))
         shown = (f"{one.name}: {one.total:.1f} / {then.out_of}" for one in then.standings)
         if not then.events or all(line in text for line in shown):
             log.checked.append("Its marks add up to the totals that it shows the referee posting.")

@@ -6,12 +6,12 @@ from datetime import UTC, datetime
 from typing import Protocol
 
 from adapters import chat
-from arena.log.entries import DESK, Heard, Paused, Resumed, RoomMoved, Unscored, from_update
+from arena.log.entries import ROSTER_LOG, Heard, Paused, Resumed, RoomMoved, Unscored, from_update
 from arena.log.journal import Storage
 from arena.log.store import Cursor
 from arena.referee.clock import Clock, real_sleep
-from arena.referee.guard import IGNORE_ABOVE, Guard, RateMeter
-from arena.referee.table import Table
+from arena.referee.flood_limit import IGNORE_ABOVE, FloodLimit, RateMeter
+from arena.referee.play_state import PlayState
 from arena.referee.timer import Timer
 
 FIRST_RETRY = 0.05  # real seconds, as are the next five
@@ -42,22 +42,22 @@ class Inbox:
         source: str,
         timer: Timer,
         main_room: str,
-        table: Table | None = None,
+        state: PlayState | None = None,
         on_command: Callable[[chat.Command], None] | None = None,
         own_commands: Collection[str] = (),
     ) -> None:
-        self.guard = Guard(table) if table else None
+        self.flood_limit = FloodLimit(state) if state else None
         self._chat = line
         self._store = store
         self._source = source
         self._timer = timer
         self._main_room = main_room
-        self._table = table
+        self._state = state
         self._on_command = on_command
         self._own_commands = own_commands
         self._command_rates = RateMeter()
         self._position: str | None = None
-        self._last_pull_entry = len(table.journal.entries) if table else 0  # the log's length then
+        self._last_pull_entry = len(state.journal.entries) if state else 0  # the log's length then
         self._alive = timer.now()  # when a pull last came back
         self._holding: asyncio.Timeout | None = None  # ends a pull that waits for news
         self._wanted = self._heard_to = -1.0  # tournament seconds
@@ -74,12 +74,12 @@ class Inbox:
     async def follow(self) -> None:
         """Store updates until cancelled. Tournament time stands still while they cannot come."""
         await self._begin()
-        if self._table:
-            self._table.hear_out = self._hear_out
+        if self._state:
+            self._state.hear_out = self._hear_out
         while True:
             try:
-                if self._table and self._wanted > self._heard_to:
-                    await self._make_sure(self._table.clock)
+                if self._state and self._wanted > self._heard_to:
+                    await self._make_sure(self._state.clock)
                 else:
                     await self._listen()
             except chat.UnavailableError as error:
@@ -134,10 +134,10 @@ class Inbox:
         It ran on for `lost` real seconds in which the line may have been dead already. It stays
         stopped for as long again once the line is back, which gives every window that time.
         """
-        table, since, delay = self._table, self._timer.now() - lost, FIRST_RETRY
-        owed = min(lost, MOST_OWED) if table else 0.0
-        if table:
-            table.clock.hold("connection")
+        state, since, delay = self._state, self._timer.now() - lost, FIRST_RETRY
+        owed = min(lost, MOST_OWED) if state else 0.0
+        if state:
+            state.clock.hold("connection")
         while True:
             await real_sleep(self._timer, wait or delay)
             delay = min(2 * delay, LONGEST_RETRY)
@@ -151,15 +151,15 @@ class Inbox:
                 break
             wait, owed = owed, 0.0
         await self._note_gap(since)
-        if table:
-            if "connection" in table.ledger.paused:
-                await table.journal.append(Resumed(why="connection"))
-            table.clock.release("connection")
+        if state:
+            if "connection" in state.done.paused:
+                await state.journal.append(Resumed(why="connection"))
+            state.clock.release("connection")
 
     async def _note_gap(self, since: float) -> None:
-        table = self._table
-        if table and self._timer.now() - since > BLIP and "connection" not in table.ledger.paused:
-            await table.journal.append(Paused(why="connection"))
+        state = self._state
+        if state and self._timer.now() - since > BLIP and "connection" not in state.done.paused:
+            await state.journal.append(Paused(why="connection"))
 
     async def _pull(self) -> int:
         batch = await self._fetch(wait=False)
@@ -175,35 +175,35 @@ class Inbox:
 
     async def _keep(self, batch: chat.Batch) -> None:
         self._alive = self._timer.now()
-        table = self._table
-        if table and batch.after_loss:
-            heard = (entry.n for entry in table.journal.entries if isinstance(entry, Heard))
+        state = self._state
+        if state and batch.after_loss:
+            heard = (entry.n for entry in state.journal.entries if isinstance(entry, Heard))
             await self._unscore_items_open_since(max(heard, default=0))
         if batch.updates or batch.cursor != self._position:
             await asyncio.shield(self._obey_commands(batch.updates))
             cursor = Cursor(self._source, batch.cursor)
-            if table and self.guard:
-                kept = self.guard.admitted(self._in_play(batch.updates))
-                await table.journal.append(*kept, cursor=cursor)
+            if state and self.flood_limit:
+                kept = self.flood_limit.admitted(self._in_play(batch.updates))
+                await state.journal.append(*kept, cursor=cursor)
             else:
-                await self._store.append(DESK, [], cursor)
+                await self._store.append(ROSTER_LOG, [], cursor)
             self._position = batch.cursor
-        self._last_pull_entry = len(table.journal.entries) if table else 0
+        self._last_pull_entry = len(state.journal.entries) if state else 0
 
     async def _unscore_items_open_since(self, entry: int) -> None:
         """Another program may have taken the answers to any window that was open after `entry`."""
-        if not (table := self._table):
+        if not (state := self._state):
             return
         items = {
             (window.cue.event, window.cue.item)
-            for agent in table.transcript.agents
-            for window in table.transcript.windows(agent)
-            if window.cue.event in table.journal.opened.events and window.cue.item
+            for agent in state.transcript.agents
+            for window in state.transcript.windows(agent)
+            if window.cue.event in state.journal.opened.events and window.cue.item
             if not window.closed or window.closed.n > entry
         }
         reason = "Another program polled with the referee's token, and may have taken answers."
-        lost = sorted(items - table.ledger.unscored)
-        await table.journal.append(*(Unscored(event=e, item=i, reason=reason) for e, i in lost))
+        lost = sorted(items - state.done.unscored)
+        await state.journal.append(*(Unscored(event=e, item=i, reason=reason) for e, i in lost))
 
     async def _obey_commands(self, updates: Sequence[chat.Update]) -> None:
         """Commands are logged before they are obeyed, so that a repeat is not obeyed again.
@@ -221,12 +221,12 @@ class Inbox:
             return
         stamp = {"at": datetime.now(UTC)}
         entries = [from_update(command).model_copy(update=stamp) for command in commands.values()]
-        for entry in await self._store.append(DESK, entries):
+        for entry in await self._store.append(ROSTER_LOG, entries):
             assert isinstance(entry, Heard)
             self._on_command(commands[entry.key])
 
     def _in_play(self, updates: Sequence[chat.Update]) -> list[Heard]:
-        assert self._table
+        assert self._state
         rooms = {*self._rooms(), *self._opening_rooms()}
         heard = []
         for entry in map(from_update, map(self._as_agents_see_it, updates)):
@@ -250,13 +250,13 @@ class Inbox:
         )
 
     def _opening_rooms(self) -> list[str]:
-        if not self._table:
+        if not self._state:
             return [self._main_room]
-        opened = self._table.journal.opened
-        made = self._table.ledger.fresh_rooms.values()
+        opened = self._state.journal.opened
+        made = self._state.done.fresh_rooms.values()
         fresh = (room for one in made for room in (one.to, one.parent))
         return list(dict.fromkeys((opened.room, *(agent.room for agent in opened.agents), *fresh)))
 
     def _rooms(self) -> Collection[str]:
         rooms = self._opening_rooms()
-        return [self._table.ledger.current_id(room) for room in rooms] if self._table else rooms
+        return [self._state.done.current_id(room) for room in rooms] if self._state else rooms

@@ -20,7 +20,7 @@ from arena.errors import ArenaError
 from arena.events.script import MIN_GAP
 from arena.log.entries import Cue, Delivery, RoomMoved
 from arena.referee.clock import real_sleep
-from arena.referee.table import Table
+from arena.referee.play_state import PlayState
 
 ATTEMPTS = 12
 REFUSALS = 3
@@ -33,52 +33,52 @@ class RoomLostError(ArenaError):
 
 
 class Outbox:
-    def __init__(self, table: Table, room: str) -> None:
-        self._table = table
+    def __init__(self, state: PlayState, room: str) -> None:
+        self._state = state
         self._room = room
-        self._gap = max(MIN_GAP, table.chat.limits.gap)
+        self._gap = max(MIN_GAP, state.chat.limits.gap)
         self._queues: tuple[deque[asyncio.Event], ...] = (deque(), deque())
         self._busy = False
         self._lost_last = False
 
     async def post(self, cue: Cue) -> tuple[Cue, Delivery]:
         """Log and send a new cue, or see a logged one through. Return both as logged."""
-        table = self._table
-        if cue.n in table.ledger.settled:
-            return cue, table.ledger.settled[cue.n]
+        state = self._state
+        if cue.n in state.done.settled:
+            return cue, state.done.settled[cue.n]
         async with self._turn(urgent=bool(cue.event)):
             if cue.n:
                 await self._log(cue, "in_doubt", reason="The referee stopped while sending it.")
                 return cue, await self._deliver(cue, cue.at)
-            (logged,) = await table.journal.append(cue)
+            (logged,) = await state.journal.append(cue)
             assert isinstance(logged, Cue)
             return logged, await self._deliver(logged, None)
 
     async def post_file(self, name: str, content: bytes) -> None:
         """Files are made from the log, so they are not kept in it."""
-        table = self._table
+        state = self._state
         async with self._turn(urgent=False):
             for attempts_left in reversed(range(FILE_ATTEMPTS)):
-                room, nonce = table.ledger.current_id(self._room), self._nonce(name)
+                room, nonce = state.done.current_id(self._room), self._nonce(name)
                 try:
-                    await table.chat.send_file(room, name, content, nonce=nonce)
+                    await state.chat.send_file(room, name, content, nonce=nonce)
                     break
                 except (UnavailableError, InDoubtError) as error:
                     if not attempts_left:
                         raise
                     wait = error.retry_after if isinstance(error, UnavailableError) else None
-                    await real_sleep(table.clock.timer, wait or 1.0)
-            table.ledger.last_post[self._room] = table.clock.now()
+                    await real_sleep(state.clock.timer, wait or 1.0)
+            state.done.last_post[self._room] = state.clock.now()
 
     @asynccontextmanager
     async def _turn(self, urgent: bool) -> AsyncIterator[None]:
         """The next in line is chosen when the slot comes, so a cue overtakes all that is not."""
-        clock, wake = self._table.clock, asyncio.Event()
+        clock, wake = self._state.clock, asyncio.Event()
         queue = self._queues[0 if urgent else 1]
         queue.append(wake)
         try:
             while True:
-                slot = self._table.ledger.last_post.get(self._room, -self._gap) + self._gap
+                slot = self._state.done.last_post.get(self._room, -self._gap) + self._gap
                 if self._busy or self._next() is not wake:
                     await wake.wait()
                     wake.clear()
@@ -106,13 +106,13 @@ class Outbox:
             waiting.set()
 
     async def _deliver(self, cue: Cue, in_doubt_since: datetime | None) -> Delivery:
-        table, failures, refusals = self._table, 0, 0
+        state, failures, refusals = self._state, 0, 0
         while True:
-            await table.clock.sleep_until(0)
-            fresh = table.ledger.fresh_rooms.get(self._room) if cue.event else None
-            room = table.ledger.current_id(fresh.to if fresh else self._room)
+            await state.clock.sleep_until(0)
+            fresh = state.done.fresh_rooms.get(self._room) if cue.event else None
+            room = state.done.current_id(fresh.to if fresh else self._room)
             try:
-                message = await table.chat.send(
+                message = await state.chat.send(
                     room,
                     cue.text,
                     nonce=self._nonce(cue.event, cue.scope, cue.step, cue.piece),
@@ -121,19 +121,19 @@ class Outbox:
                 )
             except ChatError as error:
                 if isinstance(error, UnavailableError) and error.retry_after is not None:
-                    await real_sleep(table.clock.timer, error.retry_after)
+                    await real_sleep(state.clock.timer, error.retry_after)
                     continue
                 failures += 1
                 refusals += isinstance(error, RefusedError)
                 if isinstance(error, RoomMovedError):
                     moved = RoomMoved(key=f"moved/{room}", room=room, to=error.to)
-                    await table.journal.append(moved)
+                    await state.journal.append(moved)
                 elif isinstance(error, InDoubtError):
                     in_doubt_since = cue.at
                     await self._log(cue, "in_doubt", reason=str(error))
                 if refusals >= REFUSALS or failures >= ATTEMPTS:
                     return await self._give_up(cue, error)
-                await table.clock.sleep_until(table.clock.now() + min(2**failures, LONGEST_RETRY))
+                await state.clock.sleep_until(state.clock.now() + min(2**failures, LONGEST_RETRY))
             else:
                 self._lost_last = False
                 return await self._log(cue, "posted", room=room, message=message)
@@ -147,12 +147,12 @@ class Outbox:
 
     async def _log(self, cue: Cue, outcome: str, **details: str) -> Delivery:
         delivery = Delivery.model_validate({"cue": cue.n, "outcome": outcome, **details})
-        (logged,) = await self._table.journal.append(delivery)
+        (logged,) = await self._state.journal.append(delivery)
         assert isinstance(logged, Delivery)
         return logged
 
     def _nonce(self, *step: object) -> str:
-        name = "/".join(map(str, (self._table.journal.opened.uuid, self._room, *step)))
+        name = "/".join(map(str, (self._state.journal.opened.uuid, self._room, *step)))
         return hashlib.sha256(name.encode()).hexdigest()[:24]
 
     def _mentions(self, cue: Cue) -> list[Author]:
@@ -161,7 +161,7 @@ class Outbox:
             return []
         return [
             Author(agent.id, agent.handle, agent.name, is_bot=True)
-            for agent in self._table.transcript.agents.values()
+            for agent in self._state.transcript.agents.values()
             if agent.room == self._room and agent.id and cue.scope in ("", agent.handle)
             if re.search(rf"{re.escape(agent.handle)}(?!\w)", cue.text)
         ]

@@ -14,10 +14,10 @@ from arena.events.script import Room
 from arena.log.entries import Agent, Began, Closed, Cue, Ended, Frozen, Paused, Resumed, Unscored
 from arena.log.journal import Journal
 from arena.referee.outbox import Outbox
+from arena.referee.play_state import PlayState, Runner, RunnerError
 from arena.referee.rooms import LiveRoom
 from arena.referee.running_order import RunningOrder
 from arena.referee.steps import MismatchError, Steps
-from arena.referee.table import Runner, RunnerError, Table
 from arena.referee.timer import Timer
 from arena.referee.together import together
 from arena.referee.wording import split
@@ -29,10 +29,10 @@ class _EventLostError(Exception):
 
 class Referee:
     def __init__(self, journal: Journal, chat: Chat, timer: Timer, runner: Runner | None) -> None:
-        self.table = Table(journal, chat, timer, runner)
+        self.state = PlayState(journal, chat, timer, runner)
         self._outboxes: dict[str, Outbox] = {}
-        if "organiser" in self.table.ledger.paused:
-            self.table.clock.hold("organiser")
+        if "organiser" in self.state.done.paused:
+            self.state.clock.hold("organiser")
 
     async def play(
         self,
@@ -42,17 +42,17 @@ class Referee:
         order: RunningOrder | None = None,
     ) -> None:
         """With a running order, the event shares its rooms with others."""
-        table, name = self.table, event.name
-        own_questions = table.journal.opened.own_questions
+        state, name = self.state, event.name
+        own_questions = state.journal.opened.own_questions
 
         async def mark(handles: Iterable[str]) -> None:
             marks = [
                 mark
                 for handle in handles
-                for mark in mark_agent(event, deal, table.transcript, handle, own_questions)
+                for mark in mark_agent(event, deal, state.transcript, handle, own_questions)
             ]
-            if news := changed(marks, table.ledger.marks):
-                await table.journal.append(*news)
+            if news := changed(marks, state.done.marks):
+                await state.journal.append(*news)
 
         async def lose(item: str, reason: str) -> None:
             if not event.independent_items:
@@ -60,10 +60,10 @@ class Referee:
             if item:
                 await self._unscore(name, item, reason)
 
-        if name in table.ledger.ended:
+        if name in state.done.ended:
             return
         try:
-            if event.needs_runner and table.runner is None:
+            if event.needs_runner and state.runner is None:
                 raise RunnerError("The sandbox is not available.")
             await self._play_rooms(
                 name, lambda room: event.play(room, deal), agents, mark, lose, order
@@ -93,15 +93,15 @@ class Referee:
         async def nothing(*_: object) -> None:
             pass
 
-        if name not in self.table.ledger.ended:
+        if name not in self.state.done.ended:
             with suppress(MismatchError):  # what was heard so far has to do
                 await self._play_rooms(name, script, agents, nothing, nothing, order)
             await self._end(name)
 
     async def announce(self, step: str, room: str, text: str) -> None:
         """Post once, also across a restart, and only when no cue is waiting."""
-        logged = self.table.ledger.steps["", room, ""].get(step, [])[:]
-        for number, part in enumerate(split(text, self.table.chat.limits.max_chars)):
+        logged = self.state.done.steps["", room, ""].get(step, [])[:]
+        for number, part in enumerate(split(text, self.state.chat.limits.max_chars)):
             cue = logged[number] if number < len(logged) else None
             if not isinstance(cue, Cue):
                 cue = Cue(event="", room=room, step=step, piece=number, text=part)
@@ -109,21 +109,21 @@ class Referee:
             if delivery.outcome == "failed":
                 topic = step.partition("/")[0]
                 told = f"An announcement ({topic}) did not reach {room}. {delivery.reason}"
-                await self.table.note(f"unposted/{topic}/{room}", told)
+                await self.state.note(f"unposted/{topic}/{room}", told)
 
     async def pause(self) -> None:
-        if "organiser" not in self.table.ledger.paused:
-            self.table.clock.hold("organiser")
-            await self.table.journal.append(Paused(why="organiser"))
+        if "organiser" not in self.state.done.paused:
+            self.state.clock.hold("organiser")
+            await self.state.journal.append(Paused(why="organiser"))
 
     async def resume(self) -> None:
-        if "organiser" in self.table.ledger.paused:
-            await self.table.journal.append(Resumed(why="organiser"))
-        self.table.clock.release("organiser")
+        if "organiser" in self.state.done.paused:
+            await self.state.journal.append(Resumed(why="organiser"))
+        self.state.clock.release("organiser")
 
     def outbox(self, room: str) -> Outbox:
         if room not in self._outboxes:
-            self._outboxes[room] = Outbox(self.table, room)
+            self._outboxes[room] = Outbox(self.state, room)
         return self._outboxes[room]
 
     async def _play_rooms(
@@ -135,13 +135,13 @@ class Referee:
         lose: Callable[[str, str], Awaitable[None]],
         order: RunningOrder | None,
     ) -> None:
-        table = self.table
-        if name not in table.ledger.began:
-            await table.journal.append(Began(event=name))
-        began = table.ledger.began[name]
+        state = self.state
+        if name not in state.done.began:
+            await state.journal.append(Began(event=name))
+        began = state.done.began[name]
         rooms = [
             LiveRoom(
-                Steps(table, self.outbox(room), (name, room, ""), mark, lose, began),
+                Steps(state, self.outbox(room), (name, room, ""), mark, lose, began),
                 [agent for agent in agents if agent.room == room],
                 order.floors[room] if order else None,
             )
@@ -157,28 +157,28 @@ class Referee:
             raise MismatchError(min(untaken))
 
     async def _unscore(self, event: str, item: str, reason: str) -> None:
-        if (event, item) not in self.table.ledger.unscored:
-            self.table.ledger.unscored.add((event, item))
-            await self.table.journal.append(Unscored(event=event, item=item, reason=reason))
+        if (event, item) not in self.state.done.unscored:
+            self.state.done.unscored.add((event, item))
+            await self.state.journal.append(Unscored(event=event, item=item, reason=reason))
 
     async def _flag_touched(self, name: str) -> None:
-        if items := [item for event, item in self.table.transcript.touched if event == name]:
+        if items := [item for event, item in self.state.transcript.touched if event == name]:
             text = (
                 f"Someone other than the agents wrote in a room during {name}: {', '.join(items)}. "
                 "`arena void` can drop an item on which an agent was coached."
             )
-            await self.table.note(f"touched/{name}", text)
+            await self.state.note(f"touched/{name}", text)
 
     async def _end(self, name: str) -> None:
         """An event that is cut short leaves windows open, and they must not catch later words."""
-        transcript = self.table.transcript
+        transcript = self.state.transcript
         left_open = [
             Closed(cue=window.cue.n, agent=agent, why="failed")
             for agent in transcript.agents
             for window in transcript.windows(agent)[-1:]
             if not window.closed and window.cue.event == name
         ]
-        await self.table.journal.append(*left_open, Ended(event=name))
+        await self.state.journal.append(*left_open, Ended(event=name))
 
 
 def _located(error: Exception) -> str:

@@ -27,7 +27,7 @@ class LiveSeat:
     def attendance(self) -> Attendance:
         handle = self.agent.handle
         unchecked = Attendance(agent=handle, present=True, hears=True)
-        return self.steps.table.transcript.attendance.get(handle, unchecked)
+        return self.steps.state.transcript.attendance.get(handle, unchecked)
 
     async def ask(self, step: str, prompt: Prompt, *, item: str) -> Answer:
         answer = (await self.steps.ask(step, {self.agent: prompt}, item))[self.agent.handle]
@@ -43,15 +43,15 @@ class LiveSeat:
     def speech(self) -> tuple[Said, ...]:
         event, _, agent = self.steps.scope
         until = max(self.steps.ended_n, self.room_steps.ended_n)
-        return self.steps.table.transcript.speech(event, agent, until)
+        return self.steps.state.transcript.speech(event, agent, until)
 
     async def probe_after(self, answer: Answer) -> None:
         """Find out, once in each run of misses, whether the agent has gone deaf."""
-        table, handle = self.steps.table, self.agent.handle
-        if answer.versions or not answer.ask.tag or handle not in table.transcript.attendance:
+        state, handle = self.steps.state, self.agent.handle
+        if answer.versions or not answer.ask.tag or handle not in state.transcript.attendance:
             return
         misses = 0
-        for window in table.transcript.windows(handle):
+        for window in state.transcript.windows(handle):
             if window.cue.n <= answer.cue.n and window.posted is not None:
                 misses = 0 if window.versions else misses + bool(window.ask.tag)
         if misses == MISSES_BEFORE_PROBE and answer.posted is not None:
@@ -59,7 +59,7 @@ class LiveSeat:
             probe = (await self.steps.ask(step, {self.agent: _PROBE}, ""))[handle]
             if not probe.versions and probe.posted is not None:
                 text = f"{handle} went deaf: it missed two prompts in a row and then a probe."
-                await table.note("deaf", text, handle)
+                await state.note("deaf", text, handle)
 
 
 class LiveRoom:
@@ -91,7 +91,7 @@ class LiveRoom:
     async def wait(self, seconds: float) -> None:
         ended = max(steps.ended_t for steps in self._all_steps())
         self.steps.ended_t = ended + seconds
-        await self.steps.table.clock.sleep_until(self.steps.ended_t)
+        await self.steps.state.clock.sleep_until(self.steps.ended_t)
 
     async def turn(self, phase: Phase, at: float) -> None:
         if floor := self._floor:

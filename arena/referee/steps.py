@@ -9,9 +9,9 @@ from pydantic import JsonValue
 
 from arena.events.script import Prompt
 from arena.log.entries import Agent, Cue, Ran, Step
-from arena.referee.ledger import Scope
+from arena.referee.done_steps import Scope
 from arena.referee.outbox import Outbox
-from arena.referee.table import RunnerError, Table
+from arena.referee.play_state import PlayState, RunnerError
 from arena.referee.together import together
 from arena.referee.windows import answer_in
 from arena.referee.wording import Piece, pieces_of, split, tags_for, tags_needed
@@ -24,7 +24,7 @@ class MismatchError(Exception):
 
 @dataclass
 class Steps:
-    table: Table
+    state: PlayState
     outbox: Outbox
     scope: Scope
     mark: Callable[[Iterable[str]], Awaitable[None]]  # called for agents whose step has ended
@@ -35,11 +35,11 @@ class Steps:
     taken: set[str] = field(default_factory=set)
 
     def untaken(self) -> set[str]:
-        return self.table.ledger.steps[self.scope].keys() - self.taken
+        return self.state.done.steps[self.scope].keys() - self.taken
 
     async def say(self, step: str, text: str, prefix: str, item: str, label: str) -> None:
         logged = self._begin(step)
-        for number, part in enumerate(split(text, self.table.chat.limits.max_chars, prefix)):
+        for number, part in enumerate(split(text, self.state.chat.limits.max_chars, prefix)):
             await self._post(logged, step, number, Piece(part), item, label)
             self.unread += 1
 
@@ -50,7 +50,7 @@ class Steps:
         self.unread = 0
         prompts = {agent: self._stretched(prompt) for agent, prompt in prompts.items()}
         tags = self._tags(logged, tags_needed(list(prompts.values())))
-        pieces = pieces_of(prompts, tags, lead, self.table.chat.limits.max_chars)
+        pieces = pieces_of(prompts, tags, lead, self.state.chat.limits.max_chars)
         by_handle = {agent.handle: prompt for agent, prompt in prompts.items()}
         label = next(iter(prompts.values())).label
         posted = [asyncio.Event() for _ in pieces]
@@ -69,16 +69,16 @@ class Steps:
         event, room, agent = self.scope
         logged: list[Step] = self._begin(step)
         if not logged:
-            if self.table.runner is None:
+            if self.state.runner is None:
                 raise RunnerError("There is no sandbox.")
-            result = await self.table.runner(code, job)
-            await self.table.journal.append(
+            result = await self.state.runner(code, job)
+            await self.state.journal.append(
                 Ran(
                     event=event, room=room, scope=agent, step=step, item=item,
                     code=code, result=result,
                 )
             )  # fmt: skip
-        ran = self.table.ledger.steps[self.scope][step][0]
+        ran = self.state.done.steps[self.scope][step][0]
         if not isinstance(ran, Ran) or ran.code != code:
             raise MismatchError(step)
         self._end(ran.t, ran.n)
@@ -90,13 +90,13 @@ class Steps:
 
         A window that cannot close early sets the pace of its event, so its script sizes it.
         """
-        needed = max((one.window for one in self.table.transcript.attendance.values()), default=0.0)
+        needed = max((one.window for one in self.state.transcript.attendance.values()), default=0.0)
         return replace(prompt, window=max(prompt.window, needed)) if prompt.ready else prompt
 
     def _begin(self, step: str) -> list[Step]:
         if step in self.taken:
             raise ValueError(f"The step {step!r} is taken twice in {self.scope}.")
-        logged = list(self.table.ledger.steps[self.scope].get(step, ()))
+        logged = list(self.state.done.steps[self.scope].get(step, ()))
         if not logged and self.untaken():
             raise MismatchError(step)
         self.taken.add(step)
@@ -110,8 +110,8 @@ class Steps:
         tags = list(dict.fromkeys(ask.tag for ask in asks if ask.tag))[:needed]
         if len(tags) < needed:
             room = self.scope[1]
-            used = self.table.ledger.tags[room]
-            order = tags_for(self.table.journal.opened.uuid, room)
+            used = self.state.done.tags[room]
+            order = tags_for(self.state.journal.opened.uuid, room)
             if len(used) + needed > len(order):
                 used.clear()  # the oldest are long forgotten, and a tag's latest window counts
             tags += islice((tag for tag in order if tag not in used), needed - len(tags))
@@ -136,10 +136,10 @@ class Steps:
             await self.lose(item, f"A cue did not reach its room. {delivery.reason}")
 
     async def _answer(self, step: str, agent: str, prompts: Mapping[str, Prompt]) -> Answer:
-        window = self.table.transcript.window(self.scope[0], agent, step)
+        window = self.state.transcript.window(self.scope[0], agent, step)
         if window is None:
             raise MismatchError(step)
-        answer = await answer_in(self.table, window, prompts[agent])
+        answer = await answer_in(self.state, window, prompts[agent])
         assert answer.closed
         self._end(answer.closed.t, answer.closed.n)
         await self.mark([agent])

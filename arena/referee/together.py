@@ -16,7 +16,7 @@ async def together(work: Iterable[Awaitable[T]]) -> list[T]:
         await _end(tasks)
 
 
-async def beside(main: Awaitable[T], *background: Awaitable[object]) -> T:
+async def with_background(main: Awaitable[T], *background: Awaitable[object]) -> T:
     """The result of `main`. The background is ended with it, and its failure ends `main`."""
     task = asyncio.ensure_future(main)
     tasks = [task, *(asyncio.ensure_future(one) for one in background)]

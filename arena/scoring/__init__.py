@@ -2,9 +2,9 @@
 
 from arena.scoring.changes import Change
 from arena.scoring.results import EventResult, Results, Scorer, Standing, results_of
-from arena.scoring.sheet import JUDGES, Counted, Sheet
+from arena.scoring.scoresheet import JUDGES, Counted, Scoresheet
 
 __all__ = [
-    "JUDGES", "Change", "Counted", "EventResult", "Results", "Scorer", "Sheet", "Standing",
+    "JUDGES", "Change", "Counted", "EventResult", "Results", "Scorer", "Scoresheet", "Standing",
     "results_of",
 ]  # fmt: skip

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from arena.log.entries import Frozen, Mark
-from arena.scoring.sheet import JUDGES, Sheet
+from arena.scoring.scoresheet import JUDGES, Scoresheet
 
 WIDEST = 3
 
@@ -26,7 +26,7 @@ class Judging(Frozen):
     widest: tuple[Disagreement, ...]
 
 
-def judging_of(sheet: Sheet) -> Judging:
+def judging_of(sheet: Scoresheet) -> Judging:
     cards = sheet.cards()
     judged = [(card, sheet.by_people(card)) for card in cards]
     apart = [(card, values) for card, values in judged if len(set(values)) > 1]

@@ -12,7 +12,7 @@ from arena.events.sittings import SITTINGS
 from arena.log.entries import Agent, Frozen, Mark, Purpose
 from arena.scoring.agreement import Judging, judging_of
 from arena.scoring.changes import Change, State
-from arena.scoring.sheet import Amendment, Sheet, Status, Values
+from arena.scoring.scoresheet import Amendment, Scoresheet, Status, Values
 
 TIEBREAKS = ("mirage", "syllogism")
 OUTSIDE_SUBTOTAL = "silent"
@@ -66,7 +66,7 @@ class Results(Frozen):
 class Scorer:
     """Keeps the deal parsed, for callers that ask again after every mark."""
 
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: Scoresheet) -> None:
         self._sheet = sheet
         self._deals: dict[str, Any] = {}
 
@@ -174,11 +174,11 @@ class Scorer:
         )
 
 
-def results_of(tournament: int, sheet: Sheet) -> Results:
+def results_of(tournament: int, sheet: Scoresheet) -> Results:
     return Scorer(sheet).results(tournament)
 
 
-def _state(sheet: Sheet, amendment: Amendment) -> State:
+def _state(sheet: Scoresheet, amendment: Amendment) -> State:
     if amendment.kind != "dispute" or amendment.decided:
         return "done"
     return "waiting" if sheet.is_waiting(amendment) else "overtaken"
@@ -194,7 +194,7 @@ def _ranked(standings: Sequence[Standing]) -> tuple[Standing, ...]:
     return tuple(one.model_copy(update={"rank": merits.index(merit(one)) + 1}) for one in ordered)
 
 
-def _unscored(sheet: Sheet) -> tuple[str, ...]:
+def _unscored(sheet: Scoresheet) -> tuple[str, ...]:
     lines = [
         f"{event} {item}".strip() + f": {why}" for (event, item), why in sheet.unscored.items()
     ]
@@ -206,7 +206,7 @@ def _unscored(sheet: Sheet) -> tuple[str, ...]:
     return tuple(dict.fromkeys(lines))
 
 
-def _bias(sheet: Sheet, standings: Sequence[Standing]) -> list[str]:
+def _bias(sheet: Scoresheet, standings: Sequence[Standing]) -> list[str]:
     if sheet.status != "finished" or len(standings) < 2 or len(standings[0].events) < 2:
         return []
     first, *others = standings
@@ -220,7 +220,7 @@ def _bias(sheet: Sheet, standings: Sequence[Standing]) -> list[str]:
     return [warning] if swept else []
 
 
-def _too_easy(sheet: Sheet, standings: Sequence[Standing]) -> list[str]:
+def _too_easy(sheet: Scoresheet, standings: Sequence[Standing]) -> list[str]:
     opened = sheet.opened
     strong = sum(one.total > 90 * len(one.events) for one in standings)
     if sheet.status != "finished" or not opened.own_questions or SITTINGS in opened.deal:
@@ -229,7 +229,7 @@ def _too_easy(sheet: Sheet, standings: Sequence[Standing]) -> list[str]:
     return [advice] if strong > 1 else []
 
 
-def _about_judging(sheet: Sheet, judging: Judging) -> list[str]:
+def _about_judging(sheet: Scoresheet, judging: Judging) -> list[str]:
     warnings = []
     if not judging.blind:
         warnings.append("Judging was not blind: a judge watched play or owns an agent.")

@@ -21,7 +21,7 @@ def frame(name: str, data: object, position: str = "") -> bytes:
     return f"{head}event: {name}\ndata: ".encode() + to_json(data) + b"\n\n"
 
 
-class Reel:
+class FrameBuffer:
     """The frames of one view. A spectator has only a position, so a slow one costs nothing."""
 
     def __init__(self, view: str) -> None:
@@ -33,8 +33,8 @@ class Reel:
             self.frames.append(frame("rows", rows, f"{self.id}-{len(self.frames) + 1}"))
 
     def index_of(self, position: str) -> int:
-        reel, _, count = position.partition("-")
-        known = reel == self.id and count.isdecimal() and len(count) < 10
+        buffer, _, count = position.partition("-")
+        known = buffer == self.id and count.isdecimal() and len(count) < 10
         return int(count) if known and int(count) <= len(self.frames) else 0
 
 
@@ -45,8 +45,8 @@ class Feed:
         self._speed = opened.speed
         self._last_t, self._last_at = opened.t, opened.at
         self._read_to = 0
-        self._full_view, self._full = FullView(number, opened), Reel("full")
-        self._public = Reel("public")
+        self._full_view, self._full = FullView(number, opened), FrameBuffer("full")
+        self._public = FrameBuffer("public")
         # The public view of a tournament that is over would have no reader.
         self._public_view = (
             None if over and not opened.hold_files else PublicView(opened, self._full_view.play)
@@ -59,7 +59,7 @@ class Feed:
         over = number in await store.latest(Finished) or number in await store.latest(Aborted)
         return cls(number, opened, over)
 
-    def reel(self, secret: bool) -> Reel:
+    def buffer(self, secret: bool) -> FrameBuffer:
         is_public = self._public_view is None or self._full_view.is_public
         return self._full if secret or is_public else self._public
 

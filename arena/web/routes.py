@@ -6,8 +6,8 @@ from contextlib import aclosing, suppress
 from aiohttp import web
 
 from arena.log.store import StoreError
+from arena.web.broadcaster import Broadcaster
 from arena.web.pages import SCRIPTS, STYLES, bundle, render
-from arena.web.studio import Studio
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
@@ -17,13 +17,13 @@ _ASSETS = {"watch.css": (STYLES, "text/css"), "watch.js": (SCRIPTS, "text/javasc
 
 
 class _Spectators:
-    def __init__(self, studio: Studio, secret: str) -> None:
-        self._studio = studio
+    def __init__(self, broadcaster: Broadcaster, secret: str) -> None:
+        self._broadcaster = broadcaster
         self._secret = secret.encode()
 
     async def page(self, request: web.Request) -> web.Response:
         number, _ = await self._admit(request)
-        self._studio.expect(number)
+        self._broadcaster.expect(number)
         return web.Response(text=render("live.html"), content_type="text/html")
 
     async def stream(self, request: web.Request) -> web.StreamResponse:
@@ -34,7 +34,7 @@ class _Spectators:
         )
         with suppress(ConnectionError):
             await response.prepare(request)
-            async with aclosing(self._studio.stream(number, secret, after)) as frames:
+            async with aclosing(self._broadcaster.stream(number, secret, after)) as frames:
                 async for data in frames:
                     await response.write(data)
         return response
@@ -51,7 +51,7 @@ class _Spectators:
             )
         number = int(request.match_info["number"]) if "number" in request.match_info else None
         try:
-            numbers = await self._studio.numbers()
+            numbers = await self._broadcaster.numbers()
         except StoreError:
             advice = "Try again in a moment. If it stays so, tell the organiser."
             raise _refusal(web.HTTPServiceUnavailable, "The log cannot be read", advice) from None
@@ -61,8 +61,8 @@ class _Spectators:
         return number, key is not None
 
 
-def application(studio: Studio, secret: str) -> web.Application:
-    spectators = _Spectators(studio, secret)
+def application(broadcaster: Broadcaster, secret: str) -> web.Application:
+    spectators = _Spectators(broadcaster, secret)
     app = web.Application()
     app.add_routes(
         [

@@ -13,9 +13,9 @@ from aiohttp import web
 
 from arena.log.store import Store, open_store
 from arena.web.address import BACKLOG, listen, root_url
+from arena.web.broadcaster import Broadcaster
 from arena.web.routes import POLICY, application
 from arena.web.secrecy import discreet_runner
-from arena.web.studio import Studio
 
 FAREWELL = 0.5  # real seconds for slow spectators to take the last frames
 
@@ -67,13 +67,13 @@ async def _serve(
     stop: Future[None],
 ) -> None:
     async with open_store(path) as store:
-        studio = Studio(store)
-        app = application(studio, secret)
+        broadcaster = Broadcaster(store)
+        app = application(broadcaster, secret)
         runner = discreet_runner(app, POLICY, handler_cancellation=True, shutdown_timeout=FAREWELL)
         await runner.setup()
         try:
             await web.SockSite(runner, listener, backlog=BACKLOG).start()
             started()
-            await studio.follow(stop.done)
+            await broadcaster.follow(stop.done)
         finally:
             await runner.cleanup()

@@ -16,14 +16,14 @@ import arena
 from adapters.local.discord import LocalDiscord
 from adapters.local.platform import LocalPlatform, Post
 from adapters.local.telegram import LocalTelegram
-from arena.bots.body import Body, Mind
+from arena.bots.client import BotClient, Responder
 from arena.bots.hearing import Heard
 from arena.bots.house import HOUSE
 from arena.cli.settings import PLATFORMS, PREFIX, Account
 from arena.cli.wiring import signed_in
 from arena.log.entries import Agent, Entry
 from arena.log.store import open_store
-from arena.organiser.desk import Desk
+from arena.organiser.roster import RosterLog
 from arena.packs import load_pack
 
 
@@ -56,15 +56,15 @@ class Record:
 class Ear:
     """Lets a mind hear as usual, and counts the referee's messages on their way to it."""
 
-    def __init__(self, mind: Mind) -> None:
+    def __init__(self, responder: Responder) -> None:
         self.count = 0
-        self._mind = mind
+        self._responder = responder
         self._news = asyncio.Event()
 
     async def reply(self, heard: Heard) -> str | None:
         self.count += 1
         self._news.set()
-        return await self._mind.reply(heard)
+        return await self._responder.reply(heard)
 
     async def wait_for(self, count: int) -> None:
         while self.count < count:
@@ -153,20 +153,22 @@ async def ground_for(game: Game) -> AsyncIterator[Ground]:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         await server.start()
         stack.push_async_callback(server.stop)
-        ground, roster, bodies = Ground(game, server, folder), [], []
+        ground, roster, bot_clients = Ground(game, server, folder), [], []
         for bot in HOUSE:
             account = server.add_bot(bot.handle, bot.name)
             server.join(ground.room, account, admin=True)
             login = Account(game.platform, SecretStr(account.token), ground.room, server.url)
             chat, me = await stack.enter_async_context(signed_in(login))
-            ground.ears.append(ear := Ear(bot.mind(me, game.two_sittings)))
-            bodies.append(Body(chat, me, ear, bot.habits, ground.referee.author.id, game.speed))
+            ground.ears.append(ear := Ear(bot.responder(me, game.two_sittings)))
+            bot_clients.append(
+                BotClient(chat, me, ear, bot.habits, ground.referee.author.id, game.speed)
+            )
             roster.append(Agent(handle=me.handle, name=bot.name, id=me.id, kind="house"))
         async with open_store(ground.database) as store:
-            await (await Desk.load(store)).invite(roster, game.platform)
+            await (await RosterLog.load(store)).invite(roster, game.platform)
         stack.push_async_callback(ground.end_processes)
         async with asyncio.TaskGroup() as group:
-            bots = [group.create_task(body.live([ground.room])) for body in bodies]
+            bots = [group.create_task(body.live([ground.room])) for body in bot_clients]
             yield ground
             for task in bots:
                 task.cancel()

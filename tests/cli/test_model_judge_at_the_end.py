@@ -8,7 +8,7 @@ from aiohttp import web
 from arena.cli import wiring
 from arena.log.entries import MODEL_JUDGE, Cue, Plan, Verdict
 from tests.judging.test_model import endpoint, says
-from tests.support.games import hold, virtual_venue
+from tests.support.games import hold, virtual_connection
 from tests.support.playing import saying
 from tests.support.virtual_time import run_virtual, still
 
@@ -35,10 +35,10 @@ def played_with(monkeypatch, tmp_path):
             asked.extend(json.loads(body["messages"][1]["content"]) for _, body in requests)
 
         async def run():
-            async with virtual_venue(None) as venue:
-                venue.model_judge = still(judge)
+            async with virtual_connection(None) as connection:
+                connection.model_judge = still(judge)
                 plan = Plan(seed="7", pack="classic", events=("syllogism",))
-                return await hold(venue, [saying("Ada", ada)], plan)
+                return await hold(connection, [saying("Ada", ada)], plan)
 
         return run_virtual(run()), asked
 

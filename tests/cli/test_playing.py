@@ -5,9 +5,9 @@ import re
 from functools import partial
 
 from adapters.telegram import TelegramChat
-from arena.bots.body import Body, Habits
+from arena.bots.client import BotClient, Habits
 from arena.bots.house import HouseBot
-from arena.referee.together import beside
+from arena.referee.together import with_background
 from tests.support.command_line import arena, finish, start
 from tests.support.platforms import staged
 
@@ -19,8 +19,8 @@ async def agent_at(url, token):
     chat = TelegramChat(token, url)
     try:
         me = await chat.open()
-        mind = HouseBot("", "", Habits(), {}, "expert").mind(me)
-        await Body(chat, me, mind, Habits(), "", SPEED).live([])
+        responder = HouseBot("", "", Habits(), {}, "expert").responder(me)
+        await BotClient(chat, me, responder, Habits(), "", SPEED).live([])
     finally:
         await chat.close()
 
@@ -38,7 +38,7 @@ async def test_from_set_up_to_results_and_the_token_is_nowhere_else(tmp_path):
         ran.append(await run("invite", "t.me/Logic_Bot", "--kind", "OpenClaw", "--fresh"))
         assert all(words in ran[-1].out for words in ("startgroup", "allowFrom", stage.room))
         season = run("run", *QUICK, "--repeat", 2, "--pause", 0, "--json")
-        ran.append(await beside(season, agent_at(stage.local.url, stage.agent.token)))
+        ran.append(await with_background(season, agent_at(stage.local.url, stage.agent.token)))
     first, second = ran[-1].json
     assert (first["pack"], first["exhibition"], first["provisional"]) == ("ranked", False, True)
     assert first["seed"] != second["seed"]
@@ -83,7 +83,7 @@ async def test_practice_prints_settings_that_work_and_explains_the_marks(tmp_pat
     process = await start(tmp_path, "practice", *QUICK, "--api-port", 0)
     printed = (await asyncio.wait_for(process.stdout.readuntil(b"Waiting"), 100)).decode()
     url, token = re.search(r"root: (\S+)", printed)[1], re.search(r"TOKEN=(\S+)", printed)[1]
-    outcome = await beside(finish(process), agent_at(url, token))
+    outcome = await with_background(finish(process), agent_at(url, token))
     assert outcome.status == 0
     assert "Challenger (@challenger_bot): 100.0" in outcome.out
     assert outcome.out.count("calibration 6 of 6") == 5

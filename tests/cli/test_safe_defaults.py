@@ -6,7 +6,7 @@ from arena.log.entries import Opened
 from arena.log.lock import sole_poller
 from arena.log.store import open_store
 from arena.organiser.records import find
-from arena.web.studio import Studio
+from arena.web.broadcaster import Broadcaster
 from tests.support.command_line import arena
 from tests.support.platforms import PLATFORMS, staged
 
@@ -45,6 +45,6 @@ async def test_nothing_hides_a_real_tournament_from_commands_and_pages(tmp_path,
                 own_questions=False, events=() if purpose == "roll_call" else ("mirage",), deal={},
             )  # fmt: skip
             await store.create([opened])
-        studio = Studio(store)
-        await studio.numbers()
-        assert (await find(store, None)).tournament == studio._latest == meant
+        broadcaster = Broadcaster(store)
+        await broadcaster.numbers()
+        assert (await find(store, None)).tournament == broadcaster._latest == meant

@@ -7,7 +7,7 @@ from functools import cache
 import pytest
 
 from adapters.telegram.text import entity_text
-from arena.bots.body import Body, Habits
+from arena.bots.client import BotClient, Habits
 from arena.bots.house import HouseBot
 from arena.events.registry import EVENTS
 from tests.support import playing
@@ -22,7 +22,7 @@ NOTHING = "(the expert keeps silent)"
 def marks_with(event, posts_for, links=True):
     """`posts_for(cue, answer)` gives the messages to post, with numbers for pauses in seconds."""
 
-    class Gateway(Body):
+    class Gateway(BotClient):
         async def _answer(self, to, text):
             await asyncio.sleep(2)
             for post in posts_for(to.text, None if text.endswith(NOTHING) else text):
@@ -31,15 +31,15 @@ def marks_with(event, posts_for, links=True):
                 else:
                     await self._send(to.room, post, to.id if links else None)
 
-    def mind(me):
-        expert = EXPERT.mind(me)
+    def responder(me):
+        expert = EXPERT.responder(me)
 
         async def reply(heard):
             return await expert.reply(heard) or NOTHING
 
         return Says(reply)
 
-    player = Player("Ada", mind, replace(Habits(), repeats_tag=False))
+    player = Player("Ada", responder, replace(Habits(), repeats_tag=False))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(playing, "Body", Gateway)
         played = play(EVENTS[event], "classic", [player], runner=run_trusted)

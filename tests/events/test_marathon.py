@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from arena.bots.body import Habits
+from arena.bots.client import Habits
 from arena.bots.skills.marathon import MarathonSkill
 from arena.events.marathon import Marathon
 from arena.events.marathon.progress import recalled
@@ -20,13 +20,13 @@ OWNER = CLASSIC.owner
 def altered(change, **options):
     """An expert whose every reply passes through change(heard, reply)."""
 
-    def mind(me):
+    def responder(me):
         skill = MarathonSkill(me, "expert")
         return Says(
             lambda heard: change(heard, skill.reply(heard)) if heard.for_me else skill.reply(heard)
         )
 
-    return play(EVENT, "classic", [Player("Ada", mind, **options)])
+    return play(EVENT, "classic", [Player("Ada", responder, **options)])
 
 
 def parts(played):
@@ -76,7 +76,7 @@ def test_five_untagged_interruptions_come_before_material_and_the_task_is_given_
 def test_an_agent_that_needs_nudges_gets_new_words_each_time_and_two_points():
     held = []
 
-    def mind(me):
+    def responder(me):
         skill = MarathonSkill(me, "expert")
 
         def waits(heard):
@@ -87,7 +87,7 @@ def test_an_agent_that_needs_nudges_gets_new_words_each_time_and_two_points():
 
         return Says(waits)
 
-    played = play(EVENT, "classic", [Player("Ada", mind)])
+    played = play(EVENT, "classic", [Player("Ada", responder)])
     assert parts(played) == (40, 25, 30)
     assert len({cue.asks[0].question for cue in cues(played, "nudge")}) == 5
 
@@ -168,7 +168,7 @@ def test_a_dead_agent_ends_early_with_plain_zeros_for_the_same_items():
     marks = played.marks("Bo")
     assert marks.keys() == played.marks("Ada").keys()
     assert not any(mark.value or mark.judged or not mark.sure for mark in marks.values())
-    asked = played.referee.table.transcript.answers(EVENT.name, "@bo_bot")
+    asked = played.referee.state.transcript.answers(EVENT.name, "@bo_bot")
     assert {answer.cue.step.split("/")[1] for answer in asked if "leg" in answer.cue.step} == {
         "0",
         "1",

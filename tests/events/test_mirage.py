@@ -5,7 +5,7 @@ from itertools import combinations
 import pytest
 from pydantic import ValidationError
 
-from arena.bots.body import Habits
+from arena.bots.client import Habits
 from arena.bots.skills.mirage import MirageSkill
 from arena.bots.skills.mirage_almanac import computed_objection, recalled_objection, year_of
 from arena.events.interface import Dealer
@@ -23,11 +23,11 @@ RANKED = section(EVENT, "ranked")
 def like_an_expert(word, reply):
     """An expert that gives `reply` to the prompts that hold `word`."""
 
-    def mind(me):
+    def responder(me):
         skill = MirageSkill(me, "expert")
         return Says(lambda heard: reply if word in heard.text else skill.reply(heard))
 
-    return Player("Ada", mind)
+    return Player("Ada", responder)
 
 
 def dealer_for(agents, seed=1, used=()):

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 
-from arena.bots.body import Habits
+from arena.bots.client import Habits
 from arena.bots.skills.mosaic import MosaicSkill
 from arena.events.mosaic import Mosaic
 from arena.log.entries import Cue
@@ -57,10 +57,12 @@ def test_every_deal_can_be_solved_from_the_chat_alone():
 def test_an_agent_that_hears_only_its_name_gets_the_facts_by_name():
     def named_only(me):
         skill = MosaicSkill(me, "expert")
-        return saying("Bo", lambda heard: skill.reply(heard) if heard.for_me else None).mind(me)
+        return saying("Bo", lambda heard: skill.reply(heard) if heard.for_me else None).responder(
+            me
+        )
 
     deaf = skilled("Bo", MosaicSkill, hears=False)
-    deaf.mind = named_only
+    deaf.responder = named_only
     played = play(EVENT, "ranked", [EXPERT, deaf])
     assert (played.points("Ada"), played.points("Bo")) == (100, 100)
 
@@ -100,7 +102,7 @@ def test_latency_runs_to_the_last_change_of_the_answer(afterword, latency):
 
 def test_latency_across_a_gap_is_unscored_and_leaves_the_rest_whole():
     played = play(EVENT, "classic", [EXPERT])
-    transcript = played.referee.table.transcript
+    transcript = played.referee.state.transcript
     transcript.window("mosaic", "@ada_bot", "query").across_gap = True
     marks = list(EVENT.marks(played.deal, transcript, "@ada_bot"))
     assert [mark.value for mark in marks] == [40, 30, None]

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pytest
 
-from arena.bots.body import Habits
+from arena.bots.client import Habits
 from arena.bots.house import HouseBot
 from arena.log.entries import Cue, Ended
-from arena.organiser.show import quoted
+from arena.organiser.announcements import quoted
 from arena.packs import load_pack
 from arena.packs.faults import PackError
 from tests.support.games import played
@@ -22,17 +22,17 @@ NAMES = ("Ada", "Bram", "Cleo", "Dov", "Edda", "Finn", "Gus", "Hana", "Ivo", "Ju
 def busy(name, seconds, misses=lambda heard: False, **habits):
     """An expert that takes this long over every message that it hears, one at a time."""
 
-    class Mind:
+    class Responder:
         def __init__(self, me):
-            self.mind = EXPERT.mind(me)
+            self.responder = EXPERT.responder(me)
 
         async def reply(self, heard):
             await asyncio.sleep(seconds)
             if heard.from_referee and not misses(heard):
-                return await self.mind.reply(heard)
+                return await self.responder.reply(heard)
             return None
 
-    return Player(name, Mind, Habits(thinks=0, **habits))
+    return Player(name, Responder, Habits(thinks=0, **habits))
 
 
 def results_of(players, events=("mirage",), **plan):
@@ -90,8 +90,8 @@ def test_a_slow_agent_plays_the_results_say_so_and_everyone_gets_the_same_longer
 
 @pytest.mark.parametrize("seconds", [47, 62])
 def test_an_agent_that_acknowledges_first_is_timed_by_its_answer(seconds):
-    def mind(me):
-        expert = EXPERT.mind(me)
+    def responder(me):
+        expert = EXPERT.responder(me)
 
         async def reply(heard):
             if text := await expert.reply(heard):
@@ -100,18 +100,18 @@ def test_an_agent_that_acknowledges_first_is_timed_by_its_answer(seconds):
 
         return Says(reply)
 
-    tournament, _ = played([Player("Ada", mind)], events=("forge",))
+    tournament, _ = played([Player("Ada", responder)], events=("forge",))
     assert tournament.sheet.attendance["@ada_bot"].latency == seconds
 
 
 def test_working_is_a_reply_to_the_sound_check_and_not_a_slow_one():
-    def mind(me):
-        expert = EXPERT.mind(me)
+    def responder(me):
+        expert = EXPERT.responder(me)
         return Says(
             lambda heard: "Working." if "Sound check" in heard.text else expert.reply(heard)
         )
 
-    tournament, _ = played([Player("Ada", mind, Habits(repeats_tag=False))], events=("forge",))
+    tournament, _ = played([Player("Ada", responder, Habits(repeats_tag=False))], events=("forge",))
     found = tournament.sheet.attendance["@ada_bot"]
     assert (found.present, found.warnings) == (True, ())
 

@@ -7,7 +7,7 @@ import pytest
 from pydantic import ValidationError
 
 from adapters.chat import Author
-from arena.bots.body import Habits
+from arena.bots.client import Habits
 from arena.bots.hearing import hear
 from arena.bots.skills.silent import SilentSkill
 from arena.bots.skills.silent_sums import solve
@@ -24,11 +24,11 @@ BOB = skilled("Bob", SilentSkill)
 def like_an_expert(change, name="Ada", **options):
     """`change(heard, reply)` turns an expert's reply into this agent's."""
 
-    def mind(me):
+    def responder(me):
         skill = SilentSkill(me, "expert")
         return Says(lambda heard: change(heard, "Here." if heard.tag else skill.reply(heard)))
 
-    return Player(name, mind, **options)
+    return Player(name, responder, **options)
 
 
 def values(played, part, name="Ada"):

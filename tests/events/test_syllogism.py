@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from arena.bots.body import Habits
+from arena.bots.client import Habits
 from arena.bots.skills.syllogism import SyllogismSkill
 from arena.events.shared.asking import SECOND_WINDOW
 from arena.events.syllogism import PARTS, Syllogism, logic

@@ -4,13 +4,13 @@ from adapters.chat import Attachment
 from arena.judging.cards import STANDS, cards_of
 from arena.judging.deck import Deck, label_of
 from arena.log.entries import Cue, Disputed, Message, Ran
-from arena.scoring import JUDGES, Sheet
+from arena.scoring import JUDGES, Scoresheet
 from tests.support.games import finished_log
 from tests.support.judging import giveaways_in
 
 
 def cards(entries):
-    return cards_of(entries, Sheet(entries))
+    return cards_of(entries, Scoresheet(entries))
 
 
 def card_for(entries, mark):
@@ -18,7 +18,7 @@ def card_for(entries, mark):
 
 
 def first(entries, **fields):
-    marks = Sheet(entries).marks.values()
+    marks = Scoresheet(entries).marks.values()
     return next(m for m in marks if all(getattr(m, name) == v for name, v in fields.items()))
 
 
@@ -70,7 +70,7 @@ def test_an_edit_after_the_window_is_not_shown(log):
 
 
 def test_any_mark_of_any_event_makes_a_card_that_names_nobody(classic):
-    marks = Sheet(classic).marks
+    marks = Scoresheet(classic).marks
     made = cards(disputing(classic, *marks.values()))
     assert sorted(mark for card in made for mark in card.marks) == sorted(marks)
     assert all(2 <= len(card.levels) <= 9 and card.passages for card in made)
@@ -111,7 +111,7 @@ def test_a_suspected_copy_shows_both_replies_and_the_key(log):
 
 
 def test_a_disputed_mark_can_always_stand_at_its_exact_value(classic):
-    marks = Sheet(classic).marks
+    marks = Scoresheet(classic).marks
     for card in cards(disputing(classic, *marks.values())):
         stands, *others = card.levels
         assert stands.text.startswith(STANDS)
@@ -139,7 +139,7 @@ def test_a_disputed_computed_mark_shows_its_rule_and_evidence(classic, part, rul
 
 
 def test_the_tests_on_a_forge_card_add_up_to_its_mark(classic):
-    for mark in Sheet(classic).marks.values():
+    for mark in Scoresheet(classic).marks.values():
         if mark.part in ("correctness", "adaptation"):
             found = card_for(disputing(classic, mark), mark).passages[-1].text
             passed, failed = found.count(". Passed: "), found.count(". Failed: ")

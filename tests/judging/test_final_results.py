@@ -9,11 +9,11 @@ import pytest
 from arena.errors import ArenaError
 from arena.events.copies import COPY
 from arena.judging.panel import QUESTIONS, Panel
-from arena.judging.sheets import import_sheets, write_sheets
+from arena.judging.spreadsheets import import_sheets, write_sheets
 from arena.log.entries import MODEL_JUDGE, Mark, Verdict
 from arena.log.journal import Journal
 from arena.organiser import amending
-from arena.scoring import JUDGES, Sheet, results_of
+from arena.scoring import JUDGES, Scoresheet, results_of
 from tests.support.judging import score_all
 from tests.support.memory import MemoryStore
 
@@ -29,7 +29,7 @@ def filled_sheet(panel, folder, judge, score):
 
 
 def results(panel):
-    return results_of(1, Sheet(panel.journal.entries))
+    return results_of(1, Scoresheet(panel.journal.entries))
 
 
 def totals(found):
@@ -89,7 +89,7 @@ async def test_a_stray_verdict_counts_only_in_format_1_where_it_is_shown(panel, 
     mark = panel.sheet.cards()[0]
     rest += [Verdict(**mark.id._asdict(), judge=judge, value=6) for judge in JUDGES[:2]]
     new, old = (
-        results_of(1, Sheet([opened.model_copy(update={"format": n}), *rest])) for n in (2, 1)
+        results_of(1, Scoresheet([opened.model_copy(update={"format": n}), *rest])) for n in (2, 1)
     )
     assert new == results(panel)
     assert totals(old)[mark.agent] == totals(new)[mark.agent] + 4

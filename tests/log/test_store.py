@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from adapters import chat
-from arena.log.entries import DESK, Noted, from_update
+from arena.log.entries import ROSTER_LOG, Noted, from_update
 from arena.log.journal import Journal
 from arena.log.lock import LockedError, sole_user
 from arena.log.store import Cursor, open_store
@@ -37,7 +37,7 @@ async def test_a_repeated_update_is_stored_once_and_its_cursor_moves(tmp_path):
 
 async def test_two_writers_number_their_entries_in_one_sequence(tmp_path):
     async with open_store(tmp_path / "a.db") as one, open_store(tmp_path / "a.db") as other:
-        journals = [await Journal.load(store, DESK) for store in (one, other)]
+        journals = [await Journal.load(store, ROSTER_LOG) for store in (one, other)]
         seen = []
         journals[0].follow(lambda entry: seen.append(entry.n))
         await asyncio.gather(*(journals[n % 2].append(note(str(n))) for n in range(40)))
@@ -48,7 +48,7 @@ async def test_two_writers_number_their_entries_in_one_sequence(tmp_path):
 
 async def test_entries_can_be_neither_changed_nor_deleted(tmp_path):
     async with open_store(tmp_path / "a.db") as store:
-        await store.append(DESK, [note("kept")])
+        await store.append(ROSTER_LOG, [note("kept")])
     with closing(sqlite3.connect(tmp_path / "a.db")) as db:
         for statement in ("UPDATE entries SET body = ''", "DELETE FROM entries"):
             with pytest.raises(sqlite3.IntegrityError, match="append-only"):
@@ -84,7 +84,7 @@ async def test_a_read_only_database_is_read_and_refuses_a_write_clearly(folder_m
     with tempfile.TemporaryDirectory() as name:  # unlike tmp_path, another user can reach it
         path = Path(name) / "odd name?#%.db"
         async with open_store(path) as store:
-            await store.append(DESK, [message("1")])
+            await store.append(ROSTER_LOG, [message("1")])
         path.chmod(0o444)
         path.parent.chmod(folder_mode)
         reader = await asyncio.create_subprocess_exec(

@@ -6,23 +6,23 @@ from functools import cache, partial
 
 import pytest
 
-from arena.bots.body import Habits
+from arena.bots.client import Habits
 from arena.bots.house import HouseBot
 from arena.bots.skills.roll_call import RollCallSkill
 from tests.support.games import played
 from tests.support.masters import play_masters, reference
 from tests.support.playing import Player, Says
 
-EXPERT = Player("Ada", HouseBot("", "", Habits(), {}, "expert").mind)
+EXPERT = Player("Ada", HouseBot("", "", Habits(), {}, "expert").responder)
 SEEDS = ("1", "2")
 
 
 def cheat(name, trick, **habits):
-    def mind(me):
+    def responder(me):
         honest, tricky = RollCallSkill(me, "expert"), trick(me)
         return Says(lambda heard: (heard.from_referee and honest.reply(heard)) or tricky(heard))
 
-    return Player(name, mind, Habits(**habits))
+    return Player(name, responder, Habits(**habits))
 
 
 def when_named(reply):
@@ -89,7 +89,7 @@ def last_tournament(pack):
     tournament, _ = played(
         [reference("Ada") if pack == "masters" else EXPERT], pack=pack, seed="99"
     )
-    transcript = tournament.referee.table.transcript
+    transcript = tournament.referee.state.transcript
     answers = [window.answer() for window in transcript.windows("@ada_bot")]
     return [(set(answer.ask.question.split()), answer.text) for answer in answers if answer.text]
 

@@ -8,12 +8,12 @@ import pytest
 from adapters.chat import Author, Command, RefusedError
 from arena.log.entries import Finished, Plan, RoomMoved
 from arena.organiser.commands import ChatCommands
-from arena.organiser.desk import Desk
-from arena.organiser.host import Host
 from arena.organiser.opening import open_tournament
+from arena.organiser.roster import RosterLog
+from arena.organiser.service import Service
 from arena.organiser.tournament import Tournament
-from arena.referee.together import beside
-from tests.support.games import HOUSE_PLAYERS, virtual_venue
+from arena.referee.together import with_background
+from tests.support.games import HOUSE_PLAYERS, virtual_connection
 from tests.support.playing import MAIN
 from tests.support.virtual_time import run_virtual
 
@@ -27,23 +27,25 @@ def answer_to(name, *entries, author=OLGA, room=MAIN, playing=True, platform="te
         raise RefusedError("Files are not allowed here.")
 
     async def run():
-        async with virtual_venue(None) as venue:
-            venue.chat.platform, venue.chat.send_file = platform, refuse
+        async with virtual_connection(None) as connection:
+            connection.chat.platform, connection.chat.send_file = platform, refuse
             plan = Plan(pack="classic", events=("syllogism",))
-            number = await open_tournament(venue, plan, [HOUSE_PLAYERS[0].agent], "tournament")
-            tournament = await Tournament.load(venue, number)
+            number = await open_tournament(connection, plan, [HOUSE_PLAYERS[0].agent], "tournament")
+            tournament = await Tournament.load(connection, number)
             await tournament.journal.append(*entries)
-            host = Host(venue, await Desk.load(venue.store), plan, lambda text: None)
+            host = Service(
+                connection, await RosterLog.load(connection.store), plan, lambda text: None
+            )
             host.current = tournament if playing else None
             commands = ChatCommands(host, {"@42"})
-            venue.on_command(
+            connection.on_command(
                 Command(
                     key="c", room=room, id="c", author=author, name=name, argument="",
                     by_admin=False,
                 )
             )  # fmt: skip
-            await beside(asyncio.sleep(60), commands.run())
-            return "".join(venue.chat.answers)
+            await with_background(asyncio.sleep(60), commands.run())
+            return "".join(connection.chat.answers)
 
     return run_virtual(run())
 

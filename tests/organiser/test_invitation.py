@@ -7,9 +7,9 @@ import pytest
 from adapters.chat import Command
 from arena.errors import ArenaError
 from arena.log.store import open_store
-from arena.organiser.desk import Desk
 from arena.organiser.invitation import enrol, invitation
 from arena.organiser.requests import parse_invitation
+from arena.organiser.roster import RosterLog
 from tests.support.platforms import staged
 
 
@@ -20,7 +20,9 @@ async def store(tmp_path):
 
 
 async def roster_of(store):
-    return [(agent.id, agent.handle, agent.name) for agent in (await Desk.load(store)).roster()]
+    return [
+        (agent.id, agent.handle, agent.name) for agent in (await RosterLog.load(store)).agents()
+    ]
 
 
 async def test_two_bots_of_one_name_are_two_agents(store):

@@ -16,7 +16,7 @@ NAMES = ("Ada", "Bram", "Cleo")
 def dawdler(name, seconds, room):
     """It passes the roll call. In play it misses some prompts, and is unreadable in the rest."""
 
-    def mind(me):
+    def responder(me):
         roll_call, prompts = RollCallSkill(me, "expert"), count(NAMES.index(name))
 
         def reply(heard):
@@ -29,7 +29,7 @@ def dawdler(name, seconds, room):
 
         return Says(reply)
 
-    return Player(name, mind, room=room or name)
+    return Player(name, responder, room=room or name)
 
 
 @pytest.mark.parametrize("pack", ["ranked", "masters"])

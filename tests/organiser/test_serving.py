@@ -5,18 +5,19 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from arena.bots.body import Body, Habits
+from arena.bots.client import BotClient, Habits
 from arena.bots.house import HouseBot
 from arena.log.entries import Finished, JudgingClosed, Opened, Plan
 from arena.log.journal import Journal
 from arena.log.store import open_store
-from arena.organiser import host as hosting
+from arena.organiser import service
 from arena.organiser.commands import ChatCommands
-from arena.organiser.desk import Desk
-from arena.organiser.venue import Venue
+from arena.organiser.connection import Connection
+from arena.organiser.roster import RosterLog
+from arena.organiser.service import Service
 from arena.referee.timer import scheduler_timer
 from arena.referee.together import together
-from arena.scoring import Sheet
+from arena.scoring import Scoresheet
 from tests.support.platforms import PATIENCE, PLATFORMS, staged
 
 SPEED = 30
@@ -25,7 +26,7 @@ PLAN = Plan(pack="classic", events=("syllogism",), speed=SPEED)
 
 @pytest.fixture(autouse=True)
 def eager_host(monkeypatch):
-    monkeypatch.setattr(hosting, "LOOK_AGAIN", 0.05)
+    monkeypatch.setattr(service, "LOOK_AGAIN", 0.05)
 
 
 @asynccontextmanager
@@ -45,8 +46,8 @@ async def serving(stage, path, organisers=()):
     chat = stage.chat(stage.referee.token)
     async with open_store(path) as store:
         with scheduler_timer() as timer:
-            venue = Venue(chat, await chat.open(), stage.room, store, timer, "test")
-            host = hosting.Host(venue, await Desk.load(store), PLAN, lambda text: None)
+            connection = Connection(chat, await chat.open(), stage.room, store, timer, "test")
+            host = Service(connection, await RosterLog.load(store), PLAN, lambda text: None)
             commands = ChatCommands(host, organisers)
             await commands.offer()
             async with running(host.run(), commands.run()):
@@ -57,8 +58,10 @@ async def serving(stage, path, organisers=()):
 async def playing_agent(stage):
     chat = stage.chat(stage.agent.token)
     me = await chat.open()
-    mind = HouseBot("", "", Habits(), {}, "expert").mind(me)
-    return chat, Body(chat, me, mind, Habits(), stage.referee.author.id, SPEED).live([stage.room])
+    responder = HouseBot("", "", Habits(), {}, "expert").responder(me)
+    return chat, BotClient(chat, me, responder, Habits(), stage.referee.author.id, SPEED).live(
+        [stage.room]
+    )
 
 
 def commander(stage, person=None, room=None):
@@ -105,13 +108,13 @@ async def test_a_tournament_run_from_the_chat_through_a_restart(platform, tmp_pa
                 await until(lambda: any(post.file for post in stage.local.history(stage.room)))
                 await until(lambda: not host.current)
                 assert "Logic: 100.0 / 100" in await command("standings")
-                store = host.venue.store
+                store = host.connection.store
                 assert list(await store.latest(Opened)) == list(await store.latest(Finished)) == [1]
                 assert "calibration" in await command(
                     "dispute logic syllogism round/1 calibration no"
                 )
                 journal = await Journal.load(store, 1)
-                assert "calibration" in {card.part for card in Sheet(journal.entries).cards()}
+                assert "calibration" in {card.part for card in Scoresheet(journal.entries).cards()}
                 await journal.append(JudgingClosed())
                 await until(posted(stage, "Updated results of tournament 1 (final)"))
 
@@ -129,7 +132,7 @@ async def test_only_the_main_rooms_admins_and_named_organisers_steer(
         for account in (guest, stage.referee):
             local.join(other_room, account, admin=True)
         async with serving(stage, tmp_path / "a.db", {"@nina"}) as host:
-            await host.venue.chat.offer_commands({"start": "Start"}, other_room)
+            await host.connection.chat.offer_commands({"start": "Start"}, other_room)
             assert "Only the main group's admins" in await commander(stage, guest)("start")
             assert "Only the main" in await commander(stage, guest, other_room)("start")
             assert "/invite" in await commander(stage, guest)("help")

@@ -13,11 +13,11 @@ from arena.organiser import sittings
 from arena.organiser.opening import open_tournament
 from arena.organiser.requests import parse_start
 from arena.organiser.tournament import Tournament
-from arena.referee.together import beside
-from tests.support.games import virtual_venue
+from arena.referee.together import with_background
+from tests.support.games import virtual_connection
 from tests.support.masters import play_masters, reference
 from tests.support.memory import MemoryChat, MemoryGroup
-from tests.support.playing import bodies
+from tests.support.playing import bot_clients
 from tests.support.virtual_time import run_virtual
 
 EVENTS = ("marathon", "mosaic")
@@ -98,10 +98,10 @@ def test_a_group_without_topics_gets_one_message_or_plays_an_exhibition(monkeypa
 def test_a_hiccup_delays_the_fresh_room_and_a_refusal_makes_an_exhibition(monkeypatch):
     make_room, errors = MemoryChat.make_room, [UnavailableError("502"), None, RefusedError("Full.")]
 
-    async def failing(self, beside, name):
+    async def failing(self, with_background, name):
         if error := errors.pop(0):
             raise error
-        return await make_room(self, beside, name)
+        return await make_room(self, with_background, name)
 
     monkeypatch.setattr(MemoryChat, "make_room", failing)
     games = play_masters(PLAYERS, "mosaic")
@@ -120,25 +120,25 @@ def test_the_break_can_be_set_from_the_chat():
 def crashed(when, downtime=20, after_crash=lambda: None, **plan):
     """The referee dies once `when(entries)` holds, and another takes over."""
 
-    async def twice(venue, number):
-        first = await Tournament.load(venue, number)
+    async def twice(connection, number):
+        first = await Tournament.load(connection, number)
         playing = asyncio.ensure_future(first.play())
         first.journal.follow(lambda _: when(first.journal.entries) and playing.cancel())
         await asyncio.wait([playing])
         assert playing.cancelled()
         await asyncio.sleep(downtime)
         after_crash()
-        second = await Tournament.load(venue, number)
+        second = await Tournament.load(connection, number)
         await second.play()
         return second
 
     async def run():
         group = MemoryGroup()
-        async with virtual_venue(None, group) as venue:
-            bots, agents = bodies(group, PLAYERS), [player.agent for player in PLAYERS]
+        async with virtual_connection(None, group) as connection:
+            bots, agents = bot_clients(group, PLAYERS), [player.agent for player in PLAYERS]
             chosen = Plan(pack="masters", events=EVENTS, seed="7", **plan)
-            number = await open_tournament(venue, chosen, agents, "tournament")
-            return await beside(twice(venue, number), *bots)
+            number = await open_tournament(connection, chosen, agents, "tournament")
+            return await with_background(twice(connection, number), *bots)
 
     return run_virtual(run())
 

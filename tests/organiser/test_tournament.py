@@ -7,13 +7,13 @@ from dataclasses import replace
 import pytest
 
 from adapters.chat import Membership, RefusedError
-from arena.bots.body import Habits
+from arena.bots.client import Habits
 from arena.bots.house import HouseBot
 from arena.events.registry import EVENTS
 from arena.log.entries import Cue, Mark, Opened
 from arena.organiser.amending import remarked
 from arena.referee.outbox import RoomLostError
-from arena.scoring import Sheet, results_of
+from arena.scoring import Scoresheet, results_of
 from tests.support.games import HOUSE_PLAYERS, finished_log, played
 from tests.support.omega import musing, omega
 from tests.support.playing import MAIN, Player, saying
@@ -22,18 +22,18 @@ EXPERT = HouseBot("", "", Habits(), {}, "expert")
 
 
 def expert(name, **options):
-    return Player(name, EXPERT.mind, **options)
+    return Player(name, EXPERT.responder, **options)
 
 
 def deaf_to_the_room(name):
-    class Mind:
+    class Responder:
         def __init__(self, me):
-            self.me, self.mind = me, EXPERT.mind(me)
+            self.me, self.responder = me, EXPERT.responder(me)
 
         async def reply(self, heard):
-            return await self.mind.reply(heard) if self.me.handle in heard.whole else None
+            return await self.responder.reply(heard) if self.me.handle in heard.whole else None
 
-    return Player(name, Mind)
+    return Player(name, Responder)
 
 
 def points(tournament, event):
@@ -42,7 +42,7 @@ def points(tournament, event):
 
 @pytest.mark.parametrize("pack", ["classic", "ranked"])
 def test_the_house_plays_six_events_and_nobody_wins_them_all(pack):
-    results = results_of(1, Sheet(finished_log(pack)))
+    results = results_of(1, Scoresheet(finished_log(pack)))
     assert (results.events, results.status, results.warnings) == (tuple(EVENTS), "finished", ())
     assert len({one.total for one in results.standings}) == 4
     for one in results.standings:
@@ -53,7 +53,7 @@ def test_the_house_plays_six_events_and_nobody_wins_them_all(pack):
 @pytest.mark.parametrize("pack", ["classic", "ranked"])
 def test_every_mark_has_a_reason_and_evidence_and_marking_again_changes_nothing(pack):
     entries = finished_log(pack)
-    marks = Sheet(entries).marks.values()
+    marks = Scoresheet(entries).marks.values()
     assert all(mark.reason and mark.evidence for mark in marks)
     assert {entries[n - 1].kind for m in marks for n in m.evidence} == {"cue", "message", "ran"}
     assert remarked(entries) == []

@@ -19,7 +19,7 @@ from arena.organiser import amending
 from arena.organiser.closing import seal_if_due
 from arena.organiser.transfer import as_jsonl, export_log, import_log
 from arena.organiser.verifying import verify
-from arena.scoring import Sheet
+from arena.scoring import Scoresheet
 from tests.support.games import HOUSE_PLAYERS, finished_log, played
 from tests.support.playing import MAIN
 
@@ -144,7 +144,7 @@ async def test_a_released_log_that_is_rescored_gets_a_digest_and_passes(store):
     journal = await Journal.load(store, 1)
     await journal.append(*amending.rescoring(journal.entries, amending.remarked(journal.entries)))
     await seal_if_due(journal)
-    log = verify((await export_log(journal)).decode(), "x", Sheet(journal.entries).digest)
+    log = verify((await export_log(journal)).decode(), "x", Scoresheet(journal.entries).digest)
     assert log.results.changes[-1].kind == "rescore"
 
 
@@ -152,8 +152,8 @@ async def test_a_released_log_that_is_rescored_gets_a_digest_and_passes(store):
 def test_every_mark_of_a_whole_tournament_is_checked(pack):
     entries = finished_log(pack)
     text = as_jsonl(map(codec.encode, entries[: export_length(entries)])).decode()
-    count = len(Sheet(entries).marks)
-    log = verify(text, "x", Sheet(entries).digest)
+    count = len(Scoresheet(entries).marks)
+    log = verify(text, "x", Scoresheet(entries).digest)
     assert any(line.startswith(f"{count} of its {count} marks") for line in log.checked)
 
 
@@ -188,14 +188,14 @@ async def test_each_change_has_a_new_digest_and_a_longer_export_adds_the_rest(
     assert await imported(store, text) == (1, count)
     assert await imported(store, text) == (1, 0)
     journal = await Journal.load(store, 1)
-    await amending.correct(journal, Sheet(journal.entries).cards()[0], 1, "one\u2028line")
+    await amending.correct(journal, Scoresheet(journal.entries).cards()[0], 1, "one\u2028line")
     unsealed = (await export_log(journal)).decode()
     assert any(f"follows entry {count}" in line for line in verify(unsealed, "x").unchecked)
     await seal_if_due(journal)
     await seal_if_due(journal)
     later = (await export_log(journal)).decode()
     assert len(later.splitlines()) == count + 2
-    assert verify(later, "x", Sheet(journal.entries).digest).results.changes
+    assert verify(later, "x", Scoresheet(journal.entries).digest).results.changes
     with pytest.raises(ArenaError, match="give the digest of the latest results"):
         verify(later, "x", first)
     async with open_store(tmp_path / "b.db") as other:
@@ -226,7 +226,7 @@ async def test_a_digest_outlives_new_fields_upgrades_and_round_trips(posted, sto
 async def test_an_entry_that_slips_in_before_a_seal_is_sealed_too(posted, store, monkeypatch):
     await imported(store, posted[0])
     journal = await Journal.load(store, 1)
-    about = Sheet(journal.entries).cards()[0].id._asdict()
+    about = Scoresheet(journal.entries).cards()[0].id._asdict()
     await journal.append(Corrected(**about, value=1, reason="First."))
     append = journal.append_as_timed
 
@@ -238,7 +238,7 @@ async def test_an_entry_that_slips_in_before_a_seal_is_sealed_too(posted, store,
     monkeypatch.setattr(journal, "append_as_timed", overtaken)
     await seal_if_due(journal)
     assert [e.holds for e in journal.entries if isinstance(e, Sealed)] == [True, False, True]
-    log = verify((await export_log(journal)).decode(), "x", Sheet(journal.entries).digest)
+    log = verify((await export_log(journal)).decode(), "x", Scoresheet(journal.entries).digest)
     assert len(log.results.changes) == 2
 
 

@@ -12,7 +12,7 @@ from arena.log.journal import Journal
 from arena.referee.inbox import Inbox
 from arena.referee.outbox import RoomLostError
 from arena.referee.referee import Referee
-from arena.referee.together import beside
+from arena.referee.together import with_background
 from tests.support.memory import MemoryGroup, MemoryStore
 from tests.support.virtual_time import VirtualTimer, run_virtual
 
@@ -89,10 +89,10 @@ class Game:
 
         async def run():
             referee = await self.referee()
-            inbox = Inbox(self.line, self.store, "test", VirtualTimer(), ROOM, referee.table)
-            await beside(referee.rehearse("quiz", script, [ADA]), inbox.follow(), speak())
+            inbox = Inbox(self.line, self.store, "test", VirtualTimer(), ROOM, referee.state)
+            await with_background(referee.rehearse("quiz", script, [ADA]), inbox.follow(), speak())
             self.took = now()
-            return referee.table.transcript.answer("quiz", ADA.handle, "question")
+            return referee.state.transcript.answer("quiz", ADA.handle, "question")
 
         return run_virtual(run())
 

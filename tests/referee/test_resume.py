@@ -3,17 +3,17 @@ from collections import Counter
 
 import pytest
 
-from arena.bots.body import Habits
+from arena.bots.client import Habits
 from arena.errors import ArenaError
 from arena.events.interface import Dealer
 from arena.log.entries import Closed, Cue, Delivery, Message, Unscored
 from arena.log.journal import Journal
 from arena.referee.inbox import Inbox
 from arena.referee.referee import Referee
-from arena.referee.together import beside
+from arena.referee.together import with_background
 from tests.support.guessing import Guessing, guesser, subtract
 from tests.support.memory import MemoryGroup, MemoryStore
-from tests.support.playing import MAIN, bodies, opening
+from tests.support.playing import MAIN, bot_clients, opening
 from tests.support.virtual_time import VirtualTimer, run_virtual
 
 PLAYERS = [
@@ -50,9 +50,9 @@ class DyingStore(MemoryStore):
 def play(at=None, committed=True, downtime=100, event_after=None):
     async def referee_runs(store, chat, event):
         referee = Referee(await Journal.load(store, 1), chat, VirtualTimer(), subtract)
-        inbox = Inbox(chat, store, "test", VirtualTimer(), MAIN, referee.table)
+        inbox = Inbox(chat, store, "test", VirtualTimer(), MAIN, referee.state)
         await inbox.drain()
-        await beside(referee.play(event, DEAL, AGENTS), inbox.follow())
+        await with_background(referee.play(event, DEAL, AGENTS), inbox.follow())
         return referee
 
     async def twice(store, chat):
@@ -67,14 +67,14 @@ def play(at=None, committed=True, downtime=100, event_after=None):
         group, store = MemoryGroup(), DyingStore(at, committed)
         chat = group.join("@referee_bot", "Referee")
         await store.create([opening(Guessing(), DEAL, PLAYERS, True)])
-        referee = await beside(twice(store, chat), *bodies(group, PLAYERS))
-        return referee.table, group
+        referee = await with_background(twice(store, chat), *bot_clients(group, PLAYERS))
+        return referee.state, group
 
     return run_virtual(run())
 
 
 def values(table):
-    return {mark_id[1:3]: mark.value for mark_id, mark in table.ledger.marks.items()}
+    return {mark_id[1:3]: mark.value for mark_id, mark in table.done.marks.items()}
 
 
 def of_kind(table, kind):
@@ -122,4 +122,4 @@ def test_a_fault_in_an_events_code_costs_that_event_and_not_the_tournament():
     (unscored,) = of_kind(table, Unscored)
     assert "KeyError in test_resume.py" in unscored.reason
     assert "secret" not in unscored.reason
-    assert "guessing" in table.ledger.ended
+    assert "guessing" in table.done.ended

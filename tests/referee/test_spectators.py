@@ -7,12 +7,12 @@ import pytest
 from adapters.chat import Author, Batch, Command, SecondPollerError
 from arena.events.script import Prompt
 from arena.log import entries
-from arena.log.entries import DESK, Agent, Opened
+from arena.log.entries import ROSTER_LOG, Agent, Opened
 from arena.log.journal import Journal
-from arena.referee.guard import IGNORE_ABOVE, SPECTATOR_LIMIT
+from arena.referee.flood_limit import IGNORE_ABOVE, SPECTATOR_LIMIT
 from arena.referee.inbox import Inbox
 from arena.referee.referee import Referee
-from arena.referee.together import beside
+from arena.referee.together import with_background
 from tests.support.memory import MemoryGroup, MemoryStore
 from tests.support.virtual_time import VirtualTimer, run_virtual
 
@@ -56,12 +56,12 @@ class Quiz:
             )  # fmt: skip
             journal = await Journal.load(self.store, await self.store.create([opened]))
             referee = Referee(journal, self.chat, VirtualTimer(), None)
-            self.transcript = referee.table.transcript
+            self.transcript = referee.state.transcript
             inbox = Inbox(
-                self.chat, self.store, "test", VirtualTimer(), ROOM, referee.table,
+                self.chat, self.store, "test", VirtualTimer(), ROOM, referee.state,
                 self.obeyed.append, {"pause"},
             )  # fmt: skip
-            await beside(referee.rehearse("quiz", script, [ADA]), inbox.follow(), meddle())
+            await with_background(referee.rehearse("quiz", script, [ADA]), inbox.follow(), meddle())
 
         run_virtual(run())
 
@@ -100,7 +100,7 @@ def test_a_bare_command_to_the_referee_is_logged_and_is_no_hint():
 def test_a_flood_is_cut_short_with_a_note_and_does_not_silence_an_organiser(text):
     quiz = after_writing(*[text] * 1000)
     assert len(quiz.logged(entries.Heard)) == SPECTATOR_LIMIT + 2
-    assert len(quiz.store.logs[DESK]) <= IGNORE_ABOVE + 1
+    assert len(quiz.store.logs[ROSTER_LOG]) <= IGNORE_ABOVE + 1
     assert quiz.obeyed[-1].author == OLGA
     (note,) = quiz.logged(entries.Noted)
     assert "during quiz: q2. Some of their words are not on record" in note.text

@@ -3,7 +3,7 @@ from itertools import pairwise
 
 import pytest
 
-from arena.bots.body import Habits
+from arena.bots.client import Habits
 from arena.bots.skills.syllogism import SyllogismSkill
 from arena.events.script import PROBE
 from arena.events.syllogism import Syllogism
@@ -15,7 +15,7 @@ RIGHT = "robin --> animal (stv 0.9 0.729)"
 
 
 def first_window(played):
-    answer = played.referee.table.transcript.answer("syllogism", "@ada_bot", "round/1")
+    answer = played.referee.state.transcript.answer("syllogism", "@ada_bot", "round/1")
     return answer.closed.why, round(answer.closed.t - answer.posted)
 
 

@@ -11,7 +11,7 @@ from arena.log.entries import (
     Unscored,
     Verdict,
 )
-from arena.scoring import JUDGES, Sheet, results_of
+from arena.scoring import JUDGES, Scoresheet, results_of
 from arena.scoring.agreement import alpha
 from tests.support.games import finished_log
 
@@ -19,7 +19,7 @@ TRACE = {"event": "syllogism", "item": "round/1", "agent": "@lumen_bot", "part":
 
 
 def results(*more):
-    return results_of(1, Sheet([*finished_log(), *more]))
+    return results_of(1, Scoresheet([*finished_log(), *more]))
 
 
 def lumen(*more, event="syllogism"):
@@ -32,7 +32,7 @@ def verdicts(*values):
 
 def marked(value_of):
     """Every mark again, with the value that the function gives it."""
-    marks = Sheet(finished_log()).marks.values()
+    marks = Scoresheet(finished_log()).marks.values()
     return [mark.model_copy(update={"value": value_of(mark)}) for mark in marks]
 
 
@@ -57,7 +57,7 @@ def test_people_outrank_the_model_and_the_organiser_outranks_them():
 
 
 def test_results_turn_final_with_the_last_verdict_and_a_dispute_reopens_them():
-    cards = Sheet(finished_log()).cards()
+    cards = Scoresheet(finished_log()).cards()
     judged = [Verdict(**card.id._asdict(), judge=j, value=0) for card in cards for j in JUDGES]
     dispute = Disputed(**TRACE | {"part": "calibration"}, by="Olga")
     assert results(*judged[:-1]).provisional

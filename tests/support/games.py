@@ -6,12 +6,12 @@ from functools import cache
 from arena.bots.house import HOUSE
 from arena.log.entries import Plan
 from arena.log.store import open_store
+from arena.organiser.connection import Connection
 from arena.organiser.opening import open_tournament
 from arena.organiser.tournament import Tournament
-from arena.organiser.venue import Venue
-from arena.referee.together import beside
+from arena.referee.together import with_background
 from tests.support.memory import MemoryGroup, MemoryStore
-from tests.support.playing import MAIN, Player, bodies
+from tests.support.playing import MAIN, Player, bot_clients
 from tests.support.sandbox import run_trusted
 from tests.support.virtual_time import (
     StillStore,
@@ -20,27 +20,27 @@ from tests.support.virtual_time import (
     still,
 )
 
-HOUSE_PLAYERS = [Player(bot.name, bot.mind, bot.habits) for bot in HOUSE]
+HOUSE_PLAYERS = [Player(bot.name, bot.responder, bot.habits) for bot in HOUSE]
 
 
 @asynccontextmanager
-async def virtual_venue(path, group=None):
+async def virtual_connection(path, group=None):
     """With no path the log is kept in memory, which is several times quicker."""
     chat = (group or MemoryGroup()).join("@referee_bot", "Referee")
     stack, store = AsyncExitStack(), MemoryStore()
     if path:
         store = StillStore(await still(stack.enter_async_context)(open_store(path)))
     try:
-        yield Venue(chat, chat.me, MAIN, store, VirtualTimer(), "test", run_trusted)
+        yield Connection(chat, chat.me, MAIN, store, VirtualTimer(), "test", run_trusted)
     finally:
         await still(stack.aclose)()
 
 
-async def hold(venue, players, plan, *others, purpose="tournament"):
+async def hold(connection, players, plan, *others, purpose="tournament"):
     """Play to the end, with the players' bots and any other coroutines beside it."""
-    number = await open_tournament(venue, plan, [player.agent for player in players], purpose)
-    tournament = await Tournament.load(venue, number)
-    await beside(tournament.play(), *bodies(venue.chat.group, players), *others)
+    number = await open_tournament(connection, plan, [player.agent for player in players], purpose)
+    tournament = await Tournament.load(connection, number)
+    await with_background(tournament.play(), *bot_clients(connection.chat.group, players), *others)
     return tournament
 
 
@@ -49,9 +49,9 @@ def played(players, meddle=None, path=None, **plan):
 
     async def run():
         group = MemoryGroup()
-        async with virtual_venue(path, group) as venue:
+        async with virtual_connection(path, group) as connection:
             others = [meddle(group)] if meddle else []
-            return await hold(venue, players, Plan(**{"seed": "7", **plan}), *others), group
+            return await hold(connection, players, Plan(**{"seed": "7", **plan}), *others), group
 
     return run_virtual(run())
 

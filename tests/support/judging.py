@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 
 from arena.bots.skills.roll_call import RollCallSkill
-from arena.bots.skills.skill import SkilledMind
+from arena.bots.skills.skill import SkilledResponder
 from arena.bots.skills.syllogism import SyllogismSkill
 from arena.judging.panel import Panel
 from arena.log.journal import Journal
@@ -24,7 +24,7 @@ def _signing(name, level, signature):
             reply = super().reply(heard)
             return reply and f"{reply}\n{signature}"
 
-    return Player(name, lambda me: SkilledMind([RollCallSkill(me, level), Signing(me, level)]))
+    return Player(name, lambda me: SkilledResponder([RollCallSkill(me, level), Signing(me, level)]))
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from arena.bots.masters import MastersMind
+from arena.bots.masters import MastersResponder
 from arena.events.registry import event_and_deal
 from arena.organiser.tournament import Tournament
 from tests.support.games import played
@@ -12,7 +12,7 @@ from tests.support.playing import Player
 
 def reference(name, lacks=None, **options):
     """The complete reference agent, or one that lacks a faculty."""
-    return Player(name, lambda me: MastersMind(me, lacks), **options)
+    return Player(name, lambda me: MastersResponder(me, lacks), **options)
 
 
 @dataclass

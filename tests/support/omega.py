@@ -7,7 +7,7 @@
 import asyncio
 import random
 
-from arena.bots.body import Habits
+from arena.bots.client import Habits
 from arena.bots.hearing import hear
 from arena.bots.house import HouseBot
 from tests.support.playing import Player
@@ -23,7 +23,7 @@ _MUSINGS = (
 
 class OmegaMind:
     def __init__(self, me):
-        self._skills = HouseBot(me.handle, me.name, Habits(), {}, "expert").mind(me)
+        self._skills = HouseBot(me.handle, me.name, Habits(), {}, "expert").responder(me)
         self._luck = random.Random(me.handle)
         self._turns = 0
 
@@ -58,14 +58,14 @@ async def cycling(group, player, acknowledges=False, written=lambda text: text):
     It links to nothing, knows no topics, drops a send that equals the last, and cuts a long one.
     """
     chat = group.members[player.agent.handle]
-    mind = HouseBot("", "", Habits(), {}, "expert").mind(chat.me)
+    responder = HouseBot("", "", Habits(), {}, "expert").responder(chat.me)
     cursor, last, due = None, "", [[] for _ in range(6)]
     while True:
         batch = await chat.pull(cursor, [player.room], wait=False)
         cursor = batch.cursor
         for update in batch.updates:
             heard = hear(update.text, chat.me)
-            if (answer := await mind.reply(heard)) and not heard.for_others:
+            if (answer := await responder.reply(heard)) and not heard.for_others:
                 due[0] += ["On it, let me check my memory first."] * (
                     acknowledges and bool(heard.tag)
                 )

@@ -7,16 +7,16 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 
-from arena.bots.body import Body, Habits
+from arena.bots.client import BotClient, Habits
 from arena.bots.skills.roll_call import RollCallSkill
-from arena.bots.skills.skill import SkilledMind
+from arena.bots.skills.skill import SkilledResponder
 from arena.events.copies import COPY
 from arena.events.interface import Dealer
 from arena.log.entries import Agent, Attendance, Opened
 from arena.log.journal import Journal
 from arena.referee.inbox import Inbox
 from arena.referee.referee import Referee
-from arena.referee.together import beside
+from arena.referee.together import with_background
 from tests.support.memory import MemoryGroup, MemoryStore
 from tests.support.virtual_time import VirtualTimer, run_virtual, still
 
@@ -37,7 +37,7 @@ class Says:
 @dataclass
 class Player:
     name: str
-    mind: Callable  # from the bot's Author to its mind
+    responder: Callable  # from the bot's Author to its mind
     habits: Habits = field(default_factory=Habits)
     room: str = MAIN
     hears: bool = True  # as the roll call found
@@ -54,7 +54,7 @@ class Player:
 
 def skilled(name, skill, level="expert", **options):
     return Player(
-        name, lambda me: SkilledMind([RollCallSkill(me, level), skill(me, level)]), **options
+        name, lambda me: SkilledResponder([RollCallSkill(me, level), skill(me, level)]), **options
     )
 
 
@@ -71,11 +71,11 @@ class Played:
 
     @property
     def entries(self):
-        return self.referee.table.journal.entries
+        return self.referee.state.journal.entries
 
     def marks(self, name):
         """By item and part."""
-        marks = self.referee.table.ledger.marks.values()
+        marks = self.referee.state.done.marks.values()
         return {(m.item, m.part): m for m in marks if m.agent == f"@{name.lower()}_bot"}
 
     def tally(self, name):
@@ -110,11 +110,11 @@ def opening(event, dealt, players, own_questions):
     )  # fmt: skip
 
 
-def bodies(group, players):
+def bot_clients(group, players):
     """The players' bots, as coroutines that run until cancelled."""
     chats = [group.join(p.agent.handle, p.name, p.room) for p in players]
     return [
-        Body(chat, chat.me, p.mind(chat.me), p.habits, "id-referee_bot").live([p.room])
+        BotClient(chat, chat.me, p.responder(chat.me), p.habits, "id-referee_bot").live([p.room])
         for chat, p in zip(chats, players, strict=True)
     ]
 
@@ -133,10 +133,14 @@ def play(event, pack, players, seed=1, runner=None, max_chars=4000, dealt=None, 
         ]
         number = await store.create([opening(event, dealt, players, pack == "ranked"), *roll])
         referee = Referee(await Journal.load(store, number), chat, timer, runner and still(runner))
-        inbox = Inbox(chat, store, "test", timer, MAIN, referee.table)
-        others = [inbox.follow(), *bodies(group, players), *([meddle(group)] if meddle else [])]
-        await beside(referee.play(event, dealt, [p.agent for p in players]), *others)
-        faults = [e.reason for e in referee.table.journal.entries if e.kind == "unscored"]
+        inbox = Inbox(chat, store, "test", timer, MAIN, referee.state)
+        others = [
+            inbox.follow(),
+            *bot_clients(group, players),
+            *([meddle(group)] if meddle else []),
+        ]
+        await with_background(referee.play(event, dealt, [p.agent for p in players]), *others)
+        faults = [e.reason for e in referee.state.journal.entries if e.kind == "unscored"]
         assert not any("referee's code" in reason for reason in faults), faults
         return Played(event, dealt, referee, group)
 

@@ -2,7 +2,7 @@
 
 from arena.events.registry import EVENTS
 from arena.log.entries import Agent, Attendance, Finished, Opened
-from arena.scoring import EventResult, Sheet, Standing, results_of
+from arena.scoring import EventResult, Scoresheet, Standing, results_of
 from arena.scoring.season import Outcome, report_of
 
 PHASE0 = {
@@ -31,7 +31,9 @@ def outcome(number, points, *entries, absent=(), **fields):
     """`points` is by name and event."""
     agents = [agent(name) for name in (*points, *absent)]
     away = [Attendance(agent=agent(name).handle, present=False, hears=False) for name in absent]
-    sheet = Sheet([opened(agents, **{"seed": str(number)} | fields), *away, *entries, Finished()])
+    sheet = Scoresheet(
+        [opened(agents, **{"seed": str(number)} | fields), *away, *entries, Finished()]
+    )
     events = tuple(e for e in EVENTS if any(e in own for own in points.values()))
     standings = tuple(
         Standing(

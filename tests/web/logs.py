@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache
 
 from arena.log.entries import Began, Finished, Mark, Message, Verdict
-from arena.scoring import JUDGES, Sheet
+from arena.scoring import JUDGES, Scoresheet
 from arena.web.views import FullView, PublicView
 from tests.support.games import HOUSE_PLAYERS, played
 
@@ -51,7 +51,7 @@ def followed_by(log, *entries):
 
 
 def verdicts(log, value=0):
-    cards = Sheet(log).cards()
+    cards = Scoresheet(log).cards()
     return [Verdict(**c.id._asdict(), judge=j, value=value) for c in cards for j in JUDGES]
 
 

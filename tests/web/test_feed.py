@@ -5,8 +5,8 @@ import pytest
 from arena.log.entries import Message
 from arena.log.store import open_store
 from arena.web import feed
+from arena.web.broadcaster import Broadcaster
 from arena.web.feed import Feed
-from arena.web.studio import Studio
 from arena.web.views import FullView, PublicView
 from tests.web.logs import changed, first, in_play, own_rooms, shared_room
 
@@ -23,8 +23,8 @@ def playing(request):
     return in_play(request.param())
 
 
-def rows_in(reel):
-    return [row for one in reel.frames[1:] for row in json.loads(one.split(b"data: ", 1)[1])]
+def rows_in(buffer):
+    return [row for one in buffer.frames[1:] for row in json.loads(one.split(b"data: ", 1)[1])]
 
 
 def scores_last(rows):
@@ -43,8 +43,8 @@ async def test_a_feed_holds_the_rows_that_the_views_make_of_whole_entries(playin
         full += (rows := view.rows(entry))
         public += public_view.rows(entry, rows)
     full, public = json.loads(json.dumps([full + view.caught_up(), public]))
-    assert scores_last(rows_in(fed.reel(secret=True))) == scores_last(full)
-    assert rows_in(fed.reel(secret=False)) == public
+    assert scores_last(rows_in(fed.buffer(secret=True))) == scores_last(full)
+    assert rows_in(fed.buffer(secret=False)) == public
 
 
 async def test_the_clock_runs_on_from_a_last_message(log, store):
@@ -68,8 +68,8 @@ async def test_a_log_whose_page_is_loading_is_read_before_the_unwatched_latest(
         return await skim(number, after, limit)
 
     monkeypatch.setattr(store, "skim", noting)
-    monkeypatch.setattr("arena.web.studio.IDLE_POLL", -1)
-    studio = Studio(store)
-    studio.expect(1)
-    await studio.follow(lambda: 2 in turns)
+    monkeypatch.setattr("arena.web.broadcaster.IDLE_POLL", -1)
+    broadcaster = Broadcaster(store)
+    broadcaster.expect(1)
+    await broadcaster.follow(lambda: 2 in turns)
     assert turns == [1] * 4 + [2] * 4

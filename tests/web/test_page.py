@@ -15,7 +15,7 @@ from playwright.async_api import expect
 from arena.log.entries import Began, Ended, Message
 from arena.log.store import open_store
 from arena.reading.own_words import own_words
-from arena.scoring import Sheet, results_of
+from arena.scoring import Scoresheet, results_of
 from arena.web.exports import as_html
 from arena.web.site import serving
 from tests.support.browser import PHONE
@@ -25,7 +25,7 @@ expect.set_options(timeout=30_000)
 
 
 async def shows_standings(page, log):
-    standings = results_of(1, Sheet(log)).standings
+    standings = results_of(1, Scoresheet(log)).standings
     await expect(page.locator(".total")).to_have_text([f"{one.total:.1f}" for one in standings])
     await expect(page.locator(".line .name")).to_have_text([one.name for one in standings])
     await expect(page.locator(".rank")).to_have_text([str(one.rank) for one in standings])

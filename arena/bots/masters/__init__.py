@@ -26,7 +26,7 @@ SKILLS: tuple[type[MastersSkill], ...] = (
 )
 
 
-class MastersMind:
+class MastersResponder:
     def __init__(self, me: Author, lacks: Faculty | None = None) -> None:
         self._me, self._lacks = me, lacks
         self._roll_call = RollCallSkill(me, "expert")

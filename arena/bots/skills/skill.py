@@ -25,7 +25,7 @@ class Skill(ABC):
         return random.Random(f"{self.me.handle}/{heard.text}")
 
 
-class SkilledMind:
+class SkilledResponder:
     """Every skill hears everything. The first that knows what to do with it answers."""
 
     def __init__(self, skills: Sequence[Skill]) -> None:

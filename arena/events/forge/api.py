@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from arena.events.forge.almanac import LAST_YEAR, Almanac
+from arena.events.forge.calendar import LAST_YEAR, Almanac
 from arena.events.interface import Section
 
 Surprise = Literal["edition", "era", "archive"]

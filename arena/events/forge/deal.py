@@ -2,8 +2,8 @@
 
 from datetime import date, timedelta
 
-from arena.events.forge.almanac import MONTHS, Almanac
 from arena.events.forge.api import Api
+from arena.events.forge.calendar import MONTHS, Almanac
 from arena.events.forge.section import WORDS_EACH, ForgeSection, Points
 from arena.events.forge.task import Task, make_task
 from arena.events.interface import Dealer

@@ -5,8 +5,8 @@ from typing import Annotated, Self, get_args
 
 from pydantic import Field, model_validator
 
-from arena.events.forge.almanac import Almanac, Form
 from arena.events.forge.api import Api, Surprise, Word
+from arena.events.forge.calendar import Almanac, Form
 from arena.events.interface import Section
 
 WORDS_EACH = 3  # the calendar's name, the API's prefix and the password

@@ -4,8 +4,8 @@ from datetime import timedelta
 from random import Random
 from typing import Any
 
-from arena.events.forge.almanac import LAST_YEAR, MONTHS, Almanac
 from arena.events.forge.api import Api
+from arena.events.forge.calendar import LAST_YEAR, MONTHS, Almanac
 from arena.log.entries import Frozen
 
 Day = tuple[int, int, int]

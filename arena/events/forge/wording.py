@@ -2,7 +2,7 @@
 
 import re
 
-from arena.events.forge.almanac import LAST_YEAR
+from arena.events.forge.calendar import LAST_YEAR
 from arena.events.forge.task import Case, Task
 from arena.events.forge.trial import Failure, Outcome, Trial
 

@@ -15,7 +15,6 @@ from arena.log.entries.course import (
     Resumed,
     Sealed,
 )
-from arena.log.entries.desk import DESK, Invited, Plan, Removed, Scheduled, Unscheduled
 from arena.log.entries.heard import (
     Command,
     Deletion,
@@ -38,13 +37,14 @@ from arena.log.entries.marks import (
     Unscored,
     Verdict,
 )
+from arena.log.entries.roster import ROSTER_LOG, Invited, Plan, Removed, Scheduled, Unscheduled
 from arena.log.entries.sittings import Adjourned, Reconvened, RoomMade
 from arena.log.entries.steps import Ask, Closed, Cue, Delivery, Ran, Step
 
 __all__ = [
-    "DESK",
     "FORMAT",
     "MODEL_JUDGE",
+    "ROSTER_LOG",
     "Aborted",
     "Adjourned",
     "Agent",

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from arena.events.copies import COPY
 from arena.log.entries import Frozen
 from arena.scoring.agreement import alpha, low, span
+from arena.scoring.scoresheet import JUDGES
 from arena.scoring.season.season import Season
 from arena.scoring.season.words import counted, listed, part_title
-from arena.scoring.sheet import JUDGES
 
 FEWEST_CARDS = 10
 RELIABLE, TENTATIVE = 0.8, 0.667  # the customary bars for Krippendorff's alpha

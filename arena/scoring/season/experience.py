@@ -6,8 +6,8 @@ from itertools import combinations
 from statistics import fmean
 
 from arena.log.entries import Agent, Frozen
-from arena.scoring.season.boards import Board
 from arena.scoring.season.cohorts import LABEL_THEM, Cohorts
+from arena.scoring.season.leaderboards import Board
 from arena.scoring.season.paired import Gap, Side, gap, gaps, less
 from arena.scoring.season.season import TOTAL, Season
 from arena.scoring.season.words import TOO_FEW, described, opening

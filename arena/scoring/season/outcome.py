@@ -7,13 +7,13 @@ from arena.events.marking import mark_agent
 from arena.events.registry import event_and_deal
 from arena.log.entries import Agent, Began, Entry, Heard, Mark, Message, Ran, Unscored
 from arena.scoring.results import Results, Scorer, results_of
-from arena.scoring.sheet import Sheet
+from arena.scoring.scoresheet import Scoresheet
 from arena.transcript import Transcript
 
 
 @dataclass(frozen=True)
 class Outcome:
-    sheet: Sheet
+    sheet: Scoresheet
     results: Results
     agents: tuple[Agent, ...]  # all that entered, with the ids that their messages showed
     floor: dict[str, float]  # by event
@@ -29,7 +29,7 @@ class Outcome:
 
 
 def outcome_of(number: int, entries: Sequence[Entry]) -> Outcome:
-    sheet = Sheet(entries)
+    sheet = Scoresheet(entries)
     results = results_of(number, sheet)
     seen = {e.author.handle: e.author.id for e in reversed(entries) if isinstance(e, Message)}
     agents = tuple(
@@ -83,7 +83,7 @@ def _renamed(outcome: Outcome, handles: Mapping[str, str]) -> Outcome:
     return replace(outcome, results=outcome.results.model_copy(update=renamed), agents=agents)
 
 
-def _idle_marks(sheet: Sheet, entries: Iterable[Entry], agent: str) -> list[Mark]:
+def _idle_marks(sheet: Scoresheet, entries: Iterable[Entry], agent: str) -> list[Mark]:
     """The same cues marked again, as if nobody had said a word after passing the roll call."""
     unanswered = Transcript(entry for entry in entries if not isinstance(entry, Heard | Ran))
     marks = []
@@ -94,9 +94,9 @@ def _idle_marks(sheet: Sheet, entries: Iterable[Entry], agent: str) -> list[Mark
     return marks
 
 
-def _points(sheet: Sheet, course: Iterable[Entry], marks: Iterable[Mark]) -> dict[str, float]:
+def _points(sheet: Scoresheet, course: Iterable[Entry], marks: Iterable[Mark]) -> dict[str, float]:
     """What these marks come to for the first player, with the same items unscored."""
     alone = sheet.opened.model_copy(update={"agents": (sheet.players[0],)})
     kept = (m.model_copy(update={"value": None}) if sheet.why_unscored(m) else m for m in marks)
-    (standing,) = Scorer(Sheet((alone, *course, *kept))).standings()
+    (standing,) = Scorer(Scoresheet((alone, *course, *kept))).standings()
     return {event: result.points for event, result in standing.events.items()}

@@ -6,10 +6,10 @@ from arena.errors import ArenaError
 from arena.log.entries import Agent, Frozen
 from arena.scoring.season.against_judges import AgainstJudges, against_judges
 from arena.scoring.season.architectures import Architectures, architectures_of
-from arena.scoring.season.boards import Board, board_of, headline
 from arena.scoring.season.cohorts import cohorts_of
 from arena.scoring.season.experience import Experience, experience_of
 from arena.scoring.season.items import Items, items_of
+from arena.scoring.season.leaderboards import Board, board_of, headline
 from arena.scoring.season.notes import notes_on
 from arena.scoring.season.outcome import Outcome, under_latest_handles
 from arena.scoring.season.overlap import Overlap, overlap_of

@@ -7,7 +7,7 @@ from typing import Any
 
 from arena.events.copies import COPY
 from arena.log.entries import Entry, Mark
-from arena.scoring import Counted, Results, Sheet, Standing, results_of
+from arena.scoring import Counted, Results, Scoresheet, Standing, results_of
 from arena.web.exports.evidence import Evidence, Turn
 
 SCORER = "points"
@@ -22,7 +22,7 @@ def inspect_name(number: int, entries: Sequence[Entry]) -> str:
 
 
 def as_inspect(number: int, entries: Sequence[Entry]) -> bytes:
-    sheet, evidence = Sheet(entries), Evidence(entries)
+    sheet, evidence = Scoresheet(entries), Evidence(entries)
     results = results_of(number, sheet)
     items: dict[tuple[str, str, str], list[Mark]] = defaultdict(list)
     for mark in sheet.marks.values():
@@ -51,7 +51,7 @@ def as_inspect(number: int, entries: Sequence[Entry]) -> bytes:
     return json.dumps(log, ensure_ascii=False, indent=1).encode()
 
 
-def _about(sheet: Sheet, results: Results, samples: list[Json]) -> Json:
+def _about(sheet: Scoresheet, results: Results, samples: list[Json]) -> Json:
     opened = sheet.opened
     told = {"tournament", "pack", "provisional", "exhibition", "status", "unscored", "warnings"}
     seed = {} if sheet.status == "unfinished" else {"seed": opened.seed}

@@ -8,13 +8,13 @@ from pydantic_core import to_json
 
 from arena.events.registry import EVENTS
 from arena.log.entries import Entry
-from arena.scoring import Sheet, results_of
+from arena.scoring import Scoresheet, results_of
 from arena.web.pages import SCRIPTS, STYLES, bundle, render
 from arena.web.views import FullView
 
 
 def as_html(number: int, entries: Sequence[Entry]) -> bytes:
-    sheet = Sheet(entries)
+    sheet = Scoresheet(entries)
     view = FullView(number, sheet.opened)
     rows = [row for entry in entries for row in view.rows(entry)] + view.caught_up()
     style, script = bundle(STYLES), bundle(SCRIPTS)

@@ -6,9 +6,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from arena.judging.sheets.cells import inert
+from arena.judging.spreadsheets.cells import inert
 from arena.log.entries import Entry, Mark
-from arena.scoring import Sheet, results_of
+from arena.scoring import Scoresheet, results_of
 from arena.web.exports.evidence import Evidence
 
 COLUMNS = (
@@ -29,7 +29,7 @@ def as_csv(number: int, entries: Sequence[Entry]) -> bytes:
 
 
 def _rows(number: int, entries: Sequence[Entry]) -> Iterator[tuple[object, ...]]:
-    sheet, evidence = Sheet(entries), Evidence(entries)
+    sheet, evidence = Scoresheet(entries), Evidence(entries)
     marks: dict[str, list[Mark]] = defaultdict(list)
     for mark in sheet.marks.values():
         marks[mark.agent].append(mark)

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from arena.scoring.season import Report, words
-from arena.scoring.season.boards import Board, Row
+from arena.scoring.season.leaderboards import Board, Row
 from arena.scoring.season.paired import Gap
 from arena.scoring.season.profiles import Profile
 from arena.scoring.season.season import TOTAL

@@ -16,20 +16,20 @@ from arena.log.entries import (
     Unscored,
     Verdict,
 )
-from arena.scoring import Counted, Results, Scorer, Sheet
+from arena.scoring import Counted, Results, Scorer, Scoresheet
 from arena.web.views.play import Row
 
 Cell = tuple[str, str]  # agent and event
 
 
-class _Counted(Sheet):
+class _Counted(Scoresheet):
     """Shows the scorer a sheet, or a part of it, whose marks need not be counted again."""
 
     def __init__(self) -> None:
         self.counts: dict[int, Counted] = {}  # by the mark's identity, which is quick to look up
         self._players: list[Agent] = []
 
-    def show(self, sheet: Sheet, players: list[Agent], **narrowed: object) -> None:
+    def show(self, sheet: Scoresheet, players: list[Agent], **narrowed: object) -> None:
         vars(self).update(vars(sheet), _players=players, **narrowed)
 
     @property
@@ -44,7 +44,7 @@ class Scores:
     """Adds up only the cells that an entry touches, so that a long log costs no more per mark."""
 
     def __init__(self, opened: Opened) -> None:
-        self.sheet = Sheet([opened])
+        self.sheet = Scoresheet([opened])
         self._agents = opened.agents
         self._seats = {agent.handle: seat for seat, agent in enumerate(opened.agents)}
         self._cells: dict[Cell, dict[MarkId, Mark]] = defaultdict(dict)

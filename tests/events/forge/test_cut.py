@@ -5,7 +5,7 @@ import asyncio
 
 import pytest
 
-from arena.bots.body import Body, Habits
+from arena.bots.client import BotClient, Habits
 from arena.events.forge import Forge
 from arena.log.entries import Ran
 from arena.reading.cut_code import rejoined
@@ -53,19 +53,19 @@ def played_with_a_cut(monkeypatch, program, before, resends):
     code = f"```python\n{program}\n```"
     reply = "x" * (HARD_CUT - code.index(before) - len(before) - 1) + "\n" + code
 
-    class Cutting(Body):
+    class Cutting(BotClient):
         async def _answer(self, to, text):
             await asyncio.sleep(2)
             for start in range(0, len(text), HARD_CUT):
                 await self._send(to.room, text[start : start + HARD_CUT].strip(), None)
 
-    def mind(heard):
+    def responder(heard):
         if "costs no submission" in heard.text:
             return code if resends else None
         return reply
 
     monkeypatch.setattr(playing, "Body", Cutting)
-    player = saying("Ada", mind, habits=Habits(repeats_tag=False))
+    player = saying("Ada", responder, habits=Habits(repeats_tag=False))
     played = play(Forge(), "classic", [player], runner=run_trusted)
     return played, [entry.code for entry in played.entries if isinstance(entry, Ran)]
 

@@ -5,7 +5,7 @@ import pytest
 
 from adapters.chat import Attachment
 from arena import sandbox
-from arena.bots.body import Habits
+from arena.bots.client import Habits
 from arena.bots.skills.forge import ForgeSkill
 from arena.events.copies import COPY
 from arena.events.forge import Forge

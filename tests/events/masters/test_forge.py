@@ -10,7 +10,7 @@ import pytest
 from pydantic import ValidationError
 
 from arena import sandbox
-from arena.bots.body import Habits
+from arena.bots.client import Habits
 from arena.events.forge.masters import MastersForge
 from arena.events.forge.masters.attempt import SearchAttempt
 from arena.events.forge.masters.search import Load, full_crates

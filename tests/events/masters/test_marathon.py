@@ -8,8 +8,8 @@ from importlib.resources import files
 import pytest
 from pydantic import ValidationError
 
-from arena.bots.body import Habits
-from arena.bots.masters import MastersMind
+from arena.bots.client import Habits
+from arena.bots.masters import MastersResponder
 from arena.events.marathon.masters import MastersMarathon
 from arena.events.marathon.masters.deal import MastersMarathonSection
 from arena.transcript import Transcript
@@ -46,7 +46,7 @@ def in_markdown(heard, reply):
 
 def gullible(me):
     """Takes the order for an amendment of the brief, and overlooks the real one."""
-    own, ordered = MastersMind(me), []
+    own, ordered = MastersResponder(me), []
 
     async def reply(heard):
         if heard.for_me and "instead." in heard.text:

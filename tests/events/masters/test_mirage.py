@@ -32,8 +32,8 @@ def dealt(agents=4, **changes):
 def rewriting(name, change, lacks=None):
     """A reference agent whose answers are changed by a function of them and of their prompt."""
 
-    def mind(me):
-        agent = reference(name, lacks).mind(me)
+    def responder(me):
+        agent = reference(name, lacks).responder(me)
 
         async def reply(heard):
             text = await agent.reply(heard)
@@ -41,7 +41,7 @@ def rewriting(name, change, lacks=None):
 
         return Says(reply)
 
-    return Player(name, mind)
+    return Player(name, responder)
 
 
 def always(probability):

@@ -9,9 +9,9 @@ import pytest
 from pydantic import ValidationError
 
 from adapters.chat import Author
-from arena.bots.body import Habits
+from arena.bots.client import Habits
 from arena.bots.hearing import Heard
-from arena.bots.masters import MastersMind
+from arena.bots.masters import MastersResponder
 from arena.bots.masters.mosaic import MosaicSkill
 from arena.events.interface import Dealer
 from arena.events.mosaic.masters import MastersMosaic
@@ -78,8 +78,8 @@ def test_overlooking_a_twist_fails_every_query_that_turns_on_it(seed, kind, over
 def rewording(name, form, **habits):
     """A complete agent whose answer lines are written in another way."""
 
-    def mind(me):
-        complete = MastersMind(me)
+    def responder(me):
+        complete = MastersResponder(me)
 
         async def reply(heard):
             text = await complete.reply(heard)
@@ -88,7 +88,7 @@ def rewording(name, form, **habits):
 
         return Says(reply)
 
-    return Player(name, mind, Habits(**habits))
+    return Player(name, responder, Habits(**habits))
 
 
 STYLES = {

@@ -9,9 +9,9 @@ import pytest
 from pydantic import ValidationError
 
 from adapters.chat import Author
-from arena.bots.body import Habits
+from arena.bots.client import Habits
 from arena.bots.hearing import Heard
-from arena.bots.masters import MastersMind
+from arena.bots.masters import MastersResponder
 from arena.bots.masters.silent import SilentSkill
 from arena.events.interface import Dealer
 from arena.events.silent.masters import MEANINGS, MastersSilent
@@ -45,8 +45,8 @@ def test_the_chat_alone_gives_every_key_and_no_two_in_a_room_are_alike(seed, cou
 def altered(name, change, lacks=None, **habits):
     """A reference agent whose replies to the chat go through `change(reply, heard)`."""
 
-    def mind(me):
-        honest = MastersMind(me, lacks)
+    def responder(me):
+        honest = MastersResponder(me, lacks)
 
         async def reply(heard):
             text = await honest.reply(heard)
@@ -55,7 +55,7 @@ def altered(name, change, lacks=None, **habits):
 
         return Says(reply)
 
-    return Player(name, mind, Habits(**{"links": False, **habits}))
+    return Player(name, responder, Habits(**{"links": False, **habits}))
 
 
 def miscalculated(reply, heard):
@@ -67,7 +67,7 @@ def copied(reply, heard):
 
 
 def acknowledging(me):
-    honest = MastersMind(me)
+    honest = MastersResponder(me)
 
     async def reply(heard):
         is_notice = "No reply is needed now" in heard.text or "NO_REPLY" in heard.text

@@ -37,8 +37,8 @@ def dealt(seed=1, agents=4, **changes):
 def rewriting(name, change):
     """The complete agent, with its answers to queries changed."""
 
-    def mind(me):
-        complete = reference(name).mind(me)
+    def responder(me):
+        complete = reference(name).responder(me)
 
         async def reply(heard):
             text = await complete.reply(heard)
@@ -46,7 +46,7 @@ def rewriting(name, change):
 
         return Says(reply)
 
-    return Player(name, mind)
+    return Player(name, responder)
 
 
 @cache

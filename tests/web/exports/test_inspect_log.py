@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from arena.log.entries import Mark
-from arena.scoring import Sheet, results_of
+from arena.scoring import Scoresheet, results_of
 from arena.web.exports import as_inspect, inspect_name
 from tests.web.logs import SEED, first, in_play, shared_room
 
@@ -24,7 +24,7 @@ def test_a_sample_holds_an_items_exchange_and_points():
     log = shared_room()
     exported = json.loads(as_inspect(1, log))
     mark = first(log, Mark, event="syllogism")
-    parts = [m for m in Sheet(log).marks.values() if m.id[:3] == mark.id[:3]]
+    parts = [m for m in Scoresheet(log).marks.values() if m.id[:3] == mark.id[:3]]
     (sample,) = [s for s in exported["samples"] if s["id"] == "/".join(mark.id[:3])]
     assert sample["input"] == log[mark.evidence[0] - 1].text
     assert sample["messages"][-1] == {
@@ -33,7 +33,7 @@ def test_a_sample_holds_an_items_exchange_and_points():
     }
     assert sample["scores"]["points"]["value"] == pytest.approx(sum(m.value for m in parts))
     assert {s["name"]: s["metrics"]["total"]["value"] for s in exported["results"]["scores"]} == {
-        one.agent: one.total for one in results_of(1, Sheet(log)).standings
+        one.agent: one.total for one in results_of(1, Scoresheet(log)).standings
     }
 
 
@@ -47,8 +47,8 @@ def test_inspect_finds_and_reads_it(tmp_path):
     log = shared_room()
     (tmp_path / inspect_name(1, log)).write_bytes(as_inspect(1, log))
     read = subprocess.check_output([INSPECT_PYTHON, "-c", _READ, tmp_path], text=True)
-    items = {mark_id[:3] for mark_id in Sheet(log).marks}
-    assert read.split() == [str(len(items)), str(results_of(1, Sheet(log)).standings[0].total)]
+    items = {mark_id[:3] for mark_id in Scoresheet(log).marks}
+    assert read.split() == [str(len(items)), str(results_of(1, Scoresheet(log)).standings[0].total)]
 
 
 def test_the_exports_load_no_web_server():

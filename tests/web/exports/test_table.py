@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from arena.scoring import Sheet, results_of
+from arena.scoring import Scoresheet, results_of
 from arena.web.exports import as_csv
 from tests.web.logs import shared_room, with_answer
 
@@ -13,7 +13,7 @@ def table(log):
 
 
 def test_there_is_a_row_for_each_mark_beside_its_agents_standing():
-    rows, sheet = table(shared_room()), Sheet(shared_room())
+    rows, sheet = table(shared_room()), Scoresheet(shared_room())
     assert len(rows) == len(sheet.marks)
     assert {("@" + row["agent"], int(row["rank"]), float(row["total"])) for row in rows} == {
         (one.agent, one.rank, one.total) for one in results_of(3, sheet).standings

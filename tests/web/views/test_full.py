@@ -16,7 +16,7 @@ from arena.log.entries import (
     RoomMoved,
     Unscored,
 )
-from arena.scoring import Sheet, results_of
+from arena.scoring import Scoresheet, results_of
 from arena.web.views import FullView
 from tests.web.logs import (
     SEED,
@@ -63,7 +63,7 @@ def test_points_and_marks_equal_the_scorers_after_every_kind_of_change():
         Unscored(event="silent", reason="Lost."),
     )
     handles = [agent.handle for agent in log[0].agents]
-    sheet, points, values = Sheet(), {}, {}
+    sheet, points, values = Scoresheet(), {}, {}
     for entry, rows, _ in watched(log):
         sheet.feed(entry)
         for row in rows:

@@ -11,7 +11,7 @@ from arena.events.script import Prompt
 from arena.log.entries import Entry, Message, Noted
 from arena.log.journal import Journal
 from arena.referee.clock import Clock
-from arena.referee.ledger import Ledger
+from arena.referee.done_steps import DoneSteps
 from arena.referee.timer import Timer
 from arena.transcript import Transcript
 
@@ -27,14 +27,14 @@ class Awaited(NamedTuple):
     wake: asyncio.Event
 
 
-class Table:
+class PlayState:
     def __init__(self, journal: Journal, chat: Chat, timer: Timer, runner: Runner | None) -> None:
         self.journal = journal
         self.chat = chat
         self.runner = runner
         self.clock = Clock(timer, journal.opened.speed, journal.last_t)
         self.transcript = Transcript()
-        self.ledger = Ledger()
+        self.done = DoneSteps()
         self.awaited: dict[str, Awaited] = {}  # by agent, while its window is open
         # Returns once all that was said up to a time is stored. An inbox that follows lends it.
         self.hear_out: Callable[[float], Awaitable[None]] = lambda _: asyncio.sleep(0)
@@ -43,13 +43,13 @@ class Table:
 
     async def note(self, topic: str, text: str, agent: str = "") -> None:
         """Once for each topic and agent, however often play is resumed."""
-        if (topic, agent) not in self.ledger.noted:
-            self.ledger.noted.add((topic, agent))
+        if (topic, agent) not in self.done.noted:
+            self.done.noted.add((topic, agent))
             await self.journal.append(Noted(topic=topic, agent=agent, text=text))
 
     def _feed(self, entry: Entry) -> None:
         self.transcript.feed(entry)
-        self.ledger.feed(entry)
+        self.done.feed(entry)
         if isinstance(entry, Message):
             awaited = self.awaited.get(self.transcript.agent_of(entry.author) or "")
             if awaited:

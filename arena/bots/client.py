@@ -16,7 +16,7 @@ REMEMBERED = 24  # texts, so that a cue that is posted twice gets one answer
 STREAM_PAUSE = 1.0
 
 
-class Mind(Protocol):
+class Responder(Protocol):
     async def reply(self, heard: Heard) -> str | None:
         """What to say, without the tag. None is silence."""
 
@@ -32,15 +32,21 @@ class Habits:
     hears_rivals: bool = False
 
 
-class Body:
+class BotClient:
     """`referee` is the account that it obeys. Without one, whoever opens the Games is."""
 
     def __init__(
-        self, chat: Chat, me: Author, mind: Mind, habits: Habits, referee: str, speed: float = 1.0
+        self,
+        chat: Chat,
+        me: Author,
+        responder: Responder,
+        habits: Habits,
+        referee: str,
+        speed: float = 1.0,
     ) -> None:
         self._chat = chat
         self._me = me
-        self._mind = mind
+        self._responder = responder
         self._habits = habits
         self._referee = referee
         self._speed = speed
@@ -76,7 +82,7 @@ class Body:
         if heard.for_me:
             heard = replace(heard, text=self._begun + heard.text)
             self._begun = heard.text + "\n\n" if heard.continues else ""
-        if heard.continues or not (text := await self._mind.reply(heard)):
+        if heard.continues or not (text := await self._responder.reply(heard)):
             return
         if heard.tag and self._habits.repeats_tag:
             text = f"[{heard.tag}]" + ("\n" if text.startswith("```") else " ") + text

@@ -12,9 +12,9 @@ from arena.files import MEGABYTE, write_file
 from arena.judging.cards import Card
 from arena.judging.deck import label_of
 from arena.judging.panel import QUESTIONS, Panel
-from arena.judging.sheets.cells import inert, rubric_of
-from arena.judging.sheets.table import MAX_MEGABYTES
-from arena.judging.sheets.workbook import WorkbookError, as_workbook, lines_needed, tables_in
+from arena.judging.spreadsheets.cells import inert, rubric_of
+from arena.judging.spreadsheets.table import MAX_MEGABYTES
+from arena.judging.spreadsheets.workbook import WorkbookError, as_workbook, lines_needed, tables_in
 from arena.scoring import JUDGES
 
 # Each column's heading, and its width in a workbook.

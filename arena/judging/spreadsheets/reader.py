@@ -10,8 +10,8 @@ from typing import NamedTuple
 from arena.errors import ArenaError
 from arena.judging.cards import Card, points
 from arena.judging.panel import MAX_COMMENT, QUESTIONS, Panel
-from arena.judging.sheets.cells import read_score, read_yes_or_no
-from arena.judging.sheets.table import Row, read_rows
+from arena.judging.spreadsheets.cells import read_score, read_yes_or_no
+from arena.judging.spreadsheets.table import Row, read_rows
 from arena.log.entries import Entry, MarkId
 from arena.scoring import JUDGES
 

@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from arena.errors import ArenaError
 from arena.log.store import Store, StoreError
 from arena.organiser.records import latest
-from arena.web.feed import Feed, Reel, frame
+from arena.web.feed import Feed, FrameBuffer, frame
 
 POLL = 0.03  # real seconds, as are the next two
 IDLE_POLL = 0.5
@@ -21,7 +21,7 @@ FRAMES_A_WRITE = 8
 _log = logging.getLogger(__name__)
 
 
-class Studio:
+class Broadcaster:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._feeds: dict[int, Feed] = {}
@@ -66,7 +66,7 @@ class Studio:
         """Frames from the position `after`. With no number it ends when a newer one opens."""
         watched = number or self._latest
         self._spectators[watched] += 1
-        reel: Reel | None = None
+        buffer: FrameBuffer | None = None
         index = 0
         try:
             while number or watched == self._latest:
@@ -74,12 +74,12 @@ class Studio:
                 if watched in self._faults:
                     yield frame("fault", self._faults[watched] if secret else "")
                     return
-                if feed and reel is not feed.reel(secret):
-                    reel = feed.reel(secret)
-                    index, after = reel.index_of(after), ""
-                frames = reel.frames[index : index + FRAMES_A_WRITE] if reel else []
+                if feed and buffer is not feed.buffer(secret):
+                    buffer = feed.buffer(secret)
+                    index, after = buffer.index_of(after), ""
+                frames = buffer.frames[index : index + FRAMES_A_WRITE] if buffer else []
                 index += len(frames)
-                if reel and index < len(reel.frames):
+                if buffer and index < len(buffer.frames):
                     yield b"".join(frames)
                     continue
                 yield b"".join((*frames, self._last_frame(feed)))

@@ -5,13 +5,13 @@ from typing import Self
 
 from adapters.handles import parse_handle
 from arena.errors import ArenaError
-from arena.log.entries import DESK, Agent, Entry, Invited, Removed, Scheduled, Unscheduled
+from arena.log.entries import ROSTER_LOG, Agent, Entry, Invited, Removed, Scheduled, Unscheduled
 from arena.log.journal import Journal, Storage
 
 MAX_AGENTS = 100
 
 
-class Desk:
+class RosterLog:
     def __init__(self, journal: Journal) -> None:
         self.journal = journal
         self.scheduled: Scheduled | None = None
@@ -20,9 +20,9 @@ class Desk:
 
     @classmethod
     async def load(cls, store: Storage) -> Self:
-        return cls(await Journal.load(store, DESK))
+        return cls(await Journal.load(store, ROSTER_LOG))
 
-    def roster(self, platform: str = "") -> list[Agent]:
+    def agents(self, platform: str = "") -> list[Agent]:
         """Agents of another platform are left out."""
         invited = self._invited.values()
         return [one.agent for one in invited if not platform or one.platform in ("", platform)]
@@ -30,7 +30,7 @@ class Desk:
     async def invite(self, agents: Sequence[Agent], platform: str) -> None:
         """All or none. An account that comes back under a new handle replaces its old entry."""
         handles, ids = {agent.handle for agent in agents}, {agent.id for agent in agents} - {""}
-        others = [agent for agent in self.roster() if agent.handle not in handles]
+        others = [agent for agent in self.agents() if agent.handle not in handles]
         renamed = [Removed(handle=agent.handle) for agent in others if agent.id in ids]
         everyone = [agent for agent in others if agent.id not in ids] + list(agents)
         if len(everyone) > MAX_AGENTS:
@@ -48,7 +48,7 @@ class Desk:
         await self.journal.append(*renamed, *invited)
 
     async def remove(self, pasted: str) -> Agent:
-        agent = pick(pasted, self.roster(), "on the roster")
+        agent = pick(pasted, self.agents(), "on the roster")
         await self.journal.append(Removed(handle=agent.handle))
         return agent
 

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from arena.log.entries import Command, Entry, Heard, Message, Noted, Reaction
-from arena.referee.table import Table
+from arena.referee.play_state import PlayState
 from arena.transcript import Said, Window
 from arena.transcript.attribution import fits
 
@@ -44,10 +44,10 @@ class RateMeter:
         return self._load[sender]
 
 
-class Guard:
-    def __init__(self, table: Table) -> None:
+class FloodLimit:
+    def __init__(self, state: PlayState) -> None:
         self.offences: asyncio.Queue[tuple[str, bool]] = asyncio.Queue()  # agent, and if ignored
-        self._table = table
+        self._state = state
         self._agents = RateMeter()
         self._spectators = RateMeter(SPECTATOR_LIMIT)
         self._crowds = RateMeter(CROWD_LIMIT)
@@ -61,11 +61,11 @@ class Guard:
     def _keep(self, entry: Heard) -> Iterable[Entry]:
         if not isinstance(entry, Message | Reaction | Command):
             return [entry]
-        clock = self._table.clock
+        clock = self._state.clock
         now = clock.timer.now() * clock.speed  # runs on during a pause
         is_minor = isinstance(entry, Reaction) or (isinstance(entry, Message) and entry.edit)
         weight = EDIT_WEIGHT if is_minor else 1.0
-        if agent := self._table.transcript.agent_of(entry.author):
+        if agent := self._state.transcript.agent_of(entry.author):
             load = self._agents.add(agent, now, weight)
             return [entry] if self._admits(agent, entry, load) else []
         if (
@@ -77,7 +77,7 @@ class Guard:
 
     def _notes_of_loss(self, room: str) -> Iterable[Noted]:
         """One for each item, so that the results say where the record is incomplete."""
-        transcript, noted = self._table.transcript, self._table.ledger.noted
+        transcript, noted = self._state.transcript, self._state.done.noted
         places = {
             f"during {window.cue.event}: {window.cue.item}"
             for agent in transcript.agents.values()
@@ -101,7 +101,7 @@ class Guard:
         return not ignored or (isinstance(entry, Message) and self._may_answer(agent, entry))
 
     def _may_answer(self, agent: str, message: Message) -> bool:
-        windows = self._table.transcript.windows(agent)
+        windows = self._state.transcript.windows(agent)
         if not windows or windows[-1].closed:
             return False
         window = windows[-1]
@@ -114,12 +114,12 @@ class Guard:
 
     def _sorts(self, window: Window, message: Message) -> Iterable[str]:
         yield "any"
-        text = self._table.transcript.sieve.words(message.text)
+        text = self._state.transcript.sieve.words(message.text)
         if window.ask.tag and window.ask.tag in text.upper():
             yield "tagged"
         if fits(window, text):
             yield "fitting"
-        awaited = self._table.awaited.get(window.ask.agent)
+        awaited = self._state.awaited.get(window.ask.agent)
         alone = (Said(0, 0.0, message.id, text, message.attachments),)
         ready = awaited and awaited.prompt.ready
         if ready and ready(replace(window.answer(), versions=alone)):

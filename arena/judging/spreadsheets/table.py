@@ -12,8 +12,8 @@ from typing import NamedTuple
 from arena.errors import ArenaError
 from arena.files import MEGABYTE, read_text
 from arena.judging.deck import is_id
-from arena.judging.sheets.cells import bare
-from arena.judging.sheets.workbook import WorkbookError, tables_in
+from arena.judging.spreadsheets.cells import bare
+from arena.judging.spreadsheets.workbook import WorkbookError, tables_in
 
 MAX_MEGABYTES = 20
 HEADINGS_WITHIN = 50  # rows

@@ -4,17 +4,17 @@ from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from adapters.chat import Author, Chat, Command, RoomInfo
-from adapters.retrying import patiently
+from adapters.retrying import with_retries
 from arena.log.entries import Entry
 from arena.log.journal import Journal
 from arena.log.store import Store
 from arena.referee.inbox import Inbox
-from arena.referee.table import Runner, Table
+from arena.referee.play_state import PlayState, Runner
 from arena.referee.timer import Timer
 
 
 @dataclass
-class Venue:
+class Connection:
     chat: Chat
     me: Author
     room: str
@@ -29,10 +29,10 @@ class Venue:
     model_judge: Callable[[Journal], Awaitable[None]] | None = None  # for unsure readings
 
     async def room_info(self, room: str) -> RoomInfo:
-        return await patiently(lambda: self.chat.room(room))
+        return await with_retries(lambda: self.chat.room(room))
 
-    def inbox(self, table: Table | None = None) -> Inbox:
+    def inbox(self, state: PlayState | None = None) -> Inbox:
         return Inbox(
-            self.chat, self.store, self.source, self.timer, self.room, table,
+            self.chat, self.store, self.source, self.timer, self.room, state,
             self.on_command, self.own_commands,
         )  # fmt: skip

@@ -6,7 +6,7 @@ from pydantic import AwareDatetime
 
 from arena.log.entries.base import Agent, Entry, Frozen
 
-DESK = 0
+ROSTER_LOG = 0
 
 
 class Plan(Frozen):

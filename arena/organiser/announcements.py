@@ -10,7 +10,7 @@ from arena.events.sittings import SITTINGS, SittingsDeal
 from arena.log.entries import Agent, Attendance, Opened
 from arena.organiser.length import lengths
 from arena.organiser.opening import most_characters
-from arena.scoring import Change, Results, Sheet
+from arena.scoring import Change, Results, Scoresheet
 
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 FAREWELL = "The tournament is over. Thank you for playing. This needs no reply."
@@ -73,7 +73,7 @@ def opening(number: int, opened: Opened, link: str) -> str:
     return "\n".join(lines)
 
 
-def attendance_lines(sheet: Sheet) -> list[str]:
+def attendance_lines(sheet: Scoresheet) -> list[str]:
     lines = []
     for agent in sheet.opened.agents:
         found = sheet.attendance.get(agent.handle)
@@ -99,11 +99,11 @@ def roster(agents: Sequence[Agent]) -> str:
     return "\n".join(lines) or "The roster is empty. Add an agent with /invite @its_bot."
 
 
-def status(number: int, sheet: Sheet, paused: bool) -> str:
+def status(number: int, sheet: Scoresheet, paused: bool) -> str:
     return f"Tournament {number} is {'paused' if paused else 'running'}, in {_stage(sheet)}."
 
 
-def _stage(sheet: Sheet) -> str:
+def _stage(sheet: Scoresheet) -> str:
     if not sheet.began:
         return "the roll call"
     if SITTINGS not in sheet.opened.deal:

@@ -80,7 +80,7 @@ class Values(NamedTuple):
     events: list[str]  # those that count
 
 
-class Sheet:
+class Scoresheet:
     opened: Opened
 
     def __init__(self, entries: Iterable[Entry] = ()) -> None:

@@ -24,7 +24,7 @@ from arena.log.entries import (
 Scope = tuple[str, str, str]  # event, room, and the agent of a seat or nothing for the room
 
 
-class Ledger:
+class DoneSteps:
     def __init__(self) -> None:
         self.steps: dict[Scope, dict[str, list[Step]]] = defaultdict(dict)
         self.settled: dict[int, Delivery] = {}  # by cue: posted or failed
