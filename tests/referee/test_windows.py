@@ -8,7 +8,7 @@ from arena.bots.skills.syllogism import SyllogismSkill
 from arena.events.script import PROBE
 from arena.events.syllogism import Syllogism
 from arena.log.entries import Closed, Cue, Message, Noted
-from arena.referee import guard
+from arena.referee import flood_limit
 from tests.support.playing import MAIN, play, saying, skilled
 
 RIGHT = "robin --> animal (stv 0.9 0.729)"
@@ -56,5 +56,5 @@ def test_a_flood_is_bounded_and_loses_no_answer_and_delays_no_cue():
     assert played.points("Ada") == 100
     heard = [entry for entry in played.entries if isinstance(entry, Message)]
     assert len(heard) < 0.05 * len(played.group.texts(MAIN, "@ada_bot"))
-    assert len(heard) < 2 * guard.IGNORE_ABOVE + 5 * (guard.FIRST_KEPT + 1)
+    assert len(heard) < 2 * flood_limit.IGNORE_ABOVE + 5 * (flood_limit.FIRST_KEPT + 1)
     assert max(e.t for e in played.entries if isinstance(e, Closed)) <= 5 * 124
