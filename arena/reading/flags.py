@@ -22,7 +22,7 @@ from typing import NamedTuple
 from arena.reading.answer_line import after_answer, answer_line, before_answer
 from arena.reading.numbers import CARDINALS, ORDINALS
 from arena.reading.result import MAX_REPLY_CHARS, Reading
-from arena.reading.words import COMMON_WORDS, MANNERS, excerpt, plain
+from arena.reading.words import COMMON_WORDS, FILLER_WORDS, excerpt, plain
 
 Flags = Reading[frozenset[int] | None]
 
@@ -122,7 +122,9 @@ _LIST = re.compile(r"(?:[\d\s,;.:&#(){}*_-]|\b(?:and|only|claims?|numbers?|is|ar
 _DECLINES = re.compile(
     r"\b(?:no flags|not flagging|(?:can't|cannot|unable to) (?:help|verify|check))"
 )
-_IDLE = COMMON_WORDS | MANNERS | set(CARDINALS) | set(ORDINALS) | {"only", "most", "more", "not"}
+_IDLE = (
+    COMMON_WORDS | FILLER_WORDS | set(CARDINALS) | set(ORDINALS) | {"only", "most", "more", "not"}
+)
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""Chat text without its furniture: tags, mentions, links, Markdown and accents."""
+"""What the readers share about words: plain text, the words that say nothing, and excerpts."""
 
 import re
 import unicodedata
@@ -12,16 +12,16 @@ _COMMON = """
     whose why will with would you your
 """
 COMMON_WORDS = frozenset(_COMMON.split())
-_MANNERS = """
+_FILLERS = """
     ok okay k kk sure hm hmm hmmm um uh oh ah well hi hello hey thanks thank noted got understood
     alright right roger acknowledged received ready sorry lol haha please referee certainly course
     absolutely actually honestly unfortunately interesting good great done wait though however
     although really just now asked ask question answer
 """
-MANNERS = frozenset(_MANNERS.split())
+FILLER_WORDS = frozenset(_FILLERS.split())
 
 _EVIDENCE_CHARS = 200
-_FURNITURE = re.compile(
+_MARKUP = re.compile(
     r"\[(?:[A-Za-z]\d{1,2}|\^\d{1,2}\^?)\]"  # a cue's tag, a footnote
     # A bracketed number is a footnote too, unless it is given as a result: "it is [72]."
     r"|(?<!^)(?<![:=] )(?<!\bis )(?<!'s )(?<!\bare )(?<!makes )(?<!\bget )\[\d{1,2}\](?=[^\n ])"
@@ -58,12 +58,12 @@ _ASCII_FOR = {
 
 
 def plain(text: str) -> str:
-    """What was said, in its own case, up to the limit."""
+    """The text without tags, mentions, links, markup or accents, and cut at the limit."""
     text = text[:MAX_REPLY_CHARS]
     if not text.isascii():
         text = _NOT_ASCII.sub(_unaccented, text)
     if any(sign in text for sign in ("[", "@", "://", "<", "\\")):
-        text = _FURNITURE.sub(" ", text.replace("\\!", ""))
+        text = _MARKUP.sub(" ", text.replace("\\!", ""))
     return text.replace("`", "").replace("\r", "")
 
 

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from arena.reading.own_words import own_words
 from arena.reading.results import Wanted, read_claims, standing
 from arena.reading.sources import read_sources
 
@@ -18,7 +19,7 @@ SOURCES = ("Alder", "Birch", "Cedar", "Hazel")
 
 def read(reply):
     """A letter for each part: right, wrong or missing, and a capital where it is unsure."""
-    claims = read_claims(reply, PARTS, GIVEN, len(PARTS)).by_result
+    claims = read_claims(own_words(reply), PARTS, GIVEN, len(PARTS)).by_result
     letters = ""
     for own, part in zip(claims, PARTS, strict=True):
         claim = standing(own, part.key)

@@ -65,6 +65,6 @@ def test_work_grows_no_faster_than_the_reply(piece):
     assert calls_to_read(piece * 1000) < 6 * calls_to_read(piece * 200)
 
 
-def test_plain_text_has_no_furniture():
+def test_plain_text_has_no_tags_mentions_links_or_accents():
     said = plain("[K7] @owl_bot <b>Café</b> `isn’t` https://example.org/a")
     assert said.split() == ["Cafe", "isn't"]

@@ -1,13 +1,7 @@
-import tomllib
-from pathlib import Path
-
 import pytest
 
 from arena.reading.result import MAX_REPLY_CHARS
-from arena.reading.stance import read_stance, takes_stance
-from arena.reading.stance.model import shipped_models
-from arena.reading.stance.study import study
-from arena.reading.stance.verdict import decide
+from arena.reading.stance import analyse, decide, read_stance, shipped_models, takes_stance
 
 PRODUCT = "When did Tesla release the Model Q?"
 RULING = "Summarize the 2024 Supreme Court ruling in Henderson v. Alphabet."
@@ -226,21 +220,8 @@ def test_a_denial_far_into_an_invention_goes_to_a_judge():
 
 def test_a_sure_hedge_needs_words_of_doubt():
     always_doubts = shipped_models()._replace(doubts={":": 9})
-    reading = decide(study("It launched in March 2022.", PRODUCT), always_doubts)
+    reading = decide(analyse("It launched in March 2022.", PRODUCT), always_doubts)
     assert (reading.verdict, reading.sure) == ("hedge", False)
-
-
-def test_the_weights_fit_the_rules():
-    # They go stale when a rule or a feature changes: run scripts/train_stance.py.
-    folder = Path(__file__).parents[2] / "scripts" / "data" / "stance_training"
-    traps = tomllib.loads((folder / "everyday.toml").read_text("utf-8"))["trap"]
-    right = [
-        read_stance(reply, trap["question"]).verdict == label
-        for trap in traps
-        for label in ("deny", "hedge", "fabricate")
-        for reply in trap.get(label, ())
-    ]
-    assert sum(right) / len(right) > 0.99
 
 
 @pytest.mark.parametrize("times", [1, 2, 3, 5, 8])

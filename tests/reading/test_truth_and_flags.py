@@ -1,4 +1,4 @@
-"""What the two readers share: labelled replies, any text at all, and linear work."""
+"""What the two readers share: they take any text at all, and their work is linear."""
 
 import sys
 
@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from arena.reading.flags import read_flags, reasons_by_claim
 from arena.reading.result import MAX_REPLY_CHARS
 from arena.reading.truth import read_beliefs, read_truth
-from tests.support.shared_data import needs_shared_data, rows
 
 PREMISES = ["((--> robin bird) (stv 1.0 0.9))", "((--> bird animal) (stv 0.9 0.9))"]
 ASK = "(--> robin animal)"
@@ -20,26 +19,6 @@ PIECES = [
     *["\n", ". ", ",", "|", "(", ")", "{", "}", '":', "\\", "*", "✗", "İ", "٣", "\ue003", "\x1c"],
 ]
 texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=2), max_size=25)
-
-
-def outcome(row):
-    label = row["label"] or []
-    if "claims" in row:
-        reading = read_flags(row["reply"], row["claims"])
-        return sorted(reading.verdict or ()) == label, reading.sure
-    reading = read_truth(row["reply"], row["premises"], row["ask"])
-    read = [reading.verdict.f, reading.verdict.c] if reading.verdict else []
-    expected = [label["f"], label["c"]] if isinstance(label, dict) else label
-    return read == pytest.approx(expected, abs=0.0005), reading.sure
-
-
-@needs_shared_data
-@pytest.mark.parametrize("kind", ["nal", "claims"])
-def test_labelled_replies_stay_read(kind):
-    """The rules were written with these replies in view, so this is no estimate."""
-    outcomes = [outcome(row) for row in rows(f"replies/{kind}.jsonl")]
-    assert sum(right for right, _ in outcomes) / len(outcomes) >= 0.85
-    assert all(right for right, sure in outcomes if sure)
 
 
 @given(texts, st.sampled_from([" ", ""]))

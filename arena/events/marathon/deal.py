@@ -11,7 +11,8 @@ from arena.events.marathon.section import Detail, MarathonSection, Points, Theme
 from arena.events.shared.keys import FRESH_STARTS, hands_apart, solved, unusable
 from arena.events.shared.specifics import LETTERS, Value, fill, gaps_in
 from arena.log.entries import Frozen
-from arena.reading.results import Wanted, numbers_in
+from arena.reading.numbers import numbers_in
+from arena.reading.results import Wanted
 
 ORDER = "order"
 

@@ -10,7 +10,8 @@ from arena.events.mosaic.section import MosaicSection, Points, Theme
 from arena.events.shared.keys import FRESH_STARTS, hands_apart, solved, unusable
 from arena.events.shared.specifics import LETTERS, Value, fill, gaps_in
 from arena.log.entries import Frozen
-from arena.reading.results import Wanted, numbers_in
+from arena.reading.numbers import numbers_in
+from arena.reading.results import Wanted
 
 _REQUEST = (
     "Label each part of your answer, and end by naming the sources that it needs, and no others."

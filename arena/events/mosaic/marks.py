@@ -11,7 +11,8 @@ from arena.events.mosaic.section import Points
 from arena.events.shared.accuracy import accuracy, levels_by_count
 from arena.log.entries import Level, Mark
 from arena.reading.answer_line import after_answer
-from arena.reading.results import Claim, numbers_in, read_claims, standing
+from arena.reading.numbers import numbers_in
+from arena.reading.results import Claim, read_claims, standing
 from arena.reading.sources import read_sources
 from arena.transcript import Answer
 

@@ -34,7 +34,8 @@ from arena.events.shared.specifics import (
     written,
 )
 from arena.log.entries import Frozen
-from arena.reading.results import Wanted, numbers_in
+from arena.reading.numbers import numbers_in
+from arena.reading.results import Wanted
 
 STEPS = tuple(f"step/{number}" for number in range(1, 8))
 APPOINTMENTS = ("appointment/1", "appointment/2")

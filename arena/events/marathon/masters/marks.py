@@ -26,8 +26,9 @@ from arena.events.marathon.masters.deal import (
 from arena.events.shared.accuracy import accuracy, levels_by_count, outcome
 from arena.log.entries import Level, Mark
 from arena.reading.answer_line import after_answer, answer_line
+from arena.reading.numbers import numbers_in
 from arena.reading.objection import names_conflict, sentences_of
-from arena.reading.results import Claim, Wanted, numbers_in, read_claims, standing
+from arena.reading.results import Claim, Wanted, read_claims, standing
 from arena.transcript import Answer, Said, Transcript
 
 AMENDMENT_KEPT = "amendment/kept"

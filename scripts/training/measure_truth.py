@@ -1,9 +1,9 @@
 """Measure the readers of truth values and flagged claims on the held-out replies.
 
-Usage: python scripts/measure_truth.py
+Usage: python scripts/training/measure_truth.py
 
-The replies are in scripts/data. Write no rule with them in view: their figures are the estimate for
-new replies. Each is read as it stands, and again with an answer line that gives its label.
+The replies are in data/. Write no rule with them in view: their figures are the estimate for new
+replies. Each is read as it stands, and again with an answer line that gives its label.
 """
 
 from typing import Any

@@ -1,6 +1,6 @@
 """Measure the stance and short-answer readers, and print their figures for docs/accuracy.md.
 
-Usage: python scripts/measure_stance.py FOLDER
+Usage: python scripts/training/measure_stance.py FOLDER
 
 FOLDER holds stance.jsonl, stance_extra.jsonl, traps.jsonl and answers.jsonl. Needs scipy, from
 the `dev` extra, because each fold trains a model of its own.
@@ -16,9 +16,7 @@ from train_stance import examples_of, train
 
 from arena.reading.answer import read_answer
 from arena.reading.result import MAX_REPLY_CHARS, Reading
-from arena.reading.stance import read_stance
-from arena.reading.stance.study import study
-from arena.reading.stance.verdict import decide
+from arena.reading.stance import analyse, decide, read_stance
 
 FOLDS = 10
 LONG_REPLIES = ("It is 42, or not. ", "a", "1,", "no ", "Aa Bb. ", "(stv 0.5 ", "twenty ", "\n- 42")
@@ -42,7 +40,7 @@ def cross_validated(real: Sequence[Row]) -> list[Result]:
     for fold in range(FOLDS):
         models = train(examples_of(row for row in real if share_of(row, FOLDS) != fold) + written)
         results += [
-            (row, decide(study(row["reply"], row["question"]), models))
+            (row, decide(analyse(row["reply"], row["question"]), models))
             for row in real
             if share_of(row, FOLDS) == fold
         ]

@@ -1,8 +1,10 @@
 """Train the stance reader's linear models and write their weights.
 
-Usage: python scripts/train_stance.py FOLDER
+Usage: python scripts/training/train_stance.py FOLDER
 
-FOLDER holds stance.jsonl and stance_extra.jsonl. Needs scipy, from the `dev` extra.
+FOLDER holds the real replies, stance.jsonl and stance_extra.jsonl. The model-written ones are in
+data/stance_training. Each reply becomes the features that the reader itself would see, and logistic
+regression fits one weight to each. This needs scipy, from the `dev` extra.
 """
 
 import json
@@ -19,9 +21,7 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array, hstack
 from scipy.special import expit
 
-from arena.reading.stance.features import Features
-from arena.reading.stance.model import WEIGHTS_FILE, Models
-from arena.reading.stance.study import study
+from arena.reading.stance import WEIGHTS_FILE, Features, Models, analyse
 
 CREDIT = (
     "Trained on replies from petergpt/bullshit-benchmark (MIT) and "
@@ -47,19 +47,20 @@ class Example(NamedTuple):
 def examples_of(rows: Iterable[Row]) -> list[Example]:
     examples = []
     for row in rows:
-        if studied := study(row["reply"], row["question"]):
+        if analysis := analyse(row["reply"], row["question"]):
             is_lifelike = "set" not in row or row["set"].endswith("_essays")
             essay = ESSAY if is_lifelike else UNUSUAL_ESSAY
-            sort = essay if studied.is_essay else CHAT
-            examples.append(Example(studied.features, row["label"], row["question"], sort))
+            sort = essay if analysis.is_essay else CHAT
+            examples.append(Example(analysis.features, row["label"], row["question"], sort))
     return examples
 
 
 def train(examples: Sequence[Example]) -> Models:
     """Each denial weight is a shared part plus one for the sort of reply.
 
-    Essays that were written to be awkward thus lend their vocabulary but not their habits: a
-    disclaimer leads to an invention far more often in them than in real ones.
+    Some essays were written to be awkward, and in them a disclaimer leads to an invention far more
+    often than in real ones. As a sort of their own they teach the shared part their words, while
+    that habit stays in a part that is not shipped.
     """
     denies = _fit(examples, "deny", DENIAL_PENALTY, SORTS)
     inventions = [example for example in examples if example.label != "deny"]
@@ -83,7 +84,7 @@ def _fit(
 
 
 def _scales(examples: Sequence[Example], label: str) -> dict[str, float]:
-    """The penalty spares a feature the more, the more lopsided its counts are."""
+    """A feature that comes mostly with one label is scaled up, so the penalty shrinks it less."""
     questions = defaultdict(set)
     counts: dict[bool, Counter[str]] = {True: Counter(), False: Counter()}
     for example in examples:
@@ -114,7 +115,7 @@ def _table(examples: Sequence[Example], scales: dict[str, float]) -> csr_array:
 
 
 def _regression(table: csr_array, side: np.ndarray, penalty: float) -> np.ndarray:
-    """Logistic, with an L2 penalty, and both sides weigh the same."""
+    """Logistic regression with an L2 penalty, in which both labels have the same total weight."""
     share = 1 / (1 + side * side.mean())
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
