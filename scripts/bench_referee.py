@@ -30,7 +30,7 @@ from arena.events.script import Prompt, Room
 from arena.log.entries import Agent, Entry, Frozen, Mark, Message, Opened
 from arena.log.journal import Journal
 from arena.log.store import open_store
-from arena.referee.inbox import Inbox
+from arena.referee.inbox import ChatLink
 from arena.referee.referee import Referee
 from arena.referee.timer import scheduler_timer
 from arena.referee.together import together, with_background
@@ -125,7 +125,7 @@ async def referee_them(url: str, token: str, agents: list[Agent], cues: int, pat
         async def send(self, room: str, text: str, **options: Any) -> str:
             if text in drill.due:
                 sort, due = drill.due[text]
-                late[sort].append(referee.state.clock.now() - due)
+                late[sort].append(referee.clock.now() - due)
             return await super().send(room, text, **options)
 
     def time_storing(entry: Entry) -> None:
@@ -142,8 +142,9 @@ async def referee_them(url: str, token: str, agents: list[Agent], cues: int, pat
         with scheduler_timer() as timer:
             journal = await Journal.load(store, await store.create([opened]))
             journal.follow(time_storing)
-            referee = Referee(journal, chat, timer, None)
-            inbox = Inbox(chat, store, "drill", timer, opened.room, referee.state)
+            link = ChatLink(chat=chat, room=opened.room, store=store, timer=timer, source="drill")
+            referee = Referee(journal, link, None)
+            inbox = referee.inbox
             await inbox.drain()
             settle_memory()
             await with_background(referee.play(drill, deal, agents), inbox.follow())

@@ -1,5 +1,6 @@
 """`arena demo`."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -16,11 +17,11 @@ from arena.cli.playing import (
     Repeat,
     Seed,
     Speed,
-    equip,
     finish,
     nth_of_season,
     plan_of,
     play_watched,
+    with_sandbox,
 )
 from arena.cli.settings import load_settings
 from arena.cli.wiring import pages
@@ -56,9 +57,8 @@ def demo(
             local_group(store, _server(platform, speed), platform, house, plan) as group,
             pages(store, host, port) as site,
         ):
-            connection = group.connection
-            connection.public_link = site.public_link
-            await equip(connection, check_plan(plan, group.roster)[1])
+            connection = replace(group.connection, public_link=site.public_link)
+            connection = await with_sandbox(connection, check_plan(plan, group.roster)[1])
             for n in range(repeat):
                 await connection.inbox().drain()
                 number = await open_tournament(

@@ -64,8 +64,9 @@ async def local_group(
         timer = stack.enter_context(scheduler_timer())
         # Each server numbers its updates afresh, so no cursor of an earlier one may be used.
         connection = Connection(
-            chat, me, room, store, timer, f"local/{uuid.uuid4()}", replay_page=as_html
-        )
+            chat=chat, me=me, room=room, store=store, timer=timer,
+            source=f"local/{uuid.uuid4()}", replay_page=as_html,
+        )  # fmt: skip
         group = LocalGroup(connection, [], [])
         bot_clients = []
         for bot in house:

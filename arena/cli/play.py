@@ -17,15 +17,15 @@ from arena.cli.playing import (
     SameRoom,
     Seed,
     Speed,
-    equip,
     finish,
     nth_of_season,
     plan_of,
     play_watched,
+    with_sandbox,
     with_sittings,
 )
 from arena.cli.settings import load_settings
-from arena.cli.wiring import connection_for, pages, publish
+from arena.cli.wiring import connection_for, pages, with_public_link
 from arena.errors import ArenaError
 from arena.log.entries import Agent
 from arena.organiser.opening import check_fresh_rooms, check_plan, open_tournament
@@ -73,9 +73,9 @@ def run(
             loaded, chosen, players = check_plan(plan, roster_log.agents(account.platform))
             if loaded.sittings:
                 await check_fresh_rooms(connection, plan, players)
-            await equip(connection, chosen)
+            connection = await with_sandbox(connection, chosen)
             async with pages(store, host, port) as site:
-                publish(connection, site, account)
+                connection = with_public_link(connection, site, account)
                 if start:
                     print_progress(f"Starting at {start.astimezone():%Y-%m-%d %H:%M:%S %Z}.")
                     await sleep_until(connection.timer, start)
@@ -120,8 +120,8 @@ def resume(
                 connection_for(store, account) as connection,
                 pages(store, host, port) as site,
             ):
-                publish(connection, site, account)
-                await equip(connection, opened.events)
+                connection = with_public_link(connection, site, account)
+                connection = await with_sandbox(connection, opened.events)
                 return await play_watched(connection, journal.tournament, site)
 
     finish([context.run(play(), _STOPPED)], as_json)

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -70,17 +71,19 @@ def nth_of_season(plan: Plan, n: int) -> Plan:
     return plan.model_copy(update={"seed": plan.seed and str(int(plan.seed) + n)})
 
 
-async def equip(connection: Connection, events: Sequence[str]) -> None:
-    if connection.runner is None and any(EVENTS[name].needs_runner for name in events):
-        connection.runner = await runner_if_possible()
+async def with_sandbox(connection: Connection, events: Sequence[str]) -> Connection:
+    """The sandbox takes a while to build, so it is left out unless an event runs code."""
+    if not any(EVENTS[name].needs_runner for name in events):
+        return connection
+    return replace(connection, runner=await runner_if_possible())
 
 
 async def play_watched(connection: Connection, number: int, site: Site | None) -> Results:
     tournament = await Tournament.load(connection, number)
     journal, opened = tournament.journal, tournament.journal.opened
-    view = LiveView(err, lambda: journal.now(), opened.speed)
+    view = LiveView(err, tournament.referee.clock.now, opened.speed)
     journal.follow(view.feed)
-    if tournament.referee.state.done.began:
+    if tournament.referee.done.began:
         view.skip_backlog()
     else:
         what = f"Tournament {number}" if opened.events else "The roll call"

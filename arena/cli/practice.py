@@ -12,7 +12,7 @@ from arena.bots.house import HOUSE
 from arena.cli import context
 from arena.cli.context import LOOPBACK, Host, Json, Port, print_line, print_progress, store_here
 from arena.cli.local import local_group
-from arena.cli.playing import Events, Pack, Seed, Speed, equip, plan_of, play_watched
+from arena.cli.playing import Events, Pack, Seed, Speed, plan_of, play_watched, with_sandbox
 from arena.cli.settings import load_settings
 from arena.cli.tables import print_explanation, print_results
 from arena.cli.wiring import pages
@@ -80,7 +80,7 @@ def practice(
         ):
             connection = group.connection
             loaded, chosen, _ = check_plan(plan, group.roster)
-            await equip(connection, chosen)
+            connection = await with_sandbox(connection, chosen)
             yours = server.add_bot(wanted.handle, name, token=PRACTICE_TOKEN)
             forum = loaded.sittings is not None
             apart = own_room or setup.own_room

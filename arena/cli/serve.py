@@ -1,6 +1,7 @@
 """`arena serve`."""
 
 import re
+from dataclasses import replace
 
 from arena.cli import context
 from arena.cli.context import LOOPBACK, Host, Platform, Port, print_line, store_here
@@ -15,8 +16,8 @@ from arena.cli.playing import (
     with_sittings,
 )
 from arena.cli.settings import load_settings
-from arena.cli.wiring import connection_for, pages, publish, runner_if_possible
-from arena.organiser.commands import ChatCommands
+from arena.cli.wiring import connection_for, pages, runner_if_possible, with_public_link
+from arena.organiser.commands import ChatCommands, command_queue
 from arena.organiser.roster import RosterLog, handle_of
 from arena.organiser.service import Service
 from arena.packs import load_pack
@@ -47,14 +48,18 @@ def serve(
     async def stay() -> None:
         async with (
             store_here(create=True) as store,
-            connection_for(store, account) as connection,
+            connection_for(store, account) as signed_in,
             pages(store, host, port) as site,
         ):
-            room = await connection.room_info(connection.room)
-            connection.room, connection.runner = room.id, await runner_if_possible()
-            publish(connection, site, account)
-            keeper = Service(connection, await RosterLog.load(store), plan, print_line)
-            commands = ChatCommands(keeper, organisers)
+            room = await signed_in.room_info(signed_in.room)
+            connection = replace(
+                with_public_link(signed_in, site, account),
+                room=room.id,
+                runner=await runner_if_possible(),
+                commands=command_queue(),
+            )
+            service = Service(connection, await RosterLog.load(store), plan, print_line)
+            commands = ChatCommands(service, organisers)
             await commands.offer()
             for problem in room.problems:
                 print_line(f"! {problem}")
@@ -66,6 +71,6 @@ def serve(
             print_line(
                 f"{connection.me.handle} is serving in {room.title}. Send {help_form} there."
             )
-            await together([keeper.run(), commands.run()])
+            await together([service.run(), commands.run()])
 
     context.run(stay(), "Stopped. `arena serve` carries on where it left off.")

@@ -1,9 +1,10 @@
-"""Puts a venue together from settings: the chat, the lock, the sandbox and the web pages."""
+"""Puts a connection together from settings: the chat, the lock, the sandbox and the web pages."""
 
 import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
 
 from pydantic import JsonValue
 
@@ -59,7 +60,7 @@ async def connection_for(store: Store, account: Account) -> AsyncIterator[Connec
             scheduler_timer() as timer,
         ):
             yield Connection(
-                chat, me, account.room, store, timer, source,
+                chat=chat, me=me, room=account.room, store=store, timer=timer, source=source,
                 replay_page=as_html, model_judge=judge_unsure_readings,
             )  # fmt: skip
 
@@ -110,10 +111,10 @@ async def pages(store: Store, host: str, port: int | None) -> AsyncIterator[Site
         yield site
 
 
-def publish(connection: Connection, site: Site, account: Account) -> None:
+def with_public_link(connection: Connection, site: Site, account: Account) -> Connection:
     """A link to this machine's loopback would be no use to the members of a real group."""
-    if load_settings().public_url or account.api_url:
-        connection.public_link = site.public_link
+    is_reachable = load_settings().public_url or account.api_url
+    return replace(connection, public_link=site.public_link) if is_reachable else connection
 
 
 async def post_news_of(store: Store, number: int) -> None:

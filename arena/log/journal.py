@@ -26,7 +26,6 @@ class Journal:
     def __init__(self, store: Storage, tournament: int) -> None:
         self.tournament = tournament
         self.entries: list[Entry] = []
-        self.now: Callable[[], float] = lambda: self.last_t  # the referee lends its clock
         self.last_t = 0.0
         self._store = store
         self._followers: list[Follower] = []
@@ -49,9 +48,14 @@ class Journal:
             follower(entry)
         self._followers.append(follower)
 
-    async def append(self, *entries: Entry, cursor: Cursor | None = None) -> list[Entry]:
-        """Return the entries as stored, without those that the log already had."""
-        stamp = {"at": datetime.now(UTC), "t": round(self.now(), 3)}
+    async def append(
+        self, *entries: Entry, t: float | None = None, cursor: Cursor | None = None
+    ) -> list[Entry]:
+        """Return the entries as stored, without those that the log already had.
+
+        Only the referee has a tournament clock. Others' entries take the log's latest time.
+        """
+        stamp = {"at": datetime.now(UTC), "t": self.last_t if t is None else round(t, 3)}
         stamped = (entry.model_copy(update=stamp) for entry in entries)
         return await self.append_as_timed(*stamped, cursor=cursor)
 

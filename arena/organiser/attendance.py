@@ -7,41 +7,40 @@ from arena.frameworks.setup import Setting
 from arena.log.entries import Agent, Attendance, Entry, Message, Noted
 from arena.organiser.advice import platform_settings, settings_for
 from arena.organiser.announcements import quoted
-from arena.referee.play_state import PlayState
 from arena.referee.referee import Referee
 
 
 async def call_the_roll(referee: Referee) -> list[Agent]:
     """Return the agents that play."""
-    state, opened = referee.state, referee.state.journal.opened
-    if not state.transcript.attendance:
+    opened = referee.journal.opened
+    if not referee.transcript.attendance:
         deal = roll_call.RollCallDeal.model_validate(opened.deal[roll_call.ROLL_CALL])
         script = partial(roll_call.play, deal=deal)
-        await referee.rehearse(roll_call.ROLL_CALL, script, opened.agents)
-        found = [roll_call.attendance(deal, state.transcript, agent) for agent in opened.agents]
-        notes: list[Entry] = [Noted(topic="referee", text=text) for text in _doubts(state, found)]
+        await referee.play_unmarked(roll_call.ROLL_CALL, script, opened.agents)
+        found = [roll_call.attendance(deal, referee.transcript, agent) for agent in opened.agents]
+        notes: list[Entry] = [Noted(topic="referee", text=text) for text in _doubts(referee, found)]
         for agent, one in zip(opened.agents, found, strict=True):
             notes += [
                 Noted(topic="roll_call", agent=agent.handle, text=text)
-                for text in _diagnosis(state, agent, one)
+                for text in _diagnosis(referee, agent, one)
             ]
-        await state.journal.append(*found, *notes)
-    await report_strays(state)
-    return [agent for agent in opened.agents if state.transcript.attendance[agent.handle].present]
+        await referee.log(*found, *notes)
+    await report_strays(referee)
+    return [agent for agent in opened.agents if referee.transcript.attendance[agent.handle].present]
 
 
-async def report_strays(state: PlayState) -> None:
-    for handle in sorted(state.transcript.strays):
+async def report_strays(referee: Referee) -> None:
+    for handle in sorted(referee.transcript.strays):
         text = f"{handle} also wrote outside its own room, so it reads there. Remove it from there."
-        await state.note("stray", text, handle)
+        await referee.note("stray", text, handle)
 
 
-def _diagnosis(state: PlayState, agent: Agent, found: Attendance) -> list[str]:
+def _diagnosis(referee: Referee, agent: Agent, found: Attendance) -> list[str]:
     """One paragraph for each warning: what was seen, and the fix."""
-    opened = state.journal.opened
+    opened = referee.journal.opened
     settings = settings_for(agent.kind, Setting(opened.platform, opened.referee, agent.room))
     fix = f"{platform_settings(opened.platform)}\n{settings}"
-    error = quoted(state.transcript.provider_errors.get(agent.handle, ""), 300)
+    error = quoted(referee.transcript.provider_errors.get(agent.handle, ""), 300)
     more_time = "A pack's [roll_call] table can give it more time."
     own_room = "Give it a room of its own (`arena invite --room`)."
     texts = {
@@ -69,19 +68,19 @@ def _diagnosis(state: PlayState, agent: Agent, found: Attendance) -> list[str]:
     return [f"{agent.handle} {texts[warning]}" for warning in found.warnings]
 
 
-def _doubts(state: PlayState, found: list[Attendance]) -> list[str]:
+def _doubts(referee: Referee, found: list[Attendance]) -> list[str]:
     """A Telegram bot with the wrong settings hears replies to itself and nothing else."""
-    platform = state.journal.opened.platform
+    platform = referee.journal.opened.platform
     heard = [
         entry
-        for entry in state.journal.entries
-        if isinstance(entry, Message) and state.transcript.agent_of(entry.author)
+        for entry in referee.journal.entries
+        if isinstance(entry, Message) and referee.transcript.agent_of(entry.author)
     ]
     if not heard:
         return [_referee_suspected(platform, "Nobody was heard")]
     only_linked = platform == "telegram" and all(message.reply_to for message in heard)
     unheard = (one.agent for one in found if {"silent", "stopped"}.intersection(one.warnings))
-    absent = [state.transcript.agents[handle] for handle in unheard]
+    absent = [referee.transcript.agents[handle] for handle in unheard]
     doubts = [f"{a.handle} was never found: check its spelling." for a in absent if not a.id]
     if only_linked and any(agent.id for agent in absent):
         symptom = (

@@ -54,9 +54,9 @@ async def seal_if_due(journal: Journal) -> None:
 
 async def post_news(connection: Connection, referee: Referee) -> bool:
     """Post whatever the rooms have not been told yet. Return whether the results are out."""
-    journal, done = referee.state.journal, referee.state.done
+    journal, done = referee.journal, referee.done
     await referee.resume()
-    referee.state.clock.release("connection")
+    referee.clock.release("connection")
     await seal_if_due(journal)
     if isinstance(journal.entries[-1], Sealed):
         return True
@@ -79,7 +79,7 @@ async def post_news(connection: Connection, referee: Referee) -> bool:
 
 async def post_files(connection: Connection, referee: Referee) -> str:
     """Return what went wrong, if anything did."""
-    journal = referee.state.journal
+    journal = referee.journal
     number = journal.tournament
     files = {f"tournament-{number}.jsonl": await export_log(journal)}
     if connection.replay_page:
@@ -119,7 +119,7 @@ async def _post_results(
     referee: Referee, results: Results, seal: Sealed, own_rooms: Sequence[str]
 ) -> bool:
     """A room of an agent's own hears the first results only, as its closing word."""
-    journal = referee.state.journal
+    journal = referee.journal
     is_first = not _last_podium(journal.entries[: seal.n])
     podium = announcements.podium(results, "Results" if is_first else "Updated results")
     posts = [(f"results/{seal.n}", journal.opened.room, podium)]
@@ -132,7 +132,7 @@ async def _post_results(
 
 async def _post_unless_posted(referee: Referee, name: str, room: str, text: str) -> bool:
     """A cue that has failed is never sent again, so each new attempt is a step of its own."""
-    done = referee.state.done
+    done = referee.done
 
     def has_failed(step: str) -> bool:
         outcomes = (done.settled.get(cue.n) for cue in done.steps["", room, ""].get(step, ()))
@@ -144,5 +144,5 @@ async def _post_unless_posted(referee: Referee, name: str, room: str, text: str)
     await referee.announce(step, room, text)
     topic = f"unposted/{name.partition('/')[0]}/{room}"
     if is_new and not has_failed(step) and (topic, "") in done.noted:
-        await referee.state.journal.append(Noted(topic=topic, text=""))  # withdraws the warning
+        await referee.log(Noted(topic=topic, text=""))  # withdraws the warning
     return not has_failed(step)

@@ -5,7 +5,6 @@ may give it. Commands are obeyed one at a time in a task of their own, so that l
 person's rights never holds up what the agents write.
 """
 
-import asyncio
 import math
 import re
 from collections.abc import Awaitable, Callable, Collection
@@ -29,11 +28,16 @@ from arena.organiser.records import finished
 from arena.organiser.requests import parse_invitation, parse_start
 from arena.organiser.service import Service
 from arena.organiser.tournament import Tournament
+from arena.referee.inbox import CommandQueue
 from arena.referee.wording import split
 from arena.scoring import Scoresheet, results_of
 
 _ALIASES = {"roll_call": "rollcall", "roll": "rollcall", "agents": "roster", "score": "standings"}
 ONLOOKER_GAP = 5.0  # real seconds between answers in the open to people who may not steer
+
+
+def command_queue() -> CommandQueue:
+    return CommandQueue({*COMMANDS, *_ALIASES})
 
 
 class ChatCommands:
@@ -43,11 +47,10 @@ class ChatCommands:
         self._service = service
         self._connection = service.connection
         self._organisers = organisers
-        self._waiting: asyncio.Queue[Command] = asyncio.Queue()
+        assert service.connection.commands, "The connection was made without command_queue()."
+        self._waiting = service.connection.commands.waiting
         self._last_onlooker = -math.inf
         self._in_private = service.connection.chat.platform == "discord"
-        service.connection.on_command = self._waiting.put_nowait
-        service.connection.own_commands = {*COMMANDS, *_ALIASES}
         self._form = service.connection.chat.command_form
 
     async def offer(self) -> None:
@@ -165,7 +168,7 @@ class ChatCommands:
 
     async def _status(self, argument: str, command: Command) -> str:
         if current := self._service.current:
-            paused = current.referee.state.done.paused
+            paused = current.referee.done.paused
             return announcements.status(current.journal.tournament, current.sheet, bool(paused))
         if scheduled := self._service.roster_log.scheduled:
             return f"The next tournament is scheduled for {announcements.moment(scheduled.start)}."
@@ -173,7 +176,7 @@ class ChatCommands:
 
     async def _standings(self, argument: str, command: Command) -> str:
         if current := self._service.current:
-            room = current.referee.state.transcript.room_of(command.room)
+            room = current.referee.transcript.room_of(command.room)
             agents_here = any(agent.room == room for agent in current.journal.opened.agents)
             if agents_here and not self._in_private:
                 return "The agents would read them. They are on the organiser's page until the end."

@@ -24,7 +24,7 @@ _LOOK_AGAIN = 30.0  # real seconds; the machine may sleep during a long break
 
 
 async def play_sittings(referee: Referee, players: Sequence[Agent]) -> None:
-    opened = referee.state.journal.opened
+    opened = referee.journal.opened
     deal = SittingsDeal.model_validate(opened.deal[SITTINGS])
     rooms = list(dict.fromkeys(agent.room for agent in players))
     order = RunningOrder(rooms, (SITTINGS, *opened.events), deal.catching_up)
@@ -40,7 +40,7 @@ async def play_sittings(referee: Referee, players: Sequence[Agent]) -> None:
         await playing
         order.leave(name)
 
-    notices = referee.rehearse(SITTINGS, partial(sittings.play, deal=deal), players, order)
+    notices = referee.play_unmarked(SITTINGS, partial(sittings.play, deal=deal), players, order)
     events = (
         take_part(name, referee.play(*event_and_deal(opened.deal, name), players, order))
         for name in opened.events
@@ -49,19 +49,18 @@ async def play_sittings(referee: Referee, players: Sequence[Agent]) -> None:
 
 
 async def _adjourn(referee: Referee, seconds: float) -> Adjourned:
-    state = referee.state
-    if state.done.adjourned is None:
-        until = datetime.now(UTC) + timedelta(seconds=seconds / state.clock.speed)
-        await state.journal.append(Adjourned(seconds=seconds, until=until))
-    assert state.done.adjourned
-    return state.done.adjourned
+    if referee.done.adjourned is None:
+        until = datetime.now(UTC) + timedelta(seconds=seconds / referee.clock.speed)
+        await referee.log(Adjourned(seconds=seconds, until=until))
+    assert referee.done.adjourned
+    return referee.done.adjourned
 
 
 async def _reconvene(
     referee: Referee, deal: SittingsDeal, adjourned: Adjourned, rooms: Sequence[str]
 ) -> None:
-    state, clock = referee.state, referee.state.clock
-    if state.done.reconvened:
+    clock = referee.clock
+    if referee.done.reconvened:
         return
     end = adjourned.t + adjourned.seconds
     while not clock.reached(end):
@@ -70,24 +69,23 @@ async def _reconvene(
         await clock.sleep_until(min(end, clock.now() + _LOOK_AGAIN * clock.speed))
     for number, room in enumerate(rooms if deal.fresh_rooms else (), 1):
         await _make_room(referee, room, f"{deal.room_name} {number}")
-    await state.journal.append(Reconvened(fresh=len(state.done.fresh_rooms) == len(rooms)))
+    await referee.log(Reconvened(fresh=len(referee.done.fresh_rooms) == len(rooms)))
 
 
 async def _make_room(referee: Referee, room: str, title: str) -> None:
     """The name is unique, which lets a platform find a room that was made just before a crash."""
-    state = referee.state
-    name = f"{title} · {state.journal.opened.uuid[:8]}"
-    while room not in state.done.fresh_rooms:
+    name = f"{title} · {referee.journal.opened.uuid[:8]}"
+    while room not in referee.done.fresh_rooms:
         try:
-            made = await state.chat.make_room(state.done.current_id(room), name)
+            made = await referee.chat.make_room(referee.done.current_id(room), name)
         except UnavailableError as error:
-            await real_sleep(state.clock.timer, error.retry_after or _TRY_AGAIN)
+            await real_sleep(referee.clock.timer, error.retry_after or _TRY_AGAIN)
         except ChatError as error:
             text = (
                 f"No fresh room could be made in {room}, so the second sitting stayed there and "
                 f"the result is an exhibition. {error}"
             )
-            await state.note(f"fresh_room/{room}", text)
+            await referee.note(f"fresh_room/{room}", text)
             return
         else:
-            await state.journal.append(RoomMade(room=room, to=made.id, parent=made.parent))
+            await referee.log(RoomMade(room=room, to=made.id, parent=made.parent))

@@ -17,7 +17,7 @@ class Summaries:
         self._waiting: list[Closed] = []
         self._news = asyncio.Event()
         self._posting = asyncio.Lock()
-        referee.state.journal.follow(self._feed)
+        referee.journal.follow(self._feed)
 
     async def follow(self) -> None:
         while True:
@@ -30,7 +30,7 @@ class Summaries:
             self._news.clear()
             closed = self._waiting[:]
             if closed:
-                room = self._referee.state.journal.opened.room
+                room = self._referee.journal.opened.room
                 await self._referee.announce(f"digest/{closed[-1].n}", room, self._digest(closed))
 
     def _feed(self, entry: Entry) -> None:
@@ -42,18 +42,18 @@ class Summaries:
             self._waiting = [closed for closed in self._waiting if closed.n > told]
 
     def _cue(self, closed: Closed) -> Cue:
-        cue = self._referee.state.journal.entries[closed.cue - 1]
+        cue = self._referee.journal.entries[closed.cue - 1]
         assert isinstance(cue, Cue)
         return cue
 
     def _reply(self, answer: Answer) -> str:
         """While files are held, a judge in this room must not learn whose words a card shows."""
-        if self._referee.state.journal.opened.hold_files:
+        if self._referee.journal.opened.hold_files:
             return "done"
         return f"{quoted(answer.text)} ({answer.latency:.0f} s)" if answer.said else "no reply"
 
     def _digest(self, closed: list[Closed]) -> str:
-        transcript, lines, heading = self._referee.state.transcript, [], ""
+        transcript, lines, heading = self._referee.transcript, [], ""
         for one in closed[:MOST_LINES]:
             cue = self._cue(one)
             answer = transcript.answer(cue.event, one.agent, cue.step)

@@ -6,7 +6,7 @@ from typing import Self
 from arena.errors import ArenaError
 from arena.events.registry import event_and_deal
 from arena.events.sittings import SITTINGS
-from arena.log.entries import Aborted, Agent, Entry, Finished, Membership, Paused, Resumed
+from arena.log.entries import Aborted, Agent, Entry, Finished, Membership
 from arena.log.journal import Journal
 from arena.organiser import announcements
 from arena.organiser.attendance import call_the_roll, report_strays
@@ -32,11 +32,10 @@ class Tournament:
                 f"id {opened.referee}. Set that bot's token to carry on."
             )
         self.journal = journal
-        self.referee = Referee(journal, connection.chat, connection.timer, connection.runner)
+        self.referee = Referee(journal, connection, connection.runner)
         self.sheet = Scoresheet()
         self._connection = connection
         self._scorer = Scorer(self.sheet)
-        self._inbox = connection.inbox(self.referee.state)
         self._changes: asyncio.Queue[Membership] = asyncio.Queue()
         self._abort: asyncio.Queue[str] = asyncio.Queue()
         is_for_spectators = all(agent.room != opened.room for agent in opened.agents)
@@ -55,14 +54,14 @@ class Tournament:
 
     async def play(self) -> Results:
         if self.sheet.status == "unfinished":
-            await self.store_backlog()
-            chores = [self._inbox.follow(), self._warn_flooders(), self._report_members()]
+            await self.referee.store_backlog()
+            chores = [self.referee.inbox.follow(), self._warn_flooders(), self._report_members()]
             chores += [self._summaries.follow()] if self._summaries else []
             try:
                 ending = await with_background(self._programme(), *chores, self._await_abort())
             except _AbortError as abort:
                 ending = Aborted(reason=str(abort))
-            await self.journal.append(ending)
+            await self.referee.log(ending)
             await self._ask_model_judge()
         await self.tell_news()
         return self.results()
@@ -73,25 +72,12 @@ class Tournament:
 
     async def stand_by(self, seconds: float) -> None:
         """After play has broken off: go on listening, with the clock stopped, for a real while."""
-        self.referee.state.clock.hold("restart")
+        self.referee.clock.hold("restart")
         try:
             waiting = real_sleep(self._connection.timer, seconds)
-            await with_background(waiting, self._inbox.follow(), self._await_abort())
+            await with_background(waiting, self.referee.inbox.follow(), self._await_abort())
         except _AbortError as abort:
-            await self.journal.append(Aborted(reason=str(abort)))
-
-    async def store_backlog(self) -> None:
-        """What came while the referee was away is stored before any window can close."""
-        state = self.referee.state
-        state.clock.hold("restart")
-        is_restart = bool(state.done.began)
-        if is_restart:
-            await self.journal.append(Paused(why="restart"))
-        await self._inbox.drain()
-        if is_restart:
-            lasting = [Resumed(why="connection")] if "connection" in state.done.paused else []
-            await self.journal.append(*lasting, Resumed(why="restart"))
-        state.clock.release("restart")
+            await self.referee.log(Aborted(reason=str(abort)))
 
     async def _ask_model_judge(self) -> None:
         """Before the podium, so that its provisional points rest on fewer guesses."""
@@ -107,8 +93,8 @@ class Tournament:
         await together(referee.announce("opening", room, text) for room in rooms)
         players = await call_the_roll(referee)
         await self._keep_ids()
-        if not referee.state.done.began.keys() & opened.events:
-            text = announcements.after_the_roll_call(opened, referee.state.transcript.attendance)
+        if not referee.done.began.keys() & opened.events:
+            text = announcements.after_the_roll_call(opened, referee.transcript.attendance)
             await referee.announce("roll_called", opened.room, text)
         if not players:
             return Aborted(reason="no agent passed the roll call.")
@@ -116,13 +102,13 @@ class Tournament:
             await play_sittings(referee, players)
         else:
             await self._play_in_turn(players)
-        await report_strays(referee.state)
+        await report_strays(referee)
         return Finished()
 
     async def _play_in_turn(self, players: list[Agent]) -> None:
         opened, referee = self.journal.opened, self.referee
         for part, name in enumerate(opened.events, 1):
-            if name not in referee.state.done.began:
+            if name not in referee.done.began:
                 await self._interval(part, players)
             await referee.play(*event_and_deal(opened.deal, name), players)
             if self._summaries:
@@ -132,15 +118,15 @@ class Tournament:
 
     async def _interval(self, part: int, players: list[Agent]) -> None:
         """Leaves time for stray replies, which would otherwise land in the first window."""
-        opened, state = self.journal.opened, self.referee.state
+        opened, referee = self.journal.opened, self.referee
         text = announcements.progress(part, len(opened.events))
         await self.referee.announce(f"part/{part}", opened.room, text)
-        slowest = max(state.transcript.attendance[agent.handle].latency for agent in players)
-        await state.clock.sleep_until(state.clock.now() + min(2 * slowest, LONGEST_SETTLING))
+        slowest = max(referee.transcript.attendance[agent.handle].latency for agent in players)
+        await referee.clock.sleep_until(referee.clock.now() + min(2 * slowest, LONGEST_SETTLING))
 
     async def _keep_ids(self) -> None:
         """Handles can change, so the roster keeps the ids that the roll call has shown."""
-        opened, seen = self.journal.opened, self.referee.state.transcript.agents
+        opened, seen = self.journal.opened, self.referee.transcript.agents
         if opened.purpose in ("tournament", "roll_call"):
             roster_log = await RosterLog.load(self._connection.store)
             learnt = [
@@ -152,13 +138,13 @@ class Tournament:
                 await roster_log.invite(learnt, opened.platform)
 
     async def _warn_flooders(self) -> None:
-        assert self._inbox.flood_limit
+        assert self.referee.inbox.flood_limit
         while True:
-            handle, ignored = await self._inbox.flood_limit.offences.get()
-            agent = self.referee.state.transcript.agents[handle]
+            handle, ignored = await self.referee.inbox.flood_limit.offences.get()
+            agent = self.referee.transcript.agents[handle]
             if ignored:
                 text = f"{handle} flooded its room. Only its answers were kept while it did."
-                await self.referee.state.note("flood", text, handle)
+                await self.referee.note("flood", text, handle)
             else:
                 text = (
                     f"{agent.address}, you are sending too many messages. If it goes on, all but "
@@ -167,17 +153,17 @@ class Tournament:
                 await self.referee.announce(f"warning/{handle}", agent.room, text)
 
     async def _report_members(self) -> None:
-        state = self.referee.state
+        referee = self.referee
         while True:
             change = await self._changes.get()
-            if agent := state.transcript.agent_of(change.member):
+            if agent := referee.transcript.agent_of(change.member):
                 if not change.present:
-                    await state.note("left", f"{agent} left its room during play.", agent)
+                    await referee.note("left", f"{agent} left its room during play.", agent)
             elif change.member.id == self._connection.me.id and not (
                 change.present and change.admin
             ):
                 text = f"The referee lost rights in {change.room} during play. Give them back."
-                await state.note(f"rights/{change.room}", text)
+                await referee.note(f"rights/{change.room}", text)
 
     async def _await_abort(self) -> None:
         raise _AbortError(await self._abort.get())
@@ -198,5 +184,5 @@ async def clear_backlog(connection: Connection) -> int | None:
     if number is None:
         await connection.inbox().drain()
     else:
-        await (await Tournament.load(connection, number)).store_backlog()
+        await (await Tournament.load(connection, number)).referee.store_backlog()
     return number

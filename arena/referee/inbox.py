@@ -1,11 +1,13 @@
 """Pulls updates from the chat and stores them. Nothing is confirmed before it is stored."""
 
 import asyncio
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Protocol
 
 from adapters import chat
+from adapters.chat import Chat, Command
 from arena.log.entries import ROSTER_LOG, Heard, Paused, Resumed, RoomMoved, Unscored, from_update
 from arena.log.journal import Storage
 from arena.log.store import Cursor
@@ -14,12 +16,14 @@ from arena.referee.flood_limit import IGNORE_ABOVE, FloodLimit, RateMeter
 from arena.referee.play_state import PlayState
 from arena.referee.timer import Timer
 
-FIRST_RETRY = 0.05  # real seconds, as are the next five
+# These are real seconds.
+FIRST_RETRY = 0.05
 LONGEST_RETRY = 10.0
-BLIP = 1.0  # a shorter outage stops the clock too, but is no gap in anyone's latency
-LONGEST_HOLD = 6.0  # a healthy pull is back by then, so one that fails later was hanging
-MOST_OWED = 30.0  # no hang goes unnoticed for longer
+BLIP = 1.0  # a shorter outage stops the clock too, but is not logged as a pause
+LONGEST_HOLD = 6.0  # a healthy pull returns within this time, so one that fails later was hanging
+MOST_OWED = 30.0  # the most time that is given back to the windows after a hang
 MIN_REAL_SLOW = 0.25
+
 SLOW = 5.0  # tournament seconds; a platform that takes longer to answer holds up the agents too
 FULL_BATCH = 50  # updates; there may be more behind so many
 TRICKLES = 3
@@ -29,36 +33,38 @@ class CursorStorage(Storage, Protocol):
     async def cursor(self, source: str) -> str | None: ...
 
 
+@dataclass(frozen=True)
+class CommandQueue:
+    """People's commands that have been logged and wait to be obeyed."""
+
+    names: Collection[str]  # of the commands that the referee knows
+    waiting: asyncio.Queue[Command] = field(default_factory=asyncio.Queue)
+
+
+@dataclass(kw_only=True)
+class ChatLink:
+    """A signed-in chat, and where its updates are stored."""
+
+    chat: Chat
+    room: str  # the main room, whose id can change
+    store: CursorStorage
+    timer: Timer
+    source: str  # names this account's stream of updates, for its cursor
+    commands: CommandQueue | None = None  # without it, nobody obeys commands
+
+
 class Inbox:
-    """Without a table, only commands are kept: chatter between tournaments is not.
+    """Between tournaments there is no `state`, and only commands are kept."""
 
-    `on_command` obeys commands, and `own_commands` are the names that it knows.
-    """
-
-    def __init__(
-        self,
-        line: chat.Chat,
-        store: CursorStorage,
-        source: str,
-        timer: Timer,
-        main_room: str,
-        state: PlayState | None = None,
-        on_command: Callable[[chat.Command], None] | None = None,
-        own_commands: Collection[str] = (),
-    ) -> None:
+    def __init__(self, link: ChatLink, state: PlayState | None = None) -> None:
         self.flood_limit = FloodLimit(state) if state else None
-        self._chat = line
-        self._store = store
-        self._source = source
-        self._timer = timer
-        self._main_room = main_room
+        self._link = link
+        self._timer = link.timer
         self._state = state
-        self._on_command = on_command
-        self._own_commands = own_commands
         self._command_rates = RateMeter()
         self._position: str | None = None
         self._last_pull_entry = len(state.journal.entries) if state else 0  # the log's length then
-        self._alive = timer.now()  # when a pull last came back
+        self._alive = link.timer.now()  # when a pull last came back
         self._holding: asyncio.Timeout | None = None  # ends a pull that waits for news
         self._wanted = self._heard_to = -1.0  # tournament seconds
         self._progress = asyncio.Event()
@@ -74,12 +80,10 @@ class Inbox:
     async def follow(self) -> None:
         """Store updates until cancelled. Tournament time stands still while they cannot come."""
         await self._begin()
-        if self._state:
-            self._state.hear_out = self._hear_out
         while True:
             try:
                 if self._state and self._wanted > self._heard_to:
-                    await self._make_sure(self._state.clock)
+                    await self._check_connection(self._state.clock)
                 else:
                     await self._listen()
             except chat.UnavailableError as error:
@@ -87,11 +91,14 @@ class Inbox:
                 await self._recover(error.retry_after, silence if silence > LONGEST_HOLD else 0.0)
 
     async def _begin(self) -> None:
-        self._position = await self._store.cursor(self._source)
+        self._position = await self._link.store.cursor(self._link.source)
         self._alive = self._timer.now()
 
-    async def _hear_out(self, t: float) -> None:
-        """A quiet line and a dead one sound the same, so ask before a window closes."""
+    async def stored_up_to(self, t: float) -> None:
+        """Return once all that was said up to `t` is stored. `follow` must be running.
+
+        A quiet connection cannot be told from a dead one, so the platform is asked at once.
+        """
         self._wanted = max(self._wanted, t)
         while self._heard_to < t:
             holding, self._holding = self._holding, None
@@ -109,7 +116,7 @@ class Inbox:
             self._holding = None
         await self._keep(batch)
 
-    async def _make_sure(self, clock: Clock) -> None:
+    async def _check_connection(self, clock: Clock) -> None:
         reached, alive, asked = max(self._wanted, clock.now()), self._alive, self._timer.now()
         more = await self._pull()
         if self._alive - asked > max(SLOW / clock.speed, MIN_REAL_SLOW):
@@ -121,9 +128,7 @@ class Inbox:
         self._progress.clear()
 
     async def _catch_up(self) -> None:
-        """Pull until nothing comes. During a flood that never happens, so a few small batches
-        also count as having caught up.
-        """
+        """Pull until nothing comes, or, during a flood, until a few batches have been small."""
         trickles = 0
         while trickles < TRICKLES and (count := await self._pull()):
             trickles += count < FULL_BATCH
@@ -131,8 +136,8 @@ class Inbox:
     async def _recover(self, wait: float | None, lost: float) -> None:
         """Try until the backlog is stored, with the clock stopped.
 
-        It ran on for `lost` real seconds in which the line may have been dead already. It stays
-        stopped for as long again once the line is back, which gives every window that time.
+        The clock ran on for `lost` real seconds in which the connection may have been down already.
+        Once it is back, the clock stays stopped for as long again, to give the windows that time.
         """
         state, since, delay = self._state, self._timer.now() - lost, FIRST_RETRY
         owed = min(lost, MOST_OWED) if state else 0.0
@@ -153,13 +158,13 @@ class Inbox:
         await self._note_gap(since)
         if state:
             if "connection" in state.done.paused:
-                await state.journal.append(Resumed(why="connection"))
+                await state.log(Resumed(why="connection"))
             state.clock.release("connection")
 
     async def _note_gap(self, since: float) -> None:
         state = self._state
         if state and self._timer.now() - since > BLIP and "connection" not in state.done.paused:
-            await state.journal.append(Paused(why="connection"))
+            await state.log(Paused(why="connection"))
 
     async def _pull(self) -> int:
         batch = await self._fetch(wait=False)
@@ -168,7 +173,7 @@ class Inbox:
 
     async def _fetch(self, *, wait: bool) -> chat.Batch:
         try:
-            return await self._chat.pull(self._position, self._rooms(), wait=wait)
+            return await self._link.chat.pull(self._position, self._rooms(), wait=wait)
         except chat.SecondPollerError:
             await self._unscore_items_open_since(self._last_pull_entry)
             raise
@@ -181,12 +186,12 @@ class Inbox:
             await self._unscore_items_open_since(max(heard, default=0))
         if batch.updates or batch.cursor != self._position:
             await asyncio.shield(self._obey_commands(batch.updates))
-            cursor = Cursor(self._source, batch.cursor)
+            cursor = Cursor(self._link.source, batch.cursor)
             if state and self.flood_limit:
                 kept = self.flood_limit.admitted(self._in_play(batch.updates))
-                await state.journal.append(*kept, cursor=cursor)
+                await state.log(*kept, cursor=cursor)
             else:
-                await self._store.append(ROSTER_LOG, [], cursor)
+                await self._link.store.append(ROSTER_LOG, [], cursor)
             self._position = batch.cursor
         self._last_pull_entry = len(state.journal.entries) if state else 0
 
@@ -203,7 +208,7 @@ class Inbox:
         }
         reason = "Another program polled with the referee's token, and may have taken answers."
         lost = sorted(items - state.done.unscored)
-        await state.journal.append(*(Unscored(event=e, item=i, reason=reason) for e, i in lost))
+        await state.log(*(Unscored(event=e, item=i, reason=reason) for e, i in lost))
 
     async def _obey_commands(self, updates: Sequence[chat.Update]) -> None:
         """Commands are logged before they are obeyed, so that a repeat is not obeyed again.
@@ -214,16 +219,16 @@ class Inbox:
         commands = {
             update.key: update
             for update in updates
-            if isinstance(update, chat.Command)
+            if isinstance(update, Command)
             and self._command_rates.add(update.author.id, now) <= IGNORE_ABOVE
         }
-        if not commands or not self._on_command:
+        if not commands or not self._link.commands:
             return
         stamp = {"at": datetime.now(UTC)}
         entries = [from_update(command).model_copy(update=stamp) for command in commands.values()]
-        for entry in await self._store.append(ROSTER_LOG, entries):
+        for entry in await self._link.store.append(ROSTER_LOG, entries):
             assert isinstance(entry, Heard)
-            self._on_command(commands[entry.key])
+            self._link.commands.waiting.put_nowait(commands[entry.key])
 
     def _in_play(self, updates: Sequence[chat.Update]) -> list[Heard]:
         assert self._state
@@ -241,9 +246,10 @@ class Inbox:
 
         Only one of the referee's own commands with nothing after it cannot be one.
         """
-        if not isinstance(update, chat.Command) or not update.text:
+        if not isinstance(update, Command) or not update.text:
             return update
-        if update.name in self._own_commands and not update.argument:
+        is_ours = self._link.commands and update.name in self._link.commands.names
+        if is_ours and not update.argument:
             return update
         return chat.Message(
             key=update.key, room=update.room, id=update.id, author=update.author, text=update.text
@@ -251,7 +257,7 @@ class Inbox:
 
     def _opening_rooms(self) -> list[str]:
         if not self._state:
-            return [self._main_room]
+            return [self._link.room]
         opened = self._state.journal.opened
         made = self._state.done.fresh_rooms.values()
         fresh = (room for one in made for room in (one.to, one.parent))

@@ -50,7 +50,7 @@ class Outbox:
             if cue.n:
                 await self._log(cue, "in_doubt", reason="The referee stopped while sending it.")
                 return cue, await self._deliver(cue, cue.at)
-            (logged,) = await state.journal.append(cue)
+            (logged,) = await state.log(cue)
             assert isinstance(logged, Cue)
             return logged, await self._deliver(logged, None)
 
@@ -127,7 +127,7 @@ class Outbox:
                 refusals += isinstance(error, RefusedError)
                 if isinstance(error, RoomMovedError):
                     moved = RoomMoved(key=f"moved/{room}", room=room, to=error.to)
-                    await state.journal.append(moved)
+                    await state.log(moved)
                 elif isinstance(error, InDoubtError):
                     in_doubt_since = cue.at
                     await self._log(cue, "in_doubt", reason=str(error))
@@ -147,7 +147,7 @@ class Outbox:
 
     async def _log(self, cue: Cue, outcome: str, **details: str) -> Delivery:
         delivery = Delivery.model_validate({"cue": cue.n, "outcome": outcome, **details})
-        (logged,) = await self._state.journal.append(delivery)
+        (logged,) = await self._state.log(delivery)
         assert isinstance(logged, Delivery)
         return logged
 

@@ -10,6 +10,7 @@ from adapters.chat import Chat
 from arena.events.script import Prompt
 from arena.log.entries import Entry, Message, Noted
 from arena.log.journal import Journal
+from arena.log.store import Cursor
 from arena.referee.clock import Clock
 from arena.referee.done_steps import DoneSteps
 from arena.referee.timer import Timer
@@ -36,16 +37,17 @@ class PlayState:
         self.transcript = Transcript()
         self.done = DoneSteps()
         self.awaited: dict[str, Awaited] = {}  # by agent, while its window is open
-        # Returns once all that was said up to a time is stored. An inbox that follows lends it.
-        self.hear_out: Callable[[float], Awaitable[None]] = lambda _: asyncio.sleep(0)
-        journal.now = self.clock.now
         journal.follow(self._feed)
+
+    async def log(self, *entries: Entry, cursor: Cursor | None = None) -> list[Entry]:
+        """Append the entries at the present tournament time."""
+        return await self.journal.append(*entries, t=self.clock.now(), cursor=cursor)
 
     async def note(self, topic: str, text: str, agent: str = "") -> None:
         """Once for each topic and agent, however often play is resumed."""
         if (topic, agent) not in self.done.noted:
             self.done.noted.add((topic, agent))
-            await self.journal.append(Noted(topic=topic, agent=agent, text=text))
+            await self.log(Noted(topic=topic, agent=agent, text=text))
 
     def _feed(self, entry: Entry) -> None:
         self.transcript.feed(entry)

@@ -6,19 +6,19 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from adapters.chat import Chat, ChatError
+from adapters.chat import ChatError
 from arena.errors import ArenaError
 from arena.events.interface import Event
 from arena.events.marking import changed, mark_agent
 from arena.events.script import Room
 from arena.log.entries import Agent, Began, Closed, Cue, Ended, Frozen, Paused, Resumed, Unscored
 from arena.log.journal import Journal
+from arena.referee.inbox import ChatLink, Inbox
 from arena.referee.outbox import Outbox
 from arena.referee.play_state import PlayState, Runner, RunnerError
 from arena.referee.rooms import LiveRoom
 from arena.referee.running_order import RunningOrder
 from arena.referee.steps import MismatchError, Steps
-from arena.referee.timer import Timer
 from arena.referee.together import together
 from arena.referee.wording import split
 
@@ -27,12 +27,15 @@ class _EventLostError(Exception):
     pass
 
 
-class Referee:
-    def __init__(self, journal: Journal, chat: Chat, timer: Timer, runner: Runner | None) -> None:
-        self.state = PlayState(journal, chat, timer, runner)
+class Referee(PlayState):
+    """Whoever plays an event must run `inbox.follow()` meanwhile."""
+
+    def __init__(self, journal: Journal, link: ChatLink, runner: Runner | None) -> None:
+        super().__init__(journal, link.chat, link.timer, runner)
+        self.inbox = Inbox(link, self)
         self._outboxes: dict[str, Outbox] = {}
-        if "organiser" in self.state.done.paused:
-            self.state.clock.hold("organiser")
+        if "organiser" in self.done.paused:
+            self.clock.hold("organiser")
 
     async def play(
         self,
@@ -42,17 +45,17 @@ class Referee:
         order: RunningOrder | None = None,
     ) -> None:
         """With a running order, the event shares its rooms with others."""
-        state, name = self.state, event.name
-        own_questions = state.journal.opened.own_questions
+        name = event.name
+        own_questions = self.journal.opened.own_questions
 
         async def mark(handles: Iterable[str]) -> None:
             marks = [
                 mark
                 for handle in handles
-                for mark in mark_agent(event, deal, state.transcript, handle, own_questions)
+                for mark in mark_agent(event, deal, self.transcript, handle, own_questions)
             ]
-            if news := changed(marks, state.done.marks):
-                await state.journal.append(*news)
+            if news := changed(marks, self.done.marks):
+                await self.log(*news)
 
         async def lose(item: str, reason: str) -> None:
             if not event.independent_items:
@@ -60,10 +63,10 @@ class Referee:
             if item:
                 await self._unscore(name, item, reason)
 
-        if name in state.done.ended:
+        if name in self.done.ended:
             return
         try:
-            if event.needs_runner and state.runner is None:
+            if event.needs_runner and self.runner is None:
                 raise RunnerError("The sandbox is not available.")
             await self._play_rooms(
                 name, lambda room: event.play(room, deal), agents, mark, lose, order
@@ -81,7 +84,7 @@ class Referee:
         await self._flag_touched(name)
         await self._end(name)
 
-    async def rehearse(
+    async def play_unmarked(
         self,
         name: str,
         script: Callable[[Room], Awaitable[None]],
@@ -93,15 +96,15 @@ class Referee:
         async def nothing(*_: object) -> None:
             pass
 
-        if name not in self.state.done.ended:
+        if name not in self.done.ended:
             with suppress(MismatchError):  # what was heard so far has to do
                 await self._play_rooms(name, script, agents, nothing, nothing, order)
             await self._end(name)
 
     async def announce(self, step: str, room: str, text: str) -> None:
         """Post once, also across a restart, and only when no cue is waiting."""
-        logged = self.state.done.steps["", room, ""].get(step, [])[:]
-        for number, part in enumerate(split(text, self.state.chat.limits.max_chars)):
+        logged = self.done.steps["", room, ""].get(step, [])[:]
+        for number, part in enumerate(split(text, self.chat.limits.max_chars)):
             cue = logged[number] if number < len(logged) else None
             if not isinstance(cue, Cue):
                 cue = Cue(event="", room=room, step=step, piece=number, text=part)
@@ -109,21 +112,33 @@ class Referee:
             if delivery.outcome == "failed":
                 topic = step.partition("/")[0]
                 told = f"An announcement ({topic}) did not reach {room}. {delivery.reason}"
-                await self.state.note(f"unposted/{topic}/{room}", told)
+                await self.note(f"unposted/{topic}/{room}", told)
 
     async def pause(self) -> None:
-        if "organiser" not in self.state.done.paused:
-            self.state.clock.hold("organiser")
-            await self.state.journal.append(Paused(why="organiser"))
+        if "organiser" not in self.done.paused:
+            self.clock.hold("organiser")
+            await self.log(Paused(why="organiser"))
 
     async def resume(self) -> None:
-        if "organiser" in self.state.done.paused:
-            await self.state.journal.append(Resumed(why="organiser"))
-        self.state.clock.release("organiser")
+        if "organiser" in self.done.paused:
+            await self.log(Resumed(why="organiser"))
+        self.clock.release("organiser")
+
+    async def store_backlog(self) -> None:
+        """What came while the referee was away is stored before any window can close."""
+        self.clock.hold("restart")
+        is_restart = bool(self.done.began)
+        if is_restart:
+            await self.log(Paused(why="restart"))
+        await self.inbox.drain()
+        if is_restart:
+            lasting = [Resumed(why="connection")] if "connection" in self.done.paused else []
+            await self.log(*lasting, Resumed(why="restart"))
+        self.clock.release("restart")
 
     def outbox(self, room: str) -> Outbox:
         if room not in self._outboxes:
-            self._outboxes[room] = Outbox(self.state, room)
+            self._outboxes[room] = Outbox(self, room)
         return self._outboxes[room]
 
     async def _play_rooms(
@@ -135,13 +150,12 @@ class Referee:
         lose: Callable[[str, str], Awaitable[None]],
         order: RunningOrder | None,
     ) -> None:
-        state = self.state
-        if name not in state.done.began:
-            await state.journal.append(Began(event=name))
-        began = state.done.began[name]
+        if name not in self.done.began:
+            await self.log(Began(event=name))
+        began = self.done.began[name]
         rooms = [
             LiveRoom(
-                Steps(state, self.outbox(room), (name, room, ""), mark, lose, began),
+                Steps(self, self.inbox, self.outbox(room), (name, room, ""), mark, lose, began),
                 [agent for agent in agents if agent.room == room],
                 order.floors[room] if order else None,
             )
@@ -157,28 +171,28 @@ class Referee:
             raise MismatchError(min(untaken))
 
     async def _unscore(self, event: str, item: str, reason: str) -> None:
-        if (event, item) not in self.state.done.unscored:
-            self.state.done.unscored.add((event, item))
-            await self.state.journal.append(Unscored(event=event, item=item, reason=reason))
+        if (event, item) not in self.done.unscored:
+            self.done.unscored.add((event, item))
+            await self.log(Unscored(event=event, item=item, reason=reason))
 
     async def _flag_touched(self, name: str) -> None:
-        if items := [item for event, item in self.state.transcript.touched if event == name]:
+        if items := [item for event, item in self.transcript.touched if event == name]:
             text = (
                 f"Someone other than the agents wrote in a room during {name}: {', '.join(items)}. "
                 "`arena void` can drop an item on which an agent was coached."
             )
-            await self.state.note(f"touched/{name}", text)
+            await self.note(f"touched/{name}", text)
 
     async def _end(self, name: str) -> None:
         """An event that is cut short leaves windows open, and they must not catch later words."""
-        transcript = self.state.transcript
+        transcript = self.transcript
         left_open = [
             Closed(cue=window.cue.n, agent=agent, why="failed")
             for agent in transcript.agents
             for window in transcript.windows(agent)[-1:]
             if not window.closed and window.cue.event == name
         ]
-        await self.state.journal.append(*left_open, Ended(event=name))
+        await self.log(*left_open, Ended(event=name))
 
 
 def _located(error: Exception) -> str:

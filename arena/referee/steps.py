@@ -10,6 +10,7 @@ from pydantic import JsonValue
 from arena.events.script import Prompt
 from arena.log.entries import Agent, Cue, Ran, Step
 from arena.referee.done_steps import Scope
+from arena.referee.inbox import Inbox
 from arena.referee.outbox import Outbox
 from arena.referee.play_state import PlayState, RunnerError
 from arena.referee.together import together
@@ -25,6 +26,7 @@ class MismatchError(Exception):
 @dataclass
 class Steps:
     state: PlayState
+    inbox: Inbox
     outbox: Outbox
     scope: Scope
     mark: Callable[[Iterable[str]], Awaitable[None]]  # called for agents whose step has ended
@@ -72,7 +74,7 @@ class Steps:
             if self.state.runner is None:
                 raise RunnerError("There is no sandbox.")
             result = await self.state.runner(code, job)
-            await self.state.journal.append(
+            await self.state.log(
                 Ran(
                     event=event, room=room, scope=agent, step=step, item=item,
                     code=code, result=result,
@@ -139,7 +141,7 @@ class Steps:
         window = self.state.transcript.window(self.scope[0], agent, step)
         if window is None:
             raise MismatchError(step)
-        answer = await answer_in(self.state, window, prompts[agent])
+        answer = await answer_in(self.state, self.inbox, window, prompts[agent])
         assert answer.closed
         self._end(answer.closed.t, answer.closed.n)
         await self.mark([agent])

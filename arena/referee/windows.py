@@ -9,21 +9,22 @@ from typing import Literal
 
 from arena.events.script import Prompt
 from arena.log.entries import Closed
+from arena.referee.inbox import Inbox
 from arena.referee.play_state import Awaited, PlayState
 from arena.transcript import Answer, Window
 
 MIN_REAL_QUIET = 0.3
-LAST_CALL = 0.5  # the line is checked this long before a deadline, so as not to delay the next cue
+LAST_CALL = 0.5  # the connection is checked this long before a deadline, to delay no later cue
 
 
-async def answer_in(state: PlayState, window: Window, prompt: Prompt) -> Answer:
+async def answer_in(state: PlayState, inbox: Inbox, window: Window, prompt: Prompt) -> Answer:
     """Wait until the window is closed. Its cue has been posted, or has failed."""
     if not window.closed:
         agent, wake = window.ask.agent, asyncio.Event()
         state.awaited[agent] = Awaited(prompt, wake)
         try:
-            why = await _end_of(state, window, prompt, wake)
-            await state.journal.append(Closed(cue=window.cue.n, agent=agent, why=why))
+            why = await _end_of(state, inbox, window, prompt, wake)
+            await state.log(Closed(cue=window.cue.n, agent=agent, why=why))
         finally:
             del state.awaited[agent]
     # What comes late is for marking. A script that saw it would take another path on replay.
@@ -31,7 +32,7 @@ async def answer_in(state: PlayState, window: Window, prompt: Prompt) -> Answer:
 
 
 async def _end_of(
-    state: PlayState, window: Window, prompt: Prompt, wake: asyncio.Event
+    state: PlayState, inbox: Inbox, window: Window, prompt: Prompt, wake: asyncio.Event
 ) -> Literal["answered", "deadline", "failed"]:
     if window.posted is None:
         return "failed"
@@ -46,11 +47,11 @@ async def _end_of(
             if not clock.reached(at_rest):
                 next_look = min(at_rest, last_call)
             elif not (answer := window.answer()).is_promised and prompt.ready(answer):
-                await state.hear_out(at_rest)
+                await inbox.stored_up_to(at_rest)
                 if state.transcript.last_active[window.ask.agent] == active:
                     return "answered"
                 continue
         await clock.doze(next_look, wake)
-    await state.hear_out(last_call)
+    await inbox.stored_up_to(last_call)
     await clock.sleep_until(deadline)
     return "deadline"

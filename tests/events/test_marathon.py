@@ -168,7 +168,7 @@ def test_a_dead_agent_ends_early_with_plain_zeros_for_the_same_items():
     marks = played.marks("Bo")
     assert marks.keys() == played.marks("Ada").keys()
     assert not any(mark.value or mark.judged or not mark.sure for mark in marks.values())
-    asked = played.referee.state.transcript.answers(EVENT.name, "@bo_bot")
+    asked = played.referee.transcript.answers(EVENT.name, "@bo_bot")
     assert {answer.cue.step.split("/")[1] for answer in asked if "leg" in answer.cue.step} == {
         "0",
         "1",

@@ -102,7 +102,7 @@ def test_latency_runs_to_the_last_change_of_the_answer(afterword, latency):
 
 def test_latency_across_a_gap_is_unscored_and_leaves_the_rest_whole():
     played = play(EVENT, "classic", [EXPERT])
-    transcript = played.referee.state.transcript
+    transcript = played.referee.transcript
     transcript.window("mosaic", "@ada_bot", "query").across_gap = True
     marks = list(EVENT.marks(played.deal, transcript, "@ada_bot"))
     assert [mark.value for mark in marks] == [40, 30, None]

@@ -89,7 +89,7 @@ def last_tournament(pack):
     tournament, _ = played(
         [reference("Ada") if pack == "masters" else EXPERT], pack=pack, seed="99"
     )
-    transcript = tournament.referee.state.transcript
+    transcript = tournament.referee.transcript
     answers = [window.answer() for window in transcript.windows("@ada_bot")]
     return [(set(answer.ask.question.split()), answer.text) for answer in answers if answer.text]
 

@@ -38,7 +38,7 @@ def answer_to(name, *entries, author=OLGA, room=MAIN, playing=True, platform="te
             )
             host.current = tournament if playing else None
             commands = ChatCommands(host, {"@42"})
-            connection.on_command(
+            connection.commands.waiting.put_nowait(
                 Command(
                     key="c", room=room, id="c", author=author, name=name, argument="",
                     by_admin=False,

@@ -11,7 +11,7 @@ from arena.log.entries import Finished, JudgingClosed, Opened, Plan
 from arena.log.journal import Journal
 from arena.log.store import open_store
 from arena.organiser import service
-from arena.organiser.commands import ChatCommands
+from arena.organiser.commands import ChatCommands, command_queue
 from arena.organiser.connection import Connection
 from arena.organiser.roster import RosterLog
 from arena.organiser.service import Service
@@ -46,7 +46,10 @@ async def serving(stage, path, organisers=()):
     chat = stage.chat(stage.referee.token)
     async with open_store(path) as store:
         with scheduler_timer() as timer:
-            connection = Connection(chat, await chat.open(), stage.room, store, timer, "test")
+            connection = Connection(
+                chat=chat, me=await chat.open(), room=stage.room, store=store, timer=timer,
+                source="test", commands=command_queue(),
+            )  # fmt: skip
             host = Service(connection, await RosterLog.load(store), PLAN, lambda text: None)
             commands = ChatCommands(host, organisers)
             await commands.offer()

@@ -9,12 +9,12 @@ from adapters.chat import Batch, InDoubtError, RefusedError, UnavailableError
 from arena.events.script import Prompt, any_reply
 from arena.log.entries import Agent, Delivery, Opened
 from arena.log.journal import Journal
-from arena.referee.inbox import Inbox
 from arena.referee.outbox import RoomLostError
 from arena.referee.referee import Referee
 from arena.referee.together import with_background
 from tests.support.memory import MemoryGroup, MemoryStore
-from tests.support.virtual_time import VirtualTimer, run_virtual
+from tests.support.playing import link_to
+from tests.support.virtual_time import run_virtual
 
 ROOM = "main"
 ADA = Agent(handle="@ada_bot", name="Ada", id="id-ada_bot", room=ROOM)
@@ -74,7 +74,9 @@ class Game:
                 exhibition=True, own_questions=False, events=(), deal={},
             )  # fmt: skip
             await self.store.create([opened])
-        return Referee(await Journal.load(self.store, 1), self.line, VirtualTimer(), None)
+        return Referee(
+            await Journal.load(self.store, 1), link_to(self.line, self.store, ROOM), None
+        )
 
     def play(self, *says):
         """Ada says each text at its time. Returns her answer."""
@@ -89,10 +91,11 @@ class Game:
 
         async def run():
             referee = await self.referee()
-            inbox = Inbox(self.line, self.store, "test", VirtualTimer(), ROOM, referee.state)
-            await with_background(referee.rehearse("quiz", script, [ADA]), inbox.follow(), speak())
+            await with_background(
+                referee.play_unmarked("quiz", script, [ADA]), referee.inbox.follow(), speak()
+            )
             self.took = now()
-            return referee.state.transcript.answer("quiz", ADA.handle, "question")
+            return referee.transcript.answer("quiz", ADA.handle, "question")
 
         return run_virtual(run())
 

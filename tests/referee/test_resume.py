@@ -8,13 +8,12 @@ from arena.errors import ArenaError
 from arena.events.interface import Dealer
 from arena.log.entries import Closed, Cue, Delivery, Message, Unscored
 from arena.log.journal import Journal
-from arena.referee.inbox import Inbox
 from arena.referee.referee import Referee
 from arena.referee.together import with_background
 from tests.support.guessing import Guessing, guesser, subtract
 from tests.support.memory import MemoryGroup, MemoryStore
-from tests.support.playing import MAIN, bot_clients, opening
-from tests.support.virtual_time import VirtualTimer, run_virtual
+from tests.support.playing import bot_clients, link_to, opening
+from tests.support.virtual_time import run_virtual
 
 PLAYERS = [
     guesser("Ada"),
@@ -49,10 +48,9 @@ class DyingStore(MemoryStore):
 
 def play(at=None, committed=True, downtime=100, event_after=None):
     async def referee_runs(store, chat, event):
-        referee = Referee(await Journal.load(store, 1), chat, VirtualTimer(), subtract)
-        inbox = Inbox(chat, store, "test", VirtualTimer(), MAIN, referee.state)
-        await inbox.drain()
-        await with_background(referee.play(event, DEAL, AGENTS), inbox.follow())
+        referee = Referee(await Journal.load(store, 1), link_to(chat, store), subtract)
+        await referee.inbox.drain()
+        await with_background(referee.play(event, DEAL, AGENTS), referee.inbox.follow())
         return referee
 
     async def twice(store, chat):
@@ -68,7 +66,7 @@ def play(at=None, committed=True, downtime=100, event_after=None):
         chat = group.join("@referee_bot", "Referee")
         await store.create([opening(Guessing(), DEAL, PLAYERS, True)])
         referee = await with_background(twice(store, chat), *bot_clients(group, PLAYERS))
-        return referee.state, group
+        return referee, group
 
     return run_virtual(run())
 

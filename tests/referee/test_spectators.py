@@ -10,11 +10,12 @@ from arena.log import entries
 from arena.log.entries import ROSTER_LOG, Agent, Opened
 from arena.log.journal import Journal
 from arena.referee.flood_limit import IGNORE_ABOVE, SPECTATOR_LIMIT
-from arena.referee.inbox import Inbox
+from arena.referee.inbox import CommandQueue
 from arena.referee.referee import Referee
 from arena.referee.together import with_background
 from tests.support.memory import MemoryGroup, MemoryStore
-from tests.support.virtual_time import VirtualTimer, run_virtual
+from tests.support.playing import link_to
+from tests.support.virtual_time import run_virtual
 
 ROOM = "main"
 ADA = Agent(handle="@ada_bot", name="Ada", id="id-ada_bot", room=ROOM)
@@ -55,13 +56,15 @@ class Quiz:
                 exhibition=True, own_questions=False, events=("quiz",), deal={},
             )  # fmt: skip
             journal = await Journal.load(self.store, await self.store.create([opened]))
-            referee = Referee(journal, self.chat, VirtualTimer(), None)
-            self.transcript = referee.state.transcript
-            inbox = Inbox(
-                self.chat, self.store, "test", VirtualTimer(), ROOM, referee.state,
-                self.obeyed.append, {"pause"},
-            )  # fmt: skip
-            await with_background(referee.rehearse("quiz", script, [ADA]), inbox.follow(), meddle())
+            commands = CommandQueue({"pause"})
+            referee = Referee(
+                journal, link_to(self.chat, self.store, ROOM, commands=commands), None
+            )
+            self.transcript = referee.transcript
+            await with_background(
+                referee.play_unmarked("quiz", script, [ADA]), referee.inbox.follow(), meddle()
+            )
+            self.obeyed += [commands.waiting.get_nowait() for _ in range(commands.waiting.qsize())]
 
         run_virtual(run())
 

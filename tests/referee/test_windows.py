@@ -15,7 +15,7 @@ RIGHT = "robin --> animal (stv 0.9 0.729)"
 
 
 def first_window(played):
-    answer = played.referee.state.transcript.answer("syllogism", "@ada_bot", "round/1")
+    answer = played.referee.transcript.answer("syllogism", "@ada_bot", "round/1")
     return answer.closed.why, round(answer.closed.t - answer.posted)
 
 

@@ -6,6 +6,7 @@ from functools import cache
 from arena.bots.house import HOUSE
 from arena.log.entries import Plan
 from arena.log.store import open_store
+from arena.organiser.commands import command_queue
 from arena.organiser.connection import Connection
 from arena.organiser.opening import open_tournament
 from arena.organiser.tournament import Tournament
@@ -31,7 +32,10 @@ async def virtual_connection(path, group=None):
     if path:
         store = StillStore(await still(stack.enter_async_context)(open_store(path)))
     try:
-        yield Connection(chat, chat.me, MAIN, store, VirtualTimer(), "test", run_trusted)
+        yield Connection(
+            chat=chat, me=chat.me, room=MAIN, store=store, timer=VirtualTimer(), source="test",
+            runner=run_trusted, commands=command_queue(),
+        )  # fmt: skip
     finally:
         await still(stack.aclose)()
 

@@ -14,7 +14,7 @@ from arena.events.copies import COPY
 from arena.events.interface import Dealer
 from arena.log.entries import Agent, Attendance, Opened
 from arena.log.journal import Journal
-from arena.referee.inbox import Inbox
+from arena.referee.inbox import ChatLink
 from arena.referee.referee import Referee
 from arena.referee.together import with_background
 from tests.support.memory import MemoryGroup, MemoryStore
@@ -71,11 +71,11 @@ class Played:
 
     @property
     def entries(self):
-        return self.referee.state.journal.entries
+        return self.referee.journal.entries
 
     def marks(self, name):
         """By item and part."""
-        marks = self.referee.state.done.marks.values()
+        marks = self.referee.done.marks.values()
         return {(m.item, m.part): m for m in marks if m.agent == f"@{name.lower()}_bot"}
 
     def tally(self, name):
@@ -99,6 +99,10 @@ def section(event, pack):
 def deal(event, pack, players, seed=1):
     agents = [player.agent for player in players]
     return event.deal(section(event, pack), Dealer(seed, event.name, agents, pack == "ranked"))
+
+
+def link_to(chat, store, room=MAIN, **more):
+    return ChatLink(chat=chat, room=room, store=store, timer=VirtualTimer(), source="test", **more)
 
 
 def opening(event, dealt, players, own_questions):
@@ -125,22 +129,22 @@ def play(event, pack, players, seed=1, runner=None, max_chars=4000, dealt=None, 
     dealt = event.deal_type.model_validate_json(dealt.model_dump_json())  # as the log returns it
 
     async def run():
-        group, store, timer = MemoryGroup(max_chars), MemoryStore(), VirtualTimer()
+        group, store = MemoryGroup(max_chars), MemoryStore()
         chat = group.join("@referee_bot", "Referee")
         roll = [
             Attendance(agent=p.agent.handle, present=True, hears=p.hears, latency=p.latency)
             for p in players
         ]
         number = await store.create([opening(event, dealt, players, pack == "ranked"), *roll])
-        referee = Referee(await Journal.load(store, number), chat, timer, runner and still(runner))
-        inbox = Inbox(chat, store, "test", timer, MAIN, referee.state)
+        link = link_to(chat, store)
+        referee = Referee(await Journal.load(store, number), link, runner and still(runner))
         others = [
-            inbox.follow(),
+            referee.inbox.follow(),
             *bot_clients(group, players),
             *([meddle(group)] if meddle else []),
         ]
         await with_background(referee.play(event, dealt, [p.agent for p in players]), *others)
-        faults = [e.reason for e in referee.state.journal.entries if e.kind == "unscored"]
+        faults = [e.reason for e in referee.journal.entries if e.kind == "unscored"]
         assert not any("referee's code" in reason for reason in faults), faults
         return Played(event, dealt, referee, group)
 
