@@ -30,9 +30,9 @@ from arena.events.script import Prompt, Room
 from arena.log.entries import Agent, Entry, Frozen, Mark, Message, Opened
 from arena.log.journal import Journal
 from arena.log.store import open_store
+from arena.referee.clock import scheduler_timer
 from arena.referee.inbox import ChatLink
 from arena.referee.referee import Referee
-from arena.referee.timer import scheduler_timer
 from arena.referee.together import together, with_background
 from arena.transcript import Transcript
 

@@ -13,8 +13,7 @@ from arena.log.journal import Journal
 from arena.log.store import open_store
 from arena.organiser.amending import remarked
 from arena.organiser.roster import RosterLog
-from arena.organiser.transfer import export_log, import_log
-from arena.organiser.verifying import verify
+from arena.organiser.transfer import export_log, import_log, verify
 from arena.packs import deal_pack, load_pack
 from arena.scoring import Scoresheet, results_of
 from arena.web.exports import as_html

@@ -11,7 +11,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter,
 
 from arena.errors import ArenaError
 from arena.files import MEGABYTE, decode_text, read_text
-from arena.organiser.frameworks import added_frameworks
+from arena.organiser.advice import added_frameworks
 from arena.reading.acknowledgements import without_acknowledgement
 from arena.reading.own_words import Sieve, sieve_for
 from arena.reading.result import MAX_REPLY_CHARS, Reading

@@ -26,7 +26,7 @@ from arena.log.entries import (
     Reconvened,
 )
 from arena.organiser.announcements import moment
-from arena.organiser.length import lengths
+from arena.organiser.opening import lengths
 from arena.reading.own_words import sieve_for
 from arena.scoring import Scorer, Scoresheet, Standing
 

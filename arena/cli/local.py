@@ -19,7 +19,7 @@ from arena.log.entries import Agent, Plan
 from arena.log.store import Store
 from arena.organiser.connection import Connection
 from arena.packs import load_pack
-from arena.referee.timer import scheduler_timer
+from arena.referee.clock import scheduler_timer
 from arena.web.exports import as_html
 
 

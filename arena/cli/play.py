@@ -30,8 +30,8 @@ from arena.errors import ArenaError
 from arena.log.entries import Agent
 from arena.organiser.opening import check_fresh_rooms, check_plan, open_tournament
 from arena.organiser.records import find
+from arena.organiser.requests import parse_time, sleep_until
 from arena.organiser.roster import RosterLog
-from arena.organiser.times import parse_time, sleep_until
 from arena.organiser.tournament import clear_backlog
 from arena.scoring import Results, Scoresheet, results_of
 

@@ -19,7 +19,7 @@ from arena.log.entries import Plan
 from arena.log.store import StoreError
 from arena.organiser import announcements
 from arena.organiser.connection import Connection
-from arena.organiser.times import parse_break
+from arena.organiser.requests import parse_break
 from arena.organiser.tournament import Tournament
 from arena.referee.outbox import RoomLostError
 from arena.referee.together import with_background

@@ -20,8 +20,8 @@ from arena.errors import ArenaError
 from arena.frameworks.setup import Setting
 from arena.model_client import ModelClient, ModelError, SettingNames, model_client
 from arena.organiser.advice import kind_of, practice_settings_for, setup_of
-from arena.organiser.invitation import agent_for, invitation
 from arena.organiser.opening import check_plan, open_tournament
+from arena.organiser.roster import agent_for, invitation
 from arena.referee.together import with_background
 from arena.scoring import Scoresheet
 

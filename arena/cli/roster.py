@@ -25,8 +25,7 @@ from arena.frameworks import shipped
 from arena.frameworks.setup import Setting
 from arena.log.entries import Agent
 from arena.organiser.advice import kinds_in, welcome_pack
-from arena.organiser.invitation import Invitation, enrol, invitation, read_invitations
-from arena.organiser.roster import RosterLog
+from arena.organiser.roster import Invitation, RosterLog, enrol, invitation, read_invitations
 
 _KINDS = ", ".join(kinds_in(shipped()))
 _TEMPLATES = ("phase0",)

@@ -19,8 +19,7 @@ from arena.cli.tables import print_results
 from arena.errors import ArenaError
 from arena.files import read_text, write_file
 from arena.organiser.records import find
-from arena.organiser.transfer import MAX_IMPORT_BYTES, export_log, import_log
-from arena.organiser.verifying import Verified, verify
+from arena.organiser.transfer import MAX_IMPORT_BYTES, Verified, export_log, import_log, verify
 from arena.scoring import Scoresheet
 from arena.web.exports import as_csv, as_html, as_inspect, inspect_name
 

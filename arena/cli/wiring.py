@@ -20,8 +20,8 @@ from arena.log.lock import BotInUseError, LockedError, sole_poller, sole_user
 from arena.log.store import Store
 from arena.organiser.connection import Connection
 from arena.organiser.tournament import Tournament
+from arena.referee.clock import scheduler_timer
 from arena.referee.play_state import Runner, RunnerError
-from arena.referee.timer import scheduler_timer
 from arena.web.exports import as_html
 from arena.web.site import Site, serving
 

@@ -2,7 +2,7 @@
 
 A file's name is the framework's name for `--kind`. common.toml is no framework: it holds what
 models and their providers write under any gateway. An organiser's own files have the same form,
-and `arena.organiser.frameworks` reads those.
+and `arena.organiser.advice` reads those.
 """
 
 import tomllib

@@ -1,22 +1,127 @@
-"""The log in SQLite. Any number of processes may read and append."""
+"""The SQLite database that holds the log.
 
+The schema is a list of migrations, and `PRAGMA user_version` counts those that have been applied.
+Any process may append, but within a process every write goes through one `Writer` task, because
+tasks that shared a connection would commit each other's rows. `Store` is what the rest uses.
+"""
+
+import asyncio
 import os
 import sqlite3
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import aiosqlite
 
 from arena.errors import ArenaError
 from arena.log.codec import BadEntryError, decode, encode
-from arena.log.entries import Closed, Delivery, Entry, Heard, Mark, Opened
-from arena.log.migrations import migrate
-from arena.log.skim import Skimmed, skim
-from arena.log.writer import Write, Writer
+from arena.log.entries import Closed, Delivery, Entry, FromChat, Mark, Opened
+
+APPLICATION_ID = 0x436C6177  # "Claw"
+
+MIGRATIONS: list[tuple[str, ...]] = [
+    (
+        f"PRAGMA application_id = {APPLICATION_ID}",
+        "CREATE TABLE tournaments (id INTEGER PRIMARY KEY, uuid TEXT NOT NULL UNIQUE)",
+        """CREATE TABLE entries (
+            tournament INTEGER NOT NULL, n INTEGER NOT NULL, kind TEXT NOT NULL,
+            key TEXT, body TEXT NOT NULL, PRIMARY KEY (tournament, n))""",
+        "CREATE UNIQUE INDEX entries_by_key ON entries (tournament, key) WHERE key IS NOT NULL",
+        "CREATE INDEX entries_by_kind ON entries (kind, tournament)",
+        """CREATE TRIGGER entries_stay BEFORE UPDATE ON entries
+            BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END""",
+        """CREATE TRIGGER entries_remain BEFORE DELETE ON entries
+            BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END""",
+        "CREATE TABLE cursors (source TEXT PRIMARY KEY, cursor TEXT NOT NULL)",
+    ),
+]
+
+
+async def migrate(db: aiosqlite.Connection, name: str) -> None:
+    if await _version(db, name) == len(MIGRATIONS):
+        return
+    await db.execute_fetchall("PRAGMA journal_mode = WAL")
+    await db.execute("BEGIN IMMEDIATE")
+    # Asked again under the lock: another process may have got there first.
+    for statements in MIGRATIONS[await _version(db, name) :]:
+        for statement in statements:
+            await db.execute(statement)
+    await db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+    await db.execute("COMMIT")
+
+
+async def _version(db: aiosqlite.Connection, name: str) -> int:
+    ((version, application, tables),) = await db.execute_fetchall(
+        """SELECT user_version, application_id, (SELECT count(*) FROM sqlite_master)
+           FROM pragma_user_version, pragma_application_id"""
+    )
+    if tables and application != APPLICATION_ID:
+        raise ArenaError(f"{name} is another program's database. Set ARENA_DB to another file.")
+    if version > len(MIGRATIONS):
+        raise ArenaError(f"{name} is from a newer version of The Claw Games. Upgrade to open it.")
+    return int(version)
+
 
 T = TypeVar("T")
+Write = Callable[[aiosqlite.Connection], Awaitable[T]]
+
+
+class Writer:
+    def __init__(self, db: aiosqlite.Connection) -> None:
+        self._db = db
+        self._waiting: list[tuple[Write[Any], asyncio.Future[Any]]] = []
+        self._must_sync = False  # for any of the writes that are waiting
+        self._syncing: bool | None = None
+        self._task: asyncio.Task[None] | None = None
+
+    async def write(self, write: Write[T], sync: bool) -> T:
+        """Return once `write` is committed. Cancelling the caller never leaves half of it.
+
+        Without `sync` it survives a crash at once, and a power cut from the next write that syncs.
+        """
+        self._must_sync |= sync
+        done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._waiting.append((write, done))
+        if self._task is None or self._task.done():
+            self._task = asyncio.create_task(self._work())
+        return await done
+
+    async def finish(self) -> None:
+        if self._task:
+            await asyncio.wait([self._task])
+
+    async def _work(self) -> None:
+        while self._waiting:
+            group, self._waiting = self._waiting, []
+            sync, self._must_sync = self._must_sync, False
+            try:
+                results = await self._commit([write for write, _ in group], sync)
+            except Exception as error:
+                for _, done in group:
+                    if not done.done():
+                        done.set_exception(error)
+            else:
+                for (_, done), result in zip(group, results, strict=True):
+                    if not done.done():
+                        done.set_result(result)
+
+    async def _commit(self, writes: list[Write[Any]], sync: bool) -> list[Any]:
+        if sync != self._syncing:
+            await self._db.execute(f"PRAGMA synchronous = {'FULL' if sync else 'NORMAL'}")
+            self._syncing = sync
+        await self._db.execute("BEGIN IMMEDIATE")
+        try:
+            results = [await write(self._db) for write in writes]
+            await self._db.execute("COMMIT")
+        except Exception:
+            with suppress(sqlite3.Error):  # a full disk has rolled back already
+                await self._db.execute("ROLLBACK")
+            raise
+        return results
+
+
 E = TypeVar("E", bound=Entry)
 
 LOCK_WAIT = 10.0  # real seconds
@@ -117,25 +222,6 @@ class Store:
     async def lines(self, tournament: int) -> list[str]:
         """Each entry's JSON as it was first stored, whatever version wrote it."""
         return [row[0] for row in await self._rows(_LINES, tournament)]
-
-    async def skim(self, tournament: int, after: int, limit: int) -> Sequence[Entry | Skimmed]:
-        """As `read`, but a message may come as only the fields that show it."""
-        with suppress(StoreError):  # they may be too long to join, and `read` reports the rest
-            # One row for all, since each row is a turn at the interpreter's lock.
-            ((count, messages, others),) = await self._rows(
-                """SELECT count(*),
-                      CAST(group_concat(CASE WHEN kind = 'message' THEN body END) AS BLOB),
-                      CAST(group_concat(CASE WHEN kind != 'message' THEN body END, x'0a') AS BLOB)
-                   FROM (SELECT kind, body FROM entries
-                      WHERE tournament = ? AND n > ? ORDER BY n LIMIT ?)""",
-                tournament,
-                after,
-                limit,
-            )
-            entries = skim(messages or b"", others or b"")
-            if entries is not None and len(entries) == count:
-                return entries
-        return await self.read(tournament, after, limit)
 
     async def latest(self, kind: type[E]) -> dict[int, E]:
         """The last entry of this kind in each tournament that has one, oldest tournament first."""
@@ -243,7 +329,7 @@ async def _insert(db: aiosqlite.Connection, number: int, entries: Sequence[Entry
 
 
 def _key(entry: Entry) -> str | None:
-    return entry.key if isinstance(entry, Heard) else None
+    return entry.key if isinstance(entry, FromChat) else None
 
 
 @contextmanager

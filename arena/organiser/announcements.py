@@ -8,8 +8,7 @@ from arena.events.registry import EVENTS
 from arena.events.roll_call import ROLL_CALL
 from arena.events.sittings import SITTINGS, SittingsDeal
 from arena.log.entries import Agent, Attendance, Opened
-from arena.organiser.length import lengths
-from arena.organiser.opening import most_characters
+from arena.organiser.opening import lengths, most_characters
 from arena.scoring import Change, Results, Scoresheet
 
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}

@@ -23,9 +23,9 @@ from arena.log.journal import Journal
 from arena.organiser import amending, announcements
 from arena.organiser.advice import welcome_pack
 from arena.organiser.closing import post_files
-from arena.organiser.invitation import enrol
 from arena.organiser.records import finished
 from arena.organiser.requests import parse_invitation, parse_start
+from arena.organiser.roster import enrol
 from arena.organiser.service import Service
 from arena.organiser.tournament import Tournament
 from arena.referee.inbox import CommandQueue

@@ -1,21 +1,28 @@
-"""Deals a tournament and writes its opening entry. Nothing is dealt twice."""
+"""Deals a tournament, writes its opening entry, and works out the longest that it can take.
+
+Nothing is dealt twice. Before the roll call the length must allow for the slowest agents that the
+pack admits. Afterwards it goes by the times that were measured, and is much closer. Pauses and
+outages come on top.
+"""
 
 import secrets
 import uuid
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
 from pydantic import JsonValue
 
 from adapters.chat import ChatError
 from arena.errors import ArenaError
+from arena.events import roll_call, sittings
 from arena.events.registry import event_and_deal
 from arena.events.sittings import SITTINGS, SittingsDeal
-from arena.log.entries import Agent, Entry, Noted, Opened, Plan, Purpose
+from arena.events.timing import Timing
+from arena.log.entries import Agent, Attendance, Entry, Noted, Opened, Plan, Purpose
 from arena.log.store import Store
+from arena.organiser.advice import added_frameworks
 from arena.organiser.connection import Connection
-from arena.organiser.frameworks import added_frameworks
 from arena.organiser.roster import pick
 from arena.packs import Pack, commitment, deal_pack, load_pack
 
@@ -156,3 +163,32 @@ async def _spent(store: Store) -> frozenset[str]:
     """The bank material that real tournaments have dealt."""
     openings = (await store.latest(Opened)).values()
     return frozenset(name for one in openings if one.purpose == "tournament" for name in one.spent)
+
+
+LONGEST_SETTLING = 30.0  # the wait for stray replies before each event
+_ANNOUNCEMENTS = 3  # at most this many messages stand between two events
+_CHARACTERS_IN_A_MESSAGE = 1500  # what a long text fills of the smallest platform's limit
+_EVER = 86400.0  # a latency that brings every window to its limit
+
+
+def lengths(opened: Opened, attendance: Mapping[str, Attendance]) -> dict[str, float]:
+    """Tournament seconds for the roll call and each event, without the break between sittings."""
+    call = roll_call.RollCallDeal.model_validate(opened.deal[roll_call.ROLL_CALL])
+    ((fullest, crowd),) = Counter(agent.room for agent in opened.agents).most_common(1)
+    slowest = Timing(crowd, _EVER, call.longest_window)
+    timing = slowest
+    if attendance:
+        latency = max(one.latency for one in attendance.values())
+        timing = Timing(crowd, latency, max(one.window for one in attendance.values()))
+    between = Timing().say(_ANNOUNCEMENTS)
+    found = {roll_call.ROLL_CALL: between + roll_call.length(call, slowest)}
+    agents = [agent for agent in opened.agents if agent.room == fullest]
+    for name in opened.events:
+        event, deal = event_and_deal(opened.deal, name)
+        long_texts = timing.say(event.characters(deal, agents) / _CHARACTERS_IN_A_MESSAGE)
+        found[name] = LONGEST_SETTLING + between + long_texts + event.length(deal, timing)
+    if SITTINGS in opened.deal:
+        found[SITTINGS] = sittings.length(
+            SittingsDeal.model_validate(opened.deal[SITTINGS]), timing
+        )
+    return found

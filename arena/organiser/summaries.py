@@ -1,4 +1,4 @@
-"""Digests for a main room that has no competitor in it."""
+"""Summaries of the answers, for a main room that has spectators but no competitor in it."""
 
 import asyncio
 

@@ -12,7 +12,7 @@ from arena.organiser import announcements
 from arena.organiser.attendance import call_the_roll, report_strays
 from arena.organiser.closing import post_news
 from arena.organiser.connection import Connection
-from arena.organiser.length import LONGEST_SETTLING
+from arena.organiser.opening import LONGEST_SETTLING
 from arena.organiser.records import unfinished
 from arena.organiser.roster import RosterLog
 from arena.organiser.sittings import play_sittings

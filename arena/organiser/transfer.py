@@ -1,12 +1,44 @@
-"""A tournament's log as JSON Lines, and back. Each entry travels as it was first stored."""
+"""Exports a tournament's log as JSON Lines, checks such a file, and imports it.
 
-from collections.abc import Iterable
+Each entry travels as it was first stored. `arena verify` and `arena import` run the same checks.
+One that fails raises an error. The others each add a sentence to the findings, which say what was
+checked and what could not be. Without the digest that the referee posted, the checks show only
+that a file agrees with itself.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 
 from arena.errors import ArenaError
+from arena.events.copies import COPY
+from arena.events.marking import mark_agent
+from arena.events.registry import event_and_deal
+from arena.log.codec import BadEntryError, decode
+from arena.log.entries import (
+    MODEL_JUDGE,
+    Closed,
+    Corrected,
+    Cue,
+    Ended,
+    Entry,
+    Finished,
+    FromChat,
+    Mark,
+    MarkId,
+    Opened,
+    Ran,
+    Sealed,
+    Step,
+    Verdict,
+)
 from arena.log.journal import Journal
-from arena.log.seals import export_length
+from arena.log.seals import digests, export_length, last_seal, seal_after
 from arena.log.store import Store
-from arena.organiser.verifying import Verified
+from arena.packs import commitment
+from arena.scoring import JUDGES, Results, Scoresheet, results_of
+from arena.transcript import Transcript
 
 MAX_IMPORT_BYTES = 200 * 1024 * 1024
 _LINE_BREAKS = str.maketrans({c: f"\\u{ord(c):04x}" for c in "\x85\u2028\u2029"})
@@ -15,6 +47,293 @@ _LINE_BREAKS = str.maketrans({c: f"\\u{ord(c):04x}" for c in "\x85\u2028\u2029"}
 def as_jsonl(lines: Iterable[str]) -> bytes:
     """Characters that some readers take for line ends are escaped."""
     return "".join(line.translate(_LINE_BREAKS) + "\n" for line in lines).encode()
+
+
+_ASK = "Ask the organiser for the original file."
+_ROUNDING = 0.001  # levels are rounded to four places
+
+
+@dataclass
+class Verified:
+    """A log that has passed every check that could be made."""
+
+    lines: list[str]  # as they stand in the file
+    entries: list[Entry]
+    results: Results
+    checked: list[str] = field(default_factory=list)
+    unchecked: list[str] = field(default_factory=list)
+    unfinished: str = ""  # how it stops short, if it does
+
+
+def verify(text: str, name: str, digest: str | None = None) -> Verified:
+    """`digest` is the one that was posted, as it was pasted."""
+    posted = None if digest is None else _read_digest(digest)
+    lines, entries = _parsed(text, name)
+    try:
+        sheet = Scoresheet(entries)
+        _check_references(entries, sheet)
+        log = Verified(lines, entries, results_of(0, sheet))
+        _check_commitment(log, sheet.opened, name)
+        _check_seals(log, name)
+        _check_posted_digest(log, sheet.opened, posted, name)
+        _check_ending(log, sheet)
+        _check_marks(log, sheet, name)
+        _check_podium(log, name)
+    except (LookupError, ValueError, ArithmeticError):
+        raise ArenaError(
+            f"The entries of {name} do not fit together, or are from a newer version. "
+            "Use an unedited export, or upgrade."
+        ) from None
+    return log
+
+
+def _read_digest(pasted: str) -> str:
+    found = re.fullmatch(r"(?:[\w ]+:)?\W*([0-9a-f]{64})\W*", "".join(pasted.lower().split()))
+    if not found:
+        raise ArenaError(
+            f"{pasted[:80]!r} is not a digest. Copy all 64 letters and digits that follow "
+            "“Digest:” in the results."
+        )
+    return found[1]
+
+
+def _parsed(text: str, name: str) -> tuple[list[str], list[Entry]]:
+    lines: list[str] = []
+    entries: list[Entry] = []
+    for number, line in enumerate(text.split("\n"), 1):
+        if not line.strip():
+            continue
+        try:
+            entry = decode(line)
+            if entry.n != len(entries) + 1:
+                raise BadEntryError(f"it is entry {entry.n}, and {len(entries) + 1} was due")
+            if isinstance(entry, Opened) == bool(entries):
+                raise BadEntryError("a log has one opening entry, and starts with it")
+        except BadEntryError as error:
+            raise ArenaError(
+                f"{name}, line {number}: {error}. Use an unedited `arena export --format jsonl`."
+            ) from None
+        lines.append(line.strip())
+        entries.append(entry)
+    if not entries:
+        raise ArenaError(f"{name} is empty. Use a file from `arena export --format jsonl`.")
+    return lines, entries
+
+
+def _check_references(entries: Sequence[Entry], sheet: Scoresheet) -> None:
+    """A log that cannot be scored must not get into a table that nothing is deleted from."""
+    keys = [entry.key for entry in entries if isinstance(entry, FromChat)]
+    if len(set(keys)) < len(keys):
+        raise ValueError
+    handles = {agent.handle for agent in sheet.opened.agents}
+    marks: dict[MarkId, Mark] = {}
+    for entry in entries:
+        if isinstance(entry, Mark):
+            marks[entry.id] = entry
+            is_known = entry.event in sheet.opened.events and entry.agent in handles
+            if not is_known or not all(0 < n <= len(entries) for n in entry.evidence):
+                raise ValueError
+        if isinstance(entry, Mark | Verdict | Corrected):
+            if (entry.value or 0) > marks[entry.id].out_of + _ROUNDING:
+                raise ArenaError(f"Entry {entry.n} gives more than full marks. {_ASK}")
+            if isinstance(entry, Verdict) and entry.judge not in (*JUDGES, MODEL_JUDGE):
+                raise ValueError
+    ended = {entry.event for entry in entries if isinstance(entry, Ended)}
+    if sheet.status == "finished" and not ended & {*sheet.began} >= {*sheet.opened.events}:
+        raise ValueError
+    Transcript(entries)
+
+
+def _check_commitment(log: Verified, opened: Opened, name: str) -> None:
+    openings = (e.text for e in log.entries if isinstance(e, Cue) and e.step == "opening")
+    posted = {seal for text in openings for seal in re.findall(r"deal: ([0-9a-f]{64})", text)}
+    if posted | {opened.commitment} != {commitment(opened.pack_digest, opened.seed, opened.deal)}:
+        raise ArenaError(
+            f"{name} does not match the hash (commitment) that was posted before play: its seed, "
+            f"pack or deal has been changed. {_ASK}"
+        )
+    log.checked.append(
+        f"Its seed, questions and keys match the deal that was sealed before play: "
+        f"{opened.commitment}."
+    )
+
+
+def _check_seals(log: Verified, name: str) -> None:
+    seals = [entry for entry in log.entries if isinstance(entry, Sealed)]
+    found = digests(log.lines, (seal.covers for seal in seals)) if seals else {}
+    for seal in seals:
+        due = seal_after(log.entries[seal.covers - 1], found[seal.covers])
+        if seal != due.model_copy(update={"n": seal.n}):
+            raise ArenaError(
+                f"{name} has been changed: its first {seal.n} entries do not have the digest that "
+                f"it records for them. {_ASK}"
+            )
+
+
+def _check_posted_digest(log: Verified, opened: Opened, posted: str | None, name: str) -> None:
+    count, last = len(log.entries), last_seal(log.entries)
+    if posted is not None:
+        seals = (e for e in log.entries if isinstance(e, Sealed) and e.holds and e.digest == posted)
+        seal = next(seals, None)
+        if seal is None or seal.n < count:
+            raise ArenaError(_mismatch(log, opened, posted, seal, name))
+        log.checked.append(
+            f"It has the digest that you gave, so none of its {count} entries has been changed, "
+            "added, dropped or moved since that was posted."
+        )
+    elif last is None:
+        log.unchecked.append(
+            "It holds no digest, so an edit of its messages or verdicts would not show."
+        )
+    else:
+        log.unchecked.append(
+            "No digest was given, and whoever edits a file can work out the one inside it again. "
+            f"Compare this with the one posted with the results, or use --digest: {last.digest}."
+        )
+        if last.n < count:
+            log.unchecked.append(
+                f"No digest covers what follows entry {last.n}, such as verdicts of a judging "
+                "that is not over. Entries may have been changed or cut off there."
+            )
+
+
+def _mismatch(log: Verified, opened: Opened, posted: str, seal: Sealed | None, name: str) -> str:
+    last = last_seal(log.entries)
+    if posted == opened.commitment:
+        return "That is the sealed deal, posted before play. Give the digest below the results."
+    if seal is None and last is None:
+        why = "is from before digests were posted" if opened.format == 1 else "has been cut short"
+        return f"{name} holds no digest: it {why}, or has been changed. {_ASK}"
+    if seal is None:
+        return (
+            f"{name} does not have that digest. It has been changed or cut short, was exported "
+            f"before that digest was posted, or is another tournament. {_ASK}"
+        )
+    fix = (
+        "The result was changed later, so give the digest of the latest results."
+        if last is not seal
+        else "They were added since. If the judges are at work, check it when they have finished."
+    )
+    return (
+        f"{name} has that digest up to entry {seal.n}, but goes on to entry {len(log.entries)}, "
+        f"and the digest does not cover the rest. {fix}"
+    )
+
+
+def _check_ending(log: Verified, sheet: Scoresheet) -> None:
+    has_digests = sheet.opened.format > 1 and sheet.opened.events
+    count = len(log.entries)
+    if sheet.status == "unfinished":
+        log.unfinished = f"It is unfinished: it stops at entry {count}, before the end of play."
+    elif has_digests and not last_seal(log.entries):
+        log.unfinished = f"It is unfinished: it stops at entry {count}, before its digest."
+    else:
+        log.checked.append(f"Its {count} entries have no gap, and reach the end of play.")
+
+
+def _check_marks(log: Verified, sheet: Scoresheet, name: str) -> None:
+    """A mark of today's scorer must come out the same. Another scorer's need not."""
+    same, other_scorer = 0, 0
+    for (event, agent), differing in _replayed(log.entries, sheet).items():
+        scorer = event_and_deal(sheet.opened.deal, event)[0].scorer
+        logged = {i: m for i, m in sheet.marks.items() if (i.event, i.agent) == (event, agent)}
+        for mark_id in sorted(differing):
+            # A mark that is missing has no scorer, so it goes by those beside it.
+            by = [logged[mark_id]] if mark_id in logged else logged.values()
+            if all(mark.scorer == scorer for mark in by):
+                raise ArenaError(
+                    f"{name} has been changed: {agent}'s mark for {event} {mark_id.item} "
+                    f"({mark_id.part}) does not follow from the transcript. {_ASK}"
+                )
+        same += len(logged.keys() - differing)
+        other_scorer += len(logged.keys() & differing)
+    if same:
+        log.checked.append(
+            f"{same} of its {len(sheet.marks)} marks come out the same when the transcript is "
+            "marked again. The standings follow from the marks and the logged verdicts and changes."
+        )
+    if other_scorer:
+        log.unchecked.append(
+            f"Marks that an older or newer scorer gave, and that today's gives differently: "
+            f"{other_scorer}. After an import, `arena rescore` compares them."
+        )
+    if rest := len(sheet.marks) - same - other_scorer:
+        log.unchecked.append(f"Marks of events that were cut short or are unscored: {rest}.")
+    if any(isinstance(entry, Ran) for entry in log.entries):
+        log.unchecked.append("Programs were not run again. Their logged results are taken as true.")
+    log.unchecked.append("Only the chat can show that the log holds what was really said there.")
+
+
+def _replayed(entries: Sequence[Entry], sheet: Scoresheet) -> dict[tuple[str, str], set[MarkId]]:
+    """By event and agent, the marks that come out differently.
+
+    Play marks an event at some moment between its last step and its end, and a late message can
+    arrive in between. A rescore reads the whole log. The moment that fits best is the one compared.
+    """
+    opened, transcript = sheet.opened, Transcript()
+    spans = {
+        name: span
+        for name, span in _closing_spans(entries)
+        if name in sheet.began and (name, "") not in sheet.unscored
+    }
+    dealt = {name: event_and_deal(opened.deal, name) for name in spans}
+    logged: dict[tuple[str, str], dict[MarkId, object]] = defaultdict(dict)
+    for mark in sheet.marks.values():
+        logged[mark.event, mark.agent][mark.id] = _substance(mark)
+    best: dict[tuple[str, str], set[MarkId]] = {}
+    for entry in entries:
+        transcript.feed(entry)
+        for name in (
+            name for name, span in spans.items() if entry.n in span or entry is entries[-1]
+        ):
+            for cell in ((name, agent.handle) for agent in sheet.players):
+                if best.get(cell) == set():
+                    continue
+                marks = mark_agent(*dealt[name], transcript, cell[1], opened.own_questions)
+                again = {mark.id: _substance(mark) for mark in marks}
+                # A suspicion of copying may have lost its ground. It changes no score by itself.
+                ids = again.keys() | {one for one in logged[cell] if one.part != COPY}
+                differing = {one for one in ids if again.get(one) != logged[cell].get(one)}
+                best[cell] = min(best.get(cell, differing), differing, key=len)
+    return best
+
+
+def _closing_spans(entries: Sequence[Entry]) -> Iterator[tuple[str, range]]:
+    """For each event that has ended, the entries from its last step to its end."""
+    last_step: dict[str, int] = {}
+    for entry in entries:
+        step = entries[entry.cue - 1] if isinstance(entry, Closed) else entry
+        if isinstance(step, Step):
+            last_step[step.event] = entry.n
+        elif isinstance(entry, Ended):
+            yield entry.event, range(last_step.get(entry.event, entry.n), entry.n + 1)
+
+
+def _substance(mark: Mark) -> object:
+    """All that bears on a score. A reason may be reworded without a new scorer."""
+    return mark.value, mark.out_of, mark.sure, mark.judged
+
+
+def _check_podium(log: Verified, name: str) -> None:
+    """Without a digest, the totals that the referee posted still bind an old scorer's marks.
+
+    They are those of the end of play, or of a later moment if the posting had to wait.
+    """
+    cues = [e for e in log.entries if isinstance(e, Cue) and e.step.startswith("results/0/")]
+    end = next((entry.n for entry in log.entries if isinstance(entry, Finished)), None)
+    if last_seal(log.entries) or not cues or end is None:
+        return
+    text = "\n".join(cue.text for cue in cues)
+    for length in (end, cues[0].n):
+        then = results_of(0, Scoresheet(log.entries[:length]))
+        shown = (f"{one.name}: {one.total:.1f} / {then.out_of}" for one in then.standings)
+        if not then.events or all(line in text for line in shown):
+            log.checked.append("Its marks add up to the totals that it shows the referee posting.")
+            return
+    raise ArenaError(
+        f"{name} has been changed: its marks do not add up to the totals that the referee posted "
+        f"(entry {cues[0].n}). {_ASK}"
+    )
 
 
 async def export_log(journal: Journal) -> bytes:

@@ -10,7 +10,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
 from dataclasses import replace
 
-from arena.log.entries import Command, Entry, Heard, Message, Noted, Reaction
+from arena.log.entries import Command, Entry, FromChat, Message, Noted, Reaction
 from arena.referee.play_state import PlayState
 from arena.transcript import Said, Window
 from arena.transcript.attribution import fits
@@ -54,11 +54,11 @@ class FloodLimit:
         self._kept: Counter[tuple[int, str, str]] = Counter()
         self._reported: set[tuple[str, bool]] = set()
 
-    def admitted(self, entries: Iterable[Heard]) -> list[Entry]:
+    def admitted(self, entries: Iterable[FromChat]) -> list[Entry]:
         """The entries to log, with a note in place of the first that a spectator loses."""
         return [kept for entry in entries for kept in self._keep(entry)]
 
-    def _keep(self, entry: Heard) -> Iterable[Entry]:
+    def _keep(self, entry: FromChat) -> Iterable[Entry]:
         if not isinstance(entry, Message | Reaction | Command):
             return [entry]
         clock = self._state.clock
@@ -91,7 +91,7 @@ class FloodLimit:
                 text = f"Spectators flooded a room {place}. Some of their words are not on record."
                 yield Noted(topic=f"dropped/{place}", text=text)
 
-    def _admits(self, agent: str, entry: Heard, load: float) -> bool:
+    def _admits(self, agent: str, entry: FromChat, load: float) -> bool:
         if load <= WARN_ABOVE:
             return True
         ignored = load > IGNORE_ABOVE

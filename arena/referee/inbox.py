@@ -1,20 +1,36 @@
-"""Pulls updates from the chat and stores them. Nothing is confirmed before it is stored."""
+"""Pulls updates from the chat, turns them into entries and stores them.
+
+Nothing is confirmed to the platform before it is stored. While updates cannot come, the tournament
+clock is stopped, so that an outage costs no agent its window.
+"""
 
 import asyncio
+import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from datetime import UTC, datetime
-from typing import Protocol
+from typing import Any, Protocol
 
 from adapters import chat
-from adapters.chat import Chat, Command
-from arena.log.entries import ROSTER_LOG, Heard, Paused, Resumed, RoomMoved, Unscored, from_update
+from adapters.chat import Chat
+from arena.log.entries import (
+    ROSTER_LOG,
+    Command,
+    Deletion,
+    FromChat,
+    Membership,
+    Message,
+    Paused,
+    Reaction,
+    Resumed,
+    RoomMoved,
+    Unscored,
+)
 from arena.log.journal import Storage
 from arena.log.store import Cursor
-from arena.referee.clock import Clock, real_sleep
+from arena.referee.clock import Clock, Timer, real_sleep
 from arena.referee.flood_limit import IGNORE_ABOVE, FloodLimit, RateMeter
 from arena.referee.play_state import PlayState
-from arena.referee.timer import Timer
 
 # These are real seconds.
 FIRST_RETRY = 0.05
@@ -38,7 +54,7 @@ class CommandQueue:
     """People's commands that have been logged and wait to be obeyed."""
 
     names: Collection[str]  # of the commands that the referee knows
-    waiting: asyncio.Queue[Command] = field(default_factory=asyncio.Queue)
+    waiting: asyncio.Queue[chat.Command] = field(default_factory=asyncio.Queue)
 
 
 @dataclass(kw_only=True)
@@ -182,7 +198,7 @@ class Inbox:
         self._alive = self._timer.now()
         state = self._state
         if state and batch.after_loss:
-            heard = (entry.n for entry in state.journal.entries if isinstance(entry, Heard))
+            heard = (entry.n for entry in state.journal.entries if isinstance(entry, FromChat))
             await self._unscore_items_open_since(max(heard, default=0))
         if batch.updates or batch.cursor != self._position:
             await asyncio.shield(self._obey_commands(batch.updates))
@@ -219,7 +235,7 @@ class Inbox:
         commands = {
             update.key: update
             for update in updates
-            if isinstance(update, Command)
+            if isinstance(update, chat.Command)
             and self._command_rates.add(update.author.id, now) <= IGNORE_ABOVE
         }
         if not commands or not self._link.commands:
@@ -227,10 +243,10 @@ class Inbox:
         stamp = {"at": datetime.now(UTC)}
         entries = [from_update(command).model_copy(update=stamp) for command in commands.values()]
         for entry in await self._link.store.append(ROSTER_LOG, entries):
-            assert isinstance(entry, Heard)
+            assert isinstance(entry, FromChat)
             self._link.commands.waiting.put_nowait(commands[entry.key])
 
-    def _in_play(self, updates: Sequence[chat.Update]) -> list[Heard]:
+    def _in_play(self, updates: Sequence[chat.Update]) -> list[FromChat]:
         assert self._state
         rooms = {*self._rooms(), *self._opening_rooms()}
         heard = []
@@ -246,7 +262,7 @@ class Inbox:
 
         Only one of the referee's own commands with nothing after it cannot be one.
         """
-        if not isinstance(update, Command) or not update.text:
+        if not isinstance(update, chat.Command) or not update.text:
             return update
         is_ours = self._link.commands and update.name in self._link.commands.names
         if is_ours and not update.argument:
@@ -266,3 +282,37 @@ class Inbox:
     def _rooms(self) -> Collection[str]:
         rooms = self._opening_rooms()
         return [self._state.done.current_id(room) for room in rooms] if self._state else rooms
+
+
+# OmegaClaw tells its owner to sign in by sending it this, and an owner may do so in the room.
+_SIGN_IN = re.compile(r"\s*/?auth(?:@\w+)?\s+\S+\s*", re.IGNORECASE)
+_KINDS: dict[type, type[FromChat]] = {
+    chat.Message: Message,
+    chat.Edit: Message,
+    chat.Deletion: Deletion,
+    chat.Reaction: Reaction,
+    chat.Membership: Membership,
+    chat.RoomMoved: RoomMoved,
+    chat.Command: Command,
+}
+
+
+def from_update(update: chat.Update) -> FromChat:
+    kind = _KINDS[type(update)]
+    fields = {name: getattr(update, name) for name in kind.model_fields if hasattr(update, name)}
+    if isinstance(update, chat.Edit):
+        fields["edit"] = True
+    if kind is Command and fields["name"] == "auth":
+        fields["argument"] = "[secret]"
+    if kind is Message and not fields["author"].is_bot and _SIGN_IN.fullmatch(fields["text"]):
+        fields["text"] = "auth [secret]"
+    return kind(**{name: _storable(value) for name, value in fields.items()})
+
+
+def _storable(value: Any) -> Any:
+    """A cut through an emoji leaves half a surrogate pair, which UTF-8 cannot hold."""
+    if isinstance(value, str):
+        return value.encode("utf-8", "replace").decode()
+    if isinstance(value, chat.Author | chat.Attachment):
+        return type(value)(*map(_storable, astuple(value)))
+    return tuple(map(_storable, value)) if isinstance(value, tuple) else value

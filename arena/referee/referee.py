@@ -16,9 +16,8 @@ from arena.log.journal import Journal
 from arena.referee.inbox import ChatLink, Inbox
 from arena.referee.outbox import Outbox
 from arena.referee.play_state import PlayState, Runner, RunnerError
-from arena.referee.rooms import LiveRoom
 from arena.referee.running_order import RunningOrder
-from arena.referee.steps import MismatchError, Steps
+from arena.referee.steps import LiveRoom, MismatchError, Steps
 from arena.referee.together import together
 from arena.referee.wording import split
 

@@ -1,12 +1,13 @@
 """Standings and everything that must be said beside them. Their JSON is a stable format."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from pydantic import ConfigDict, Field
 
 from arena.events.copies import COPY
+from arena.events.interface import Event
 from arena.events.registry import EVENTS, check_known, event_and_deal
 from arena.events.sittings import SITTINGS
 from arena.log.entries import Agent, Frozen, Mark, Purpose
@@ -76,8 +77,7 @@ class Scorer:
         values = values or sheet.values()
         marks: dict[tuple[str, str], list[Mark]] = defaultdict(list)
         for mark in values.marks.values():
-            if mark.part != COPY:
-                marks[mark.agent, mark.event].append(mark)
+            marks[mark.agent, mark.event].append(mark)
         check_known(sheet.opened.events)
         events = [event for event in EVENTS if event in values.events]
         return _ranked([self._standing(agent, events, marks) for agent in sheet.players])
@@ -149,21 +149,15 @@ class Scorer:
     def _standing(
         self, agent: Agent, events: Sequence[str], marks: Mapping[tuple[str, str], list[Mark]]
     ) -> Standing:
-        results = {}
+        results: dict[str, EventResult] = {}
         findings: dict[str, str] = {}
         for name in events:
             if name not in self._deals:
                 self._deals[name] = event_and_deal(self._sheet.opened.deal, name)
             event, deal = self._deals[name]
-            tally = event.tally(deal, marks[agent.handle, name])
-            if tally.out_of > 1e-9:
-                findings |= {name: tally.finding} if tally.finding else {}
-                parts = {part: 100 * value / tally.out_of for part, value in tally.parts.items()}
-                results[name] = EventResult(
-                    points=round(min(100.0, max(0.0, sum(parts.values()))), 2),
-                    parts={part: round(value, 2) + 0.0 for part, value in parts.items()},
-                    **tally.facts,
-                )
+            result, finding = event_result(event, deal, marks[agent.handle, name])
+            results |= {name: result} if result else {}
+            findings |= {name: finding} if finding else {}
         return Standing(
             agent=agent.handle,
             name=agent.name,
@@ -172,6 +166,25 @@ class Scorer:
             events=results,
             findings=findings,
         )
+
+
+def event_result(
+    event: Event[Any, Any], deal: Frozen, marks: Iterable[Mark]
+) -> tuple[EventResult | None, str]:
+    """One agent's points out of 100 and its finding, from its marks with the values that count.
+
+    There is no result if all of the event is unscored.
+    """
+    tally = event.tally(deal, [mark for mark in marks if mark.part != COPY])
+    if tally.out_of <= 1e-9:
+        return None, ""
+    parts = {part: 100 * value / tally.out_of for part, value in tally.parts.items()}
+    result = EventResult(
+        points=round(min(100.0, max(0.0, sum(parts.values()))), 2),
+        parts={part: round(value, 2) + 0.0 for part, value in parts.items()},
+        **tally.facts,
+    )
+    return result, tally.finding
 
 
 def results_of(tournament: int, sheet: Scoresheet) -> Results:

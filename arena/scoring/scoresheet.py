@@ -62,6 +62,10 @@ class Counted:
     provisional: bool = False
     note: str = ""
 
+    def as_mark(self) -> Mark:
+        is_unchanged = self.value == self.mark.value
+        return self.mark if is_unchanged else self.mark.model_copy(update={"value": self.value})
+
 
 @dataclass(eq=False)
 class Amendment:
@@ -133,11 +137,7 @@ class Scoresheet:
         return [note.text for note in self._notes]
 
     def values(self) -> Values:
-        marks = {}
-        for mark_id, mark in self.marks.items():
-            value = self.count(mark).value
-            same = value == mark.value
-            marks[mark_id] = mark if same else mark.model_copy(update={"value": value})
+        marks = {mark_id: self.count(mark).as_mark() for mark_id, mark in self.marks.items()}
         return Values(marks, [event for event in self.began if (event, "") not in self.unscored])
 
     def cards(self) -> list[Mark]:

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
-from adapters.chat import Attachment
 from arena.frameworks.templates import comparable
-from arena.log.entries import Ask, Closed, Cue
+from arena.log.entries import Ask, AttachedFile, Closed, Cue
 from arena.reading.acknowledgements import without_acknowledgement
 
 HARD_CUT = 3900  # OmegaClaw cuts a long reply at this length, even within a word
@@ -27,7 +26,7 @@ class Said:
     t: float
     message: str
     text: str
-    files: tuple[Attachment, ...] = ()
+    files: tuple[AttachedFile, ...] = ()
     aim: Aim = "referee"
     prompted: bool = False  # a rival or a person had just said something that it may answer
     interim: Interim = ""
@@ -63,7 +62,7 @@ class Answer:
         return joined(self.said)
 
     @property
-    def files(self) -> tuple[Attachment, ...]:
+    def files(self) -> tuple[AttachedFile, ...]:
         return tuple(file for said in self.said for file in said.files)
 
     @property

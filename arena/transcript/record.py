@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
-from adapters.chat import Author
 from arena.log.entries import (
     Agent,
     Attendance,
@@ -20,6 +19,7 @@ from arena.log.entries import (
     Resumed,
     RoomMade,
     RoomMoved,
+    Sender,
 )
 from arena.reading.acknowledgements import is_acknowledgement
 from arena.reading.own_words import Sifted, sieve_for
@@ -98,7 +98,7 @@ class Transcript:
         """All of an agent's windows, oldest first. Only the last can be open."""
         return self._rooms[self.agents[agent].room].windows.get(agent, [])
 
-    def agent_of(self, author: Author) -> str | None:
+    def agent_of(self, author: Sender) -> str | None:
         """An id outranks a handle, which can change hands."""
         if author.id in self._by_id:
             return self._by_id[author.id]

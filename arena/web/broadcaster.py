@@ -1,16 +1,106 @@
-"""Follows the latest tournament and any other that someone is watching, and streams them."""
+"""Streams tournaments to spectators as server-sent events.
+
+A `Feed` turns one tournament's log into frames, which are encoded once however many are watching.
+The `Broadcaster` keeps a feed for the latest tournament and for any other that someone watches,
+and polls the log for them.
+"""
 
 import asyncio
-import gc
 import logging
+import secrets
 from collections import Counter
-from collections.abc import AsyncGenerator, Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import AsyncGenerator, Callable, Iterable
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Self
+
+from pydantic_core import to_json
 
 from arena.errors import ArenaError
+from arena.log.entries import Aborted, Entry, Finished, Opened
 from arena.log.store import Store, StoreError
 from arena.organiser.records import latest
-from arena.web.feed import Feed, FrameBuffer, frame
+from arena.web.views import FullView, PublicView, Row
+
+ENTRIES_A_FRAME = 1000
+
+
+def frame(name: str, data: object, position: str = "") -> bytes:
+    head = f"id: {position}\n" if position else ""
+    return f"{head}event: {name}\ndata: ".encode() + to_json(data) + b"\n\n"
+
+
+class FrameBuffer:
+    """The frames of one view. A spectator has only a position, so a slow one costs nothing."""
+
+    def __init__(self, view: str) -> None:
+        self.id = secrets.token_hex(4)  # a position in another buffer or process means nothing here
+        self.frames = [frame("start", {"view": view}, f"{self.id}-1")]
+
+    def add(self, rows: list[Row]) -> None:
+        if rows:
+            self.frames.append(frame("rows", rows, f"{self.id}-{len(self.frames) + 1}"))
+
+    def index_of(self, position: str) -> int:
+        buffer, _, count = position.partition("-")
+        known = buffer == self.id and count.isdecimal() and len(count) < 10
+        return int(count) if known and int(count) <= len(self.frames) else 0
+
+
+class Feed:
+    def __init__(self, number: int, opened: Opened, over: bool) -> None:
+        self.number = number
+        self.behind = True
+        self._speed = opened.speed
+        self._last_t, self._last_at = opened.t, opened.at
+        self._read_to = 0
+        self._full_view, self._full = FullView(number, opened), FrameBuffer("full")
+        self._public = FrameBuffer("public")
+        # The public view of a tournament that is over would have no reader.
+        self._public_view = (
+            None if over and not opened.hold_files else PublicView(opened, self._full_view.play)
+        )
+
+    @classmethod
+    async def open(cls, store: Store, number: int) -> Self:
+        (opened,) = await store.read(number, limit=1)
+        assert isinstance(opened, Opened)
+        over = number in await store.latest(Finished) or number in await store.latest(Aborted)
+        return cls(number, opened, over)
+
+    def buffer(self, secret: bool) -> FrameBuffer:
+        is_public = self._public_view is None or self._full_view.is_public
+        return self._full if secret or is_public else self._public
+
+    def clock(self) -> bytes:
+        """Tournament time now, if the clock has run on since the last entry."""
+        since = max(0.0, (datetime.now(UTC) - self._last_at).total_seconds())
+        return frame("clock", round(self._last_t + since * self._speed, 3))
+
+    async def advance(self, store: Store) -> bool:
+        """Add a frame if the log has more, and say whether it had."""
+        # One more than a frame takes, to know whether this is the last.
+        unread = await store.read(self.number, self._read_to, ENTRIES_A_FRAME + 1)
+        if not unread:
+            return False
+        entries = unread[:ENTRIES_A_FRAME]
+        full, public = self._rows(entries)
+        last = entries[-1]
+        self._read_to, self._last_t, self._last_at = last.n, last.t, last.at
+        self.behind = len(unread) > len(entries)
+        self._full.add(full if self.behind else full + self._full_view.caught_up())
+        self._public.add(public)
+        return True
+
+    def _rows(self, entries: Iterable[Entry]) -> tuple[list[Row], list[Row]]:
+        """What the entries add to the full view and to the public one."""
+        full: list[Row] = []
+        public: list[Row] = []
+        for entry in entries:
+            full += (rows := self._full_view.rows(entry))
+            public += self._public_view.rows(entry, rows) if self._public_view else []
+        return full, public
+
 
 POLL = 0.03  # real seconds, as are the next two
 IDLE_POLL = 0.5
@@ -37,7 +127,7 @@ class Broadcaster:
         numbers = list((await self._store.tournaments()).values())
         if len(numbers) != self._count:
             self._latest, self._count = await latest(self._store), len(numbers)
-            self._tell()
+            self._wake_streams()
         return numbers
 
     def expect(self, number: int | None) -> None:
@@ -55,12 +145,12 @@ class Broadcaster:
                     await self.numbers()
             if now() - told > HEARTBEAT:
                 told = now()
-                self._tell()
+                self._wake_streams()
             await self._catch_up(with_latest=is_due)
             await asyncio.sleep(POLL)
         await self._catch_up(with_latest=False)
         self._closing = True
-        self._tell()
+        self._wake_streams()
 
     async def stream(self, number: int | None, secret: bool, after: str) -> AsyncGenerator[bytes]:
         """Frames from the position `after`. With no number it ends when a newer one opens."""
@@ -98,16 +188,13 @@ class Broadcaster:
 
     async def _catch_up(self, with_latest: bool) -> None:
         """Feeds take turns, so that a long log being opened does not hold up a live one."""
-        with ExitStack() as stack:
-            while True:
-                wanted = self._wanted(with_latest)
-                if any(map(self._is_behind, wanted)):
-                    stack.enter_context(_without_collector())
-                if any([await self._advance(number) for number in wanted]):
-                    self._tell()
-                await asyncio.sleep(0)  # so the last frame is out before the collector catches up
-                if not any(map(self._is_behind, wanted)):
-                    break
+        while True:
+            wanted = self._wanted(with_latest)
+            if any([await self._advance(number) for number in wanted]):
+                self._wake_streams()
+            await asyncio.sleep(0)  # lets the streams write
+            if not any(map(self._is_behind, wanted)):
+                break
         idle = [n for n in self._feeds if n not in self._spectators and n != self._latest]
         for number in idle[:-IDLE_FEEDS]:
             del self._feeds[number]
@@ -139,18 +226,6 @@ class Broadcaster:
         self._feeds.pop(number, None)
         return True
 
-    def _tell(self) -> None:
+    def _wake_streams(self) -> None:
         self._news.set()
         self._news = asyncio.Event()
-
-
-@contextmanager
-def _without_collector() -> Iterator[None]:
-    """Over a long log's entries it would take most of the time, and stop the referee meanwhile."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()

@@ -10,7 +10,7 @@ from arena.cli.app import build
 from arena.cli.context import out
 from arena.cli.report_view import report_view
 from arena.errors import ArenaError
-from arena.organiser.invitation import read_invitations
+from arena.organiser.roster import read_invitations
 from tests.support.games import HOUSE_PLAYERS, played
 from tests.support.seasons import in_mirage
 

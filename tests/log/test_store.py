@@ -9,10 +9,11 @@ from pathlib import Path
 import pytest
 
 from adapters import chat
-from arena.log.entries import ROSTER_LOG, Noted, from_update
+from arena.log.entries import ROSTER_LOG, Noted
 from arena.log.journal import Journal
 from arena.log.lock import LockedError, sole_user
 from arena.log.store import Cursor, open_store
+from arena.referee.inbox import from_update
 
 ADA = chat.Author("1", "@ada", "Ada", True)
 

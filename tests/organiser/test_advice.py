@@ -5,7 +5,7 @@ import pytest
 from arena.errors import ArenaError
 from arena.frameworks.setup import Setting
 from arena.organiser.advice import kind_of, known_kinds, practice_settings_for, settings_for
-from arena.organiser.invitation import agent_for, invitation
+from arena.organiser.roster import agent_for, invitation
 
 LOCAL = "http://127.0.0.1:8081"
 

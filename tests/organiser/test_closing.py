@@ -13,7 +13,7 @@ from arena.organiser.announcements import podium, quoted
 from arena.organiser.roster import RosterLog
 from arena.organiser.service import RESULTS_RETRY, Service
 from arena.organiser.tournament import Tournament
-from arena.organiser.verifying import verify
+from arena.organiser.transfer import verify
 from arena.referee.together import with_background
 from arena.scoring import Scoresheet, results_of
 from tests.support.games import finished_log, hold, played, virtual_connection

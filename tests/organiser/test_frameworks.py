@@ -6,7 +6,7 @@ import pytest
 
 from arena.errors import ArenaError
 from arena.log.entries import Opened
-from arena.organiser.frameworks import added_frameworks, known_frameworks
+from arena.organiser.advice import added_frameworks, known_frameworks
 from arena.transcript import Transcript
 from tests.support.games import HOUSE_PLAYERS, played
 

@@ -7,9 +7,8 @@ import pytest
 from adapters.chat import Command
 from arena.errors import ArenaError
 from arena.log.store import open_store
-from arena.organiser.invitation import enrol, invitation
 from arena.organiser.requests import parse_invitation
-from arena.organiser.roster import RosterLog
+from arena.organiser.roster import RosterLog, enrol, invitation
 from tests.support.platforms import staged
 
 

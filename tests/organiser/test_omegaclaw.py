@@ -8,9 +8,9 @@ import pytest
 
 from adapters.chat import Author, Command, Edit, Message
 from arena.frameworks.setup import Setting
-from arena.log.entries import from_update
 from arena.organiser.advice import settings_for
 from arena.reading.own_words import own_words
+from arena.referee.inbox import from_update
 from tests.support.games import played
 from tests.support.omega import cycling
 from tests.support.playing import MAIN, saying
@@ -86,7 +86,7 @@ def test_a_secret_that_an_owner_types_in_the_room_is_not_logged():
         await cycling(group, MAX)
 
     entries = played([MAX], signing_in, events=("syllogism",))[0].journal.entries
-    said = [one.text for one in entries if one.kind == "message" and one.author == OWNER]
+    said = [one.text for one in entries if one.kind == "message" and one.author.id == OWNER.id]
     assert said == ["auth [secret]", "auth [secret]", "auth is off, I think"]
     command = Command(
         key="1", room=MAIN, id="1", author=OWNER, name="auth", argument="739184", by_admin=None

@@ -15,7 +15,7 @@ from arena.organiser.commands import ChatCommands, command_queue
 from arena.organiser.connection import Connection
 from arena.organiser.roster import RosterLog
 from arena.organiser.service import Service
-from arena.referee.timer import scheduler_timer
+from arena.referee.clock import scheduler_timer
 from arena.referee.together import together
 from arena.scoring import Scoresheet
 from tests.support.platforms import PATIENCE, PLATFORMS, staged

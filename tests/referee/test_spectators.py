@@ -102,7 +102,7 @@ def test_a_bare_command_to_the_referee_is_logged_and_is_no_hint():
 @pytest.mark.parametrize("text", [".", "/x", "/pause"])
 def test_a_flood_is_cut_short_with_a_note_and_does_not_silence_an_organiser(text):
     quiz = after_writing(*[text] * 1000)
-    assert len(quiz.logged(entries.Heard)) == SPECTATOR_LIMIT + 2
+    assert len(quiz.logged(entries.FromChat)) == SPECTATOR_LIMIT + 2
     assert len(quiz.store.logs[ROSTER_LOG]) <= IGNORE_ABOVE + 1
     assert quiz.obeyed[-1].author == OLGA
     (note,) = quiz.logged(entries.Noted)

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from adapters.chat import Author, Batch, Edit, FreshRoom, Limits, Membership, Message, RoomInfo
 from arena.log.codec import encode
-from arena.log.entries import Heard
+from arena.log.entries import FromChat
 
 
 class MemoryGroup:
@@ -125,7 +125,7 @@ class MemoryStore:
         log = self.logs[tournament]
         before = len(log)
         for entry in entries:
-            if isinstance(entry, Heard):
+            if isinstance(entry, FromChat):
                 if (tournament, entry.key) in self._keys:
                     continue
                 self._keys.add((tournament, entry.key))

@@ -4,9 +4,8 @@ import pytest
 
 from arena.log.entries import Message
 from arena.log.store import open_store
-from arena.web import feed
-from arena.web.broadcaster import Broadcaster
-from arena.web.feed import Feed
+from arena.web import broadcaster as feed
+from arena.web.broadcaster import Broadcaster, Feed
 from arena.web.views import FullView, PublicView
 from tests.web.logs import changed, first, in_play, own_rooms, shared_room
 
@@ -61,13 +60,13 @@ async def test_a_log_whose_page_is_loading_is_read_before_the_unwatched_latest(
 ):
     await store.create(log[:100])
     await store.create(changed(log[:100], log[0], uuid="second"))
-    turns, skim = [], store.skim
+    turns, read = [], store.read
 
-    async def noting(number, after, limit):
-        turns.append(number)
-        return await skim(number, after, limit)
+    async def noting(number, after=0, limit=-1):
+        turns.extend([number] * (limit > 1))
+        return await read(number, after, limit)
 
-    monkeypatch.setattr(store, "skim", noting)
+    monkeypatch.setattr(store, "read", noting)
     monkeypatch.setattr("arena.web.broadcaster.IDLE_POLL", -1)
     broadcaster = Broadcaster(store)
     broadcaster.expect(1)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from arena.events.marking import mark_agent
 from arena.events.registry import event_and_deal
-from arena.log.entries import Agent, Began, Entry, Heard, Mark, Message, Ran, Unscored
+from arena.log.entries import Agent, Began, Entry, FromChat, Mark, Message, Ran, Unscored
 from arena.scoring.results import Results, Scorer, results_of
 from arena.scoring.scoresheet import Scoresheet
 from arena.transcript import Transcript
@@ -85,7 +85,7 @@ def _renamed(outcome: Outcome, handles: Mapping[str, str]) -> Outcome:
 
 def _idle_marks(sheet: Scoresheet, entries: Iterable[Entry], agent: str) -> list[Mark]:
     """The same cues marked again, as if nobody had said a word after passing the roll call."""
-    unanswered = Transcript(entry for entry in entries if not isinstance(entry, Heard | Ran))
+    unanswered = Transcript(entry for entry in entries if not isinstance(entry, FromChat | Ran))
     marks = []
     for name in sheet.began:
         if (name, "") not in sheet.unscored:

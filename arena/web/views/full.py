@@ -1,12 +1,95 @@
-"""The view behind the secret link: all that has happened, and the seed once play is over."""
+"""The view behind the secret link: all that has happened, and the seed once play is over.
 
-from collections.abc import Sequence
-from operator import itemgetter
+`Scores` adds marks and points as rows, each at the moment when it became known.
+"""
 
-from arena.log.entries import Closed, Cue, Delivery, Entry, Message, Opened
-from arena.log.skim import Skimmed
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache, partial
+
+from arena.events.copies import COPY
+from arena.events.registry import event_and_deal
+from arena.log.entries import (
+    Closed,
+    Corrected,
+    Cue,
+    Delivery,
+    Disputed,
+    Entry,
+    JudgingClosed,
+    Mark,
+    MarkId,
+    Message,
+    Opened,
+    Unscored,
+    Verdict,
+)
+from arena.scoring import Counted, Scoresheet, event_result, results_of
 from arena.web.views.play import Play, Row
-from arena.web.views.scores import Scores
+
+Cell = tuple[str, str]  # agent and event
+
+
+class Scores:
+    """Adds up only the cells that an entry touches, so that a long log costs no more per mark."""
+
+    def __init__(self, opened: Opened) -> None:
+        self.sheet = Scoresheet([opened])
+        self._seats = {agent.handle: seat for seat, agent in enumerate(opened.agents)}
+        self._cells: dict[Cell, dict[MarkId, Mark]] = defaultdict(dict)
+        self._touched: dict[Cell, dict[MarkId, Mark]] = defaultdict(dict)
+        self._told: dict[MarkId, Counted] = {}
+        self._event_and_deal = cache(partial(event_and_deal, opened.deal))
+
+    def feed(self, entry: Entry) -> None:
+        if isinstance(entry, Mark):
+            mark_id, cell = entry.id, (entry.agent, entry.event)
+            earlier = self._cells[cell].get(mark_id)
+            self._cells[cell][mark_id] = entry
+            self._touched[cell][mark_id] = entry
+            if entry.value is None or (earlier and earlier.value is None) or entry.part == COPY:
+                self._touch(one for one in self._cells if one[1] == entry.event)
+        elif isinstance(entry, Verdict | Corrected):
+            self._touch([(entry.agent, entry.event)])
+        elif isinstance(entry, Unscored | Disputed | JudgingClosed):
+            self._touch(self._cells)
+        self.sheet.feed(entry)
+
+    def news(self, t: float) -> list[Row]:
+        rows: list[Row] = []
+        for marks in self._touched.values():
+            for mark_id, mark in marks.items():
+                if (counted := self.sheet.count(mark)) != self._told.get(mark_id):
+                    self._told[mark_id] = counted
+                    rows.append(self._mark_row(counted, t))
+        rows += (self._score_row(agent, event, t) for agent, event in self._touched)
+        self._touched.clear()
+        return rows
+
+    def _touch(self, cells: Iterable[Cell]) -> None:
+        for cell in cells:
+            if cell in self._cells:
+                self._touched[cell].update(self._cells[cell])
+
+    def _mark_row(self, counted: Counted, t: float) -> Row:
+        mark = counted.mark
+        return {
+            "kind": "mark", "t": t, "agent": self._seats[mark.agent], "event": mark.event,
+            "item": mark.item, "part": mark.part, "value": counted.value, "out_of": mark.out_of,
+            "reason": mark.reason, "key": mark.key, "evidence": mark.evidence,
+            "source": counted.source, "provisional": counted.provisional, "note": counted.note,
+        }  # fmt: skip
+
+    def _score_row(self, agent: str, event: str, t: float) -> Row:
+        marks = (self._told[mark_id].as_mark() for mark_id in self._cells[agent, event])
+        result, finding = None, ""
+        if (event, "") not in self.sheet.unscored:
+            result, finding = event_result(*self._event_and_deal(event), marks)
+        return {
+            "kind": "score", "t": t, "agent": self._seats[agent], "event": event,
+            "result": result and result.model_dump(), "finding": finding,
+        }  # fmt: skip
+
 
 _UNSCORED_KINDS = frozenset((Message, Cue, Delivery, Closed))  # most of a log
 
@@ -36,16 +119,11 @@ class FullView:
             self._scored_at = self._t
         return rows
 
-    def message_rows(self, messages: Sequence[Skimmed]) -> list[Row]:
-        """For messages with no other entry between them."""
-        t = max(map(itemgetter("t"), messages))
-        return (self._move_on(t) if t > self._t else []) + self.play.message_rows(messages)
-
     def caught_up(self) -> list[Row]:
         """The rows that wait until no more entries are at hand."""
         rows = self._score_news()
         if self._scores.sheet.status != "unfinished":
-            results = self._scores.results(self._number)
+            results = results_of(self._number, self._scores.sheet)
             told = {
                 "seed": str(results.seed),
                 "subtotals": {one.agent: one.subtotal for one in results.standings},

@@ -1,10 +1,9 @@
 """The course of play and the conversation as rows. Agents and rooms are known by their place."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
-from adapters.chat import Author
 from arena.events.registry import EVENTS
 from arena.events.roll_call import ROLL_CALL
 from arena.events.sittings import SITTINGS
@@ -31,7 +30,6 @@ from arena.log.entries import (
     RoomMade,
     RoomMoved,
 )
-from arena.log.skim import Skimmed, skimmed
 from arena.scoring.results import TIEBREAKS
 from arena.transcript import Transcript
 
@@ -43,15 +41,13 @@ class Play:
         self.seats = {agent.handle: seat for seat, agent in enumerate(opened.agents)}
         rooms = dict.fromkeys((opened.room, *(agent.room for agent in opened.agents)))
         self.rooms = {room: place for place, room in enumerate(rooms)}
-        self._places: dict[str, int] = {}  # of rooms by any of their ids
-        self._authors: dict[tuple[str, str], int | None] = {}  # seats by id and handle
         self._number = number
         self._events = opened.events
         self._who = Transcript([opened])  # hears no message: it only knows authors and rooms
         self._unposted: dict[int, Cue] = {}
         self._first_versions: dict[str, dict[str, int]] = defaultdict(dict)  # by room and id
         self._pauses: set[str] = set()
-        self._tellers: dict[type, Callable[[Any], list[Row]]] = {
+        self._row_makers: dict[type, Callable[[Any], list[Row]]] = {
             Opened: self._opened, Attendance: self._attendance, Began: self._began,
             Ended: self._ended, Paused: self._paused, Resumed: self._paused, Noted: self._noted,
             Finished: self._over, Aborted: self._over, Cue: self._cue, Delivery: self._delivery,
@@ -61,30 +57,8 @@ class Play:
         }  # fmt: skip
 
     def rows(self, entry: Entry) -> list[Row]:
-        teller = self._tellers.get(type(entry))
-        return teller(entry) if teller else []
-
-    def message_rows(self, messages: Iterable[Skimmed]) -> list[Row]:
-        """Most of a long log passes through this loop."""
-        rows = []
-        places, authors, first_versions = self._places, self._authors, self._first_versions
-        for message in messages:
-            n, room, text, by = message["n"], message["room"], message["text"], message["author"]
-            place = places[room] if room in places else self._room(room)
-            row: Row = {"kind": "message", "t": message["t"], "n": n, "room": place, "text": text}
-            if (first := first_versions[room].setdefault(message["id"], n)) != n:
-                row["of"] = first
-            who = by["id"], by["handle"]
-            if (seat := authors[who] if who in authors else self._seat(*who)) is None:
-                row["name"] = by["name"]
-            else:
-                row["agent"] = seat
-            if files := message["attachments"]:
-                row["files"] = [{"name": file.name, "text": file.text} for file in files]
-            elif seat is not None and not self._who.sieve.words(text):
-                row["notice"] = True
-            rows.append(row)
-        return rows
+        make_rows = self._row_makers.get(type(entry))
+        return make_rows(entry) if make_rows else []
 
     def _opened(self, opened: Opened) -> list[Row]:
         agents = [
@@ -158,7 +132,17 @@ class Play:
         return _row("ran", ran, n=ran.n, agent=self.seats.get(ran.scope), text=ran.code)
 
     def _message(self, message: Message) -> list[Row]:
-        return self.message_rows([skimmed(message)])
+        n, text = message.n, message.text
+        (row,) = _row("message", message, n=n, room=self._room(message.room), text=text)
+        if (first := self._first_versions[message.room].setdefault(message.id, n)) != n:
+            row["of"] = first
+        agent = self._who.agent_of(message.author)
+        row |= {"agent": self.seats[agent]} if agent else {"name": message.author.name}
+        if message.attachments:
+            row["files"] = [{"name": file.name, "text": file.text} for file in message.attachments]
+        elif agent and not self._who.sieve.words(text):
+            row["notice"] = True
+        return [row]
 
     def _deletion(self, deletion: Deletion) -> list[Row]:
         return self._about_message("deletion", deletion)
@@ -172,17 +156,10 @@ class Play:
 
     def _moved(self, moved: RoomMoved | RoomMade) -> list[Row]:
         self._who.feed(moved)
-        self._places.clear()
         return []
 
-    def _seat(self, account: str, handle: str) -> int | None:
-        agent = self._who.agent_of(Author(account, handle, name="", is_bot=False))
-        self._authors[account, handle] = self.seats[agent] if agent else None
-        return self._authors[account, handle]
-
     def _room(self, room: str) -> int:
-        self._places[room] = self.rooms.setdefault(self._who.room_of(room), len(self.rooms))
-        return self._places[room]
+        return self.rooms.setdefault(self._who.room_of(room), len(self.rooms))
 
 
 def _row(kind: str, entry: Entry, /, **fields: Any) -> list[Row]:

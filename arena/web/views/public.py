@@ -1,10 +1,94 @@
-"""The view that competitors may read: the conversation and the timeline, and nothing else."""
+"""The view that competitors may read: the conversation and the timeline, and nothing else.
 
-from collections.abc import Iterable
+Only the fields in `ALLOWED` pass. Where agents play in several rooms, the `Embargo` also holds back
+what is said in one room until no other room can still gain from reading it.
+"""
 
-from arena.log.entries import Cue, Ended, Entry, Opened
-from arena.web.views.embargo import Embargo
+from collections import defaultdict, deque
+from collections.abc import Iterable, Mapping
+
+from arena.events.registry import EVENTS
+from arena.events.script import PROBE
+from arena.events.sittings import SITTINGS
+from arena.log.entries import Attendance, Began, Closed, Cue, Ended, Entry, Opened
 from arena.web.views.play import Play, Row
+
+
+class Embargo:
+    """Each room has a queue of rows, in which an item that has not closed bars the way."""
+
+    def __init__(self, opened: Opened, rooms: Mapping[str, int]) -> None:
+        self._events = opened.events
+        self._overlapping = SITTINGS in opened.deal
+        self._playing: set[str] = set()
+        self._rooms = rooms
+        self._players = {agent.handle: agent.room for agent in opened.agents}
+        self._queues: dict[int, deque[Row | str]] = defaultdict(deque)
+        self._items: dict[int, str] = {}  # by cue
+        self._open: dict[str, set[tuple[int, str]]] = defaultdict(set)  # windows, by item
+        self._past: dict[str, set[str]] = defaultdict(set)  # agents that are done, by item
+        self._current: dict[str, str] = {}  # each agent's item
+
+    def holds(self, row: Row) -> bool:
+        queue = self._queues.get(row.get("room", -1))
+        if queue:
+            queue.append(row)
+        return bool(queue)
+
+    def released_by(self, entry: Entry) -> list[Row]:
+        match entry:
+            case Attendance(present=False):
+                self._players.pop(entry.agent, None)
+            case Cue() if entry.event in self._events and entry.label != PROBE:
+                self._bar(entry)
+                return self._release()
+            case Closed() if entry.cue in self._items:
+                self._open[self._items[entry.cue]].discard((entry.cue, entry.agent))
+                return self._release()
+            case Began():
+                self._playing.add(entry.event)
+            case Ended() if self._playing - {entry.event}:
+                self._playing.discard(entry.event)
+            case Ended():
+                self._playing.clear()
+                rows = [row for queue in self._queues.values() for row in queue]
+                for record in (self._queues, self._items, self._open, self._past, self._current):
+                    record.clear()
+                return [row for row in rows if not isinstance(row, str)]
+        return []
+
+    def _bar(self, cue: Cue) -> None:
+        if len(set(self._players.values())) < 2:
+            return
+        # Where items build on each other, the event is one item. Background goes by its step.
+        independent = self._has_independent_items(cue.event)
+        item = f"{cue.event}/{cue.item or f'step {cue.step}'}" if independent else ""
+        self._items[cue.n] = item
+        self._queues[self._rooms[cue.room]].append(item)
+        self._open[item].update((cue.n, ask.agent) for ask in cue.asks)
+        in_room = [agent for agent, room in self._players.items() if room == cue.room]
+        for agent in [ask.agent for ask in cue.asks] or ([cue.scope] if cue.scope else in_room):
+            if agent in self._current:
+                self._past[self._current[agent]].add(agent)
+            self._past[item].discard(agent)
+            self._current[agent] = item
+
+    def _release(self) -> list[Row]:
+        rows = []
+        for queue in self._queues.values():
+            while queue and (not isinstance(queue[0], str) or self._has_closed(queue[0])):
+                if not isinstance(first := queue.popleft(), str):
+                    rows.append(first)
+        return rows
+
+    def _has_closed(self, item: str) -> bool:
+        """Every agent has gone on to another item, so none can be asked about this one again."""
+        return not self._open[item] and self._past[item] >= self._players.keys()
+
+    def _has_independent_items(self, event: str) -> bool:
+        """An event that lasts through both sittings would otherwise hold back all the others."""
+        return self._overlapping or (event in EVENTS and EVENTS[event].independent_items)
+
 
 ALLOWED: dict[str, tuple[str, ...]] = {
     "opened": (
@@ -40,10 +124,9 @@ class PublicView:
             self._over = not self._to_play
         elif isinstance(entry, Cue) and not entry.event and entry.step.startswith("digest/"):
             self._digests.add(entry.n)
-        return self._embargo.released_by(entry) + self.shown(full)
+        return self._embargo.released_by(entry) + self._shown(full)
 
-    def shown(self, full: Iterable[Row]) -> list[Row]:
-        """All that a message needs, since it neither bars the way nor releases anything."""
+    def _shown(self, full: Iterable[Row]) -> list[Row]:
         rows = []
         for row in filter(self._is_shown, full):
             self._over |= row["kind"] == "over"
