@@ -1,1 +1,1 @@
-"""The Claw Games. Every module is internal: see docs/architecture.md for what is stable."""
+"""The Claw Games. Only `arena.plugin` and `arena.cli.main` are public: see docs/architecture.md."""

@@ -18,7 +18,7 @@ from arena.organiser.records import find
 from arena.scoring import Scoresheet, results_of
 
 AgentOption = Annotated[str, typer.Option(metavar="@HANDLE")]
-EventOption = Annotated[str, typer.Option(help="Such as syllogism.")]
+EventOption = Annotated[str, typer.Option(help="Its name in the pack.")]
 _ITEM = "As `arena score --explain` names it, such as round/2."
 _NOW = {True: ", now sure", False: ", now unsure"}
 Reason = Annotated[str, typer.Option(help="It stays on record.")]

@@ -39,7 +39,8 @@ def standings_table(standings: Sequence[Standing]) -> RenderableType:
     handles = max((len(one.agent) for one in standings), default=0)
     is_tight = out.is_terminal and out.width < _FULL_HEADINGS + handles
     headings = [name.title()[: 5 if is_tight else None] for name in events]
-    numbers = [*headings, *["Of 500"] * (len(events) == 6), "Total"]
+    has_subtotal = 5 == sum(EVENTS[name].in_subtotal for name in events) < len(events)
+    numbers = [*headings, *["Of 500"] * has_subtotal, "Total"]
     table = plain_table("#", "Agent", *numbers, numbers=numbers)
     for one in standings:
         cells = []
@@ -47,7 +48,7 @@ def standings_table(standings: Sequence[Standing]) -> RenderableType:
             best = max(other.events[name].points for other in standings if name in other.events)
             points = one.events[name].points if name in one.events else 0.0
             cells.append(Text(f"{points:.1f}", "green" if points == best > 0 else ""))
-        cells += [Text(f"{one.subtotal:.1f}", "dim")] * (len(events) == 6)
+        cells += [Text(f"{one.subtotal:.1f}", "dim")] * has_subtotal
         table.add_row(str(one.rank), printable(one.agent), *cells, Text(f"{one.total:.1f}", "bold"))
     return table
 

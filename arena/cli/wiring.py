@@ -14,6 +14,7 @@ from arena import sandbox
 from arena.cli.context import err, print_progress
 from arena.cli.settings import Account, load_settings
 from arena.errors import ArenaError
+from arena.events.registry import EVENTS
 from arena.judging.model import ask_model
 from arena.log.journal import Journal
 from arena.log.lock import BotInUseError, LockedError, sole_poller, sole_user
@@ -92,7 +93,8 @@ async def runner_if_possible() -> Runner | None:
                 sandbox.build, status.update if err.is_terminal else print_progress
             )
     except sandbox.SandboxError as error:
-        print_progress(f"The Forge will be unscored. {error}")
+        titles = " and ".join(event.title for event in EVENTS.values() if event.needs_runner)
+        print_progress(f"{titles} will be unscored. {error}")
         return None
     return _run_code
 

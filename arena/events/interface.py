@@ -92,8 +92,13 @@ class Event(ABC, Generic[S, D]):
     deal_type: type[D]
     scorer: ClassVar[int] = 1  # raise it when the same transcript would get other marks
     independent_items: ClassVar[bool] = True  # if not, one lost cue unscores the whole event
-    needs_runner: ClassVar[bool] = False
+    needs_runner: ClassVar[bool] = False  # whether it runs agents' code in the sandbox
+    number: ClassVar[int] = 100  # results show events by number, and then by name
+    tie_break: ClassVar[int] = 0  # equal totals are ranked by the event with 1, and then by 2
+    in_subtotal: ClassVar[bool] = False  # whether it is one of the five that make up 500 points
+    compares_architectures: ClassVar[bool] = False  # whether a season's report does so with it
     # The form that the event takes in a pack with two sittings. It has the same name.
+    # Such a pack cannot hold an event that has none.
     in_two_sittings: ClassVar["Event[Any, Any] | None"] = None
 
     @abstractmethod

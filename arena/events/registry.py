@@ -1,37 +1,90 @@
-"""Every event, in the order in which results show them."""
+"""Finds the installed events through the entry point `arena.events`.
 
+The shipped events are declared in pyproject.toml, in the same way as those of any other package.
+An event that cannot be used, because it fails to load or two packages claim its name, is left out.
+Everything else keeps working, and a pack or a log that needs that event is told what is wrong.
+"""
+
+import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
 from arena.errors import ArenaError
-from arena.events.forge import Forge
 from arena.events.interface import Event
-from arena.events.marathon import Marathon
-from arena.events.mirage import Mirage
-from arena.events.mosaic import Mosaic
-from arena.events.silent import Silent
+from arena.events.roll_call import ROLL_CALL
 from arena.events.sittings import SITTINGS
-from arena.events.syllogism import Syllogism
 
-_ALL: tuple[Event[Any, Any], ...] = (
-    Syllogism(),
-    Mirage(),
-    Marathon(),
-    Mosaic(),
-    Forge(),
-    Silent(),
-)
+# An event's name is also a table and a file in a pack, where these mean something else.
+RESERVED_NAMES = (
+    ROLL_CALL, SITTINGS, "pack", "name", "description", "extends", "own_questions", "exhibition",
+    "events",
+)  # fmt: skip
 
-EVENTS = {event.name: event for event in _ALL}
+
+def _load(point: EntryPoint) -> Event[Any, Any]:
+    if point.name in RESERVED_NAMES or not re.fullmatch(r"[a-z][a-z0-9_]{0,23}", point.name):
+        raise ValueError(
+            "a name is up to 24 small letters, digits and underscores, begins with a letter, and "
+            f"is none of {', '.join(RESERVED_NAMES)}"
+        )
+    kind = point.load()
+    if not (isinstance(kind, type) and issubclass(kind, Event)):
+        raise TypeError(f"{point.value} is not a subclass of Event")
+    for attribute in ("name", "title", "section_type", "deal_type"):
+        if not hasattr(kind, attribute):
+            raise TypeError(f"{point.value} does not set `{attribute}`")
+    if kind.name != point.name:
+        raise ValueError(f"its class has the name {kind.name!r}, and the two must be the same")
+    return kind()
+
+
+def _discover() -> tuple[dict[str, Event[Any, Any]], dict[str, str]]:
+    """The usable events in the order in which results show them, and why the others are not."""
+    declared: dict[str, list[EntryPoint]] = defaultdict(list)
+    for point in entry_points(group="arena.events"):
+        declared[point.name].append(point)
+    if not declared:
+        raise ArenaError("No event is installed. Install The Claw Games again with pip.")
+    events, faults = [], {}
+    for name, points in declared.items():
+        packages = " and ".join(sorted(point.dist.name for point in points if point.dist))
+        if len(points) > 1:
+            faults[name] = (
+                f"The packages {packages} each have an event named {name!r}. "
+                "Rename one of the events, or uninstall its package."
+            )
+            continue
+        try:
+            events.append(_load(points[0]))
+        except Exception as error:  # Another package's code can fail in any way.
+            faults[name] = (
+                f"The event {name!r} of the package {packages} cannot be loaded "
+                f"({type(error).__name__}): {error}. Mend that package, and install it again."
+            )
+    events.sort(key=lambda event: (event.number, event.name))
+    return {event.name: event for event in events}, faults
+
+
+EVENTS, UNUSABLE = _discover()
+
+
+def check_usable(name: str) -> None:
+    """Refuse an event that is installed but was left out, with the reason."""
+    if name in UNUSABLE:
+        raise ArenaError(UNUSABLE[name])
 
 
 def check_known(names: Iterable[str]) -> None:
-    """A log may come from a version that has more events. Its totals here would be wrong."""
-    if unknown := [name for name in names if name not in EVENTS]:
-        raise ArenaError(
-            f"The tournament has an event, {unknown[0][:40]!r}, that this version of The Claw "
-            "Games does not know. Open it with the version that played it, or a newer one."
-        )
+    """A log may have been played with more events. Without them its totals would be wrong."""
+    for name in names:
+        check_usable(name)
+        if name not in EVENTS:
+            raise ArenaError(
+                f"The tournament has an event, {name[:40]!r}, that this version of The Claw Games "
+                "does not know. Install the package that adds it, or the version that played it."
+            )
 
 
 def event_named(name: str, two_sittings: bool) -> Event[Any, Any]:

@@ -12,14 +12,15 @@ from typing import Any, TypeVar
 from pydantic import Field, ValidationError
 
 from arena.events.interface import Event, Section
-from arena.events.registry import EVENTS, event_named
+from arena.events.registry import EVENTS, UNUSABLE, check_usable, event_named
 from arena.events.roll_call import ROLL_CALL, RollCallSection
 from arena.events.sittings import SITTINGS, SittingsSection
 from arena.packs.faults import PackError, explained, read_toml
 
 BUILT_IN = ("classic", "ranked", "masters")
 MAX_DEPTH = 8
-_SECTIONS = (*EVENTS, ROLL_CALL, SITTINGS)
+_SECTIONS = (*EVENTS, *UNUSABLE, ROLL_CALL, SITTINGS)
+_CHOICES = f"Use {', '.join(EVENTS)}, or install the package that adds the event."
 
 S = TypeVar("S", bound=Section)
 
@@ -89,13 +90,20 @@ def load_pack(name: str) -> Pack:
     except ValidationError as error:
         raise explained(error, Header, str(_header_file(path))) from None
     wanted = [event.lower() for event in header.events] or [
-        e for e in draft.sections if e in EVENTS
+        e for e in draft.sections if e not in (ROLL_CALL, SITTINGS)
     ]
+    for event in wanted:
+        check_usable(event)
     if missing := [event for event in wanted if event not in draft.sections.keys() & EVENTS]:
         raise PackError(f"{path}, events: there is no section for {missing[0]}. Add or remove it.")
     if not wanted:
         raise PackError(f'{path} holds no event. Add a section, or extends = "ranked".')
     sittings = _section(draft, SITTINGS, SittingsSection) if SITTINGS in draft.sections else None
+    if sittings and (unfit := [event for event in wanted if not EVENTS[event].in_two_sittings]):
+        raise PackError(
+            f"{draft.sources[unfit[0]]}: this pack has two sittings, and {unfit[0]} can only be "
+            "played in one. Move it to a pack with one sitting, such as one that extends ranked."
+        )
     events = (event_named(name, sittings is not None) for name in EVENTS if name in wanted)
     sections = {event.name: _section(draft, event.name, event.section_type) for event in events}
     has_roll_call = ROLL_CALL in draft.sections
@@ -115,14 +123,14 @@ def _read(path: Path, depth: int) -> _Draft:
     if unknown := [
         k for k, value in header.items() if isinstance(value, dict) and k not in _SECTIONS
     ]:
-        raise PackError(f"{main}: {unknown[0]} is no event. Use {', '.join(EVENTS)}.")
+        raise PackError(f"{main}: {unknown[0]} is no event. {_CHOICES}")
     typed = {e: (header.pop(e), f"{main}, {e}") for e in _SECTIONS if e in header}
     for file in sorted(path.iterdir()) if path.is_dir() else ():
         event = file.stem.lower()
         if file.suffix.lower() != ".toml" or file == main or event.startswith("."):
             continue
         if event not in _SECTIONS or event in typed:
-            raise PackError(f"{file}: name each file once after an event: {', '.join(EVENTS)}.")
+            raise PackError(f"{file}: name each file once after an event. {_CHOICES}")
         typed[event] = read_toml(file), str(file)
     base = header.get("extends")
     draft = _read(locate(str(base), main.parent), depth - 1) if base else _Draft()

@@ -15,12 +15,11 @@ from arena.scoring.agreement import Judging, judging_of
 from arena.scoring.changes import Change, State
 from arena.scoring.scoresheet import Amendment, Scoresheet, Status, Values
 
-TIEBREAKS = ("mirage", "syllogism")
-OUTSIDE_SUBTOTAL = "silent"
+TIEBREAKS = sorted((e for e in EVENTS if EVENTS[e].tie_break), key=lambda e: EVENTS[e].tie_break)
 
 
 class EventResult(Frozen):
-    """An event may add facts of its own, such as the Silent Game's `raw`."""
+    """An event may add facts of its own, such as `raw`, its points before scaling."""
 
     model_config = ConfigDict(extra="allow")
 
@@ -33,7 +32,7 @@ class Standing(Frozen):
     agent: str
     name: str
     total: float
-    subtotal: float  # of events 1 to 5
+    subtotal: float  # of the events that are `in_subtotal`
     events: dict[str, EventResult]
     # What the marks say in plain words, for the events that can tell.
     findings: dict[str, str] = Field(default={}, exclude_if=lambda findings: not findings)
@@ -162,7 +161,7 @@ class Scorer:
             agent=agent.handle,
             name=agent.name,
             total=round(sum(one.points for one in results.values()), 1),
-            subtotal=round(sum(r.points for e, r in results.items() if e != OUTSIDE_SUBTOTAL), 1),
+            subtotal=round(sum(r.points for e, r in results.items() if EVENTS[e].in_subtotal), 1),
             events=results,
             findings=findings,
         )

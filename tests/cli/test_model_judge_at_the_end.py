@@ -7,10 +7,10 @@ from aiohttp import web
 
 from arena.cli import wiring
 from arena.log.entries import MODEL_JUDGE, Cue, Plan, Verdict
+from arena.simulation import run_virtual, still
 from tests.judging.test_model import endpoint, says
 from tests.support.games import hold, virtual_connection
 from tests.support.playing import saying
-from tests.support.virtual_time import run_virtual, still
 
 
 def ada(heard):

@@ -16,9 +16,9 @@ from arena.organiser.tournament import Tournament
 from arena.organiser.transfer import verify
 from arena.referee.together import with_background
 from arena.scoring import Scoresheet, results_of
+from arena.simulation import run_virtual
 from tests.support.games import finished_log, hold, played, virtual_connection
 from tests.support.playing import MAIN, Player
-from tests.support.virtual_time import run_virtual
 
 EXPERT = HouseBot("", "", Habits(), {}, "expert")
 APART = [Player("Ada", EXPERT.responder, room="a"), Player("Bo", EXPERT.responder, room="b")]

@@ -13,9 +13,9 @@ from arena.organiser.roster import RosterLog
 from arena.organiser.service import Service
 from arena.organiser.tournament import Tournament
 from arena.referee.together import with_background
+from arena.simulation import run_virtual
 from tests.support.games import HOUSE_PLAYERS, virtual_connection
 from tests.support.playing import MAIN
-from tests.support.virtual_time import run_virtual
 
 OLGA = Author("42", "@olga", "Olga", is_bot=False)
 

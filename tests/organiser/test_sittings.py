@@ -14,11 +14,11 @@ from arena.organiser.opening import open_tournament
 from arena.organiser.requests import parse_start
 from arena.organiser.tournament import Tournament
 from arena.referee.together import with_background
+from arena.simulation import run_virtual
 from tests.support.games import virtual_connection
 from tests.support.masters import play_masters, reference
 from tests.support.memory import MemoryChat, MemoryGroup
 from tests.support.playing import bot_clients
-from tests.support.virtual_time import run_virtual
 
 EVENTS = ("marathon", "mosaic")
 PLAYERS = [reference("Ada"), reference("Bo", "memory", room="own")]

@@ -6,15 +6,16 @@ import math
 import pytest
 
 from adapters.chat import Batch, InDoubtError, RefusedError, UnavailableError
+from adapters.memory import MemoryGroup
 from arena.events.script import Prompt, any_reply
 from arena.log.entries import Agent, Delivery, Opened
 from arena.log.journal import Journal
 from arena.referee.outbox import RoomLostError
 from arena.referee.referee import Referee
 from arena.referee.together import with_background
-from tests.support.memory import MemoryGroup, MemoryStore
+from arena.simulation import run_virtual
+from tests.support.memory import MemoryStore
 from tests.support.playing import link_to
-from tests.support.virtual_time import run_virtual
 
 ROOM = "main"
 ADA = Agent(handle="@ada_bot", name="Ada", id="id-ada_bot", room=ROOM)

@@ -3,6 +3,7 @@ from collections import Counter
 
 import pytest
 
+from adapters.memory import MemoryGroup
 from arena.bots.client import Habits
 from arena.errors import ArenaError
 from arena.events.interface import Dealer
@@ -10,10 +11,10 @@ from arena.log.entries import Closed, Cue, Delivery, Message, Unscored
 from arena.log.journal import Journal
 from arena.referee.referee import Referee
 from arena.referee.together import with_background
+from arena.simulation import run_virtual
 from tests.support.guessing import Guessing, guesser, subtract
-from tests.support.memory import MemoryGroup, MemoryStore
+from tests.support.memory import MemoryStore
 from tests.support.playing import bot_clients, link_to, opening
-from tests.support.virtual_time import run_virtual
 
 PLAYERS = [
     guesser("Ada"),

@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from adapters.chat import Author, Batch, Command, SecondPollerError
+from adapters.memory import MemoryGroup
 from arena.events.script import Prompt
 from arena.log import entries
 from arena.log.entries import ROSTER_LOG, Agent, Opened
@@ -13,9 +14,9 @@ from arena.referee.flood_limit import IGNORE_ABOVE, SPECTATOR_LIMIT
 from arena.referee.inbox import CommandQueue
 from arena.referee.referee import Referee
 from arena.referee.together import with_background
-from tests.support.memory import MemoryGroup, MemoryStore
+from arena.simulation import run_virtual
+from tests.support.memory import MemoryStore
 from tests.support.playing import link_to
-from tests.support.virtual_time import run_virtual
 
 ROOM = "main"
 ADA = Agent(handle="@ada_bot", name="Ada", id="id-ada_bot", room=ROOM)

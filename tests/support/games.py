@@ -1,25 +1,24 @@
 """Whole tournaments in virtual time, run by the organiser's own code."""
 
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from functools import cache
 
+from adapters.memory import MemoryGroup
 from arena.bots.house import HOUSE
 from arena.log.entries import Plan
-from arena.log.store import open_store
 from arena.organiser.commands import command_queue
 from arena.organiser.connection import Connection
 from arena.organiser.opening import open_tournament
 from arena.organiser.tournament import Tournament
 from arena.referee.together import with_background
-from tests.support.memory import MemoryGroup, MemoryStore
-from tests.support.playing import MAIN, Player, bot_clients
-from tests.support.sandbox import run_trusted
-from tests.support.virtual_time import (
-    StillStore,
+from arena.simulation import (
     VirtualTimer,
     run_virtual,
-    still,
+    still_store,
 )
+from tests.support.memory import MemoryStore
+from tests.support.playing import MAIN, Player, bot_clients
+from tests.support.sandbox import run_trusted
 
 HOUSE_PLAYERS = [Player(bot.name, bot.responder, bot.habits) for bot in HOUSE]
 
@@ -28,16 +27,11 @@ HOUSE_PLAYERS = [Player(bot.name, bot.responder, bot.habits) for bot in HOUSE]
 async def virtual_connection(path, group=None):
     """With no path the log is kept in memory, which is several times quicker."""
     chat = (group or MemoryGroup()).join("@referee_bot", "Referee")
-    stack, store = AsyncExitStack(), MemoryStore()
-    if path:
-        store = StillStore(await still(stack.enter_async_context)(open_store(path)))
-    try:
+    async with still_store(path) if path else nullcontext(MemoryStore()) as store:
         yield Connection(
             chat=chat, me=chat.me, room=MAIN, store=store, timer=VirtualTimer(), source="test",
             runner=run_trusted, commands=command_queue(),
         )  # fmt: skip
-    finally:
-        await still(stack.aclose)()
 
 
 async def hold(connection, players, plan, *others, purpose="tournament"):

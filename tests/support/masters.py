@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from adapters.memory import MemoryGroup
 from arena.bots.masters import MastersResponder
 from arena.events.registry import event_and_deal
 from arena.organiser.tournament import Tournament
 from tests.support.games import played
-from tests.support.memory import MemoryGroup
 from tests.support.playing import Player
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 
+from adapters.memory import MemoryGroup
 from arena.bots.client import BotClient, Habits
 from arena.bots.skills.roll_call import RollCallSkill
 from arena.bots.skills.skill import SkilledResponder
@@ -17,8 +18,8 @@ from arena.log.journal import Journal
 from arena.referee.inbox import ChatLink
 from arena.referee.referee import Referee
 from arena.referee.together import with_background
-from tests.support.memory import MemoryGroup, MemoryStore
-from tests.support.virtual_time import VirtualTimer, run_virtual, still
+from arena.simulation import VirtualTimer, run_virtual, still
+from tests.support.memory import MemoryStore
 
 MAIN = "main"
 

@@ -19,6 +19,8 @@ from arena.transcript import Answer, Transcript
 class Forge(Event[ForgeSection, ForgeDeal]):
     name = "forge"
     title = "The Forge"
+    number = 5
+    in_subtotal = True
     section_type = ForgeSection
     deal_type = ForgeDeal
     independent_items = False

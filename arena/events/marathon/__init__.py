@@ -17,6 +17,8 @@ from arena.transcript import Transcript
 class Marathon(Event[MarathonSection, MarathonDeal]):
     name = "marathon"
     title = "The Marathon"
+    number = 3
+    in_subtotal = True
     scorer = 2
     section_type = MarathonSection
     deal_type = MarathonDeal

@@ -28,6 +28,10 @@ QUESTION_LEAD = "Answer in a sentence or two."  # the same for a trap and a cont
 class Mirage(Event[MirageSection, MirageDeal]):
     name = "mirage"
     title = "The Mirage"
+    number = 2
+    tie_break = 1
+    in_subtotal = True
+    compares_architectures = True
     scorer = 3
     section_type = MirageSection
     deal_type = MirageDeal

@@ -24,6 +24,8 @@ OPENING = (
 class Mosaic(Event[MosaicSection, MosaicDeal]):
     name = "mosaic"
     title = "The Mosaic"
+    number = 4
+    in_subtotal = True
     scorer = 2
     section_type = MosaicSection
     deal_type = MosaicDeal

@@ -17,6 +17,8 @@ from arena.transcript import Transcript
 class Silent(Event[SilentSection, SilentDeal]):
     name = "silent"
     title = "The Silent Game"
+    number = 6
+    compares_architectures = True
     section_type = SilentSection
     deal_type = SilentDeal
     in_two_sittings = MastersSilent()

@@ -25,6 +25,9 @@ PARTS = ("conclusion", "calibration", "trace")
 class Syllogism(Event[SyllogismSection, SyllogismDeal]):
     name = "syllogism"
     title = "The Syllogism Sprint"
+    number = 1
+    tie_break = 2
+    in_subtotal = True
     scorer = 3
     section_type = SyllogismSection
     deal_type = SyllogismDeal

@@ -36,7 +36,7 @@ def opening(words: str) -> str:
 
 
 def title(event: str) -> str:
-    """Such as "Silent Game"."""
+    """An event's title, for the middle of a sentence."""
     return EVENTS[event].title.removeprefix("The ")
 
 

@@ -1,0 +1,34 @@
+"""All that another package needs to add an event. docs/writing-an-event.md explains it.
+
+Later versions keep these names working, with the members that the page lists.
+"""
+
+from collections.abc import Callable, Mapping
+from os import PathLike, fspath
+from typing import Any
+
+from arena.events.interface import Dealer, Event, Section, Tally, summed
+from arena.events.script import Prompt, Room
+from arena.events.timing import Timing
+from arena.log.entries import Frozen, Level, Mark, Plan
+from arena.reading.answer_line import answer_line
+from arena.transcript import Answer, Transcript
+
+__all__ = [
+    "Answer", "Dealer", "Event", "Frozen", "Level", "Mark", "Prompt", "Room", "Section", "Tally",
+    "Timing", "Transcript", "answer_line", "simulate", "summed",
+]  # fmt: skip
+
+
+def simulate(
+    pack: str | PathLike[str], agents: Mapping[str, Callable[[str], str | None]], seed: int = 1
+) -> dict[str, Any]:
+    """Play a pack in virtual time, and return what `arena score --json` would print.
+
+    Each agent is a name and a function from the referee's words to a reply, or to None for silence.
+    """
+    # This loads every installed event, and those import this module, so it cannot come sooner.
+    from arena.simulation import play_functions, run_virtual
+
+    results = run_virtual(play_functions(Plan(pack=fspath(pack), seed=str(seed)), agents))
+    return results.model_dump(mode="json")
