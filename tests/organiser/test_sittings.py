@@ -7,6 +7,7 @@ from itertools import groupby
 import pytest
 
 from adapters.chat import RefusedError, RoomInfo, UnavailableError
+from adapters.memory import MemoryChat, MemoryGroup
 from arena.errors import ArenaError
 from arena.log.entries import Plan
 from arena.organiser import sittings
@@ -17,7 +18,6 @@ from arena.referee.together import with_background
 from arena.simulation import run_virtual
 from tests.support.games import virtual_connection
 from tests.support.masters import play_masters, reference
-from tests.support.memory import MemoryChat, MemoryGroup
 from tests.support.playing import bot_clients
 
 EVENTS = ("marathon", "mosaic")
