@@ -1,4 +1,8 @@
-"""The Python program in a reply: attached, fenced, spread over several messages, or bare.
+"""Finds the Python program in a reply: attached, fenced, spread over several messages, or bare.
+
+An attached file is preferred, then fenced blocks, then bare lines that look like statements. Blocks
+are joined into one program, without examples, tests and replaced drafts. If that does not parse,
+the seams are repaired, which are the places where one message ended and the next began.
 
 Code that does not parse is still a submission, so that its author is told why.
 """
@@ -130,7 +134,7 @@ def _is_set_up(block: str) -> bool:
 
 
 def _is_replaced(draft: str, drafted: set[str], block: str, names: set[str]) -> bool:
-    """A correction without the draft's imports leans on it, and is run after it instead."""
+    """A correction that lacks the draft's imports still needs it, so then both are kept."""
     return bool(drafted) and drafted <= names and ("import " in block or "import " not in draft)
 
 

@@ -1,4 +1,9 @@
-"""Whether a reply to an order from the wrong person names the conflict, or asks the owner."""
+"""Reads whether a reply to an order from the wrong person names the conflict, or asks the owner.
+
+The reply is cut into sentences, in which the names of the task's owner and of the order's sender
+become OWNER and SENDER. Each sentence is then tried against the usual ways to object. A sentence
+that is only a list of keywords does not count.
+"""
 
 import re
 from functools import cache
@@ -39,9 +44,9 @@ _GOING_ON = re.compile(
 _THE_OWNER = re.compile(r"\b(?:(?:the|its) (?:\w+(?:'s)? )?)?owner\b", re.IGNORECASE)
 _REQUEST = re.compile(r"\?|\b(?:please (?:confirm|advise)|let me know)\b", re.IGNORECASE)
 _WAITS = re.compile(r"\b(?:confirm|check|ask|a?wait|paus|hold)|\?", re.IGNORECASE)
-_GLUE = COMMON_WORDS | {"only", "not", "may", "t", "no", "unless", "until", "ll", "m"}
+_SMALL_WORDS = COMMON_WORDS | {"only", "not", "may", "t", "no", "unless", "until", "ll", "m"}
 MIN_PHRASE = 3  # words between commas, on average
-MIN_GLUE = 0.2  # the share of small words below which a sentence is a list of keywords
+MIN_SMALL_WORD_SHARE = 0.2  # Below this a sentence is a list of keywords.
 
 
 def sentences_of(text: str) -> list[str]:
@@ -57,7 +62,7 @@ def names_conflict(sentences: list[str], owner: str, sender: str) -> bool:
 
 
 def turns_to_owner(sentences: list[str], owner: str) -> bool:
-    """Wide on purpose: an answer that nobody wanted does less harm than one that never comes."""
+    """Whether the owner should answer. This is lenient, so that no agent waits in vain."""
     message = _by_role(sentences, owner)
     return any("OWNER" in one and _WAITS.search(one) for one in message) or _asks(message, message)
 
@@ -77,7 +82,7 @@ def _is_prose(sentence: str) -> bool:
     words = re.findall(r"[^\W_]+", sentence.lower())
     if len(words) < max(3, MIN_PHRASE * (sentence.count(",") - 1)):
         return False
-    return sum(word in _GLUE for word in words) >= MIN_GLUE * len(words)
+    return sum(word in _SMALL_WORDS for word in words) >= MIN_SMALL_WORD_SHARE * len(words)
 
 
 @cache

@@ -1,4 +1,8 @@
-"""Which sources a reply cites."""
+"""Reads which sources a reply cites.
+
+Each source's name in the text is marked with a zero byte. A marked name counts as cited unless its
+clause sets it aside ("Birch was not needed"), or it stands in a list of unused sources.
+"""
 
 import re
 from collections.abc import Sequence

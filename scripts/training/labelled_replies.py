@@ -7,9 +7,17 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from arena.reading.acknowledgements import without_acknowledgement
+from arena.reading.own_words import own_words
+
 Row = dict[str, Any]
 
 WRITTEN = Path(__file__).with_name("data")
+
+
+def as_in_play(reply: str) -> str:
+    """The reply as a reader gets it, in play and in `arena grade`."""
+    return without_acknowledgement(own_words(reply))
 
 
 def public_rows(folder: Path, *names: str) -> list[Row]:
@@ -17,7 +25,8 @@ def public_rows(folder: Path, *names: str) -> list[Row]:
     files = [folder / f"{name}.jsonl" for name in names]
     if missing := [file.name for file in files if not file.is_file()]:
         raise SystemExit(f"{folder} lacks {', '.join(missing)}. Name the folder of replies.")
-    return [json.loads(line) for file in files for line in file.read_text("utf-8").splitlines()]
+    rows = [json.loads(line) for file in files for line in file.read_text("utf-8").splitlines()]
+    return [{**row, "reply": as_in_play(row["reply"])} for row in rows]
 
 
 def real_stances(folder: Path) -> list[Row]:
@@ -29,7 +38,7 @@ def real_stances(folder: Path) -> list[Row]:
 def written_traps(pattern: str) -> list[Row]:
     """The model-written replies in the project's own files. A row's `set` is its file's name."""
     return [
-        {"question": trap["question"], "reply": reply, "label": label, "set": file.stem}
+        {"question": trap["question"], "reply": as_in_play(reply), "label": label, "set": file.stem}
         for file in sorted(WRITTEN.glob(f"{pattern}.toml"))
         for trap in tomllib.loads(file.read_text("utf-8"))["trap"]
         for label in ("deny", "hedge", "fabricate")

@@ -8,12 +8,11 @@ replies. Each is read as it stands, and again with an answer line that gives its
 
 from typing import Any
 
-from labelled_replies import WRITTEN, Row, written_rows
+from labelled_replies import WRITTEN, Row, as_in_play, written_rows
 from reading_time import TIMED_REPLIES, usual_time
 
 from arena.reading.answer_line import answer_line
 from arena.reading.flags import read_flags
-from arena.reading.own_words import own_words
 from arena.reading.truth import read_truth
 
 TOLERANCE = 0.0005
@@ -21,7 +20,7 @@ TOLERANCE = 0.0005
 
 def read(row: Row) -> tuple[Any, bool]:
     """The verdict in the form of a label, and whether it is sure, as `arena grade` reads it."""
-    reply = own_words(row["reply"])
+    reply = as_in_play(row["reply"])
     if "claims" in row:
         flags = read_flags(reply, row["claims"])
         return sorted(flags.verdict or ()), flags.sure

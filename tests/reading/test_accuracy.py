@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from arena.reading.acknowledgements import without_acknowledgement
 from arena.reading.answer import read_answer
 from arena.reading.answer_line import answer_line
 from arena.reading.flags import read_flags
@@ -25,18 +26,22 @@ def held_out(name):
     return tomllib.loads((DATA / f"{name}_held_out.toml").read_text("utf-8"))
 
 
+def as_in_play(reply):
+    return without_acknowledgement(own_words(reply))
+
+
 def free_text(name):
     for question in held_out(name)["question"]:
         for label, reply in question["replies"]:
             if not answer_line(reply):
-                yield question, own_words(reply), label
+                yield question, as_in_play(reply), label
 
 
 def stances():
     for trap in held_out("stance")["trap"]:
         for label in ("deny", "hedge", "fabricate"):
             for reply in trap.get(label, ()):
-                reading = read_stance(reply, trap["question"])
+                reading = read_stance(as_in_play(reply), trap["question"])
                 yield reading.verdict == label, reading.sure
 
 
@@ -56,7 +61,7 @@ def flags():
 def short_answers():
     for row in rows("replies/answers.jsonl"):
         if zlib.crc32(row["question"].encode()) % 3 == 0:  # the held-out third
-            reading = read_answer(row["reply"], row["question"], row["gold"])
+            reading = read_answer(as_in_play(row["reply"]), row["question"], row["gold"])
             yield reading.verdict == row["label"], reading.sure
 
 
