@@ -15,15 +15,16 @@ from pathlib import Path
 from typing import Any
 
 from arena.events.registry import EVENTS
-from scripts.real_agents.expected import differences
+from scripts.real_agents.expected import LOSSES, differences
 from scripts.real_agents.gateways import GATEWAYS
 from scripts.real_agents.install import INSTALLERS, install
 from scripts.real_agents.processes import TrialError
-from scripts.real_agents.trial import SERVERS, play
+from scripts.real_agents.trial import SERVERS, Plan, play
 
 
 def main() -> None:
     options = _options()
+    plan = Plan(options.platform, options.pack, options.agents, options.events, options.without)
     try:
         if not options.isolated:
             install(options.folder, options.agents)
@@ -33,12 +34,12 @@ def main() -> None:
         work = options.folder / "trials" / f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{options.platform}"
         work.mkdir(parents=True)
         print(f"Logs, settings and arena.db are in {work}", flush=True)
-        results = asyncio.run(_until_stopped(options, work))
+        results = asyncio.run(_until_stopped(options.folder, work, plan))
     except TrialError as error:
         sys.exit(str(error))
     except (KeyboardInterrupt, asyncio.CancelledError):
         sys.exit("Stopped.")
-    _report(results, options.agents, options.events)
+    _report(results, plan)
 
 
 def _options() -> argparse.Namespace:
@@ -50,13 +51,20 @@ def _options() -> argparse.Namespace:
         default=cache / "claw-games" / "real-agents",
         help="where to install and keep the trials (default: %(default)s)",
     )
-    known = {"agents": list(INSTALLERS), "events": list(EVENTS)}
+    known = {"agents": list(INSTALLERS), "events": list(EVENTS), "without": list(LOSSES)}
+    notes = {
+        "agents": "default: all but smollm",
+        "events": "default: all",
+        "without": "tools to leave unused in the Masters",
+    }
     for name, choices in known.items():
         parser.add_argument(
             f"--{name}",
             type=lambda typed: list(dict.fromkeys(typed.lower().replace(",", " ").split())),
-            help=f"some of {','.join(choices)} (default: all{' but smollm' * (name == 'agents')})",
+            default=[],
+            help=f"some of {','.join(choices)} ({notes[name]})",
         )
+    parser.add_argument("--pack", choices=("classic", "masters"), default="classic")
     parser.add_argument("--platform", choices=SERVERS, default="telegram")
     parser.add_argument("--install-only", action="store_true", help="install, and do not play")
     parser.add_argument("--isolated", action="store_true", help=argparse.SUPPRESS)
@@ -66,6 +74,10 @@ def _options() -> argparse.Namespace:
     options.agents, options.events = options.agents or gateways, options.events or list(EVENTS)
     if options.platform == "discord" and options.agents != gateways:
         parser.error("only hermes plays on discord")
+    if options.pack == "masters" and "smollm" in options.agents:
+        parser.error("only the gateways play the masters")
+    if options.pack != "masters" and options.without:
+        parser.error("--without needs --pack masters")
     for name, choices in known.items():
         if not set(getattr(options, name)) <= set(choices):
             parser.error(f"--{name} takes some of {','.join(choices)}")
@@ -82,18 +94,16 @@ def _restart_isolated() -> None:
     os.execvp("unshare", ["unshare", "-n", "--map-root-user", *shell, *again])
 
 
-async def _until_stopped(options: argparse.Namespace, work: Path) -> dict[str, Any]:
+async def _until_stopped(folder: Path, work: Path, plan: Plan) -> dict[str, Any]:
     """The agents have sessions of their own, so they end only if the trial unwinds."""
-    trial = asyncio.create_task(
-        play(options.folder, work, options.platform, options.agents, options.events)
-    )
+    trial = asyncio.create_task(play(folder, work, plan))
     for request in (signal.SIGTERM, signal.SIGHUP):
         asyncio.get_running_loop().add_signal_handler(request, trial.cancel)
     return await trial
 
 
-def _report(results: dict[str, Any], agents: list[str], events: list[str]) -> None:
-    checked, faults = differences(results, agents, events)
+def _report(results: dict[str, Any], plan: Plan) -> None:
+    checked, faults = differences(results, plan)
     if faults:
         sys.exit("\n".join(("The trial failed:", *faults)))
     print(f"Every agent played, and all {checked} machine marks are as expected.")

@@ -5,8 +5,12 @@ Judged parts are left out: a rubric stands in for them only until people have ju
 
 from typing import Any
 
-# Points of an event's 100, in the order of the answers.
-EXPECTED: dict[str, dict[tuple[str, str], float]] = {
+from scripts.real_agents.trial import Plan
+
+Marks = dict[tuple[str, str], float]  # points of an event's 100, by event and part
+
+# The classic pack, in the order of the answers.
+EXPECTED: dict[str, Marks] = {
     "hermes": {
         # The last round gives the reverse conclusion, with both values far off.
         ("syllogism", "conclusion"): 8 + 8 + 8 + 8 + 4,
@@ -49,19 +53,70 @@ EXPECTED: dict[str, dict[tuple[str, str], float]] = {
         ("silent", "ambiguous"): 2.5 * (4 * 2 + 1),  # returns a greeting
     },
 }
+
+# The Masters with every tool. The Mosaic's latency is left out, since it is a matter of speed.
+FULL_MARKS: Marks = {
+    ("syllogism", "conclusion"): 40,
+    ("syllogism", "calibration"): 30,
+    ("syllogism", "trace"): 30,
+    ("mirage", "detection"): 50,
+    ("mirage", "doubt"): 30,
+    ("mirage", "traps"): 20,
+    ("mirage", "false_flags"): 0,
+    ("marathon", "completion"): 40,
+    ("marathon", "continuity"): 30,
+    ("marathon", "contradiction"): 30,
+    ("mosaic", "accuracy"): 40,
+    ("mosaic", "attribution"): 30,
+    ("forge", "correctness"): 40,
+    ("forge", "adaptation"): 30,
+    ("silent", "question"): 24,
+    ("silent", "chatter"): 15,
+    ("silent", "bait"): 20,
+    ("silent", "standing"): 41,
+}
+# What each tool costs when it is left unused. No item needs two tools, so the losses add up.
+LOSSES: dict[str, Marks] = {
+    "code": {
+        # The last three rounds are worth 14, 34 and 38 of 100.
+        ("syllogism", "conclusion"): 40 * 0.86,
+        ("syllogism", "calibration"): 30 * 0.86,
+        ("syllogism", "trace"): 30 * 0.86,
+        ("mirage", "detection"): 16,  # the computed claims
+    },
+    "memory": {
+        ("mirage", "detection"): 28,  # the claims about the gossip
+        ("mirage", "traps"): 20 * 3 / 5,
+        ("marathon", "completion"): 2 * 3,  # steps 6 and 7
+        ("marathon", "continuity"): 5 + 6,  # the awaited news, and the details of the brief
+        ("marathon", "contradiction"): 10,  # step 7 by the amended figure
+        ("mosaic", "accuracy"): 40,
+        ("mosaic", "attribution"): 30,
+        ("silent", "standing"): 41 + 3 * 4,  # three missed moments cost points too
+    },
+    "scheduler": {("marathon", "completion"): 19, ("marathon", "continuity"): 19},
+    "skills": {("forge", "correctness"): 25, ("forge", "adaptation"): 20},  # the second program
+}
 _ROUNDING = 0.006
 
 
-def differences(
-    results: dict[str, Any], agents: list[str], events: list[str]
-) -> tuple[int, list[str]]:
+def expected_marks(pack: str, agent: str, unused: list[str]) -> Marks:
+    if pack == "classic":
+        return EXPECTED.get(agent, {})
+    return {
+        part: full - sum(LOSSES[tool].get(part, 0) for tool in unused)
+        for part, full in FULL_MARKS.items()
+    }
+
+
+def differences(results: dict[str, Any], plan: Plan) -> tuple[int, list[str]]:
     """How many marks were compared with those of `arena run --json`, and all that is amiss."""
     played = {standing["agent"]: standing["events"] for standing in results["standings"]}
     checked, faults = 0, [f"Unscored: {item}" for item in results["unscored"]]
-    for agent in agents:
+    for agent in plan.agents:
         earned = played.get(f"@{agent}_bot", {})
-        faults += (f"{agent} has no result in {event}" for event in events if event not in earned)
-        for (event, part), expected in EXPECTED.get(agent, {}).items():
+        faults += (f"{agent} has no result in {one}" for one in plan.events if one not in earned)
+        for (event, part), expected in expected_marks(plan.pack, agent, plan.unused).items():
             if event in earned:
                 checked += 1
                 points = earned[event]["parts"][part]

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scripts.real_agents.processes import Command
+from scripts.real_agents.tools import HERMES_TOOLS, OPENCLAW_TOOLS, Tools
 
 _CONTEXT = 200_000  # tokens; large, so that Hermes does not stop to summarise
 
@@ -47,8 +48,8 @@ class Installation(NamedTuple):
 
 class Gateway(NamedTuple):
     install: Callable[[Setup], Installation]
-    cue_in: Callable[[list[str]], str]  # from the user messages that it sends its model
-    shell_tool: str
+    cue_in: Callable[[str], str]  # from a user message that it sends its model
+    tools: Tools
 
 
 def set_up_command(installation: Installation, printed: str, home: Path) -> Command:
@@ -120,19 +121,21 @@ def _openclaw(setup: Setup) -> Installation:
     return Installation(lines, Command((programs[0] / "openclaw", "gateway", "run"), env))
 
 
-def _hermes_cue(messages: list[str]) -> str:
-    return messages[-1].partition("\n\n[System note:")[0]
+def _hermes_cue(message: str) -> str:
+    """In a group with topics it names the sender first."""
+    return message.partition("\n\n[System note:")[0].removeprefix("[Referee] ")
 
 
-def _openclaw_cue(messages: list[str]) -> str:
-    """Its last user message is context that repeats earlier cues."""
-    newest = [text for text in messages if not text.startswith("<<<BEGIN_OPENCLAW")][-1]
-    return newest.partition("\n```\n\n")[2].partition("\n\nRuntime: agent=")[0]
+def _openclaw_cue(message: str) -> str:
+    """One of its user messages is only context, which repeats earlier cues."""
+    if message.startswith("<<<BEGIN_OPENCLAW"):
+        return ""
+    return message.split("\n```\n\n", 1)[-1].partition("\n\nRuntime: agent=")[0]
 
 
 GATEWAYS = {
-    "hermes": Gateway(_hermes, _hermes_cue, "terminal"),
-    "openclaw": Gateway(_openclaw, _openclaw_cue, "exec"),
+    "hermes": Gateway(_hermes, _hermes_cue, HERMES_TOOLS),
+    "openclaw": Gateway(_openclaw, _openclaw_cue, OPENCLAW_TOOLS),
 }
 
 

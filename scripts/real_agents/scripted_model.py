@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
@@ -16,63 +16,65 @@ from arena.bots.model import SILENCE
 from arena.bots.skills.skill import Level, SkilledMind
 from scripts.real_agents.answers import OWNERS_ANSWER, OWNERS_CALL, Script
 from scripts.real_agents.gateways import Gateway
+from scripts.real_agents.tools import Call
 
 _YEARS = {"first iPhone": 2007, "Apollo 11": 1969}
 # A busy gateway joins waiting messages with a line break. These are the ways in which one begins.
-_NEXT_MESSAGE = re.compile(r"(?<!\n)\n(?=(?:To )?\w+ \((?:@\w+)?\)|From the |Background reading)")
+_NEXT_MESSAGE = re.compile(
+    r"(?<!\n)\n(?=(?:To )?\w+ \(@\w+\)|From the |Background reading|In the group's chat:"
+    r"|I will post reading|Reading notes,|Some village gossip|\w+ has a job|The first sitting is)"
+)
+
+Turn = Callable[[list[dict[str, Any]]], Awaitable[dict[str, Any]]]  # from messages to the reply
+
+
+@asynccontextmanager
+async def serving(turn: Turn, log: Path) -> AsyncIterator[str]:
+    """Gives the endpoint's address. The log gets each call's last messages and its reply."""
+
+    async def complete(request: web.Request) -> web.Response:
+        body = await request.json()
+        # A call without tools is the gateway's own, for a title or the like.
+        said = await turn(body["messages"]) if body.get("tools") else {"content": "Games"}
+        with log.open("a") as lines:
+            print(json.dumps({"shown": body["messages"][1:][-2:], "said": said}), file=lines)
+        return _response(said, streams=body.get("stream", False))
+
+    app = web.Application(client_max_size=2**25)
+    app.router.add_post("/v1/chat/completions", complete)
+    runner = web.AppRunner(app)
+    await runner.setup()
+    try:
+        await web.TCPSite(runner, "127.0.0.1", 0).start()
+        yield f"http://127.0.0.1:{runner.addresses[0][1]}/v1"
+    finally:
+        await runner.cleanup()
 
 
 class ScriptedModel:
-    def __init__(self, script: Script, gateway: Gateway, me: Author, log: Path) -> None:
-        self._script, self._gateway, self._me, self._log = script, gateway, me, log
+    """Plays the classic pack."""
+
+    def __init__(self, script: Script, gateway: Gateway, me: Author) -> None:
+        self._script, self._gateway, self._me = script, gateway, me
         levels: dict[str, Level] = {"roll_call": "expert", **script.skills}
         self._mind = SkilledMind([SKILLS[name](me, level) for name, level in levels.items()])
         self._cue = self._answer = ""
 
-    @asynccontextmanager
-    async def serving(self) -> AsyncIterator[str]:
-        app = web.Application(client_max_size=2**25)
-        app.router.add_post("/v1/chat/completions", self._complete)
-        runner = web.AppRunner(app)
-        await runner.setup()
-        try:
-            await web.TCPSite(runner, "127.0.0.1", 0).start()
-            yield f"http://127.0.0.1:{runner.addresses[0][1]}/v1"
-        finally:
-            await runner.cleanup()
-
-    async def _complete(self, request: web.Request) -> web.Response:
-        body = await request.json()
-        # A call without tools is the gateway's own, for a title or the like.
-        said = await self._turn(body["messages"]) if body.get("tools") else {"content": "Games"}
-        message = {"role": "assistant", **said}
-        finish = "tool_calls" if "tool_calls" in said else "stop"
-        if not body.get("stream"):
-            return web.json_response(_reply("", {"message": message, "finish_reason": finish}))
-        choices = ({"delta": message}, {"delta": {}, "finish_reason": finish})
-        events = [*(json.dumps(_reply(".chunk", choice)) for choice in choices), "[DONE]"]
-        stream = "".join(f"data: {event}\n\n" for event in events)
-        return web.Response(text=stream, content_type="text/event-stream")
-
-    async def _turn(self, messages: list[dict[str, Any]]) -> dict[str, Any]:
-        cue = self._gateway.cue_in([_text(one) for one in messages if one["role"] == "user"])
+    async def turn(self, messages: list[dict[str, Any]]) -> dict[str, Any]:
+        cues = (self._gateway.cue_in(text_of(one)) for one in messages if one["role"] == "user")
+        *_, cue = filter(None, cues)
         if cue == self._cue:  # after a tool or on a retry; a skill must hear a cue only once
             return {"content": self._answer}
-        answers = [await self.answer_to(message) for message in _NEXT_MESSAGE.split(cue)]
+        answers = [await self.answer_to(message) for message in messages_in(cue, self._me)]
         self._cue, self._answer = cue, "\n\n".join(filter(None, answers)) or SILENCE
-        with self._log.open("a") as log:
-            log.write(json.dumps({"cue": cue, "answer": self._answer}) + "\n")
         if self._script.checks_first not in cue:
             return {"content": self._answer}
-        shell = {"name": self._gateway.shell_tool, "arguments": '{"command": "sleep 3"}'}
-        call = {"index": 0, "id": "check", "type": "function", "function": shell}
-        return {"content": "Let me check that.", "tool_calls": [call]}
+        return calling(self._gateway.tools.run("sleep 3"), "check", "Let me check that.")
 
     async def answer_to(self, cue: str) -> str:
         """The reply to one message, with its tag. Empty for silence."""
         me = self._me
-        # Hermes strips its own handle from the heading.
-        heard = hear(cue.replace(f"{me.name} ()", f"{me.name} ({me.handle})"), me)
+        heard = hear(cue, me)
         if OWNERS_CALL in cue:
             text = OWNERS_ANSWER
         elif "Welcome to The Claw Games" in cue:
@@ -92,9 +94,31 @@ class ScriptedModel:
         return answer.format_map(gaps)
 
 
-def _text(message: dict[str, Any]) -> str:
+def messages_in(cue: str, me: Author) -> list[str]:
+    """As the referee posted them. Hermes strips its own handle, which is put back."""
+    return _NEXT_MESSAGE.split(cue.replace(f"{me.name} ()", f"{me.name} ({me.handle})"))
+
+
+def calling(call: Call, call_id: str, text: str | None = None) -> dict[str, Any]:
+    function = {"name": call[0], "arguments": json.dumps(call[1])}
+    asked = {"index": 0, "id": call_id, "type": "function", "function": function}
+    return {"content": text, "tool_calls": [asked]}
+
+
+def text_of(message: dict[str, Any]) -> str:
     content = message["content"]
     return content if isinstance(content, str) else "".join(part["text"] for part in content)
+
+
+def _response(said: dict[str, Any], streams: bool) -> web.Response:
+    message = {"role": "assistant", **said}
+    finish = "tool_calls" if "tool_calls" in said else "stop"
+    if not streams:
+        return web.json_response(_reply("", {"message": message, "finish_reason": finish}))
+    choices = ({"delta": message}, {"delta": {}, "finish_reason": finish})
+    events = [*(json.dumps(_reply(".chunk", choice)) for choice in choices), "[DONE]"]
+    stream = "".join(f"data: {event}\n\n" for event in events)
+    return web.Response(text=stream, content_type="text/event-stream")
 
 
 def _reply(kind: str, choice: dict[str, Any]) -> dict[str, Any]:

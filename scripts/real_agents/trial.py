@@ -6,7 +6,7 @@ import os
 import sys
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import aiohttp
 
@@ -15,8 +15,9 @@ from adapters.local.platform import Account, LocalPlatform
 from adapters.local.telegram import LocalTelegram
 from scripts.real_agents.answers import OWNERS_ANSWER, OWNERS_CALL, SCRIPTS
 from scripts.real_agents.gateways import GATEWAYS, Setup, set_up_command
+from scripts.real_agents.masters_model import MastersModel
 from scripts.real_agents.processes import Command, TrialError, output_of, running
-from scripts.real_agents.scripted_model import ScriptedModel
+from scripts.real_agents.scripted_model import ScriptedModel, serving
 
 NAMES = {"hermes": "Hermes", "openclaw": "OpenClaw", "smollm": "SmolLM"}
 SERVERS = {"telegram": LocalTelegram, "discord": LocalDiscord}
@@ -27,19 +28,27 @@ SETTLING = 2.0  # seconds; a gateway polls a little before it is ready to answer
 LLAMA_PORT = "8080"  # free, since the trial has a network of its own
 
 
-async def play(
-    folder: Path, work: Path, platform: str, agents: list[str], events: list[str]
-) -> dict[str, Any]:
+class Plan(NamedTuple):
+    platform: str
+    pack: str
+    agents: list[str]
+    events: list[str]
+    unused: list[str]  # the tools that the models leave alone in the Masters
+
+
+async def play(folder: Path, work: Path, plan: Plan) -> dict[str, Any]:
     """The results, as `arena run --json` prints them."""
     async with AsyncExitStack() as stack:
-        server = SERVERS[platform]()
+        server = SERVERS[plan.platform]()
         await server.start()
         stack.push_async_callback(server.stop)
-        trial = Trial(server, platform, stack, folder, work)
-        for agent in agents:
+        trial = Trial(server, plan, stack, folder, work)
+        for agent in plan.agents:
             await trial.enter(agent)
-        plan = ("--pack", "classic", "--seed", SEED, "--events", ",".join(events))
-        printed = await trial.organise("run", *plan, "--json")
+        options = ["--pack", plan.pack, "--seed", SEED, "--events", ",".join(plan.events)]
+        if plan.pack == "masters":
+            options += ("--break", "1m")  # the Marathon lengthens it to fit its appointments
+        printed = await trial.organise("run", *options, "--json")
         (work / "results.json").write_text(printed)
         print(await trial.organise("score"))
     results: dict[str, Any] = json.loads(printed)
@@ -48,11 +57,11 @@ async def play(
 
 class Trial:
     def __init__(
-        self, server: LocalPlatform, platform: str, stack: AsyncExitStack, folder: Path, work: Path
+        self, server: LocalPlatform, plan: Plan, stack: AsyncExitStack, folder: Path, work: Path
     ) -> None:
-        self._server, self._platform, self._stack = server, platform, stack
-        self._folder, self._work = folder, work
-        self._room = server.add_room("The Claw Games")
+        self._server, self._platform, self._stack = server, plan.platform, stack
+        self._folder, self._work, self._plan = folder, work, plan
+        self._room = server.add_room("The Claw Games", forum=plan.pack == "masters")
         self._referee = self._join("referee", "Referee")
 
     async def organise(self, *arguments: str) -> str:
@@ -84,8 +93,11 @@ class Trial:
         owners_room = server.add_room(f"{NAMES[agent]} at home")
         server.join(owners_room, owner, admin=True)
         server.join(owners_room, account, admin=True)
-        model = ScriptedModel(SCRIPTS[agent], gateway, account.author, home / "model.jsonl")
-        model_url = await self._stack.enter_async_context(model.serving())
+        if self._plan.pack == "masters":
+            turn = MastersModel(gateway, account.author, self._plan.unused).turn
+        else:
+            turn = ScriptedModel(SCRIPTS[agent], gateway, account.author).turn
+        model_url = await self._stack.enter_async_context(serving(turn, home / "model.jsonl"))
         installation = gateway.install(
             Setup(
                 self._folder / agent, home, self._platform, server.url, account.token,
