@@ -7,7 +7,7 @@ from functools import partial
 
 from arena.bots.body import Habits
 from scripts.real_agents.answers import SCRIPTS
-from scripts.real_agents.expected import EXPECTED, FULL_MARKS, LOSSES, differences
+from scripts.real_agents.expected import EXPECTED, FULL_MARKS, differences
 from scripts.real_agents.gateways import GATEWAYS
 from scripts.real_agents.masters_model import MastersModel
 from scripts.real_agents.scripted_model import ScriptedModel
@@ -79,7 +79,7 @@ def test_the_scripts_earn_the_marks_that_were_worked_out_for_them():
 
 
 def test_in_the_masters_each_unused_tool_costs_what_was_worked_out():
-    unused = {"all": [], **{f"no{tool}": [tool] for tool in LOSSES}}
+    unused = {"ada": ["code", "scheduler"], "bo": ["memory", "skills"]}
     players = [
         Player(name, partial(SmallOpenClaw, unused=tools), Habits(repeats_tag=False))
         for name, tools in unused.items()
