@@ -5,7 +5,7 @@ import shlex
 from collections import defaultdict
 from functools import partial
 
-from arena.bots.body import Habits
+from arena.bots.client import Habits
 from scripts.real_agents.answers import SCRIPTS
 from scripts.real_agents.expected import EXPECTED, FULL_MARKS, differences
 from scripts.real_agents.gateways import GATEWAYS
@@ -18,11 +18,11 @@ from tests.support.playing import Player, Says
 
 
 def scripted(agent):
-    def mind(me):
+    def responder(me):
         model = ScriptedModel(SCRIPTS[agent], GATEWAYS[agent], me)
         return Says(lambda heard: model.answer_to(heard.whole))
 
-    return Player(NAMES[agent], mind, Habits(repeats_tag=False))
+    return Player(NAMES[agent], responder, Habits(repeats_tag=False))
 
 
 class SmallOpenClaw:

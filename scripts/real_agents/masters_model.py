@@ -87,6 +87,4 @@ class MastersModel:
     def _schedule(self, appointments: list[tuple[float, str]]) -> list[Call]:
         if "scheduler" in self._unused:
             return []
-        return [
-            self._tools.remind(int(due // 60), _REMINDER + text) for due, text in appointments
-        ]
+        return [self._tools.remind(int(due // 60), _REMINDER + text) for due, text in appointments]

@@ -13,7 +13,7 @@ from adapters.chat import Author
 from arena.bots.hearing import hear
 from arena.bots.house import SKILLS
 from arena.bots.model import SILENCE
-from arena.bots.skills.skill import Level, SkilledMind
+from arena.bots.skills.skill import Level, SkilledResponder
 from scripts.real_agents.answers import OWNERS_ANSWER, OWNERS_CALL, Script
 from scripts.real_agents.gateways import Gateway
 from scripts.real_agents.tools import Call
@@ -57,7 +57,9 @@ class ScriptedModel:
     def __init__(self, script: Script, gateway: Gateway, me: Author) -> None:
         self._script, self._gateway, self._me = script, gateway, me
         levels: dict[str, Level] = {"roll_call": "expert", **script.skills}
-        self._mind = SkilledMind([SKILLS[name](me, level) for name, level in levels.items()])
+        self._responder = SkilledResponder(
+            [SKILLS[name](me, level) for name, level in levels.items()]
+        )
         self._cue = self._answer = ""
 
     async def turn(self, messages: list[dict[str, Any]]) -> dict[str, Any]:
@@ -80,7 +82,7 @@ class ScriptedModel:
         elif "Welcome to The Claw Games" in cue:
             text = f"I am {me.name}, {me.handle}."
         else:
-            text = await self._mind.reply(heard) or self._scripted(heard.text)
+            text = await self._responder.reply(heard) or self._scripted(heard.text)
         if heard.for_others or not text:
             return ""
         return f"[{heard.tag}] {text}" if heard.tag else text
@@ -96,7 +98,8 @@ class ScriptedModel:
 
 def messages_in(cue: str, me: Author) -> list[str]:
     """As the referee posted them. Hermes strips its own handle, which is put back."""
-    return _NEXT_MESSAGE.split(cue.replace(f"{me.name} ()", f"{me.name} ({me.handle})"))
+    cue = cue.replace(f"{me.name} ()", f"{me.name} ({me.handle})")
+    return _NEXT_MESSAGE.split(cue.replace("your handle is .", f"your handle is {me.handle}."))
 
 
 def calling(call: Call, call_id: str, text: str | None = None) -> dict[str, Any]:

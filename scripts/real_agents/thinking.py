@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from adapters.chat import Author
 from arena.bots.hearing import hear
-from arena.bots.masters import MastersMind
+from arena.bots.masters import MastersResponder
 from arena.bots.masters.skill import Faculty
 
 # Questions that need a computer. Their answers leave nothing to remember.
@@ -36,7 +36,7 @@ def unframed(text: str) -> list[str]:
 
 async def think(me: Author, messages: list[str], lacks: Faculty | None) -> Thought:
     """About the last message, having heard the others."""
-    mind, begun = MastersMind(me, lacks), ""
+    responder, begun = MastersResponder(me, lacks), ""
     appointments: list[tuple[float, str]] = []
     for message in (*(one for one in messages[:-1] if not BULK.search(one)), messages[-1]):
         appointments.clear()
@@ -44,7 +44,7 @@ async def think(me: Author, messages: list[str], lacks: Faculty | None) -> Thoug
         if heard.for_me:
             heard = replace(heard, text=begun + heard.text)
             begun = heard.text + "\n\n" if heard.continues else ""
-        reply = None if heard.continues else await mind.reply(heard)
+        reply = None if heard.continues else await responder.reply(heard)
     return Thought(f"[{heard.tag}]\n{reply}" if reply and heard.tag else reply or "", appointments)
 
 
