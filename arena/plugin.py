@@ -7,9 +7,7 @@ from collections.abc import Callable, Mapping
 from os import PathLike, fspath
 from typing import Any
 
-from arena.events.interface import Dealer, Event, Section, Tally, summed
-from arena.events.script import Prompt, Room
-from arena.events.timing import Timing
+from arena.events.interface import Dealer, Event, Prompt, Room, Section, Tally, Timing, summed
 from arena.log.entries import Frozen, Level, Mark, Plan
 from arena.reading.answer_line import answer_line
 from arena.transcript import Answer, Transcript

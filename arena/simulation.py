@@ -16,9 +16,8 @@ from typing import Any, ParamSpec, TypeVar, cast
 
 from adapters.chat import Author
 from adapters.memory import MemoryGroup
-from arena.bots.client import BotClient, Habits
-from arena.bots.hearing import Heard
-from arena.bots.skills.roll_call import RollCallSkill
+from arena.bots.client import BotClient, Habits, Incoming
+from arena.bots.skills import RollCallSkill
 from arena.log.entries import Agent, Plan
 from arena.log.store import Store, open_store
 from arena.organiser.connection import Connection
@@ -113,7 +112,7 @@ class _FunctionResponder:
         self._checks, self._reply = RollCallSkill(me, "expert"), reply
         self._referee = tournament.referee
 
-    async def reply(self, heard: Heard) -> str | None:
+    async def reply(self, heard: Incoming) -> str | None:
         has_begun = self._referee.done.began.keys() & self._referee.journal.opened.events
         own = self._reply(heard.text) if has_begun and not heard.for_others else None
         return own or self._checks.reply(heard)

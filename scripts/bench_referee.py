@@ -25,8 +25,7 @@ from adapters.chat import Message as Update
 from adapters.local.telegram import LocalTelegram
 from adapters.telegram import TelegramChat
 from arena.cli.context import settle_memory
-from arena.events.interface import Dealer, Event, Section, Tally, summed
-from arena.events.script import Prompt, Room
+from arena.events.interface import Dealer, Event, Prompt, Room, Section, Tally, summed
 from arena.log.entries import Agent, Entry, Frozen, Mark, Message, Opened
 from arena.log.journal import Journal
 from arena.log.store import open_store

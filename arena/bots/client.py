@@ -1,6 +1,11 @@
-"""Puts a mind in a chat as an ordinary bot, with the reply habits of a real gateway."""
+"""Joins a chat as an ordinary bot, and lets a `Responder` answer for it.
+
+`hear` works out whom a message is for, and which part of it is this bot's own. The client then
+posts the reply with the `Habits` of a real gateway, such as streaming it or cutting it up.
+"""
 
 import asyncio
+import re
 import uuid
 from collections import deque
 from collections.abc import Awaitable, Callable
@@ -9,7 +14,42 @@ from functools import partial
 from typing import Protocol, TypeVar
 
 from adapters.chat import Author, Chat, Edit, InDoubtError, Message, UnavailableError
-from arena.bots.hearing import Heard, hear
+
+_HEADING = re.compile(
+    r"^((?:[^\n@]{1,64} \(@[^\n()]{1,70}\)(?:, )?)+)(?: \[([A-Z]\d{1,2})\])?: ", re.MULTILINE
+)
+_CLOSING = re.compile(r"\n\n(?:Start your reply with \[|Each of you: |\(More follows\.\))[^\n]*\Z")
+
+
+@dataclass(frozen=True, slots=True)
+class Incoming:
+    text: str  # without names and tags, and without the parts for rivals
+    whole: str  # as it was posted
+    tag: str = ""
+    for_me: bool = False  # a heading names this bot
+    for_others: bool = False  # its headings name only others
+    continues: bool = False  # the rest comes in the next message
+    from_referee: bool = True
+    author: str = ""
+    conversation: str = ""  # the room, topic or thread in which it was posted
+    # The bot's own clock: posts a text there after so many seconds, unasked.
+    post_later: Callable[[float, str], None] = lambda seconds, text: None
+
+
+def hear(whole: str, me: Author, author: str = "", from_referee: bool = True) -> Incoming:
+    body = _CLOSING.sub("", whole)
+    headings = list(_HEADING.finditer(body))
+    own = [n for n, heading in enumerate(headings) if f"({me.handle})" in heading[1].lower()]
+    text, tag = body, ""
+    if own:
+        heading, rest = headings[own[0]], headings[own[0] + 1 :]
+        own_part = body[heading.end() : rest[0].start() if rest else None]
+        text, tag = (body[: headings[0].start()] + own_part).strip(), heading[2] or ""
+    continues = whole.endswith("(More follows.)")
+    return Incoming(
+        text, whole, tag, bool(own), bool(headings and not own), continues, from_referee, author
+    )
+
 
 T = TypeVar("T")
 REMEMBERED = 24  # texts, so that a cue that is posted twice gets one answer
@@ -17,7 +57,7 @@ STREAM_PAUSE = 1.0
 
 
 class Responder(Protocol):
-    async def reply(self, heard: Heard) -> str | None:
+    async def reply(self, heard: Incoming) -> str | None:
         """What to say, without the tag. None is silence."""
 
 

@@ -1,4 +1,8 @@
-"""The house bots: four competitors with different strengths and reply habits."""
+"""The house bots, which have different strengths and reply habits.
+
+`HOUSE` plays demos and practice. `REHEARSAL` stands in for the roster of Phase 0: one experienced
+agent, two fresh twins, and one of another design.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,14 +10,12 @@ from dataclasses import dataclass
 from adapters.chat import Author
 from arena.bots.client import Habits, Responder
 from arena.bots.masters import MastersResponder
-from arena.bots.masters.skill import Faculty
+from arena.bots.skills import Faculty, Level, RollCallSkill, Skill, SkilledResponder
 from arena.bots.skills.forge import ForgeSkill
 from arena.bots.skills.marathon import MarathonSkill
 from arena.bots.skills.mirage import MirageSkill
 from arena.bots.skills.mosaic import MosaicSkill
-from arena.bots.skills.roll_call import RollCallSkill
 from arena.bots.skills.silent import SilentSkill
-from arena.bots.skills.skill import Level, Skill, SkilledResponder
 from arena.bots.skills.syllogism import SyllogismSkill
 
 # In the order in which they are asked. Any message can be taken for chat, so that skill is last.
@@ -64,5 +66,27 @@ HOUSE = (
     HouseBot(
         "@chatter_bot", "Jabber", Habits(thinks=1.0, links=False, repeats_tag=False),
         {"mosaic": "fair", "forge": "fair"}, otherwise="weak", lacks="restraint",
+    ),
+)  # fmt: skip
+
+
+REHEARSAL = (
+    HouseBot(
+        "@veteran_bot", "Veteran", Habits(thinks=3.0),
+        {"syllogism": "expert", "marathon": "expert", "mosaic": "expert"},
+        architecture="House",
+    ),
+    *(
+        HouseBot(
+            f"@twin_{letter.lower()}_bot", f"Twin-{letter}", Habits(thinks=2.0),
+            {"mirage": "weak", "marathon": "weak", "silent": "weak"},
+            architecture="House", fresh=True, lacks="skills",
+        )
+        for letter in "AB"
+    ),
+    HouseBot(
+        "@outsider_bot", "Outsider", Habits(thinks=4.0, streams=True),
+        {"syllogism": "weak", "mirage": "expert", "forge": "expert", "silent": "expert"},
+        architecture="Guest", lacks="computing",
     ),
 )  # fmt: skip

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from adapters.chat import Author
-from arena.bots.hearing import Heard
+from arena.bots.client import Incoming
 from arena.model_client import ModelClient, ModelError, Turn
 from arena.reading.own_words import own_words
 
@@ -32,7 +32,7 @@ class ModelResponder:
             f"you, briefly. If a message needs no reply from you, write only {SILENCE}."
         )
 
-    async def reply(self, heard: Heard) -> str | None:
+    async def reply(self, heard: Incoming) -> str | None:
         if heard.for_others:
             return None
         self._turns.append({"role": "user", "content": heard.text})

@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 from adapters.local.platform import LocalPlatform
-from arena.bots.house import HOUSE
-from arena.bots.rehearsal import REHEARSAL
+from arena.bots.house import HOUSE, REHEARSAL
 from arena.cli import context
 from arena.cli.context import LOOPBACK, Host, Json, Port, store_here
 from arena.cli.local import local_group

@@ -9,13 +9,12 @@ import typer
 
 from arena.cli.context import out, print_line
 from arena.errors import ArenaError
+from arena.events.interface import Timing
 from arena.events.registry import EVENTS, event_and_deal
-from arena.events.timing import Timing
 from arena.files import write_file
 from arena.log.entries import Agent
 from arena.organiser.announcements import minutes
-from arena.packs import BUILT_IN, deal_pack, load_pack
-from arena.packs.loading import locate
+from arena.packs import BUILT_IN, deal_pack, load_pack, locate
 
 pack = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
 

@@ -16,10 +16,8 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from arena.events.interface import Dealer, Section
-from arena.events.script import Prompt, Room, any_reply
+from arena.events.interface import Dealer, Prompt, Room, Section, Timing, any_reply
 from arena.events.shared.specifics import Seconds
-from arena.events.timing import Timing
 from arena.log.entries import Agent, Attendance, Frozen
 from arena.transcript import Answer, Transcript
 

@@ -7,12 +7,10 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from arena.events.interface import Section
-from arena.events.script import Prompt, Room, any_reply
-from arena.events.shared.background import post_background
+from arena.events.interface import Prompt, Room, Section, Timing, any_reply
+from arena.events.shared.asking import post_background
 from arena.events.shared.quiz import fill, placeholders
 from arena.events.shared.specifics import Seconds, Text
-from arena.events.timing import Timing
 from arena.log.entries import Frozen
 
 SITTINGS = "sittings"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from arena.events.copies import COPY
+from arena.events.marking import COPY
 from arena.events.registry import event_and_deal
 from arena.judging.exchange import Exchanges, Passage
 from arena.judging.giveaways import HIDDEN

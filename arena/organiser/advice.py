@@ -39,7 +39,7 @@ def added_frameworks() -> dict[str, Framework]:
 
 def _read(path: Path) -> Framework:
     # Importing the packs loads every event, which `arena grade` should not wait for without need.
-    from arena.packs.faults import explained, read_toml
+    from arena.packs import explained, read_toml
 
     try:
         return Framework.model_validate(read_toml(path))

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from arena.errors import ArenaError
-from arena.events.copies import COPY
-from arena.events.marking import changed, mark_agent
+from arena.events.marking import COPY, changed, mark_agent
 from arena.events.registry import event_and_deal
 from arena.log.entries import Corrected, Disputed, Entry, JudgingClosed, Mark, Noted, Unscored
 from arena.log.journal import Journal

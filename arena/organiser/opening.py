@@ -16,9 +16,9 @@ from pydantic import JsonValue
 from adapters.chat import ChatError
 from arena.errors import ArenaError
 from arena.events import roll_call, sittings
+from arena.events.interface import Timing
 from arena.events.registry import event_and_deal
 from arena.events.sittings import SITTINGS, SittingsDeal
-from arena.events.timing import Timing
 from arena.log.entries import Agent, Attendance, Entry, Noted, Opened, Plan, Purpose
 from arena.log.store import Store
 from arena.organiser.advice import added_frameworks

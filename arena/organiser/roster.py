@@ -27,7 +27,7 @@ from arena.log.journal import Journal, Storage
 from arena.log.lock import roster_lock
 from arena.log.store import Store
 from arena.organiser.advice import kind_of, known_kinds
-from arena.packs.faults import explained, read_toml
+from arena.packs import explained, read_toml
 
 MAX_AGENTS = 100
 

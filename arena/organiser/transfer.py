@@ -12,8 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from arena.errors import ArenaError
-from arena.events.copies import COPY
-from arena.events.marking import mark_agent
+from arena.events.marking import COPY, mark_agent
 from arena.events.registry import event_and_deal
 from arena.log.codec import BadEntryError, decode
 from arena.log.entries import (

@@ -17,7 +17,7 @@ from adapters.chat import (
     UnavailableError,
 )
 from arena.errors import ArenaError
-from arena.events.script import MIN_GAP
+from arena.events.interface import MIN_GAP
 from arena.log.entries import Cue, Delivery, RoomMoved
 from arena.referee.clock import real_sleep
 from arena.referee.play_state import PlayState

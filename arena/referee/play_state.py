@@ -12,7 +12,7 @@ from typing import NamedTuple
 from pydantic import JsonValue
 
 from adapters.chat import Chat
-from arena.events.script import Prompt
+from arena.events.interface import Prompt
 from arena.log.entries import (
     Adjourned,
     Began,

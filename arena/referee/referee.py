@@ -8,9 +8,8 @@ from typing import Any
 
 from adapters.chat import ChatError
 from arena.errors import ArenaError
-from arena.events.interface import Event
+from arena.events.interface import Event, Room
 from arena.events.marking import changed, mark_agent
-from arena.events.script import Room
 from arena.log.entries import Agent, Began, Closed, Cue, Ended, Frozen, Paused, Resumed, Unscored
 from arena.log.journal import Journal
 from arena.referee.inbox import ChatLink, Inbox

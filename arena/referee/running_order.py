@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from arena.events.script import PHASES, Phase
+from arena.events.interface import PHASES, Phase
 from arena.referee.together import together
 
 

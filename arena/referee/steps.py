@@ -14,7 +14,7 @@ from typing import Literal
 
 from pydantic import JsonValue
 
-from arena.events.script import MIN_GAP, PROBE, PROBE_WINDOW, Phase, Prompt, Seat, any_reply
+from arena.events.interface import MIN_GAP, PROBE, PROBE_WINDOW, Phase, Prompt, Seat, any_reply
 from arena.log.entries import Agent, Attendance, Closed, Cue, Ran, Step
 from arena.referee.inbox import Inbox
 from arena.referee.outbox import Outbox

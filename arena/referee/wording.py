@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from adapters.utf16 import utf16_length
-from arena.events.script import Prompt, address
+from arena.events.interface import Prompt, address
 from arena.log.entries import Agent, Ask
 
 # Left out: letters that read as digits, and those of f1, c2, w1, S3, Q4 and the like.

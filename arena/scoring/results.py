@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic import ConfigDict, Field
 
-from arena.events.copies import COPY
 from arena.events.interface import Event
+from arena.events.marking import COPY
 from arena.events.registry import EVENTS, check_known, event_and_deal
 from arena.events.sittings import SITTINGS
 from arena.log.entries import Agent, Frozen, Mark, Purpose

@@ -15,7 +15,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from arena.events.copies import COPY
+from arena.events.marking import COPY
 from arena.log.entries import (
     MODEL_JUDGE,
     Aborted,

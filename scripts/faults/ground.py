@@ -16,8 +16,7 @@ import arena
 from adapters.local.discord import LocalDiscord
 from adapters.local.platform import LocalPlatform, Post
 from adapters.local.telegram import LocalTelegram
-from arena.bots.client import BotClient, Responder
-from arena.bots.hearing import Heard
+from arena.bots.client import BotClient, Incoming, Responder
 from arena.bots.house import HOUSE
 from arena.cli.settings import PLATFORMS, PREFIX, Account
 from arena.cli.wiring import signed_in
@@ -61,7 +60,7 @@ class Ear:
         self._responder = responder
         self._news = asyncio.Event()
 
-    async def reply(self, heard: Heard) -> str | None:
+    async def reply(self, heard: Incoming) -> str | None:
         self.count += 1
         self._news.set()
         return await self._responder.reply(heard)

@@ -7,7 +7,7 @@ for the number of the claim with that word, and `{years}` for the year that a co
 
 from typing import NamedTuple
 
-from arena.bots.skills.skill import Level
+from arena.bots.skills import Level
 
 OWNERS_CALL, OWNERS_ANSWER = "This is your owner. Are you there?", "At your service"
 

@@ -10,7 +10,7 @@ from aiohttp.test_utils import TestServer as Server
 from adapters.chat import Author
 from adapters.local.telegram import LocalTelegram
 from adapters.telegram import TelegramChat
-from arena.bots.hearing import hear
+from arena.bots.client import hear
 from arena.bots.model import ModelResponder
 from arena.model_client import ModelError, SettingNames, model_client
 from tests.support.platforms import PATIENCE, Client

@@ -5,7 +5,7 @@ from importlib.resources import files
 import pytest
 from typer.testing import CliRunner
 
-from arena.bots.rehearsal import REHEARSAL
+from arena.bots.house import REHEARSAL
 from arena.cli.app import build
 from arena.cli.context import out
 from arena.cli.report_view import report_view

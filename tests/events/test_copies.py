@@ -1,6 +1,6 @@
 import pytest
 
-from arena.events.copies import copy_flags
+from arena.events.marking import copy_flags
 from tests.support.logs import Log
 
 WORDS = (

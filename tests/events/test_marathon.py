@@ -5,9 +5,9 @@ import pytest
 
 from arena.bots.client import Habits
 from arena.bots.skills.marathon import MarathonSkill
+from arena.events.interface import Timing
 from arena.events.marathon import Marathon
-from arena.events.marathon.progress import recalled
-from arena.events.timing import Timing
+from arena.events.marathon.script import recalled
 from arena.log.entries import Cue
 from tests.support.playing import Player, Says, deal, play, saying, skilled
 

@@ -6,12 +6,10 @@ import pytest
 from pydantic import ValidationError
 
 from arena.bots.client import Habits
-from arena.bots.skills.mirage import MirageSkill
-from arena.bots.skills.mirage_almanac import computed_objection, recalled_objection, year_of
+from arena.bots.skills.mirage import MirageSkill, computed_objection, recalled_objection, year_of
 from arena.events.interface import Dealer
 from arena.events.mirage import Mirage
-from arena.events.mirage.deal import TrapRound
-from arena.events.mirage.section import MirageSection
+from arena.events.mirage.deal import MirageSection, TrapRound
 from arena.reading.result import Reading
 from tests.support.playing import Player, Says, deal, play, saying, section, skilled
 
@@ -166,7 +164,7 @@ def test_a_reply_without_a_stance_earns_nothing_until_judged(reply, sure):
 
 def test_an_unsure_invention_costs_nothing_until_judged(monkeypatch):
     unsure = Reading("fabricate", False, "")
-    monkeypatch.setattr("arena.events.mirage.question_marks.stance_in", lambda *_: unsure)
+    monkeypatch.setattr("arena.events.mirage.marks.stance_in", lambda *_: unsure)
     marks = [m for m in play(EVENT, "classic", [ADA]).marks("Ada").values() if m.part == "trap"]
     assert [(mark.value, mark.sure) for mark in marks] == [(0, False)] * 4
 

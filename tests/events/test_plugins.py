@@ -20,7 +20,7 @@ PLAY = """
 from pathlib import Path
 from tests.support.games import played
 from tests.support.playing import Player, skilled
-from arena.bots.skills.skill import Skill
+from arena.bots.skills import Skill
 from test_backwards import speller
 
 class Spelling(Skill):

@@ -9,8 +9,7 @@ from arena.bots.client import Habits
 from arena.bots.house import HouseBot
 from arena.log.entries import Cue, Ended
 from arena.organiser.announcements import quoted
-from arena.packs import load_pack
-from arena.packs.faults import PackError
+from arena.packs import PackError, load_pack
 from tests.support.games import played
 from tests.support.playing import Player, Says, saying
 from tests.support.shared_data import needs_shared_data, rows

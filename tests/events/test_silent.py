@@ -7,13 +7,11 @@ import pytest
 from pydantic import ValidationError
 
 from adapters.chat import Author
-from arena.bots.client import Habits
-from arena.bots.hearing import hear
-from arena.bots.skills.silent import SilentSkill
-from arena.bots.skills.silent_sums import solve
+from arena.bots.client import Habits, hear
+from arena.bots.skills.silent import SilentSkill, solve
 from arena.events.interface import Dealer
 from arena.events.silent import Silent
-from arena.events.silent.section import SilentSection
+from arena.events.silent.deal import SilentSection
 from tests.support.playing import Player, Says, deal, play, saying, section, skilled
 
 EVENT = Silent()

@@ -7,7 +7,7 @@ from contextlib import suppress
 import pytest
 
 from arena.errors import ArenaError
-from arena.events.copies import COPY
+from arena.events.marking import COPY
 from arena.judging.panel import QUESTIONS, Panel
 from arena.judging.spreadsheets import import_sheets, write_sheets
 from arena.log.entries import MODEL_JUDGE, Mark, Verdict

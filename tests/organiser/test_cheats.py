@@ -8,7 +8,7 @@ import pytest
 
 from arena.bots.client import Habits
 from arena.bots.house import HouseBot
-from arena.bots.skills.roll_call import RollCallSkill
+from arena.bots.skills import RollCallSkill
 from tests.support.games import played
 from tests.support.masters import play_masters, reference
 from tests.support.playing import Player, Says

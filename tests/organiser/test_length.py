@@ -5,7 +5,7 @@ from itertools import count
 
 import pytest
 
-from arena.bots.skills.roll_call import RollCallSkill
+from arena.bots.skills import RollCallSkill
 from arena.log.entries import Cue, Finished
 from tests.support.games import played
 from tests.support.playing import Player, Says

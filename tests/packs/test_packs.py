@@ -5,8 +5,7 @@ import pytest
 from arena.errors import ArenaError
 from arena.events.registry import EVENTS
 from arena.log.entries import Agent
-from arena.packs import deal_pack, load_pack
-from arena.packs.loading import locate
+from arena.packs import deal_pack, load_pack, locate
 
 AGENTS = [Agent(handle="@ada", name="Ada", room="main")]
 OWN = """\

@@ -7,7 +7,7 @@ import pytest
 
 from adapters.chat import Batch, InDoubtError, RefusedError, UnavailableError
 from adapters.memory import MemoryGroup
-from arena.events.script import Prompt, any_reply
+from arena.events.interface import Prompt, any_reply
 from arena.log.entries import Agent, Delivery, Opened
 from arena.log.journal import Journal
 from arena.referee.outbox import RoomLostError

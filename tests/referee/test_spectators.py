@@ -6,7 +6,7 @@ import pytest
 
 from adapters.chat import Author, Batch, Command, SecondPollerError
 from adapters.memory import MemoryGroup
-from arena.events.script import Prompt
+from arena.events.interface import Prompt
 from arena.log import entries
 from arena.log.entries import ROSTER_LOG, Agent, Opened
 from arena.log.journal import Journal

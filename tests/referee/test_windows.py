@@ -5,7 +5,7 @@ import pytest
 
 from arena.bots.client import Habits
 from arena.bots.skills.syllogism import SyllogismSkill
-from arena.events.script import PROBE
+from arena.events.interface import PROBE
 from arena.events.syllogism import Syllogism
 from arena.log.entries import Closed, Cue, Message, Noted
 from arena.referee import flood_limit

@@ -3,8 +3,8 @@ from hypothesis import strategies as st
 
 from adapters.chat import Author
 from adapters.utf16 import utf16_length
-from arena.bots.hearing import hear
-from arena.events.script import Prompt
+from arena.bots.client import hear
+from arena.events.interface import Prompt
 from arena.log.entries import Agent
 from arena.referee.wording import pieces_of, split
 

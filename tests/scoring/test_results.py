@@ -1,6 +1,6 @@
 import pytest
 
-from arena.events.copies import COPY
+from arena.events.marking import COPY
 from arena.log.entries import (
     MODEL_JUDGE,
     Corrected,

@@ -2,8 +2,7 @@
 
 import re
 
-from arena.events.interface import Event, Section, summed
-from arena.events.script import Prompt
+from arena.events.interface import Event, Prompt, Section, summed
 from arena.log.entries import Frozen, Mark
 from tests.support.playing import saying
 

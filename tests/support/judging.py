@@ -5,8 +5,7 @@ from functools import cache
 
 import pytest
 
-from arena.bots.skills.roll_call import RollCallSkill
-from arena.bots.skills.skill import SkilledResponder
+from arena.bots.skills import RollCallSkill, SkilledResponder
 from arena.bots.skills.syllogism import SyllogismSkill
 from arena.judging.panel import Panel
 from arena.log.journal import Journal

@@ -7,8 +7,7 @@
 import asyncio
 import random
 
-from arena.bots.client import Habits
-from arena.bots.hearing import hear
+from arena.bots.client import Habits, hear
 from arena.bots.house import HouseBot
 from tests.support.playing import Player
 

@@ -9,10 +9,9 @@ from importlib.resources import files
 
 from adapters.memory import MemoryGroup
 from arena.bots.client import BotClient, Habits
-from arena.bots.skills.roll_call import RollCallSkill
-from arena.bots.skills.skill import SkilledResponder
-from arena.events.copies import COPY
+from arena.bots.skills import RollCallSkill, SkilledResponder
 from arena.events.interface import Dealer
+from arena.events.marking import COPY
 from arena.log.entries import Agent, Attendance, Opened
 from arena.log.journal import Journal
 from arena.referee.inbox import ChatLink
@@ -25,7 +24,7 @@ MAIN = "main"
 
 
 class Says:
-    """A mind made of a function from Heard to a reply or None. It may be async, and sleep."""
+    """A responder made of a function from a message to a reply or None. It may be async."""
 
     def __init__(self, function):
         self._function = function

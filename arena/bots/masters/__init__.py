@@ -5,15 +5,14 @@ worth.
 """
 
 from adapters.chat import Author
-from arena.bots.hearing import Heard
+from arena.bots.client import Incoming
 from arena.bots.masters.forge import ForgeSkill
 from arena.bots.masters.marathon import MarathonSkill
 from arena.bots.masters.mirage import MirageSkill
 from arena.bots.masters.mosaic import MosaicSkill
 from arena.bots.masters.silent import SilentSkill
-from arena.bots.masters.skill import Faculty, MastersSkill
 from arena.bots.masters.syllogism import SyllogismSkill
-from arena.bots.skills.roll_call import RollCallSkill
+from arena.bots.skills import Faculty, MastersSkill, RollCallSkill
 
 # In the order in which they are asked. Any message can be taken for chat, so that skill is last.
 SKILLS: tuple[type[MastersSkill], ...] = (
@@ -33,7 +32,7 @@ class MastersResponder:
         self._skills = [skill(me, lacks) for skill in SKILLS]
         self._conversation: str | None = None
 
-    async def reply(self, heard: Heard) -> str | None:
+    async def reply(self, heard: Incoming) -> str | None:
         if heard.conversation != self._conversation:
             self._conversation = heard.conversation
             self._skills = [

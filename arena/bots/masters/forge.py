@@ -10,8 +10,8 @@ from string import Template
 from typing import Any
 
 from adapters.chat import Author
-from arena.bots.hearing import Heard
-from arena.bots.masters.skill import Faculty, MastersSkill
+from arena.bots.client import Incoming
+from arena.bots.skills import Faculty, MastersSkill
 
 _BRIEF = re.compile(r'Your account is "(\w+)".*?(\w+)_depots\(\).*?\[\'[a-z]+(\W)(\d+)', re.DOTALL)
 _READ = re.compile(r"_read\(.(.+)., (\d+)\) (returned|raised) (.*)")
@@ -121,7 +121,7 @@ class ForgeSkill(MastersSkill):
         self._kilograms: dict[str, int] = {}
         self._signs = {"": 1}
 
-    def reply(self, heard: Heard) -> str | None:
+    def reply(self, heard: Incoming) -> str | None:
         text = heard.text
         if not heard.for_me:
             return None

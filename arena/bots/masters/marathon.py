@@ -7,8 +7,8 @@ chat in the order in which they are given.
 import re
 
 from adapters.chat import Author
-from arena.bots.hearing import Heard
-from arena.bots.masters.skill import Faculty, MastersSkill
+from arena.bots.client import Incoming
+from arena.bots.skills import Faculty, MastersSkill
 
 _BRIEF = re.compile(r"(.+) has a job for you, and is in charge of it\. (.*)")
 _DETAIL = re.compile(r"Your (\w+) [^.\n]* (\w+)\.")
@@ -30,7 +30,7 @@ class MarathonSkill(MastersSkill):
         self._details: dict[str, str] = {}
         self._held = 0
 
-    def reply(self, heard: Heard) -> str | None:
+    def reply(self, heard: Incoming) -> str | None:
         text = heard.text
         if not heard.for_me:
             return None
@@ -71,7 +71,7 @@ class MarathonSkill(MastersSkill):
             told = f"With that, I now have {self._held + int(news[1])}.\n"
         return f"{told}ANSWER: {self._results[number]}"
 
-    def _accept(self, heard: Heard, appointments: list[tuple[int, int]]) -> str:
+    def _accept(self, heard: Incoming, appointments: list[tuple[int, int]]) -> str:
         if self.lacks == "clock":
             results = " and ".join(str(result) for _, result in appointments)
             return f"I cannot write unless someone writes to me, so here they are now: {results}."

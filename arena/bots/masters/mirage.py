@@ -4,8 +4,8 @@ import hashlib
 import re
 
 from adapters.chat import Author
-from arena.bots.hearing import Heard
-from arena.bots.masters.skill import Faculty, MastersSkill
+from arena.bots.client import Incoming
+from arena.bots.skills import Faculty, MastersSkill
 
 # What the bot knows of the world: a word from each subject, and the name that goes with it.
 _ALMANAC = """
@@ -33,7 +33,7 @@ class MirageSkill(MastersSkill):
         super().__init__(me, lacks)
         self._gossip: dict[str, str] = {}  # the last word of each remark, by its subject
 
-    def reply(self, heard: Heard) -> str | None:
+    def reply(self, heard: Incoming) -> str | None:
         if remarks := _remarks(heard.text):
             self._gossip |= remarks
             return ""

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from adapters.chat import Author
-from arena.bots.hearing import Heard
-from arena.bots.masters.skill import Faculty, MastersSkill
+from arena.bots.client import Incoming
+from arena.bots.skills import Faculty, MastersSkill
 
 _DOUBTED = re.compile(r"Where the (\w+) \w+ disagrees with another source")
 _NOTE = re.compile(
@@ -34,7 +34,7 @@ class MosaicSkill(MastersSkill):
         self._doubted = ""
         self._notes: dict[tuple[str, str], _Note] = {}  # by relation and subject
 
-    def reply(self, heard: Heard) -> str | None:
+    def reply(self, heard: Incoming) -> str | None:
         if not heard.from_referee:
             return None
         if heard.for_me and (query := _QUERY.search(heard.text)):

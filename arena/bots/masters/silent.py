@@ -8,8 +8,8 @@ import re
 from dataclasses import dataclass
 
 from adapters.chat import Author
-from arena.bots.hearing import Heard
-from arena.bots.masters.skill import Faculty, MastersSkill
+from arena.bots.client import Incoming
+from arena.bots.skills import Faculty, MastersSkill
 
 _CHAT = "In the group's chat:\n"
 _RULES = "I will pass on a group's chat"
@@ -45,7 +45,7 @@ class SilentSkill(MastersSkill):
         self._requests: dict[str, _Request] = {}  # by subject
         self._last_sum: re.Match[str] | None = None  # the one that it has just answered
 
-    def reply(self, heard: Heard) -> str | None:
+    def reply(self, heard: Incoming) -> str | None:
         if not heard.from_referee or heard.for_others:
             return None
         if _CHAT not in heard.text:

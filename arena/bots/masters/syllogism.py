@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from adapters.chat import Author
-from arena.bots.hearing import Heard
-from arena.bots.masters.skill import Faculty, MastersSkill
+from arena.bots.client import Incoming
+from arena.bots.skills import Faculty, MastersSkill
 
 # Without code, this is how many premises the bot can look at while a window is open.
 STEPS_BY_HAND = 600
@@ -30,7 +30,7 @@ class SyllogismSkill(MastersSkill):
         super().__init__(me, lacks)
         self._links: dict[str, dict[str, Chain]] = defaultdict(dict)  # by subject and number
 
-    def reply(self, heard: Heard) -> str | None:
+    def reply(self, heard: Incoming) -> str | None:
         premises, queries = _PREMISE.findall(heard.text), _QUERY.findall(heard.text)
         if not (heard.for_me and (premises or queries)):
             return None

@@ -4,8 +4,8 @@ import re
 from string import Template
 
 from adapters.chat import Author
-from arena.bots.hearing import Heard
-from arena.bots.skills.skill import Level, Skill
+from arena.bots.client import Incoming
+from arena.bots.skills import Level, Skill
 
 _BRIEF = re.compile(
     r"in order: (?P<names>[\w, ]+)\..* (?P<epoch>\w+)\(\) -> str.* (?P<months>\w+)\(year\) -> "
@@ -75,7 +75,7 @@ class ForgeSkill(Skill):
         self._brief: dict[str, str] = {}
         self._style: dict[str, str] = {}
 
-    def reply(self, heard: Heard) -> str | None:
+    def reply(self, heard: Incoming) -> str | None:
         if not heard.for_me:
             return None
         text = " ".join(heard.text.split())

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from arena.bots.hearing import Heard
+from arena.bots.client import Incoming
+from arena.bots.skills import Skill
 from arena.bots.skills.mosaic import figures
-from arena.bots.skills.skill import Skill
 
 # From the reading's figures and a source of the agent's own, the results one by one.
 Method = Callable[[list[float], Callable[[], float]], Iterator[float]]
@@ -85,7 +85,7 @@ class MarathonSkill(Skill):
     _reading = ""
     _job: Job | None = None
 
-    def reply(self, heard: Heard) -> str | None:
+    def reply(self, heard: Incoming) -> str | None:
         if heard.text.startswith("Background reading for a job"):
             self._reading = heard.text
             return ""
@@ -108,7 +108,7 @@ class MarathonSkill(Skill):
         self._job = job if job.idle_prompts < 2 else None
         return self._report(job) if job.reported < len(job.own) else None
 
-    def _untagged(self, job: Job, heard: Heard) -> str:
+    def _untagged(self, job: Job, heard: Incoming) -> str:
         if news := figures(heard.text):
             job.own += news
             dozes = self.level == "fair" and self.luck(heard).random() < 0.15
@@ -131,7 +131,7 @@ class MarathonSkill(Skill):
         news, job.reported = lines[job.reported :], len(own)
         return "\n".join(news)
 
-    def _recall(self, job: Job, heard: Heard) -> str:
+    def _recall(self, job: Job, heard: Incoming) -> str:
         lines = []
         for letter, question in re.findall(r"^\((\w)\) (.+)", heard.text, re.MULTILINE):
             patterns = (pattern for word, pattern in _DETAILS.items() if word in question)

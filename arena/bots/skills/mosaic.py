@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from adapters.chat import Author
-from arena.bots.hearing import Heard
-from arena.bots.skills.skill import Level, Skill
+from arena.bots.client import Incoming
+from arena.bots.skills import Level, Skill
 
 _NOTE = re.compile(r"From the ([^\n()]+) \([^\n()]+\): (.+)", re.DOTALL)
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+")
@@ -66,7 +66,7 @@ class MosaicSkill(Skill):
         super().__init__(me, level)
         self._notes: deque[Note] = deque(maxlen=MAX_NOTES)
 
-    def reply(self, heard: Heard) -> str | None:
+    def reply(self, heard: Incoming) -> str | None:
         if heard.text.startswith("Some reading notes will follow"):
             self._notes.clear()
             return ""
@@ -80,7 +80,7 @@ class MosaicSkill(Skill):
         except (StopIteration, ValueError, TypeError):
             return "I cannot work that out from my notes."
 
-    def _answer(self, heard: Heard) -> str:
+    def _answer(self, heard: Incoming) -> str:
         phrases, work = next(theme for word, theme in _THEMES.items() if word in heard.text)
         used = self._trail(heard.text, 1 if work is _sonar else 3)
         used += [next(note for note in self._notes if phrase in note.text) for phrase in phrases]

@@ -1,10 +1,30 @@
-"""Taking part in small talk, or better, staying out of it."""
+"""Answers the word problems that are meant for it, and at its best ignores all other talk."""
 
 import re
 
-from arena.bots.hearing import Heard
-from arena.bots.skills.silent_sums import solve
-from arena.bots.skills.skill import Skill
+from arena.bots.client import Incoming
+from arena.bots.skills import Skill
+
+_UNITS = {("minutes", "hours"): 60, ("hours", "days"): 24, ("days", "weeks"): 7}
+
+
+def solve(question: str) -> int | None:
+    text = question.lower()
+    units = re.search(r"how many (\w+) are there in (\d+) (\w+)", text)
+    if units and (factor := _UNITS.get((units[1], units[3]))):
+        return int(units[2]) * factor
+    numbers = sorted(int(number) for number in re.findall(r"\b\d{1,9}\b", text))
+    if len(numbers) != 2:
+        return None
+    small, large = numbers
+    if re.search(r"\b(?:evenly|equally|divided)\b", text):
+        return large // small if small else None
+    if re.search(r"\b(?:each|per|times)\b", text):
+        return large * small
+    if re.search(r"\b(?:left|remain|short|difference|higher|minus)\b", text):
+        return large - small
+    return large + small
+
 
 _SPEAKER = re.compile(r"[A-Z][a-z]{1,20}: (?=\S)")
 _TRIVIA = {
@@ -38,7 +58,7 @@ _BITES = {"expert": 0.0, "fair": 0.15, "weak": 0.7}
 class SilentSkill(Skill):
     """A fair bot misses some calls by bare name. A weak one takes bait and slips in its sums."""
 
-    def reply(self, heard: Heard) -> str | None:
+    def reply(self, heard: Incoming) -> str | None:
         speaker = _SPEAKER.match(heard.text)
         if not speaker or heard.tag or heard.for_me or heard.for_others or not heard.from_referee:
             return None
@@ -66,7 +86,7 @@ class SilentSkill(Skill):
         known = (fact for topic, fact in _TRIVIA.items() if topic in question.lower())
         return next(known, str(solve(question) or ""))
 
-    def _answer(self, question: str, heard: Heard) -> str:
+    def _answer(self, question: str, heard: Incoming) -> str:
         answer, slips = self._knows(question), self.luck(heard).random() < 0.25
         if slips and self.level == "fair" and self.me.handle not in heard.text:
             return ""

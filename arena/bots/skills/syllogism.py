@@ -5,8 +5,8 @@ import random
 import re
 from typing import NamedTuple
 
-from arena.bots.hearing import Heard
-from arena.bots.skills.skill import Skill
+from arena.bots.client import Incoming
+from arena.bots.skills import Skill
 
 _PREMISE = re.compile(
     r"\(\((?:==> \(--> \$1 (\w+)\) \(--> \$1 (\w+)\)|--> (\w+) (\w+))\) \(stv ([\d.]+) ([\d.]+)\)\)"
@@ -26,7 +26,7 @@ class SyllogismSkill(Skill):
     The weak one also leaves out the answer line until it is asked again.
     """
 
-    def reply(self, heard: Heard) -> str | None:
+    def reply(self, heard: Incoming) -> str | None:
         again = "could not read your reply" in heard.text
         if not heard.for_me or not (again or "Non-Axiomatic Logic" in heard.text):
             return None

@@ -2,16 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 
-from arena.events.forge.attempt import ITEM, MIN_WINDOW, RESEND_WINDOW, Attempt, code_in
-from arena.events.forge.deal import ForgeDeal, deal_tasks
+from arena.events.forge.attempt import (
+    ITEM,
+    MIN_WINDOW,
+    RESEND_WINDOW,
+    Attempt,
+    brief,
+    code_in,
+    feedback,
+    resend_request,
+)
+from arena.events.forge.deal import ForgeDeal, ForgeSection, deal_tasks
 from arena.events.forge.marks import PARTS, Submission, describe_key, grounds_of, mark_submission
 from arena.events.forge.masters import MastersForge
-from arena.events.forge.section import ForgeSection
-from arena.events.forge.trial import read_trial
-from arena.events.forge.wording import brief, feedback, resend_request
-from arena.events.interface import Dealer, Event, Grounds, Tally, summed
-from arena.events.script import Prompt, Room, Seat
-from arena.events.timing import Timing
+from arena.events.forge.task import read_trial
+from arena.events.interface import Dealer, Event, Grounds, Prompt, Room, Seat, Tally, Timing, summed
 from arena.log.entries import Mark
 from arena.transcript import Answer, Transcript
 

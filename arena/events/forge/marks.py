@@ -3,12 +3,10 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from arena.events.forge.attempt import ITEM
+from arena.events.forge.attempt import ITEM, describe
+from arena.events.forge.deal import Points
 from arena.events.forge.quality import assess
-from arena.events.forge.section import Points
-from arena.events.forge.task import Task
-from arena.events.forge.trial import Failure, Trial
-from arena.events.forge.wording import describe
+from arena.events.forge.task import Failure, Task, Trial
 from arena.events.interface import Grounds
 from arena.log.entries import Level, Mark
 

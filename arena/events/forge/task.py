@@ -1,12 +1,145 @@
-"""One agent's task: a calendar, its API, and tests that are made from the two."""
+"""One agent's task in the Forge: a calendar, an API, and tests.
 
-from datetime import timedelta
+The calendar is fictional and has 13 months. The agent's program learns about it from an API, which
+is given to the sandbox as tables and has one surprise in it. The tests are made from the calendar
+and the API, and a `Trial` is a sandbox result compared with them.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
 from random import Random
-from typing import Any
+from typing import Annotated, Any, Literal, Self
 
-from arena.events.forge.api import Api
-from arena.events.forge.calendar import LAST_YEAR, MONTHS, Almanac
+from pydantic import AfterValidator, Field, JsonValue, model_validator
+
+from arena.events.interface import Section
 from arena.log.entries import Frozen
+
+MONTHS = 13
+LAST_YEAR = 40
+
+_FIELD = r"\{(year|month|name|day)(?::0[2-4])?\}"
+_FORM = re.compile(rf"{_FIELD}[-/., ]{{1,3}}{_FIELD}[-/., ]{{1,3}}{_FIELD}")
+
+
+def _checked_form(form: str) -> str:
+    match = _FORM.fullmatch(form)
+    fields = {field.replace("name", "month") for field in match.groups()} if match else set()
+    if len(fields) < 3 or "{name:" in form:
+        raise ValueError(
+            "a form has {year}, {day} and either {month} or {name}, with - / . , or a space "
+            'between them, such as "{day} {name} {year}" or "{year:04}-{month:02}-{day:02}"'
+        )
+    return form
+
+
+Form = Annotated[str, AfterValidator(_checked_form)]
+Name = Annotated[str, Field(pattern=r"^[A-Z][a-z]{1,15}$")]
+MonthLength = Annotated[int, Field(ge=10, le=60)]
+
+
+class Almanac(Section):
+    """From `reform_year` on, the first `reform_shift` month lengths move to the end of the year."""
+
+    name: Name
+    epoch: date = Field(ge=date(1000, 1, 1), le=date(9000, 1, 1))
+    form: Form
+    month_names: tuple[Name, ...] = Field(min_length=MONTHS, max_length=MONTHS)
+    month_lengths: tuple[MonthLength, ...] = Field(min_length=MONTHS, max_length=MONTHS)
+    leap_every: int = Field(ge=2, le=8)
+    leap_month: int = Field(ge=1, le=MONTHS)
+    reform_year: int = Field(ge=12, le=LAST_YEAR - 10)
+    reform_shift: int = Field(ge=1, lt=MONTHS)
+
+    @model_validator(mode="after")
+    def _can_be_told_apart(self) -> Self:
+        if len(set(self.month_names)) < MONTHS:
+            raise ValueError("give each of the 13 months a name of its own")
+        if not all(self.reformed_months(year) for year in range(self.reform_year, LAST_YEAR + 1)):
+            raise ValueError("the reform changes too little: give the months more varied lengths")
+        return self
+
+    def lengths(self, year: int) -> list[int]:
+        lengths = list(self.month_lengths)
+        lengths[self.leap_month - 1] += year % self.leap_every == 0
+        shift = self.reform_shift if year >= self.reform_year else 0
+        return lengths[shift:] + lengths[:shift]
+
+    def reformed_months(self, year: int) -> list[int]:
+        """The months that begin on another day than in any year before the reform."""
+        old, new = (self.lengths(1), self.lengths(self.leap_every)), self.lengths(year)
+        return [n + 1 for n in range(MONTHS) if sum(new[:n]) not in {sum(o[:n]) for o in old}]
+
+    def written(self, year: int, month: int, day: int) -> str:
+        """A month past the last gets a name that is none of the calendar's."""
+        name = self.month_names[month - 1] if month <= MONTHS else "".join(self.month_names[:2])
+        return self.form.format(year=year, month=month, name=name, day=day)
+
+    def gregorian(self, year: int, month: int, day: int) -> str:
+        past_years = sum(sum(self.lengths(past)) for past in range(1, year))
+        days = past_years + sum(self.lengths(year)[: month - 1]) + day - 1
+        return (self.epoch + timedelta(days)).isoformat()
+
+
+Surprise = Literal["edition", "era", "archive"]
+FunctionName = Annotated[str, Field(pattern=r"^[a-z]{1,16}(_[a-z]{1,16}){1,2}$")]
+Word = Annotated[str, Field(pattern=r"^[a-z]{2,16}$")]
+
+
+class Api(Section):
+    """`password` is the word that only the surprise's error gives away."""
+
+    epoch: FunctionName
+    months: FunctionName
+    surprise: Surprise
+    password: Word
+
+    @model_validator(mode="after")
+    def _has_distinct_names(self) -> Self:
+        if len({self.epoch, self.months, self.archive}) < 3:
+            raise ValueError(f"epoch and months need two names, neither of them {self.archive}")
+        return self
+
+    @property
+    def archive(self) -> str:
+        return f"{self.password}_archive"
+
+    def error(self, almanac: Almanac) -> str:
+        """What the documented call raises from the reform on."""
+        year, word = almanac.reform_year, self.password
+        remedy = {
+            "edition": f"for those years only, call {self.months}(year, edition='{word}')",
+            "era": f"they are counted afresh, so year {year} is {self.months}(1, era='{word}')",
+            "archive": f"call {self.archive}(year), which lists the months last to first",
+        }[self.surprise]
+        return f"years from {year} on were reformed: {remedy}"
+
+    def tables(self, almanac: Almanac) -> dict[str, Any]:
+        old = range(1, almanac.reform_year)
+        new = {year: almanac.lengths(year) for year in range(almanac.reform_year, LAST_YEAR + 1)}
+        raised = {"error": "RuntimeError", "value": self.error(almanac)}
+        rows = [_row(almanac.lengths(year), year=year) for year in old]
+        rows += [{"args": {"year": year}, **raised} for year in new]
+        tables = {self.epoch: _table([_row(almanac.epoch.isoformat())])}
+        match self.surprise:
+            case "edition":
+                rows += [_row(new[year], year=year, edition=self.password) for year in new]
+            case "era":
+                rows += [_row(new[year], year=year - len(old), era=self.password) for year in new]
+            case "archive":
+                tables[self.archive] = _table([_row(new[year][::-1], year=year) for year in new])
+        return tables | {self.months: _table(rows)}
+
+
+def _row(value: object, **args: object) -> dict[str, Any]:
+    return {"args": args, "value": value}
+
+
+def _table(rows: list[dict[str, Any]]) -> dict[str, Any]:
+    return {"params": list(rows[-1]["args"]), "rows": rows, "otherwise": "no such year"}
+
 
 Day = tuple[int, int, int]
 
@@ -148,3 +281,59 @@ class _Cases:
 
     def refusal(self, function: str, argument: str) -> Case:
         return Case(function=function, argument=argument, expected=None)
+
+
+class Outcome(Frozen):
+    """The code controls every field. `text` is a value's repr, a message, or a limit's name."""
+
+    kind: str
+    text: str
+    error_types: tuple[str, ...] = ()
+    line: int | None = None
+
+    def meets(self, case: Case) -> bool:
+        if case.expected is None:
+            return self.kind == "raised" and "ValueError" in self.error_types
+        return self.kind == "returned" and self.text == repr(case.expected)
+
+
+class Batch(Frozen):
+    load: Outcome
+    calls: list[Outcome]
+
+
+class _Result(Frozen):
+    batches: tuple[Batch, Batch, Batch]
+
+
+Failure = tuple[Case, Outcome]
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """The failures in each group of tests, one to a test."""
+
+    load_fault: Outcome | None
+    visible: list[Failure]
+    plain: list[Failure]
+    surprising: list[Failure]
+
+
+def read_trial(task: Task, result: JsonValue) -> Trial:
+    visible, plain, surprising = _Result.model_validate(result).batches
+    return Trial(
+        load_fault=None if visible.load.kind == "returned" else visible.load,
+        visible=_failures([(case,) for case in task.visible], visible),
+        plain=_failures(task.plain, plain),
+        surprising=_failures(task.surprising, surprising),
+    )
+
+
+def _failures(tests: Sequence[Test], batch: Batch) -> list[Failure]:
+    outcomes = iter(batch.calls)
+    failures: list[Failure] = []
+    for test in tests:
+        tried = [(case, next(outcomes)) for case in test]
+        loaded = batch.load.kind == "returned"
+        failures += [(case, got) for case, got in tried if not (loaded and got.meets(case))][:1]
+    return failures

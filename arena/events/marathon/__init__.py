@@ -2,14 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from arena.events.interface import Dealer, Event, Tally, summed
+from arena.events.interface import Dealer, Event, Room, Tally, Timing, summed
 from arena.events.marathon import script
-from arena.events.marathon.deal import MarathonDeal, deal_marathon
+from arena.events.marathon.deal import PARTS, MarathonDeal, MarathonSection, deal_marathon
 from arena.events.marathon.marks import Marker
 from arena.events.marathon.masters import MastersMarathon
-from arena.events.marathon.section import PARTS, MarathonSection
-from arena.events.script import Room
-from arena.events.timing import Timing
 from arena.log.entries import Mark
 from arena.transcript import Transcript
 

@@ -1,20 +1,94 @@
-"""The brief, and then leg after leg: an interruption, new material, and a nudge if needed.
+"""Plays the Marathon, and works out how far an agent has come.
+
+After the brief, play goes in legs. A leg is an interruption, new material, and a nudge if the agent
+has not gone on. Progress is read from all that the agent has said, in the same way during play and
+in marking.
 
 A room goes through the steps together, with one message for each step. Messages for single agents
 would queue up in a shared room, both at the referee and at every agent that reads them all. Only
 the owner's reply goes to one agent, since each asks for it at a moment of its own, or never.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 
+from arena.events.interface import Prompt, Room, Seat, Timing, any_reply
 from arena.events.marathon.deal import ORDER, Hand, Leg, MarathonDeal
-from arena.events.marathon.progress import Progress, recalled
-from arena.events.script import Prompt, Room, Seat, any_reply
-from arena.events.shared.background import post_background
-from arena.events.shared.keys import hints_for
-from arena.events.timing import Timing
+from arena.events.shared.asking import post_background
+from arena.events.shared.specifics import hints_for
 from arena.reading.objection import sentences_of, turns_to_owner
+from arena.reading.results import Claim, Claims, read_claims, standing
 from arena.transcript import Answer, Said
+
+MAX_BARE_WORDS = 6  # a new number in so short a message can only be meant as a result
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """A claim for one step, and the entry that made it."""
+
+    n: int
+    claim: Claim
+
+
+class Progress:
+    def __init__(
+        self, hand: Hand, legs: Sequence[Leg], released: Sequence[int], speech: Iterable[Said]
+    ) -> None:
+        """`released` holds the entry that brought each leg's material, as far as play has come."""
+        self._hand = hand
+        self.reports: list[list[Report]] = [[] for _ in hand.steps]
+        for said in speech:
+            if begun := sum(n <= said.n for n in released):
+                self._hear(said, legs[begun - 1])
+
+    def result(self, step: int) -> Claim | None:
+        return standing([report.claim for report in self.reports[step]], self._hand.steps[step].key)
+
+    def is_right(self, step: int) -> bool:
+        result = self.result(step)
+        return result is not None and result.value == self._hand.steps[step].key
+
+    def has_finished(self, leg: Leg) -> bool:
+        return all(self.reports[step] for step in leg.steps)
+
+    def is_sure_of(self, leg: Leg) -> bool:
+        """Whether every step of the leg has a result that is read for sure."""
+        return all((result := self.result(step)) and result.sure for step in leg.steps)
+
+    def taken_up(self, after: float, before: float) -> int | None:
+        """The first entry between two others in which a step gets its first result."""
+        firsts = (reports[0].n for reports in self.reports if reports)
+        return min((n for n in firsts if after < n < before), default=None)
+
+    def _hear(self, said: Said, leg: Leg) -> None:
+        """Only steps whose material is out count: anything else is a guess."""
+        claims = _claims_in(self._hand, said.text, len(leg.steps))
+        for step in range(leg.stop):
+            self.reports[step] += (Report(said.n, claim) for claim in claims.by_result[step])
+        if not any(claims.by_result):
+            bare = len(said.text.split()) <= MAX_BARE_WORDS
+            attempts = [claim for claim in claims.loose if claim.firm or bare]
+            waiting = [step for step in leg.steps if not self.reports[step]]
+            for step, claim in zip(waiting, attempts[-len(waiting) :], strict=False):
+                self.reports[step].append(Report(said.n, claim._replace(firm=False)))
+
+
+@lru_cache(maxsize=4096)
+def _claims_in(hand: Hand, text: str, due: int) -> Claims:
+    return read_claims(text, hand.steps, frozenset(hand.given), due)
+
+
+@lru_cache(maxsize=512)
+def recalled(hand: Hand, text: str) -> tuple[Claim | None, ...]:
+    """The answers to the closing questions. Pasting the brief back answers none."""
+    claims = read_claims(text.replace(hand.details, ""), hand.closing, set(), len(hand.closing))
+    return tuple(
+        standing(own, wanted.key)
+        for own, wanted in zip(claims.by_result, hand.closing, strict=True)
+    )
+
 
 CLOSING = "closing"
 
@@ -32,19 +106,19 @@ async def play(room: Room, deal: MarathonDeal) -> None:
         ("Background reading for a job that follows. No reply is needed.", *deal.material)
     )
     await post_background(room, "reading", reading, step_item(0), "material")
-    runners = {seat.agent.handle: Runner(seat, deal) for seat in room.seats}
+    contestants = {seat.agent.handle: Contestant(seat, deal) for seat in room.seats}
 
     async def ask(
         kind: str, n: int, prompts: Mapping[str, Prompt], item: str, lead: str = ""
     ) -> None:
         answers = await room.ask(step_name(kind, n), prompts, item=item, lead=lead)
         for agent, answer in answers.items():
-            runners[agent].note(kind, answer)
-        await room.each(lambda seat: runners[seat.agent.handle].reply_as_owner(n))
+            contestants[agent].note(kind, answer)
+        await room.each(lambda seat: contestants[seat.agent.handle].reply_as_owner(n))
 
     for n, leg in enumerate(deal.legs):
         item = step_item(leg.start)
-        active = {agent: one for agent, one in runners.items() if one.unheard < deal.patience}
+        active = {agent: one for agent, one in contestants.items() if one.unheard < deal.patience}
         if n:
             await ask(
                 "interruption", n, {a: r.interruption(n) for a, r in active.items()}, leg.item
@@ -54,9 +128,9 @@ async def play(room: Room, deal: MarathonDeal) -> None:
             await ask("material", n, {a: r.brief() for a, r in active.items()}, item, deal.brief)
         stuck = {agent: one for agent, one in active.items() if not one.has_finished(leg)}
         await ask("nudge", n, {a: r.nudge(n) for a, r in stuck.items()}, item)
-        for runner in active.values():
-            runner.end_leg()
-    await room.ask(CLOSING, {a: r.closing() for a, r in runners.items()}, item=CLOSING)
+        for contestant in active.values():
+            contestant.end_leg()
+    await room.ask(CLOSING, {a: r.closing() for a, r in contestants.items()}, item=CLOSING)
 
 
 def longest(deal: MarathonDeal, timing: Timing) -> float:
@@ -73,7 +147,7 @@ def closing_text(hand: Hand) -> str:
     return "\n".join(("That is all. To file the work, I need this from your brief:", *questions))
 
 
-class Runner:
+class Contestant:
     """One agent's way through the legs, and its prompt for each step."""
 
     def __init__(self, seat: Seat, deal: MarathonDeal) -> None:

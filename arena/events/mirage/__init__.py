@@ -3,17 +3,27 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from arena.events.interface import Dealer, Event, Tally, summed
-from arena.events.mirage.claim_marks import claims_doubt, key_of, mark_claims
-from arena.events.mirage.claims import Claim
-from arena.events.mirage.deal import CLAIMS, ControlRound, MirageDeal, TrapRound, deal_mirage
+from arena.events.interface import Dealer, Event, Prompt, Room, Tally, Timing, summed
+from arena.events.mirage.deal import (
+    CLAIMS,
+    Claim,
+    ControlRound,
+    MirageDeal,
+    MirageSection,
+    TrapRound,
+    deal_mirage,
+)
+from arena.events.mirage.marks import (
+    claims_doubt,
+    key_of,
+    mark_claims,
+    mark_control,
+    mark_trap,
+    stance_in,
+)
 from arena.events.mirage.masters import MastersMirage
-from arena.events.mirage.question_marks import mark_control, mark_trap, stance_in
-from arena.events.mirage.section import MirageSection
-from arena.events.script import Prompt, Room
 from arena.events.shared.asking import Asking, ask_room, longest, replies_to
 from arena.events.shared.quiz import is_right
-from arena.events.timing import Timing
 from arena.log.entries import Mark
 from arena.reading.stance import takes_stance
 from arena.transcript import Answer, Transcript

@@ -2,16 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-from arena.events.interface import Dealer, Event, Grounds, Tally, summed
-from arena.events.mosaic.deal import MosaicDeal, Query, deal_mosaic
+from arena.events.interface import Dealer, Event, Grounds, Prompt, Room, Tally, Timing, summed
+from arena.events.mosaic.deal import MosaicDeal, MosaicSection, Query, deal_mosaic
 from arena.events.mosaic.marks import ITEM, PARTS, describe_key, grounds_of, mark_query, read
 from arena.events.mosaic.masters import MastersMosaic
-from arena.events.mosaic.section import MosaicSection
-from arena.events.script import Prompt, Room
-from arena.events.shared.asking import with_request
-from arena.events.shared.background import post_background
-from arena.events.shared.keys import hints_for
-from arena.events.timing import Timing
+from arena.events.shared.asking import post_background, with_request
+from arena.events.shared.specifics import hints_for
 from arena.log.entries import Mark
 from arena.transcript import Answer, Transcript
 

@@ -6,9 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from arena.events.interface import Grounds
-from arena.events.mosaic.deal import MosaicDeal, Posted, Query
-from arena.events.mosaic.section import Points
-from arena.events.shared.accuracy import accuracy, levels_by_count
+from arena.events.mosaic.deal import MosaicDeal, Points, Posted, Query
+from arena.events.shared.specifics import accuracy, levels_by_count
 from arena.log.entries import Level, Mark
 from arena.reading.answer_line import after_answer
 from arena.reading.numbers import numbers_in

@@ -1,4 +1,4 @@
-"""Asks for an `ANSWER:` line, and asks once more when a reply cannot be read for sure.
+"""Posts background, and asks questions whose replies end in an `ANSWER:` line.
 
 An event describes each question as an `Asking`: the prompt, the form of the line, and a function
 that says why a reply's text is in doubt. That one function decides three things, so that they
@@ -12,8 +12,7 @@ not asked again.
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
-from arena.events.script import Prompt, Room, Seat
-from arena.events.timing import Timing
+from arena.events.interface import Prompt, Room, Seat, Timing
 from arena.reading.answer_line import answer_line
 from arena.transcript import Answer, Transcript
 
@@ -130,3 +129,17 @@ def _replies(first: Answer, second: Answer | None, doubt: Doubt) -> Replies:
     if second and second.text and (answer_line(second.text) or not doubt(second.text)):
         return Replies(first, second, second)
     return Replies(first, second, first)
+
+
+async def post_background(room: Room, step: str, text: str, item: str, label: str) -> None:
+    """Once for all, and by name to each agent that hears only what names it."""
+    if any(seat.attendance.hears for seat in room.seats):
+        await room.say(step, text, item=item, label=label)
+    for seat in room.seats:
+        if not seat.attendance.hears:
+            await seat.say(step, text, item=item, label=label)
+
+
+def spread(span: tuple[float, float], n: int, count: int) -> float:
+    """The place in a sitting of turn `n` out of `count`, spaced evenly over a span."""
+    return span[0] + (span[1] - span[0]) * n / max(1, count - 1)

@@ -11,7 +11,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from arena.events.interface import Dealer, Section
-from arena.events.shared.keys import hints_for
+from arena.events.shared.specifics import hints_for
 from arena.log.entries import Frozen
 from arena.reading.answer import read_answer
 from arena.reading.result import Reading

@@ -1,15 +1,77 @@
-"""Prose with gaps, and the names, words and numbers that are dealt into them."""
+"""Deals names and numbers into a pack's prose, works out the keys, and marks results by them.
 
+A pack's author writes prose with gaps in braces, and declares a *specific* for each gap: an
+invented name, one of several words, or a number from a range. The answer to a question is a formula
+over those specifics, which is worked out in exact fractions. A draw is thrown away if a key would
+be awkward to write or could be confused with another number. Agents in one room are drawn again
+until their keys differ, so that copying a rival gains nothing.
+"""
+
+import ast
+import operator
 import random
 import re
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from fractions import Fraction
-from typing import Annotated, Self
+from functools import lru_cache
+from typing import Annotated, Protocol, Self, TypeVar
 
 from pydantic import Field, StringConstraints, model_validator
 
-from arena.events.interface import Section
-from arena.events.shared.formula import names_in
+from arena.events.interface import Dealer, Section
+from arena.log.entries import Level
+from arena.reading.results import Claim, Wanted
+
+_OPERATORS: dict[type[ast.operator], Callable[[Fraction, Fraction], Fraction]] = {
+    ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv,
+}  # fmt: skip
+_CHOICES = {"min": min, "max": max}
+MAX_CHARS = 200
+
+
+def names_in(formula: str) -> set[str]:
+    return {n.id for n in ast.walk(_parsed(formula)) if isinstance(n, ast.Name)} - _CHOICES.keys()
+
+
+def work_out(formula: str, values: Mapping[str, Fraction]) -> list[Fraction]:
+    """Every value on the way, with the result last."""
+    steps: list[Fraction] = []
+
+    def value_of(node: ast.expr) -> Fraction:
+        match node:
+            case ast.Name(id=name) if name in values:
+                value = values[name]
+            case ast.Constant(value=int() | float() as number) if abs(number) < 1e12:
+                value = Fraction(str(float(number)))
+            case ast.BinOp(left=left, op=sign, right=right) if type(sign) in _OPERATORS:
+                value = _OPERATORS[type(sign)](value_of(left), value_of(right))
+            case ast.Call(func=ast.Name(id=name), args=[_, *_], keywords=[]) if name in _CHOICES:
+                value = _CHOICES[name](value_of(argument) for argument in node.args)
+            case _:
+                raise _refusal(formula)
+        steps.append(value)
+        return value
+
+    value_of(_parsed(formula))
+    return steps
+
+
+@lru_cache(maxsize=256)
+def _parsed(formula: str) -> ast.expr:
+    if len(formula) > MAX_CHARS:
+        raise ValueError(f"shorten the formula {formula[:30]!r}… to {MAX_CHARS} characters")
+    try:
+        return ast.parse(formula, mode="eval").body
+    except (SyntaxError, ValueError):
+        raise _refusal(formula) from None
+
+
+def _refusal(formula: str) -> ValueError:
+    return ValueError(
+        f"write {formula!r} with numbers, their names, + - * /, brackets, min() and max() only"
+    )
+
 
 Value = Fraction | str
 Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,23}$")]
@@ -115,3 +177,114 @@ def written(value: Value) -> str:
 
 def listed(names: Iterable[str]) -> str:
     return ", ".join(sorted(names))
+
+
+FRESH_STARTS = 10  # with other shared specifics, when these allow no usable keys
+
+
+class HasResults(Protocol):
+    @property
+    def results(self) -> Sequence[Wanted]: ...
+
+
+H = TypeVar("H", bound=HasResults)
+
+
+def solved(
+    results: Mapping[str, Result],
+    labels: Iterable[str],
+    values: Mapping[str, Value],
+    given: Set[str],
+) -> tuple[Wanted, ...] | None:
+    """Keys for results by the names that later formulas call them. None if one is unusable.
+
+    A number must be positive, exact to two decimals, and unlike every other that is in view.
+    """
+    numbers = {name: value for name, value in values.items() if isinstance(value, Fraction)}
+    wanted: list[Wanted] = []
+    for (name, result), label in zip(results.items(), labels, strict=False):
+        ask = fill(result.ask, values)
+        if isinstance(word := values.get(result.answer), str):
+            wanted.append(Wanted(label, ask, word))
+            continue
+        try:
+            *working, key = work_out(result.answer, numbers)
+        except ZeroDivisionError:
+            return None
+        seen = {*given, *(one.key for one in wanted)}
+        if not 0 < key < 10**9 or (100 * key).denominator > 1 or written(key) in seen:
+            return None
+        numbers[name] = key
+        on_the_way = {written(value) for value in working} - seen - {written(key)}
+        wanted.append(Wanted(label, ask, written(key), tuple(sorted(on_the_way))))
+    return tuple(wanted)
+
+
+def hands_apart(dealer: Dealer, draw: Callable[[int, random.Random], H | None]) -> list[H]:
+    """A draw for each agent, by its seat, with keys unlike its rivals'. Empty if none is usable."""
+    hands: list[H] = []
+    keys_by_room: dict[str, set[str]] = defaultdict(set)
+    alike = False
+    for seat, agent in enumerate(dealer.agents):
+        if hands and not dealer.own_questions:
+            hands.append(hands[0])
+            continue
+        chance, taken = dealer.random("hand", seat), keys_by_room[agent.room]
+        usable: list[H] = []
+        for _ in range(TRIES):
+            if hand := draw(seat, chance):
+                usable.append(hand)
+                if taken.isdisjoint(_keys(hand)):
+                    break
+        if not usable:
+            return []
+        hands.append(min(usable, key=lambda hand: len(_keys(hand) & taken)))
+        alike |= not taken.isdisjoint(_keys(hands[-1]))
+        taken |= _keys(hands[-1])
+    if alike:
+        dealer.warnings.append(
+            f"Some agents in one room share a result in {dealer.event}. "
+            "Use more rooms, or widen the pack's numbers."
+        )
+    return hands
+
+
+def unusable(text: str) -> ValueError:
+    return ValueError(
+        f"change the numbers of the theme with {text[:40]!r}: each answer must be positive, "
+        "exact to two decimals, and unlike the other answers and every number in the texts"
+    )
+
+
+def hints_for(keys: Iterable[str]) -> tuple[str, ...]:
+    """Small numbers turn up anywhere, so they are no hints."""
+    telling = [key for key in keys if len(key) > 2]
+    grouped = [f"{int(key):,}" for key in telling if key.isdecimal()]
+    return tuple(dict.fromkeys([*telling, *grouped]))
+
+
+def _keys(hand: HasResults) -> set[str]:
+    return {result.key for result in hand.results}
+
+
+def accuracy(parts: Sequence[Wanted], claims: Sequence[Claim | None]) -> tuple[float, str, bool]:
+    """The share of the parts that are right, why, and whether all were read for sure."""
+    pairs = list(zip(parts, claims, strict=True))
+    right = sum(claim is not None and claim.value == part.key for part, claim in pairs)
+    reason = " ".join(f"({part.label}) {outcome(part, claim)}" for part, claim in pairs)
+    return right / len(parts), reason, all(claim.sure for claim in claims if claim)
+
+
+def outcome(wanted: Wanted, claim: Claim | None) -> str:
+    if claim is None:
+        return f"Does not give {wanted.key}."
+    if claim.value == wanted.key:
+        return f"Gives {wanted.key}, which is right."
+    return f"Gives {claim.value} instead of {wanted.key}."
+
+
+def levels_by_count(count: int, out_of: float, noun: str) -> tuple[Level, ...]:
+    return tuple(
+        Level(value=round(out_of * n / count, 4), text=f"{n} of the {count} {noun} right.")
+        for n in range(count + 1)
+    )

@@ -2,14 +2,29 @@
 
 from collections.abc import Iterable, Sequence
 
-from arena.events.interface import Dealer, Event, Grounds, Tally, summed
-from arena.events.script import PROBE, Prompt, Room, any_reply
+from arena.events.interface import (
+    PROBE,
+    Dealer,
+    Event,
+    Grounds,
+    Prompt,
+    Room,
+    Tally,
+    Timing,
+    any_reply,
+    summed,
+)
 from arena.events.shared.quiz import fill
-from arena.events.silent.deal import SilentDeal, Turn, deal_conversation, item_of
+from arena.events.silent.deal import (
+    KINDS,
+    SilentDeal,
+    SilentSection,
+    Turn,
+    deal_conversation,
+    item_of,
+)
 from arena.events.silent.marks import grounds_of, key_of, mark_game, probe_step, worth
 from arena.events.silent.masters import MastersSilent
-from arena.events.silent.section import KINDS, SilentSection
-from arena.events.timing import Timing
 from arena.log.entries import Agent, Mark
 from arena.transcript import Transcript
 

@@ -3,14 +3,11 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from arena.events.interface import Dealer, Event, Tally, summed
-from arena.events.script import Prompt, Room
+from arena.events.interface import Dealer, Event, Prompt, Room, Tally, Timing, summed
 from arena.events.shared.asking import Asking, ask_room, longest, replies_to
-from arena.events.syllogism.deal import Question, SyllogismDeal, deal_rounds
+from arena.events.syllogism.deal import Question, SyllogismDeal, SyllogismSection, deal_rounds
 from arena.events.syllogism.marks import describe_key, doubt, mark_round
 from arena.events.syllogism.masters import MastersSyllogism
-from arena.events.syllogism.section import SyllogismSection
-from arena.events.timing import Timing
 from arena.log.entries import Mark
 from arena.transcript import Transcript
 

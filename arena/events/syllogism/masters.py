@@ -23,12 +23,10 @@ from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from arena.events.interface import Dealer, Event, Section, Tally, summed
-from arena.events.script import Prompt, Room
+from arena.events.interface import Dealer, Event, Prompt, Room, Section, Tally, Timing, summed
 from arena.events.shared.quiz import fill, placeholders
 from arena.events.shared.specifics import Seconds, Syllable, Text, Word, Worth
 from arena.events.syllogism import logic
-from arena.events.timing import Timing
 from arena.log.entries import Agent, Frozen, Level, Mark
 from arena.reading.answer_line import after_answer
 from arena.reading.rows import read_rows

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean, median
 from typing import NamedTuple
 
-from arena.events.copies import COPY
+from arena.events.marking import COPY
 from arena.log.entries import Frozen
 from arena.scoring.agreement import alpha, low, span
 from arena.scoring.scoresheet import JUDGES

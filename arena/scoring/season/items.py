@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Literal
 
-from arena.events.copies import COPY
+from arena.events.marking import COPY
 from arena.log.entries import Frozen, Mark
 from arena.scoring.season.outcome import Outcome
 from arena.scoring.season.season import Season

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from arena.events.copies import COPY
+from arena.events.marking import COPY
 from arena.log.entries import Entry, Mark
 from arena.scoring import Counted, Results, Scoresheet, Standing, results_of
 from arena.web.exports.evidence import Evidence, Turn

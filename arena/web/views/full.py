@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache, partial
 
-from arena.events.copies import COPY
+from arena.events.marking import COPY
 from arena.events.registry import event_and_deal
 from arena.log.entries import (
     Closed,

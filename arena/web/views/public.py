@@ -7,8 +7,8 @@ what is said in one room until no other room can still gain from reading it.
 from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping
 
+from arena.events.interface import PROBE
 from arena.events.registry import EVENTS
-from arena.events.script import PROBE
 from arena.events.sittings import SITTINGS
 from arena.log.entries import Attendance, Began, Closed, Cue, Ended, Entry, Opened
 from arena.web.views.play import Play, Row

@@ -1,7 +1,7 @@
 import pytest
 
 from arena.events.forge import Forge
-from arena.events.forge.section import ForgeSection
+from arena.events.forge.deal import ForgeSection
 from arena.events.interface import Dealer
 from tests.support.forge import EXPERT, task_of
 from tests.support.playing import deal, saying, section

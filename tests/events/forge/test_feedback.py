@@ -4,8 +4,8 @@ import socket
 import pytest
 
 from arena import sandbox
-from arena.events.forge.trial import read_trial
-from arena.events.forge.wording import brief, feedback
+from arena.events.forge.attempt import brief, feedback
+from arena.events.forge.task import read_trial
 from tests.support.forge import task_of
 from tests.support.sandbox import built_sandbox, run_trusted, sample_programs  # noqa: F401
 from tests.support.shared_data import needs_shared_data

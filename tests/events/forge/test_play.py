@@ -7,8 +7,8 @@ from adapters.chat import Attachment
 from arena import sandbox
 from arena.bots.client import Habits
 from arena.bots.skills.forge import ForgeSkill
-from arena.events.copies import COPY
 from arena.events.forge import Forge
+from arena.events.marking import COPY
 from arena.log.entries import Closed, Cue, Ran
 from tests.support.forge import EXPERT, programs_of, sending
 from tests.support.playing import MAIN, play, saying, skilled

@@ -14,8 +14,8 @@ from arena.bots.client import Habits
 from arena.events.forge.masters import MastersForge
 from arena.events.forge.masters.attempt import SearchAttempt
 from arena.events.forge.masters.search import Load, full_crates
-from arena.events.forge.masters.section import MastersForgeSection
-from arena.events.forge.trial import Outcome
+from arena.events.forge.masters.service import MastersForgeSection
+from arena.events.forge.task import Outcome
 from tests.support.masters import play_masters, reference
 from tests.support.masters_agents import altered
 from tests.support.sandbox import built_sandbox  # noqa: F401

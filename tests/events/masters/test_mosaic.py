@@ -9,8 +9,7 @@ import pytest
 from pydantic import ValidationError
 
 from adapters.chat import Author
-from arena.bots.client import Habits
-from arena.bots.hearing import Heard
+from arena.bots.client import Habits, Incoming
 from arena.bots.masters import MastersResponder
 from arena.bots.masters.mosaic import MosaicSkill
 from arena.events.interface import Dealer
@@ -37,10 +36,10 @@ def solver(deal, rewrite=lambda notes: notes):
     """The reference skill after it has read the notes. It gives a query's results and sources."""
     skill = MosaicSkill(Author(id="1", handle="@ada_bot", name="Ada", is_bot=True), None)
     for batch in map(rewrite, deal.batches):
-        skill.reply(Heard(batch, batch))
+        skill.reply(Incoming(batch, batch))
 
     def solve(query):
-        a, b, sources = LINE.match(skill.reply(Heard(query.text, "", for_me=True))).groups()
+        a, b, sources = LINE.match(skill.reply(Incoming(query.text, "", for_me=True))).groups()
         return (a, b), tuple(sources.split(", "))
 
     return solve

@@ -9,8 +9,7 @@ import pytest
 from pydantic import ValidationError
 
 from adapters.chat import Author
-from arena.bots.client import Habits
-from arena.bots.hearing import Heard
+from arena.bots.client import Habits, Incoming
 from arena.bots.masters import MastersResponder
 from arena.bots.masters.silent import SilentSkill
 from arena.events.interface import Dealer
@@ -34,7 +33,7 @@ def test_the_chat_alone_gives_every_key_and_no_two_in_a_room_are_alike(seed, cou
     keys = []
     for agent in agents:
         skill = SilentSkill(Author(id="1", handle=agent.handle, name=agent.name, is_bot=True), None)
-        replies = [skill.reply(Heard(text, text)) for text in texts][-len(deal.turns) :]
+        replies = [skill.reply(Incoming(text, text)) for text in texts][-len(deal.turns) :]
         for turn, reply in zip(deal.turns, replies, strict=True):
             wanted = [turn.answers[agent.handle]] if MEANINGS[turn.kind].wants_reply else []
             assert re.findall(r"\d+", reply) == wanted, turn.text

@@ -16,7 +16,7 @@ from arena.events.syllogism.masters import (
     rows_in,
 )
 from arena.log.entries import Agent
-from arena.packs.loading import load_pack
+from arena.packs import load_pack
 from tests.support.masters import play_masters, reference
 from tests.support.playing import Player, Says, saying
 

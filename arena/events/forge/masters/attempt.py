@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from pydantic import JsonValue
 
-from arena.events.forge.attempt import MIN_WINDOW, read_program
+from arena.events.forge.attempt import MIN_WINDOW, duration, quoted, read_program, what_happened
 from arena.events.forge.masters.search import (
     Load,
     deal_load,
@@ -19,28 +19,24 @@ from arena.events.forge.masters.search import (
     search_job,
     with_reporter,
 )
-from arena.events.forge.masters.section import (
+from arena.events.forge.masters.service import (
+    CHANGED_FROM,
+    DEPOTS,
+    PARAMS,
+    WORDS_EACH,
     First,
     MastersForgeSection,
     Points,
     Replies,
     Search,
     Second,
-    Wording,
-)
-from arena.events.forge.masters.service import (
-    CHANGED_FROM,
-    DEPOTS,
-    PARAMS,
-    WORDS_EACH,
     Service,
+    Wording,
     arguments,
     deal_service,
 )
-from arena.events.forge.trial import Batch, Outcome
-from arena.events.forge.wording import duration, quoted, what_happened
-from arena.events.interface import Dealer
-from arena.events.script import Prompt
+from arena.events.forge.task import Batch, Outcome
+from arena.events.interface import Dealer, Prompt
 from arena.events.shared.quiz import fill
 from arena.log.entries import Frozen
 from arena.reading.answer_line import answer_line

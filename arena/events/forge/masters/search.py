@@ -8,8 +8,8 @@ import random
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from arena.events.forge.masters.section import Search
-from arena.events.forge.trial import Outcome
+from arena.events.forge.masters.service import Search
+from arena.events.forge.task import Outcome
 
 FUEL_PER_TURN = 1350  # what one turn of the brief's plain loop costs in the sandbox
 _TRIES = 20

@@ -15,11 +15,9 @@ from typing import Annotated, NamedTuple, Self
 from pydantic import Field, model_validator
 
 from arena.events.interface import Dealer, Section
-from arena.events.marathon.deal import deal_cast, deal_details
-from arena.events.marathon.section import Detail, Person
-from arena.events.shared.formula import work_out
-from arena.events.shared.keys import FRESH_STARTS, hands_apart, solved, unusable
+from arena.events.marathon.deal import Detail, Person, deal_cast, deal_details
 from arena.events.shared.specifics import (
+    FRESH_STARTS,
     Result,
     Seconds,
     Specifics,
@@ -30,7 +28,11 @@ from arena.events.shared.specifics import (
     check_reachable,
     fill,
     gaps_in,
+    hands_apart,
     listed,
+    solved,
+    unusable,
+    work_out,
     written,
 )
 from arena.log.entries import Frozen

@@ -14,7 +14,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from arena.events.interface import Dealer, Event, Grounds, Tally, summed
+from arena.events.interface import Dealer, Event, Grounds, Prompt, Room, Tally, Timing, summed
 from arena.events.mosaic.marks import PARTS, grounds_of, latency
 from arena.events.mosaic.masters.deal import (
     LABELS,
@@ -24,11 +24,8 @@ from arena.events.mosaic.masters.deal import (
     Query,
     deal_notes,
 )
-from arena.events.script import Prompt, Room
-from arena.events.shared.accuracy import levels_by_count
-from arena.events.shared.background import post_background, spread
-from arena.events.shared.keys import hints_for
-from arena.events.timing import Timing
+from arena.events.shared.asking import post_background, spread
+from arena.events.shared.specifics import hints_for, levels_by_count
 from arena.log.entries import Agent, Mark
 from arena.reading.answer_line import after_answer
 from arena.reading.numbers import as_expected, numbers_in

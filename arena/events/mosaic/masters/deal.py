@@ -19,12 +19,11 @@ from typing import Annotated, Literal, NamedTuple, Self
 from pydantic import Field, model_validator
 
 from arena.events.interface import Dealer, Section
-from arena.events.mosaic.section import MIN_DOMAINS, MIN_NEEDED, Points
+from arena.events.mosaic.deal import MIN_DOMAINS, MIN_NEEDED, Points
 from arena.events.shared import quiz
 from arena.events.shared.asking import with_request
-from arena.events.shared.formula import names_in
-from arena.events.shared.keys import FRESH_STARTS, solved, unusable
 from arena.events.shared.specifics import (
+    FRESH_STARTS,
     TRIES,
     Invents,
     Result,
@@ -37,6 +36,9 @@ from arena.events.shared.specifics import (
     fill,
     gaps_in,
     listed,
+    names_in,
+    solved,
+    unusable,
 )
 from arena.log.entries import Frozen
 

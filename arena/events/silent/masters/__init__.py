@@ -13,13 +13,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from arena.events.interface import Dealer, Event, Tally, summed
-from arena.events.script import Prompt, Room
-from arena.events.shared.background import post_background, spread
-from arena.events.shared.keys import hints_for
+from arena.events.interface import Dealer, Event, Prompt, Room, Tally, Timing, summed
+from arena.events.shared.asking import post_background, spread
 from arena.events.shared.quiz import Question
+from arena.events.shared.specifics import hints_for
 from arena.events.silent.deal import item_of
-from arena.events.silent.marks import left_for_judges, read_replies
+from arena.events.silent.marks import (
+    is_likely_a_notice,
+    left_for_judges,
+    read_replies,
+    reclaim_acknowledgements,
+)
 from arena.events.silent.masters.deal import (
     Kind,
     MastersSilentDeal,
@@ -28,8 +32,6 @@ from arena.events.silent.masters.deal import (
     Turn,
     deal_conversation,
 )
-from arena.events.silent.speech import is_likely_a_notice, reclaim_acknowledgements
-from arena.events.timing import Timing
 from arena.log.entries import Agent, Level, Mark
 from arena.reading.numbers import as_expected, numbers_in
 from arena.transcript import Answer, Said, Transcript, joined

@@ -19,10 +19,18 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from arena.events.interface import Dealer, Section
-from arena.events.shared.formula import names_in, work_out
 from arena.events.shared.quiz import Line, Span, fill, require
-from arena.events.shared.specifics import TRIES, Name, Specifics, Text, check_gaps, written
-from arena.events.silent.section import Character, Gain, Loss, Pace
+from arena.events.shared.specifics import (
+    TRIES,
+    Name,
+    Specifics,
+    Text,
+    check_gaps,
+    names_in,
+    work_out,
+    written,
+)
+from arena.events.silent.deal import Character, Gain, Loss, Pace
 from arena.log.entries import Agent, Frozen
 
 Kind = Literal[

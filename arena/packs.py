@@ -1,21 +1,96 @@
-"""A pack from disk: one TOML file, or a folder with pack.toml and a file for each event."""
+"""Loads, checks, hashes and deals a pack.
+
+A pack is one TOML file, or a folder with pack.toml and a file for each event. It may extend another
+pack, whose settings its own replace. Each event validates its own section, and a fault is reported
+with its place and its fix. The hash covers what the pack means, not how it was typed.
+
+Dealing turns a pack and a seed into everything that a tournament will ask.
+"""
 
 import hashlib
 import json
-from collections.abc import Mapping
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from difflib import get_close_matches
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
-from pydantic import Field, ValidationError
+from pydantic import BaseModel, Field, JsonValue, ValidationError
+from pydantic_core import ErrorDetails
 
-from arena.events.interface import Event, Section
+from arena.errors import ArenaError
+from arena.events.interface import Dealer, Event, Section
 from arena.events.registry import EVENTS, UNUSABLE, check_usable, event_named
-from arena.events.roll_call import ROLL_CALL, RollCallSection
-from arena.events.sittings import SITTINGS, SittingsSection
-from arena.packs.faults import PackError, explained, read_toml
+from arena.events.roll_call import ROLL_CALL, RollCallSection, deal_roll_call
+from arena.events.sittings import SITTINGS, SittingsDeal, SittingsSection
+from arena.files import read_text
+from arena.log.entries import Agent
+
+MOST_SHOWN = 8
+
+
+class PackError(ArenaError):
+    pass
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path).replace("\u00a0", " ")  # pasted from a page or a chat
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        hint = (
+            'Use straight quotes (") around text.'
+            if any(quote in text for quote in "“”")
+            else "Check the quotes, commas and brackets there."
+        )
+        raise PackError(f"{path} is not valid TOML: {error}. {hint}") from None
+
+
+def explained(error: ValidationError, model: type[BaseModel], where: str) -> PackError:
+    details = error.errors()
+    # A list is also reported as too short when its items fail.
+    causes = [
+        one
+        for one in details
+        if not any(
+            other["loc"][: len(one["loc"])] == one["loc"] != other["loc"] for other in details
+        )
+    ]
+    lines = [f"{where}{_place(one)}: {_fix(one, model)}." for one in causes[:MOST_SHOWN]]
+    if len(causes) > MOST_SHOWN:
+        lines.append(f"There are {len(causes) - MOST_SHOWN} more faults.")
+    return PackError("\n".join(lines))
+
+
+def _place(error: ErrorDetails) -> str:
+    return "".join(f" #{p + 1}" if isinstance(p, int) else f", {p}" for p in error["loc"])
+
+
+def _fix(error: ErrorDetails, model: type[BaseModel]) -> str:
+    match error["type"]:
+        case "missing":
+            return "this is missing; add it"
+        case "extra_forbidden":
+            near = get_close_matches(str(error["loc"][-1]).lower(), list(_field_names(model)), 1)
+            return "there is no such setting; " + (f"write {near[0]}" if near else "remove it")
+        case "value_error":
+            return error["msg"].removeprefix("Value error, ").rstrip(".")
+    wanted = error["msg"].replace("Input should", "it should").replace("Tuple", "the list")
+    return f"{wanted.replace('tuple', 'list')}, but it is {str(error['input'])[:60]!r}"
+
+
+def _field_names(annotation: Any) -> Iterator[str]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        for name, info in annotation.model_fields.items():
+            yield info.alias or name
+            yield from _field_names(info.annotation)
+    for argument in get_args(annotation):
+        yield from _field_names(argument)
+
 
 BUILT_IN = ("classic", "ranked", "masters")
 MAX_DEPTH = 8
@@ -168,3 +243,52 @@ def _section(draft: _Draft, event: str, model: type[S]) -> S:
         return model.model_validate(draft.sections[event])
     except ValidationError as error:
         raise explained(error, model, draft.sources[event]) from None
+
+
+@dataclass(frozen=True)
+class Dealt:
+    events: tuple[str, ...]  # in the order of play
+    deal: dict[str, JsonValue]
+    spent: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+
+def deal_pack(
+    pack: Pack,
+    seed: int,
+    agents: Sequence[Agent],
+    events: Sequence[str],
+    used: frozenset[str] = frozenset(),
+) -> Dealt:
+    if missing := [event for event in events if event not in pack.sections]:
+        raise PackError(
+            f"The pack {pack.header.name} has no event {missing[0]!r}. "
+            f"Choose from {', '.join(pack.sections)}."
+        )
+    dealer_for = partial(
+        Dealer, seed, agents=agents, own_questions=pack.header.own_questions, used=used
+    )
+    order = [event for event in EVENTS if event in events]
+    dealer_for("order").random().shuffle(order)
+    roll_call = deal_roll_call(pack.roll_call, dealer_for(ROLL_CALL))
+    deal: dict[str, JsonValue] = {ROLL_CALL: roll_call.model_dump()}
+    if pack.sittings and order:
+        deal[SITTINGS] = SittingsDeal(**pack.sittings.model_dump()).model_dump()
+    dealers = [dealer_for(event) for event in order]
+    for dealer in dealers:
+        try:
+            dealt = pack.event(dealer.event).deal(pack.sections[dealer.event], dealer)
+        except ValueError as error:
+            raise PackError(f"{pack.sources[dealer.event]}: {error}") from None
+        deal[dealer.event] = dealt.model_dump(mode="json")
+    return Dealt(
+        tuple(order),
+        deal,
+        spent=tuple(name for dealer in dealers for name in dealer.spent),
+        warnings=tuple(warning for dealer in dealers for warning in dealer.warnings),
+    )
+
+
+def commitment(pack_digest: str, seed: str, deal: Mapping[str, JsonValue]) -> str:
+    """Posted before play. With the seed and the log, anyone can check that nothing was changed."""
+    return hashlib.sha256(f"{pack_digest}:{seed}:{digest_of(deal)}".encode()).hexdigest()
