@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from adapters.chat import Author
-from arena.bots.hearing import hear
+from arena.bots.client import hear
 from arena.bots.model import SILENCE
 from scripts.real_agents.answers import OWNERS_ANSWER, OWNERS_CALL
 from scripts.real_agents.gateways import Gateway

@@ -10,10 +10,10 @@ from typing import Any
 from aiohttp import web
 
 from adapters.chat import Author
-from arena.bots.hearing import hear
+from arena.bots.client import hear
 from arena.bots.house import SKILLS
 from arena.bots.model import SILENCE
-from arena.bots.skills.skill import Level, SkilledResponder
+from arena.bots.skills import Level, SkilledResponder
 from scripts.real_agents.answers import OWNERS_ANSWER, OWNERS_CALL, Script
 from scripts.real_agents.gateways import Gateway
 from scripts.real_agents.tools import Call

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from adapters.chat import Author
-from arena.bots.hearing import hear
+from arena.bots.client import hear
 from arena.bots.masters import MastersResponder
-from arena.bots.masters.skill import Faculty
+from arena.bots.skills import Faculty
 
 # Questions that need a computer. Their answers leave nothing to remember.
 BULK = re.compile("Find the best derivation of each query from|probability that it is true")
