@@ -1,4 +1,4 @@
-"""The spectators' application. Every page is at the top level, so its URLs can be relative."""
+"""The live page, its stream and the static files. The page is always at the top level."""
 
 import hmac
 from contextlib import aclosing, suppress
@@ -7,13 +7,14 @@ from aiohttp import web
 
 from arena.log.store import StoreError
 from arena.web.broadcaster import Broadcaster
+from arena.web.frame import refusal
 from arena.web.pages import SCRIPTS, STYLES, bundle, render
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
-    "img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    "img-src data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
-_ASSETS = {"watch.css": (STYLES, "text/css"), "watch.js": (SCRIPTS, "text/javascript")}
+_BUNDLES = {"watch.css": STYLES, "watch.js": SCRIPTS}
 
 
 class _Spectators:
@@ -43,7 +44,8 @@ class _Spectators:
         """The tournament asked for, and whether the request has the secret."""
         key = request.query.get("key")
         if key is not None and not hmac.compare_digest(key.encode(errors="replace"), self._secret):
-            raise _refusal(
+            raise refusal(
+                request,
                 web.HTTPForbidden,
                 "This secret link no longer works",
                 "A secret link lasts as long as the program that printed it. "
@@ -54,10 +56,12 @@ class _Spectators:
             numbers = await self._broadcaster.numbers()
         except StoreError:
             advice = "Try again in a moment. If it stays so, tell the organiser."
-            raise _refusal(web.HTTPServiceUnavailable, "The log cannot be read", advice) from None
+            raise refusal(
+                request, web.HTTPServiceUnavailable, "The log cannot be read", advice
+            ) from None
         if number is not None and number not in numbers:
             advice = "Check the link, or ask the organiser for it."
-            raise _refusal(web.HTTPNotFound, f"There is no tournament {number}", advice)
+            raise refusal(request, web.HTTPNotFound, f"There is no tournament {number}", advice)
         return number, key is not None
 
 
@@ -67,27 +71,28 @@ def application(broadcaster: Broadcaster, secret: str) -> web.Application:
     app.add_routes(
         [
             web.get("/", spectators.page),
+            web.get("/live", spectators.page),
             web.get("/{number:[0-9]{1,9}}", spectators.page),
             web.get("/{number:[0-9]{1,9}}/", _without_slash),
             web.get("/stream", spectators.stream, allow_head=False),
             web.get("/stream/{number:[0-9]{1,9}}", spectators.stream, allow_head=False),
-            web.get(r"/static/{name:watch\.(?:css|js)}", _asset),
+            web.get(r"/static/{name:[a-z_-]+\.(?:css|js)}", _asset),
         ]
     )
     return app
 
 
 async def _asset(request: web.Request) -> web.Response:
-    names, content_type = _ASSETS[request.match_info["name"]]
-    return web.Response(text=bundle(names), content_type=content_type)
+    name = request.match_info["name"]
+    try:
+        text = bundle(_BUNDLES.get(name, (name,)))
+    except OSError:
+        raise web.HTTPNotFound from None
+    content_type = "text/css" if name.endswith(".css") else "text/javascript"
+    return web.Response(text=text, content_type=content_type)
 
 
 async def _without_slash(request: web.Request) -> web.Response:
     query = request.rel_url.raw_query_string
     location = f"../{request.match_info['number']}" + (f"?{query}" if query else "")
     return web.Response(status=307, headers={"Location": location})
-
-
-def _refusal(kind: type[web.HTTPError], title: str, advice: str) -> web.HTTPError:
-    page = render("refusal.html", title=title, advice=advice)
-    return kind(text=page, content_type="text/html")

@@ -22,7 +22,8 @@ def discreet_runner(app: web.Application, policy: str, **options: Any) -> web.Ap
     """`policy` is the pages' Content-Security-Policy."""
 
     async def add_headers(_: web.Request, response: web.StreamResponse) -> None:
-        response.headers.update({**_HEADERS, "Content-Security-Policy": policy})
+        for name, value in {**_HEADERS, "Content-Security-Policy": policy}.items():
+            response.headers.setdefault(name, value)
 
     app.on_response_prepare.append(add_headers)
     return web.AppRunner(app, access_log=None, logger=_log, **options)
