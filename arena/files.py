@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from adapters.decoding import NotTextError, text_from
+from adapters.text import NotTextError, text_from
 from arena.errors import ArenaError
 
 MEGABYTE = 1024 * 1024

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis.strategies import characters, sampled_from, text
 
-from adapters.decoding import text_from
+from adapters.text import text_from
 from arena.errors import ArenaError
 from arena.files import decode_text
 

@@ -1,18 +1,213 @@
-"""Batches and their cursors: the gateway for speed, history for completeness."""
+"""Batches of updates and their cursors.
+
+Updates come from the gateway, which is quick, and from a room's history, which is complete. The
+`Listener` puts gateway events into the `Backlog`, which hands each on once and in order. A `Cursor`
+says how far history has been read. Only reading history moves it, because a gateway event proves
+nothing about those before it. All moments are Discord ids, which begin with their time.
+"""
 
 import asyncio
+import json
 import time
-from collections.abc import Collection
+from collections import OrderedDict
+from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
 from copy import deepcopy
+from dataclasses import asdict, dataclass, field
 from datetime import timedelta
+from functools import partial
+from typing import NamedTuple
 
-from adapters.chat import Batch, RefusedError, UnavailableError
-from adapters.discord.backlog import Backlog, edit_moment
-from adapters.discord.connection import Connection
-from adapters.discord.cursor import Cursor
-from adapters.discord.history import History, span
-from adapters.discord.rooms import Rooms
+import discord
+
+from adapters.chat import Batch, Edit, Message, RefusedError, UnavailableError, Update
+from adapters.discord.connection import GatewayClient
+from adapters.discord.reader import Reader
+from adapters.discord.rooms import History, Rooms, span
+
+
+@dataclass(slots=True)
+class Cursor:
+    start: int  # nothing from before the first sign-in is wanted
+    latest: int  # where a room that is new to the cursor begins
+    rooms: dict[str, int] = field(default_factory=dict)
+    batches: int = 0  # tells a batch's cursor from the one before it
+
+    def read_to(self, room: str) -> int:
+        return self.rooms.setdefault(room, self.latest)
+
+    def dump(self) -> str:
+        return json.dumps(asdict(self), separators=(",", ":"))
+
+    @classmethod
+    def load(cls, text: str) -> "Cursor":
+        try:
+            return cls(**json.loads(text))
+        except (TypeError, ValueError):
+            raise RefusedError(
+                "The saved position in the chat is not Discord's. Resume on the platform where "
+                "the tournament began."
+            ) from None
+
+
+Read = Callable[[], Awaitable[list[Update]]]
+
+_REMEMBERED = 20_000  # a repeat from further back is passed on, under the key that it had before
+_SPOKEN = {
+    discord.MessageType.default,
+    discord.MessageType.reply,
+    discord.MessageType.chat_input_command,
+    discord.MessageType.context_menu_command,
+}
+
+
+class _Heard(NamedTuple):
+    moment: int
+    read: Read
+
+
+def edit_moment(message: discord.Message) -> int:
+    return discord.utils.time_snowflake(message.edited_at, high=True) if message.edited_at else 0
+
+
+class Backlog:
+    def __init__(self, connection: GatewayClient, reader: Reader, me: int) -> None:
+        self._connection = connection
+        self._reader = reader
+        self._me = me
+        self._heard: list[_Heard] = []
+        self._read: list[Update] = []
+        self._versions: OrderedDict[str, int] = OrderedDict()
+
+    def add(self, read: Read, moment: int | None = None) -> None:
+        """Without a moment of its own, it follows all that has been heard."""
+        if moment is None:
+            moment = max((heard.moment for heard in self._heard), default=0)
+        self._heard.append(_Heard(moment, read))
+        self._connection.changed.set()
+
+    def add_once(self, key: str, read: Callable[[str], Awaitable[list[Update]]]) -> None:
+        if self._is_news(key):
+            self.add(partial(read, key))
+
+    def add_message(self, message: discord.Message, *, posted: bool, edited: bool) -> None:
+        """An edited message may be news twice over: that it was `posted`, and how it now reads."""
+        if message.author.id == self._me or message.type not in _SPOKEN:
+            return
+        if posted and self._is_news(key := f"message:{message.id}"):
+            self.add(partial(self._reader.message, Message, message, key), message.id)
+        version = edit_moment(message)
+        if edited and version and self._is_news(f"edit:{message.id}", version):
+            key = f"edit:{message.id}:{version >> 22}"
+            self.add(partial(self._reader.message, Edit, message, key), max(version, message.id))
+
+    def add_rights_check(self, joined: str | None = None) -> None:
+        self.add(partial(self._reader.own_rights, self._me, joined))
+
+    def forget_repeats(self) -> None:
+        self._versions.clear()
+
+    async def take(self) -> tuple[Update, ...]:
+        """Loses nothing if it fails or is cancelled."""
+        self._heard.sort(key=lambda heard: heard.moment)
+        for _ in range(len(self._heard)):
+            self._read += await self._heard[0].read()
+            del self._heard[0]
+        updates, self._read = tuple(self._read), []
+        return updates
+
+    def _is_news(self, subject: str, version: int = 0) -> bool:
+        if self._versions.get(subject, -1) >= version:
+            return False
+        self._versions[subject] = version
+        if len(self._versions) > _REMEMBERED:
+            self._versions.popitem(last=False)
+        return True
+
+
+_RIGHTS_EVENTS = (
+    "on_guild_remove",
+    "on_guild_channel_update",
+    "on_guild_channel_delete",
+    "on_guild_role_update",
+    "on_guild_role_delete",
+    "on_member_update",
+    "on_thread_remove",
+)
+
+
+class Listener:
+    def __init__(
+        self, connection: GatewayClient, rooms: Rooms, reader: Reader, backlog: Backlog, me: int
+    ) -> None:
+        self._rooms = rooms
+        self._reader = reader
+        self._backlog = backlog
+        self._me = me
+        self._since = connection.snowflake()
+        for name in dir(self):
+            if name.startswith("on_"):
+                connection.event(getattr(self, name))
+        for name in _RIGHTS_EVENTS:
+            setattr(connection, name, self._check_rights)
+
+    async def on_message(self, message: discord.Message) -> None:
+        self._backlog.add_message(message, posted=True, edited=False)
+
+    async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
+        # An edit can overtake its message. One to an older message must not make it look new.
+        self._backlog.add_message(event.message, posted=event.message_id > self._since, edited=True)
+
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        self._deleted(event.channel_id, event.message_id)
+
+    async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
+        for message in sorted(event.message_ids):
+            self._deleted(event.channel_id, message)
+
+    async def on_raw_reaction_add(self, event: discord.RawReactionActionEvent) -> None:
+        if event.user_id != self._me:
+            key = f"reaction:{event.message_id}:{event.user_id}:{event.emoji}"
+            self._backlog.add_once(key, partial(self._reader.reaction, event))
+
+    async def on_member_join(self, member: discord.Member) -> None:
+        self._moved(member.guild.id, member.id, present=True)
+
+    async def on_raw_member_remove(self, event: discord.RawMemberRemoveEvent) -> None:
+        self._moved(event.guild_id, event.user.id, present=False)
+
+    async def on_thread_member_join(self, member: discord.ThreadMember) -> None:
+        self._moved(member.thread_id, member.id, present=True)
+
+    async def on_raw_thread_member_remove(self, event: discord.RawThreadMembersUpdate) -> None:
+        for account in event.data.get("removed_member_ids", []):
+            self._moved(event.thread_id, int(account), present=False)
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        """Names one channel even if none is watched, so that set-up can find the server."""
+        channels = filter(None, [guild.system_channel, *guild.text_channels])
+        usable = (str(c.id) for c in channels if c.permissions_for(guild.me).send_messages)
+        self._backlog.add_rights_check(next(usable, None))
+
+    async def on_thread_join(self, thread: discord.Thread) -> None:
+        if str(thread.id) in self._rooms.watched:
+            await self._check_rights()
+
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        if str(event.thread_id) in self._rooms.watched:
+            await self._check_rights()
+
+    async def _check_rights(self, *_event: object) -> None:
+        self._backlog.add_rights_check()
+
+    def _deleted(self, channel: int, message: int) -> None:
+        read = partial(self._reader.deletion, channel, message)
+        self._backlog.add_once(f"deletion:{message}", read)
+
+    def _moved(self, scope: int, account: int, *, present: bool) -> None:
+        if account != self._me:
+            self._backlog.add(partial(self._reader.membership, scope, account, present))
+
 
 SWEEP_EVERY = 5.0  # real seconds within which history makes up for an event that never came
 SWEEP_PATIENCE = 5.0  # real seconds after which a routine sweep shows that the line hangs
@@ -24,7 +219,7 @@ _UNNOTICED = span(timedelta(minutes=2))  # longer than a dead connection can see
 
 class Inbox:
     def __init__(
-        self, connection: Connection, rooms: Rooms, history: History, backlog: Backlog
+        self, connection: GatewayClient, rooms: Rooms, history: History, backlog: Backlog
     ) -> None:
         self._connection = connection
         self._rooms = rooms

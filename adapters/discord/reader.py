@@ -1,16 +1,23 @@
-"""discord.py's objects as updates. Reading may ask Discord for a channel, an account or a file."""
+"""Turns discord.py's objects into updates.
+
+Words can sit in embeds, forwards and components as well as in `content`, and mentions become
+handles. Reading may have to ask Discord for a channel, an account or a file.
+"""
 
 import asyncio
+import re
 import time
 from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 
 import discord
+from discord.http import Route
 
-from adapters.attachments import text_of
 from adapters.chat import (
     MAX_ATTACHMENT_BYTES,
     Attachment,
+    Author,
     Command,
     Deletion,
     Edit,
@@ -21,18 +28,150 @@ from adapters.chat import (
     UnavailableError,
     Update,
 )
-from adapters.discord.accounts import Accounts
-from adapters.discord.connection import REQUEST_TIMEOUT, Connection
-from adapters.discord.errors import persist
+from adapters.discord.connection import REQUEST_TIMEOUT, GatewayClient, persist
 from adapters.discord.rooms import Rooms, Standing, is_admin
-from adapters.discord.text import mentioned_ids, with_forwards, with_handles, words_of
+from adapters.handles import parse_handle
+from adapters.text import text_of, utf16_length
+
+MAX_CONTENT = 2000
+
+# Code comes first in each pattern, so that what looks like a mention inside it is left alone.
+_CODE = r"```.*?```|`[^`\n]+`"
+_MENTION = re.compile(rf"{_CODE}|<@[!&]?(\d{{1,20}})>", re.DOTALL)
+
+
+def mentioned_ids(text: str) -> set[int]:
+    return {int(found) for found in _MENTION.findall(text) if found}
+
+
+def with_handles(text: str, handles: Mapping[int, str]) -> str:
+    return _MENTION.sub(lambda found: handles.get(int(found[1] or -1), found[0]), text)
+
+
+def with_mentions(text: str, mentions: Sequence[Author]) -> str:
+    """The content to post. If not every mention fits, each account's first one is kept."""
+    for every in (True, False):
+        content = _expand(text, mentions, every=every)
+        if utf16_length(content) <= MAX_CONTENT:
+            return content
+    raise RefusedError(
+        f"The message is too long: Discord takes {MAX_CONTENT} characters. Split it."
+    )
+
+
+def pieces(text: str) -> Iterator[str]:
+    """Cut text into messages that fit, at line ends where it can."""
+    while utf16_length(text) > MAX_CONTENT:
+        fits = text.encode("utf-16-le", "replace")[: 2 * MAX_CONTENT].decode("utf-16-le", "ignore")
+        end = fits.rfind("\n") + 1 or len(fits)
+        yield text[:end]
+        text = text[end:]
+    yield text
+
+
+def words_of(message: discord.Message) -> str:
+    parts: list[str | None] = []
+    for source in with_forwards(message):
+        parts.append(source.content)
+        for embed in source.embeds:
+            if embed.type in ("rich", None):  # other kinds are Discord's previews of links
+                parts += [embed.title, embed.description]
+                parts += [f"{field.name}: {field.value}" for field in embed.fields]
+                parts.append(embed.footer.text)
+        parts += _displayed(source.components)
+    return "\n".join(filter(None, parts))
+
+
+def with_forwards(message: discord.Message) -> list[discord.Message | discord.MessageSnapshot]:
+    return [message, *message.message_snapshots]
+
+
+def _displayed(components: Iterable[discord.Component]) -> Iterator[str]:
+    for component in components:
+        if isinstance(component, discord.TextDisplay):
+            yield component.content
+        elif isinstance(component, discord.Container | discord.SectionComponent):
+            yield from _displayed(component.children)
+
+
+def _expand(text: str, mentions: Sequence[Author], *, every: bool) -> str:
+    ids = {author.handle: author.id for author in mentions if author.handle}
+    if not ids:
+        return text
+    handles = "|".join(map(re.escape, sorted(ids, key=len, reverse=True)))
+    take = ids.get if every else ids.pop
+
+    def mention(found: re.Match[str]) -> str:
+        account = take((found[1] or "").lower(), None)
+        return f"<@{account}>" if account else found[0]
+
+    return re.sub(
+        rf"{_CODE}|(?<!\w)({handles})(?!\.?\w)", mention, text, flags=re.DOTALL | re.IGNORECASE
+    )
+
+
+_ID_DIGITS = range(15, 20)
+
+
+def author_of(user: discord.abc.User) -> Author:
+    """Leaves out a server's nickname, which history does not carry."""
+    return Author(str(user.id), f"@{user.name.lower()}", user.global_name or user.name, user.bot)
+
+
+class Accounts:
+    def __init__(self, connection: GatewayClient) -> None:
+        self._connection = connection
+        self._known: dict[int, Author | None] = {}
+
+    def meet(self, user: discord.abc.User) -> Author:
+        author = self._known[user.id] = author_of(user)
+        return author
+
+    def knows(self, account: int) -> bool:
+        return account in self._known
+
+    async def by_id(self, account: int) -> Author | None:
+        if account not in self._known:
+            try:
+                action = f"look up account {account}"
+                self.meet(await persist(action, lambda: self._connection.fetch_user(account)))
+            except RefusedError:
+                self._known[account] = None
+        return self._known[account]
+
+    async def find(self, pasted: str, guild: discord.Guild) -> Author | None:
+        """An id is found anywhere on Discord, a name only among the server's members."""
+        try:
+            name = parse_handle(pasted).removeprefix("@")
+        except ValueError:
+            return None
+        if name.isdecimal() and len(name) in _ID_DIGITS:
+            return await self.by_id(int(name))
+        members = await self._search(name.partition("#")[0], guild)
+        matches = [m for m in members if name in (m.name.lower(), str(m).lower())] or [
+            m for m in members if name in ((m.nick or "").lower(), (m.global_name or "").lower())
+        ]
+        if len(matches) > 1:
+            choices = ", ".join(f"{member} is {member.id}" for member in matches)
+            raise RefusedError(f"Several members are called @{name}. Give the id: {choices}.")
+        return self.meet(matches[0]) if matches else None
+
+    async def _search(self, prefix: str, guild: discord.Guild) -> list[discord.Member]:
+        """discord.py searches over the gateway only, where a lost answer costs 30 s."""
+        route = Route("GET", "/guilds/{guild_id}/members/search", guild_id=guild.id)
+        query = {"query": prefix, "limit": 1000}
+        found = await persist(
+            f"look up @{prefix}", lambda: self._connection.http.request(route, params=query)
+        )
+        return [discord.Member(data=data, guild=guild, state=guild._state) for data in found]
+
 
 _LOOKUPS_A_MINUTE = 10  # so that lists of made-up mentions cannot hold up the rooms
 _DOWNLOAD_ROUNDS = 5  # after which a message goes on without its file's text
 
 
 class Reader:
-    def __init__(self, connection: Connection, rooms: Rooms, accounts: Accounts) -> None:
+    def __init__(self, connection: GatewayClient, rooms: Rooms, accounts: Accounts) -> None:
         self._connection = connection
         self._rooms = rooms
         self._accounts = accounts

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from adapters.utf16 import utf16_length
+from adapters.text import utf16_length
 from arena.events.interface import Prompt, address
 from arena.log.entries import Agent, Ask
 

@@ -5,12 +5,12 @@ from contextlib import suppress
 
 import pytest
 
+from adapters import telegram
 from adapters.chat import RefusedError, UnavailableError
 from adapters.discord import inbox
-from adapters.local.discord.server import Server
-from adapters.local.telegram.inbox import Inbox
-from adapters.local.telegram.wire import ApiError
-from adapters.telegram import chat, transport
+from adapters.local.discord import Server
+from adapters.local.telegram.model import ApiError, Inbox
+from adapters.telegram import api
 from tests.support.platforms import PATIENCE, PLATFORMS, staged
 
 
@@ -33,8 +33,8 @@ async def test_a_platform_that_stops_answering_is_unavailable(platform, monkeypa
         referee = await stage.client(stage.referee)
         with monkeypatch.context() as hurried:
             hurried.setattr(inbox, "SWEEP_PATIENCE", 0.05)
-            hurried.setattr(chat, "_HOLD_SECONDS", 0)
-            hurried.setattr(transport, "_CONNECT_SECONDS", 0.05)
+            hurried.setattr(telegram, "_HOLD_SECONDS", 0)
+            hurried.setattr(api, "_CONNECT_SECONDS", 0.05)
             thaw.clear()
             with pytest.raises(UnavailableError):
                 await asyncio.wait_for(referee.pull(wait=True), PATIENCE / 2)

@@ -9,7 +9,7 @@ import aiohttp
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
-from adapters.local.telegram.gateway import gateway_name
+from adapters.local.telegram.state import gateway_name
 from arena.cli.practice import PRACTICE_TOKEN
 from tests.support.command_line import finish, start
 

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from adapters.chat import Author
-from adapters.utf16 import utf16_length
+from adapters.text import utf16_length
 from arena.bots.client import hear
 from arena.events.interface import Prompt
 from arena.log.entries import Agent

@@ -1,5 +1,288 @@
-"""A loopback server that speaks Discord's REST and gateway protocols."""
+"""A Discord server on loopback, to which an unchanged discord.py connects.
 
-from adapters.local.discord.platform import LocalDiscord
+`state` holds the accounts, channels and messages of the `model`, and sends their changes over the
+`gateway` in the shapes of `wire`. `routes` are the REST calls. This module wraps them in HTTP, with
+tokens, rate limits and mishaps, and `LocalDiscord` lets a host add accounts and act as people.
+"""
 
-__all__ = ["LocalDiscord"]
+import json
+import math
+import re
+import secrets
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from aiohttp import web
+
+from adapters.chat import Author
+from adapters.handles import parse_handle
+from adapters.local.discord import routes, wire
+from adapters.local.discord.model import NO_RIGHTS, ApiError, Intent, Kind, Message, Right, User
+from adapters.local.discord.routes import Call, Interactions
+from adapters.local.discord.state import MENTION, Messages, State
+from adapters.local.platform import Account, Faults, Post
+
+Route = Callable[[Call], object]
+
+PERIOD = 5.0  # seconds at speed 1
+_ALLOWED: dict[Route, int] = {routes.post: 5, routes.edit: 50}  # a period, by bot and channel
+
+
+@dataclass(slots=True)
+class _Bucket:
+    left: int = 0
+    resets: float = 0.0
+
+
+class Server:
+    def __init__(
+        self, state: State, messages: Messages, interactions: Interactions, speed: float
+    ) -> None:
+        self._state = state
+        self._messages = messages
+        self._call = partial(Call, state, messages, interactions)
+        self._speed = speed
+        self._buckets: dict[tuple[Route, User | None, str], _Bucket] = {}
+
+    def application(self) -> web.Application:
+        app = web.Application(client_max_size=wire.MAX_FILE_BYTES + 64 * 1024)
+        app.router.add_get("/", self._state.gateway.serve)
+        app.router.add_get(r"/attachments/{file:\d+}/{name}", self._download)
+        for method, path, route in routes.ROUTES:
+            app.router.add_route(method, f"/api/v10{path}", partial(self._serve, route))
+        return app
+
+    async def _download(self, request: web.Request) -> web.Response:
+        file = self._messages.files.get(int(request.match_info["file"]))
+        return web.Response(body=file.content) if file else web.Response(status=404)
+
+    async def _serve(self, route: Route, request: web.Request) -> web.Response:
+        bot = self._state.bots.get(request.headers.get("Authorization", "").removeprefix("Bot "))
+        faults = bot.faults if bot else Faults()
+        try:
+            body, files = await _read(request)
+            if faults.strikes("rate_limit"):
+                return _limited(1 / self._speed)
+            if faults.strikes("server_error"):
+                raise ApiError(503, 0, "Service Unavailable")
+            if faults.strikes("drop_before"):
+                return _dropped(request)
+            call = self._call(bot, request.match_info, request.query, body, files)
+            response = self._within_limit(route, call)
+        except ApiError as error:
+            return _json({"code": error.code, "message": str(error)}, error.status)
+        except web.HTTPRequestEntityTooLarge:
+            return _json({"code": 40005, "message": "Request entity too large"}, 413)
+        except ConnectionError:
+            return _dropped(request)
+        except (ValueError, KeyError, TypeError, AttributeError):
+            return _json({"code": 50035, "message": "Invalid Form Body"}, 400)
+        return _dropped(request) if faults.strikes("drop_after") else response
+
+    def _within_limit(self, route: Route, call: Call) -> web.Response:
+        if route not in _ALLOWED:
+            return _json(route(call))
+        bucket = self._buckets.setdefault((route, call.bot, call.path["channel"]), _Bucket())
+        now = time.monotonic()
+        if now >= bucket.resets:
+            bucket.left, bucket.resets = _ALLOWED[route], now + PERIOD / self._speed
+        wait = math.ceil((bucket.resets - now) * 1000) / 1000
+        if not bucket.left:
+            return _limited(wait)
+        response = _json(route(call))
+        bucket.left -= 1
+        response.headers.update(
+            {
+                "X-RateLimit-Bucket": route.__name__,
+                "X-RateLimit-Limit": str(_ALLOWED[route]),
+                "X-RateLimit-Remaining": str(bucket.left),
+                "X-RateLimit-Reset": f"{time.time() + wait:.3f}",
+                "X-RateLimit-Reset-After": str(wait),
+            }
+        )
+        return response
+
+
+async def _read(request: web.Request) -> tuple[Any, list[tuple[str, bytes]]]:
+    if request.content_type != "multipart/form-data":
+        return json.loads(await request.read() or b"{}"), []
+    form = await request.post()
+    files = []
+    for part in form.values():
+        if isinstance(part, web.FileField):
+            with part.file:
+                files.append((part.filename, part.file.read()))
+    payload = form.get("payload_json", "{}")
+    return json.loads(payload if isinstance(payload, str | bytes | bytearray) else "{}"), files
+
+
+def _json(data: object, status: int = 200) -> web.Response:
+    if data is None:
+        return web.Response(status=204)
+    # Given as bytes: discord.py reads JSON only if the content type has no charset.
+    return web.Response(
+        body=json.dumps(data).encode(), status=status, content_type="application/json"
+    )
+
+
+def _limited(wait: float) -> web.Response:
+    response = _json(
+        {"message": "You are being rate limited.", "retry_after": wait, "global": False}, 429
+    )
+    # Without Via, discord.py takes a 429 for a ban by Cloudflare.
+    response.headers.update({"Retry-After": str(math.ceil(wait)), "Via": "1.1 local"})
+    return response
+
+
+def _dropped(request: web.Request) -> web.Response:
+    if request.transport:
+        request.transport.abort()
+    return web.Response(status=503)
+
+
+_HANDLE = re.compile(r"(?<![\w<])@\w+(?:\.\w+)*")
+
+
+class LocalDiscord:
+    def __init__(self, speed: float = 1) -> None:
+        self._state = State(speed)
+        self._messages = Messages(self._state)
+        self._interactions = Interactions(self._state, self._messages)
+        self._server = Server(self._state, self._messages, self._interactions, speed)
+        self._runner: web.AppRunner | None = None
+
+    @property
+    def url(self) -> str:
+        """REST is under /api/v10, and the gateway is at the root."""
+        return self._state.url
+
+    async def start(self, port: int = 0) -> None:
+        app = self._server.application()
+        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", port).start()
+        address = f"127.0.0.1:{self._runner.addresses[0][1]}"
+        self._state.url, self._state.gateway.url = f"http://{address}", f"ws://{address}/"
+
+    async def stop(self) -> None:
+        runner, self._runner = self._runner, None
+        if runner:
+            for site in runner.sites:
+                await site.stop()  # first, or a client that is cut off would be back at once
+            self._state.gateway.close()
+            await runner.cleanup()
+
+    def add_bot(self, handle: str, name: str, token: str | None = None) -> Account:
+        bot = self._add_user(handle, name, token or f"local.{secrets.token_urlsafe(24)}")
+        self._state.bots[bot.account.token] = bot
+        return bot.account
+
+    def add_person(self, handle: str, name: str) -> Account:
+        return self._add_user(handle, name, "").account
+
+    def add_room(self, title: str, *, forum: bool = False) -> str:
+        return str(self._state.add_room(title).id)
+
+    def add_private_thread(self, room: str, title: str) -> str:
+        """A room inside `room`, open to its admins and to those who `join` it."""
+        parent = self._state.channel(room)
+        return str(
+            self._state.add_thread(self._state.new_id(), parent, title, Kind.PRIVATE_THREAD).id
+        )
+
+    def join(self, room: str, account: Account, *, admin: bool = False) -> None:
+        channel, user = self._state.channel(room), self._user(account)
+        if admin or not channel.parent or user not in channel.guild.members:
+            self._state.join_guild(channel.guild, user, admin=admin)
+        if channel.parent:
+            self._state.join_thread(channel, user)
+
+    def leave(self, room: str, account: Account) -> None:
+        channel = self._state.channel(room)
+        if channel.parent:
+            self._state.leave_thread(channel, self._user(account))
+        else:
+            self._state.leave_guild(channel.guild, self._user(account))
+
+    def say(self, room: str, person: Account, text: str, reply_to: str | None = None) -> str:
+        body = {
+            "content": self._as_typed(text),
+            "message_reference": reply_to and {"message_id": reply_to},
+        }
+        return str(self._messages.post(self._state.channel(room), self._user(person), body).id)
+
+    async def command(self, room: str, person: Account, bot: Account, line: str) -> str:
+        name, _, text = line.strip().removeprefix("/").partition(" ")
+        await self.wait_online(bot)
+        answer = await self._interactions.give(
+            self._state.channel(room),
+            self._user(person),
+            self._user(bot),
+            name,
+            self._as_typed(text),
+        )
+        return self._as_shown(answer)
+
+    def history(self, room: str) -> list[Post]:
+        """With what was said in its public threads."""
+        channel = self._state.channel(room)
+        messages = [
+            message
+            for each in self._state.channels.values()
+            if each is channel or (each.parent is channel and each.kind is Kind.PUBLIC_THREAD)
+            for message in each.messages.values()
+        ]
+        return [self._post(message) for message in sorted(messages, key=lambda each: each.id)]
+
+    def faults(self, account: Account) -> Faults:
+        """By chance the gateway drops too: resumably (`drop_before`) or not (`drop_after`)."""
+        return self._user(account).faults
+
+    async def wait_online(self, account: Account) -> None:
+        await self._user(account).online.wait()
+
+    def deny(self, room: str, account: Account, rights: Right = NO_RIGHTS) -> None:
+        """Replace the rights that a member is refused in a channel."""
+        self._state.deny(self._state.channel(room), self._user(account), rights)
+
+    def switch_off(self, bot: Account, intent: Intent) -> None:
+        self._user(bot).switched_on &= ~intent
+
+    def disconnect(self, bot: Account, *, resumable: bool) -> None:
+        self._state.gateway.disconnect(self._user(bot), resumable=resumable)
+
+    def lose_events(self, bot: Account, count: int) -> None:
+        self._state.gateway.to_lose[self._user(bot)] = count
+
+    def expire_nonces(self) -> None:
+        self._messages.nonces.clear()
+
+    def _add_user(self, handle: str, name: str, token: str) -> User:
+        user_id = self._state.new_id()
+        author = Author(str(user_id), parse_handle(handle), name, is_bot=bool(token))
+        user = self._state.users[user_id] = User(user_id, Account(author, token))
+        return user
+
+    def _user(self, account: Account) -> User:
+        return self._state.users[int(account.author.id)]
+
+    def _post(self, message: Message) -> Post:
+        file = next(((each.name, each.content) for each in message.files), None)
+        text = self._as_shown(message.content)
+        return Post(str(message.id), message.author.account.author, text, file)
+
+    def _as_typed(self, text: str) -> str:
+        """Discord's app turns a typed handle into a mention."""
+        users = self._state.users.values()
+        mentions = {user.account.author.handle: f"<@{user.id}>" for user in users}
+        return _HANDLE.sub(lambda found: mentions.get(found[0].lower(), found[0]), text)
+
+    def _as_shown(self, content: str) -> str:
+        def handle(found: re.Match[str]) -> str:
+            user = self._state.users.get(int(found[1]))
+            return user.account.author.handle if user else found[0]
+
+        return MENTION.sub(handle, content)

@@ -1,12 +1,14 @@
-"""The REST calls. Each returns its JSON, or None for an empty answer."""
+"""The REST calls, slash commands included. Each returns its JSON, or None for an empty answer."""
 
+import asyncio
+import re
+import secrets
+import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from adapters.local.discord import wire
-from adapters.local.discord.board import Board
-from adapters.local.discord.interactions import Interactions
 from adapters.local.discord.model import (
     ApiError,
     Channel,
@@ -18,13 +20,108 @@ from adapters.local.discord.model import (
     Right,
     User,
 )
-from adapters.local.discord.world import World
+from adapters.local.discord.state import Messages, State, check_content
+
+ACCEPT_WITHIN = 3.0  # real seconds at any speed
+_EPHEMERAL = 1 << 6
+
+
+@dataclass(slots=True)
+class _Interaction:
+    id: int
+    bot: User
+    channel: Channel
+    answer: asyncio.Future[str]
+    given: float = field(default_factory=time.monotonic)
+    accepted: asyncio.Event = field(default_factory=asyncio.Event)
+    flags: int = 0
+
+
+class Interactions:
+    def __init__(self, state: State, messages: Messages) -> None:
+        self._state = state
+        self._messages = messages
+        self._given: dict[str, _Interaction] = {}
+
+    def publish(self, bot: User, guild: int | None, commands: list[Json]) -> list[Json]:
+        for command in commands:
+            name, description = command["name"], command.get("description", "")
+            if (
+                not re.fullmatch(r"[-\w]{1,32}", name)
+                or name != name.lower()
+                or len(description) > 100
+            ):
+                raise ApiError(400, 50035, f"Invalid Form Body: name or description of {name!r}")
+        owner = {"application_id": str(bot.id), "description": "", "type": 1}
+        bot.commands[guild] = [
+            {**owner, **command, "id": str(self._state.new_id())} for command in commands
+        ]
+        return bot.commands[guild]
+
+    async def give(self, channel: Channel, person: User, bot: User, name: str, text: str) -> str:
+        """A person can only pick a command that the bot has published."""
+        offered = [*bot.commands.get(channel.guild.id, []), *bot.commands.get(None, [])]
+        command = next((each for each in offered if each["name"] == name), None)
+        if command is None:
+            raise LookupError(f"The bot has not published /{name} in this room.")
+        token = secrets.token_urlsafe()
+        answer = asyncio.get_running_loop().create_future()
+        given = self._given[token] = _Interaction(self._state.new_id(), bot, channel, answer)
+        options = [
+            {"name": option["name"], "type": option["type"], "value": text}
+            for option in command.get("options", [])[: bool(text)]
+        ]
+        rights = str(channel.rights(person).value)
+        event = {
+            "id": str(given.id),
+            "application_id": str(bot.id),
+            "type": 2,
+            "version": 1,
+            "token": token,
+            "guild_id": str(channel.guild.id),
+            "channel": wire.channel(channel),
+            "member": {**wire.member(channel.guild, person), "permissions": rights},
+            "data": {"id": command["id"], "name": name, "type": 1, "options": options},
+            "attachment_size_limit": wire.MAX_FILE_BYTES,
+        }
+        self._state.gateway.tell([bot], None, "INTERACTION_CREATE", event)
+        try:
+            await asyncio.wait_for(given.accepted.wait(), ACCEPT_WITHIN)
+        except TimeoutError:
+            raise TimeoutError(f"The bot did not accept /{name} in time. Is it running?") from None
+        return await given.answer
+
+    def accept(self, token: str, body: Json) -> Json:
+        given = self._given.get(token)
+        if given is None or time.monotonic() - given.given > ACCEPT_WITHIN:
+            raise ApiError(404, 10062, "Unknown interaction")
+        if given.accepted.is_set():
+            raise ApiError(400, 40060, "Interaction has already been acknowledged")
+        given.accepted.set()
+        data = body.get("data") or {}
+        given.flags = data.get("flags", 0)
+        if data.get("content"):
+            self.answer(token, data)
+        return {"interaction": {"id": str(given.id), "type": 2}}
+
+    def answer(self, token: str, body: Json) -> Json:
+        """Only an ephemeral answer stays out of the room."""
+        given = self._given.get(token)
+        if given is None or not given.accepted.is_set():
+            raise ApiError(404, 10015, "Unknown Webhook")
+        if body.get("flags", given.flags) & _EPHEMERAL:
+            message = Message(self._state.new_id(), given.channel, given.bot, check_content(body))
+        else:
+            message = self._messages.post(given.channel, given.bot, body)
+        if not given.answer.done():
+            given.answer.set_result(message.content)
+        return wire.message(message, self._state.url)
 
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    world: World
-    board: Board
+    state: State
+    messages: Messages
     interactions: Interactions
     caller: User | None
     path: Mapping[str, str]
@@ -40,41 +137,41 @@ class Call:
 
     @property
     def channel(self) -> Channel:
-        bot, channel = self.bot, self.world.channel(self.path["channel"])
+        bot, channel = self.bot, self.state.channel(self.path["channel"])
         channel.require(bot, Right.VIEW_CHANNEL)
         return channel
 
     @property
     def message(self) -> Message:
-        return self.board.message(self.channel, self.path["message"])
+        return self.messages.message(self.channel, self.path["message"])
 
     @property
     def guild(self) -> Guild:
-        bot, guild = self.bot, self.world.guilds.get(int(self.path["guild"]))
+        bot, guild = self.bot, self.state.guilds.get(int(self.path["guild"]))
         if guild is None or bot not in guild.members:
             raise ApiError(404, 10004, "Unknown Guild")
         return guild
 
     @property
     def user(self) -> User:
-        if found := self.world.users.get(int(self.path["user"])):
+        if found := self.state.users.get(int(self.path["user"])):
             return found
         raise ApiError(404, 10013, "Unknown User")
 
     def show(self, message: Message) -> Json:
-        data = wire.message(message, self.world.url)
+        data = wire.message(message, self.state.url)
         readable = Intent.MESSAGE_CONTENT in self.bot.switched_on
         return data if readable else wire.without_content(data, self.bot)
 
 
 def post(call: Call) -> Json:
     """Like Discord, it returns the nonce here and not in history."""
-    message = call.board.post(call.channel, call.bot, call.body, call.files)
+    message = call.messages.post(call.channel, call.bot, call.body, call.files)
     return {**call.show(message), "nonce": call.body.get("nonce")}
 
 
 def edit(call: Call) -> Json:
-    call.board.edit(call.message, call.bot, call.body)
+    call.messages.edit(call.message, call.bot, call.body)
     return call.show(call.message)
 
 
@@ -94,7 +191,7 @@ def _open_thread(call: Call) -> Json:
     call.channel.require(call.bot, Right.CREATE_PUBLIC_THREADS)
     name = call.body["name"]
     return wire.channel(
-        call.world.add_thread(call.message.id, call.channel, name, Kind.PUBLIC_THREAD)
+        call.state.add_thread(call.message.id, call.channel, name, Kind.PUBLIC_THREAD)
     )
 
 
@@ -104,9 +201,9 @@ def _open_bare_thread(call: Call) -> Json:
     is_private = kind is Kind.PRIVATE_THREAD
     needed = Right.CREATE_PRIVATE_THREADS if is_private else Right.CREATE_PUBLIC_THREADS
     call.channel.require(call.bot, needed)
-    thread = call.world.add_thread(call.world.new_id(), call.channel, call.body["name"], kind)
+    thread = call.state.add_thread(call.state.new_id(), call.channel, call.body["name"], kind)
     if is_private:
-        call.world.join_thread(thread, call.bot)
+        call.state.join_thread(thread, call.bot)
     call.bot.faults.on_new_room()
     return wire.channel(thread)
 
@@ -116,7 +213,7 @@ def _change_thread(call: Call) -> Json:
     if thread.parent is None:
         raise ApiError(403, 50013, "Missing Permissions")
     thread.name = call.body.get("name", thread.name)
-    call.world.set_archived(thread, call.body.get("archived", thread.archived is not None))
+    call.state.set_archived(thread, call.body.get("archived", thread.archived is not None))
     return wire.channel(thread)
 
 
@@ -124,7 +221,7 @@ def _active_threads(call: Call) -> Json:
     guild = call.guild
     threads = [
         wire.channel(each)
-        for each in call.world.channels.values()
+        for each in call.state.channels.values()
         if each.guild is guild and each.parent and not each.archived and each.rights(call.bot)
     ]
     return {"threads": threads, "members": []}
@@ -135,7 +232,7 @@ def _archived_threads(call: Call) -> Json:
     parent.require(call.bot, Right.READ_MESSAGE_HISTORY)
     archived = [
         (each.archived, each)
-        for each in call.world.channels.values()
+        for each in call.state.channels.values()
         if each.parent is parent and each.archived and each.kind is Kind.PUBLIC_THREAD
     ]
     archived.sort(key=lambda pair: pair[0], reverse=True)
@@ -162,7 +259,7 @@ def _search_members(call: Call) -> list[Json]:
 
 def _gateway(call: Call) -> Json:
     limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
-    return {"url": call.world.gateway.url, "shards": 1, "session_start_limit": limit}
+    return {"url": call.state.gateway.url, "shards": 1, "session_start_limit": limit}
 
 
 def _commands(call: Call) -> list[Json]:
@@ -173,7 +270,7 @@ def _commands(call: Call) -> list[Json]:
 
 
 def _reaction(*, added: bool) -> Callable[[Call], None]:
-    return lambda call: call.board.react(call.message, call.bot, call.path["emoji"], added=added)
+    return lambda call: call.messages.react(call.message, call.bot, call.path["emoji"], added=added)
 
 
 def _answer(call: Call) -> Json:
@@ -199,7 +296,7 @@ ROUTES: list[tuple[str, str, Callable[[Call], object]]] = [
     ("POST", "/channels/{channel}/messages", post),
     ("GET", _MESSAGE, lambda call: call.show(call.message)),
     ("PATCH", _MESSAGE, edit),
-    ("DELETE", _MESSAGE, lambda call: call.board.delete(call.message, call.bot)),
+    ("DELETE", _MESSAGE, lambda call: call.messages.delete(call.message, call.bot)),
     ("POST", _MESSAGE + "/threads", _open_thread),
     ("PUT", _MESSAGE + "/reactions/{emoji}/@me", _reaction(added=True)),
     ("DELETE", _MESSAGE + "/reactions/{emoji}/@me", _reaction(added=False)),

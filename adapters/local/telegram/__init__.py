@@ -1,5 +1,281 @@
-"""A Bot API server on loopback that hosts several bots in several groups."""
+"""A Telegram Bot API server on loopback, to which unchanged client libraries connect.
 
-from adapters.local.telegram.platform import LocalTelegram
+`state` holds the users, groups and messages of the `model`, and decides which bot hears what.
+`methods` are the API's calls, and `content` parses their markup. This module wraps them in HTTP,
+with sign-in and mishaps, and `LocalTelegram` lets a host add accounts and act as people.
+"""
 
-__all__ = ["LocalTelegram"]
+import asyncio
+import inspect
+import secrets
+import time
+from collections.abc import Awaitable, Callable
+from itertools import count
+
+from aiohttp import web
+
+from adapters.chat import Author
+from adapters.local.platform import Account, Faults, Post
+from adapters.local.telegram.content import plain_text, text_content
+from adapters.local.telegram.methods import METHODS, Call
+from adapters.local.telegram.model import ApiError, Bot, Group, Inbox, Message, Params, Status, User
+from adapters.local.telegram.state import MODEL_CALLS, Delivery, Gateway, Relay, State, gateway_name
+
+_MAX_UPLOAD_BYTES = 50 * 1024 * 1024
+_METHODS: dict[str, Callable[[Call], object]] = {
+    method.__name__.replace("_", ""): method for method in METHODS
+}
+_Action = Callable[[Call, web.Request], Awaitable[web.Response]]
+
+
+def application(state: State) -> web.Application:
+    def route(action: _Action) -> Callable[[web.Request], Awaitable[web.Response]]:
+        async def handle(request: web.Request) -> web.Response:
+            try:
+                call = Call(state, _caller(state, request), await Params.read(request))
+                return await _with_faults(action, call, request)
+            except ApiError as error:
+                return web.json_response(error.body, status=error.code)
+
+        return handle
+
+    async def relayed(request: web.Request) -> web.Response:
+        if not (gateway := state.gateways.get(request.match_info["name"])):
+            raise web.HTTPUnauthorized
+        status, body = await gateway.relay(request.match_info["call"], await request.read())
+        return web.Response(status=status, body=body, content_type="application/json")
+
+    app = web.Application(client_max_size=_MAX_UPLOAD_BYTES)
+    app.router.add_route("*", "/bot{token}/{method}", route(_method))
+    app.router.add_route("*", "/gateway/{name}/telegram/{method}", route(_method))
+    app.router.add_get("/gateway/{name}/auth/status", _no_sign_in)
+    app.router.add_post("/gateway/{name}/{provider}/{call:" + "|".join(MODEL_CALLS) + "}", relayed)
+    app.router.add_get("/file/bot{token}/documents/{file}", route(_download))
+    return app
+
+
+async def _no_sign_in(request: web.Request) -> web.Response:
+    """Newer builds of OmegaClaw hear nobody until they are told this."""
+    return web.json_response({"enabled": False})
+
+
+def _caller(state: State, request: web.Request) -> Bot:
+    if token := request.match_info.get("token"):
+        bot = state.bots.get(token)
+    else:
+        gateway = state.gateways.get(request.match_info["name"])
+        bot = gateway.bot if gateway else None
+    if bot is None:
+        raise ApiError(401, "Unauthorized")
+    return bot
+
+
+async def _with_faults(action: _Action, call: Call, request: web.Request) -> web.Response:
+    faults = call.bot.faults
+    if faults.strikes("rate_limit"):
+        raise call.state.throttled(1)
+    if faults.strikes("server_error"):
+        raise ApiError(502, "Bad Gateway")
+    if not faults.strikes("drop_before"):
+        dropped = faults.strikes("drop_after")
+        response = await action(call, request)
+        if not dropped:
+            return response
+    if request.transport:
+        request.transport.abort()
+    return web.Response()
+
+
+async def _method(call: Call, request: web.Request) -> web.Response:
+    method = _METHODS.get(request.match_info["method"].lower())
+    if method is None:
+        raise ApiError(404, "Not Found: method not found")
+    result = method(call)
+    if inspect.isawaitable(result):
+        result = await result
+    return web.json_response({"ok": True, "result": result})
+
+
+async def _download(call: Call, request: web.Request) -> web.Response:
+    file = call.state.files.get(request.match_info["file"])
+    if file is None:
+        raise ApiError(404, "Not Found")
+    return web.Response(body=file.content)
+
+
+_HOST = "127.0.0.1"
+_FIRST_USER = 1001
+
+
+class LocalTelegram:
+    """`deliver_edits` and `deliver_rich` say whether those of a bot reach other bots."""
+
+    def __init__(
+        self, speed: float = 1, *, deliver_edits: bool = True, deliver_rich: bool = True
+    ) -> None:
+        self._state = State(speed, Delivery(deliver_edits, deliver_rich))
+        self._runner: web.AppRunner | None = None
+        self._port = 0
+
+    @property
+    def url(self) -> str:
+        return f"http://{_HOST}:{self._port}"
+
+    def add_gateway(self, account: Account, relay: Relay, secret: str = "") -> str:
+        """Its address. Without the `secret`, nobody can work that out and use the relay."""
+        name = gateway_name(account.token, secret)
+        self._state.gateways[name] = Gateway(self._state.bots[account.token], relay)
+        return f"{self.url}/gateway/{name}"
+
+    async def start(self, port: int = 0) -> None:
+        # No access log: every address holds a token. Held polls are cut short on stopping.
+        runner = web.AppRunner(
+            application(self._state),
+            access_log=None,
+            handler_cancellation=True,
+            shutdown_timeout=0.01,
+        )
+        await runner.setup()
+        await web.TCPSite(runner, _HOST, port).start()
+        self._runner, self._port = runner, runner.addresses[0][1]
+
+    async def stop(self) -> None:
+        runner, self._runner = self._runner, None
+        if runner:
+            await runner.cleanup()
+
+    def add_bot(
+        self,
+        handle: str,
+        name: str,
+        *,
+        bot_to_bot: bool = True,
+        privacy: bool = False,
+        admin: bool = False,
+        token: str | None = None,
+        id: int | str | None = None,  # noqa: A002
+    ) -> Account:
+        """With `admin` it is an admin of every room that it joins. A token starts with the id."""
+        author = self._author(handle, name, id or (token or "").partition(":")[0], is_bot=True)
+        account = Account(author, token or f"{author.id}:{secrets.token_urlsafe(26)}")
+        faults = Faults()
+        bot = Bot(
+            account=account,
+            username=handle.removeprefix("@"),
+            faults=faults,
+            inbox=Inbox(faults, self._state.speed, self._state.first_id),
+            bot_to_bot=bot_to_bot,
+            privacy=privacy,
+            admin=admin,
+        )
+        self._state.users[bot.id] = self._state.bots[account.token] = bot
+        return account
+
+    def add_person(self, handle: str, name: str) -> Account:
+        account = Account(self._author(handle, name, "", is_bot=False))
+        person = User(account=account, username=handle.removeprefix("@"), faults=Faults())
+        self._state.users[person.id] = person
+        return account
+
+    def add_room(self, title: str, *, forum: bool = False) -> str:
+        return str(self._state.add_group(title, forum=forum).id)
+
+    def add_topic(self, room: str, person: Account, title: str) -> str:
+        """Open a topic in a forum. Its room is then ROOM/TOPIC."""
+        content = {"forum_topic_created": {"name": title, "icon_color": 0x6FB9F0}}
+        topic = self._state.post(self._group(room), self._user(person), content, service=True)
+        return f"{room}/{topic.id}"
+
+    def migrate(self, room: str) -> str:
+        """Give a room a new id, as Telegram does when a group becomes a supergroup."""
+        return str(self._state.migrate(self._group(room)).id)
+
+    def join(
+        self, room: str, account: Account, *, admin: bool = False, anonymous: bool = False
+    ) -> None:
+        """Also changes a member's rights. An `anonymous` admin posts in the group's name."""
+        group, user = self._group(room), self._user(account)
+        (group.anonymous.add if anonymous else group.anonymous.discard)(user)
+        admin = admin or anonymous or (isinstance(user, Bot) and user.admin)
+        self._state.set_status(group, user, "administrator" if admin else "member")
+
+    def deny_topics(self, room: str, account: Account) -> None:
+        self._group(room).may_not_manage_topics.add(self._user(account))
+
+    def mute(self, room: str, account: Account) -> None:
+        self._state.set_status(self._group(room), self._user(account), "restricted")
+
+    def leave(self, room: str, account: Account) -> None:
+        status: Status = "kicked" if account.author.is_bot else "left"
+        self._state.set_status(self._group(room), self._user(account), status)
+
+    def say(self, room: str, person: Account, text: str, reply_to: str | None = None) -> str:
+        return str(self._say(room, person, text, reply_to).id)
+
+    def react(self, room: str, person: Account, message: str, emoji: str) -> None:
+        group, user = self._group(room), self._user(person)
+        reaction = {
+            "chat": group.json(),
+            "message_id": int(message),
+            "user": user.json(),
+            "date": int(time.time()),
+            "old_reaction": [],
+            "new_reaction": [{"type": "emoji", "emoji": emoji}],
+        }
+        self._state.tell_admins(group, "message_reaction", reaction, but=user)
+
+    async def command(self, room: str, person: Account, bot: Account, line: str) -> str:
+        name, _, argument = line.removeprefix("/").partition(" ")
+        message = self._say(room, person, f"/{name}{bot.author.handle} {argument}", None)
+        answer = message.awaited[self._user(bot)] = asyncio.get_running_loop().create_future()
+        return plain_text((await answer).content)
+
+    def history(self, room: str) -> list[Post]:
+        topic = self._topic(room)
+        return [
+            Post(
+                str(message.id),
+                message.sender.account.author,
+                plain_text(message.content),
+                (message.file.name, message.file.content) if message.file else None,
+            )
+            for message in self._group(room).messages.values()
+            if not message.service and topic in (None, message.topic)
+        ]
+
+    def faults(self, account: Account) -> Faults:
+        return self._user(account).faults
+
+    def restart_update_ids(self, account: Account, first: int) -> None:
+        """What Telegram does after a week in which a bot had no update."""
+        inbox = self._state.bots[account.token].inbox
+        inbox.clear()
+        inbox.next_id = first
+
+    async def wait_online(self, account: Account) -> None:
+        await self._state.bots[account.token].inbox.online.wait()
+
+    def _author(self, handle: str, name: str, wanted: int | str, *, is_bot: bool) -> Author:
+        users = self._state.users
+        number = int(wanted or next(n for n in count(_FIRST_USER) if n not in users))
+        handle = f"@{handle.removeprefix('@').lower()}" if handle else ""
+        handles = {user.account.author.handle for user in users.values()} - {""}
+        if number in users or handle in handles:
+            raise ValueError(f"The handle {handle} or the id {number} is taken. Choose another.")
+        return Author(str(number), handle, name, is_bot)
+
+    def _say(self, room: str, person: Account, text: str, reply_to: str | None) -> Message:
+        group, content = self._group(room), text_content(Params({"text": text}))
+        parent = group.messages[int(reply_to)] if reply_to else None
+        sender, topic = self._user(person), self._topic(room)
+        return self._state.post(group, sender, content, parent=parent, topic=topic)
+
+    def _group(self, room: str) -> Group:
+        return self._state.groups[int(room.partition("/")[0])]
+
+    def _topic(self, room: str) -> Message | None:
+        topic = room.partition("/")[2]
+        return self._group(room).messages[int(topic)] if topic else None
+
+    def _user(self, account: Account) -> User:
+        return self._state.users[int(account.author.id)]

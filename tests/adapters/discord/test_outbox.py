@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from adapters.chat import InDoubtError, RefusedError
-from adapters.discord.outbox import MAX_FILE_BYTES
+from adapters.discord import MAX_FILE_BYTES
 from adapters.local.discord.model import Right
 
 

@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from adapters.telegram.cursor import cursor_after, offset_of
+from adapters.telegram import cursor_after, offset_of
 
 
 def test_a_cursor_asks_for_the_next_update():

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from adapters.local.telegram.content import plain_text, rich_content, text_content
-from adapters.local.telegram.wire import ApiError, Params
-from adapters.utf16 import utf16_length
+from adapters.local.telegram.model import ApiError, Params
+from adapters.text import utf16_length
 
 V2 = "MarkdownV2"
 

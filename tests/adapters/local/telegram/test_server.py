@@ -5,7 +5,7 @@ import aiohttp
 import pytest
 
 from adapters.chat import UnavailableError
-from adapters.local.telegram import LocalTelegram, world
+from adapters.local.telegram import LocalTelegram, state
 from tests.support.telegram import telegram_group
 
 
@@ -52,7 +52,7 @@ async def test_refusals(group, method, params, error):
 async def test_the_rate_limit_follows_the_speed(speed, monkeypatch):
     async with telegram_group(speed=speed) as group:
         clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
-        monkeypatch.setattr(world, "time", clock)
+        monkeypatch.setattr(state, "time", clock)
         for n in range(25):
             clock.now += group.chat.limits.gap / speed
             await group.chat.send(group.room, f"paced {n}", nonce="n")

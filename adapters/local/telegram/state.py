@@ -1,21 +1,86 @@
-"""Everything that the server holds, and the changes that bots are told about."""
+"""Everything that the server holds, and Telegram's rules for which bot hears which message.
 
+A `Gateway` is one address for all of an agent's calls, in place of the proxy that OmegaClaw runs
+behind. Such an agent holds no secrets. It calls `<address>/telegram/<method>` without a token, asks
+`<address>/auth/status` whether its users must sign in, and sends its model's calls to
+`<address>/<provider>/<call>` without a key. Those go to a relay, whichever provider they name.
+"""
+
+import hashlib
 import math
 import time
 from collections import deque
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from adapters.local.telegram.delivery import Delivery
-from adapters.local.telegram.gateway import Gateway
-from adapters.local.telegram.model import Bot, Group, Message, Status, User
-from adapters.local.telegram.wire import ApiError, Json, Upload
+from adapters.local.telegram.model import ApiError, Bot, Group, Json, Message, Status, Upload, User
+
+MODEL_CALLS = ("chat/completions", "responses", "embeddings")
+
+# From one of those calls and its JSON body to the reply's status and JSON body.
+Relay = Callable[[str, bytes], Awaitable[tuple[int, bytes]]]
+
+
+class Gateway(NamedTuple):
+    bot: Bot
+    relay: Relay
+
+
+def gateway_name(token: str, secret: str) -> str:
+    """The same on every run, and known only to those who know both the token and the secret."""
+    return hashlib.sha256((token + secret).encode()).hexdigest()[:16]
+
+
+@dataclass(slots=True)
+class Delivery:
+    """Telegram does not say whether a bot's edits and rich messages reach other bots."""
+
+    edits: bool
+    rich: bool
+
+    def deliver(self, message: Message) -> None:
+        kind = "edited_message" if message.edit_date else "message"
+        shown = message.json()
+        for bot in message.group.bots():
+            if self._reaches(message, bot):
+                bot.inbox.put(kind, shown)
+
+    def _reaches(self, message: Message, bot: Bot) -> bool:
+        if message.service:
+            return True
+        sender, group = message.sender, message.group
+        target = _command_target(message)
+        replied_to = message.parent is not None and message.parent.sender is bot
+        addressed = replied_to or target == bot.username.lower()
+        hears_all = group.is_admin(bot) or not bot.privacy
+        if not isinstance(sender, Bot):
+            return hears_all or addressed or (target == "" and group.last_bot is bot)
+        if sender is bot or self._withheld(message):
+            return False
+        return (bot.bot_to_bot or sender.bot_to_bot) if addressed else bot.bot_to_bot and hears_all
+
+    def _withheld(self, message: Message) -> bool:
+        if message.edit_date and not self.edits:
+            return True
+        return "rich_message" in message.content and not self.rich
+
+
+def _command_target(message: Message) -> str | None:
+    """The bot named in a leading command, "" if it names none, or None if it is no command."""
+    for entity in message.content.get("entities", ()):
+        if entity["type"] == "bot_command" and entity["offset"] == 0:
+            command: str = message.content["text"][: entity["length"]]
+            return command.partition("@")[2].lower()
+    return None
+
 
 _FIRST_GROUP = -1001234567890
 _SENDS_A_MINUTE = 20
 
 
 @dataclass
-class World:
+class State:
     speed: float
     delivery: Delivery
     users: dict[int, User] = field(default_factory=dict)

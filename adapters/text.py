@@ -1,8 +1,14 @@
-"""Turns bytes into text, for files that people save and files that agents attach."""
+"""Text as the platforms count it, and bytes as text: files that people save or agents attach."""
 
 import math
 
 from charset_normalizer import from_bytes
+
+from adapters.chat import MAX_ATTACHMENT_BYTES
+
+
+def utf16_length(text: str) -> int:
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
 class NotTextError(ValueError):
@@ -37,3 +43,11 @@ def _refuse_if_partly_utf8(data: bytes) -> None:
             f"is UTF-8, but line {strays[0]} has a character in another encoding. Type that "
             "character again, and save the file as UTF-8."
         )
+
+
+def text_of(content: bytes) -> str | None:
+    """None for what is too large, or is not text."""
+    try:
+        return text_from(content) if len(content) <= MAX_ATTACHMENT_BYTES else None
+    except NotTextError:
+        return None
