@@ -1,14 +1,193 @@
-"""The points of every agent in every event and tournament, ready to be compared."""
+"""The tournaments of a report, and every agent's points in them.
+
+`select` chooses the tournaments from their first entries, and says why the others stay out.
+`outcome_of` reduces one log to an `Outcome`: its results, and what an idle and a perfect agent
+would have scored. `Season` lines the outcomes up as one series of points for each agent and event.
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from statistics import fmean
+from typing import NamedTuple
 
-from arena.events.registry import EVENTS
-from arena.log.entries import Agent
-from arena.scoring.season.outcome import Outcome
+from arena.errors import ArenaError
+from arena.events.marking import mark_agent
+from arena.events.registry import EVENTS, event_and_deal
+from arena.events.sittings import SITTINGS
+from arena.log.entries import Agent, Began, Entry, FromChat, Mark, Message, Opened, Ran, Unscored
+from arena.scoring.results import Results, Scorer, results_of
+from arena.scoring.scoresheet import Scoresheet
 from arena.scoring.season.paired import Series, Side
-from arena.scoring.season.words import listed
+from arena.scoring.season.words import listed, numbered, opening
+from arena.transcript import Transcript
+
+_NEVER = {"practice": "practice never counts", "roll_call": "a roll call has no scores"}
+
+
+class Selection(NamedTuple):
+    numbers: tuple[int, ...]
+    left_out: tuple[str, ...] = ()
+
+
+def select(
+    openings: Mapping[int, Opened], finished: Collection[int], asked: Collection[int] = ()
+) -> Selection:
+    """Those asked for, or else the best kind there is: real before demo, sealed before open.
+
+    Points from one sitting and from two measure different things, so the latest one's form counts.
+    """
+    barred = {n: why for n, one in openings.items() if (why := _barred(one, n in finished))}
+    if asked:
+        _check(asked, openings, barred)
+        return Selection(tuple(sorted(set(asked))))
+    kinds = {n: _kind(one) for n, one in openings.items() if n not in barred}
+    best = min(kinds.values(), default=(False, False))
+    candidates = [n for n, kind in kinds.items() if kind == best]
+    chosen = [n for n in candidates if _form(openings[n]) == _form(openings[candidates[-1]])]
+    reasons: dict[str, list[int]] = defaultdict(list)
+    for number in openings:
+        if number in barred:
+            reasons[barred[number]].append(number)
+        elif kinds[number][0] != best[0]:
+            reasons["demos do not count beside real tournaments"].append(number)
+        elif kinds[number] != best:
+            reasons["exhibitions do not count beside ranked tournaments"].append(number)
+        elif number not in chosen:
+            why = f"tournaments in {_form(openings[number])} get a report of their own"
+            reasons[f"{why} (name them with --tournaments)"].append(number)
+    left_out = tuple(f"Left out {numbered(numbers)}: {why}." for why, numbers in reasons.items())
+    if not kinds:
+        fix = "Play with `arena run --repeat 5`, or try `arena demo --rehearsal --repeat 3`."
+        raise ArenaError(" ".join(("There is no finished tournament to report.", *left_out, fix)))
+    return Selection(tuple(chosen), left_out)
+
+
+def _kind(opened: Opened) -> tuple[bool, bool]:
+    return opened.purpose == "demo", opened.exhibition
+
+
+def _form(opened: Opened) -> str:
+    return "two sittings" if SITTINGS in opened.deal else "one sitting"
+
+
+def _barred(opened: Opened, finished: bool) -> str:
+    return _NEVER.get(opened.purpose) or ("" if finished else "play did not reach the end")
+
+
+def _check(
+    asked: Collection[int], openings: Mapping[int, Opened], barred: Mapping[int, str]
+) -> None:
+    for number in asked:
+        if number not in openings:
+            raise ArenaError(f"There is no tournament {number}. `arena list` shows the numbers.")
+        if number in barred:
+            raise ArenaError(
+                f"Tournament {number} cannot be reported: {barred[number]}. Leave it out."
+            )
+    if len({_form(openings[number]) for number in asked}) > 1:
+        raise ArenaError(
+            "Tournaments in one sitting and in two cannot share a report, since their points "
+            "measure different things. Name those of one kind."
+        )
+    demos = {number for number in asked if openings[number].purpose == "demo"}
+    if demos and demos != set(asked):
+        raise ArenaError(
+            f"{opening(numbered(demos))} had house bots, which cannot share a report with real "
+            "agents. Name demos only, or real tournaments only."
+        )
+
+
+@dataclass(frozen=True)
+class Outcome:
+    sheet: Scoresheet
+    results: Results
+    agents: tuple[Agent, ...]  # all that entered, with the ids that their messages showed
+    floor: dict[str, float]  # by event
+    ceiling: dict[str, float]
+
+    @property
+    def number(self) -> int:
+        return self.results.tournament
+
+    @property
+    def players(self) -> list[Agent]:
+        return [agent for agent in self.agents if agent.handle not in self.results.absent]
+
+
+def outcome_of(number: int, entries: Sequence[Entry]) -> Outcome:
+    sheet = Scoresheet(entries)
+    results = results_of(number, sheet)
+    seen = {e.author.handle: e.author.id for e in reversed(entries) if isinstance(e, Message)}
+    agents = tuple(
+        one.model_copy(update={"id": one.id or seen.get(one.handle, "")})
+        for one in sheet.opened.agents
+    )
+    if not results.events:
+        return Outcome(sheet, results, agents, {}, {})
+    agent = sheet.players[0].handle
+    course = [entry for entry in entries if isinstance(entry, Began | Unscored)]
+    idle = _idle_marks(sheet, entries, agent)
+    own = (mark for mark in sheet.marks.values() if mark.agent == agent)
+    perfect = [mark.model_copy(update={"value": mark.out_of}) for mark in own]
+    floor, ceiling = _points(sheet, course, idle), _points(sheet, course, perfect)
+    return Outcome(sheet, results, agents, floor, ceiling)
+
+
+def under_latest_handles(outcomes: Sequence[Outcome]) -> list[Outcome]:
+    """An agent is its platform's id, so each goes by the last handle that it played under.
+
+    One whose handle has since passed to another agent has its id added. The ids of house bots
+    mean nothing beyond their own demo. The outcomes' sheets keep the handles of their day.
+    """
+    handles: dict[tuple[str, str], str] = {}  # by platform and id
+    owners: dict[tuple[str, str], str] = {}  # ids, by platform and handle
+    for opened, agents in ((one.sheet.opened, one.agents) for one in outcomes):
+        for agent in agents:
+            if agent.id and opened.purpose != "demo":
+                handles[opened.platform, agent.id] = agent.handle
+                owners[opened.platform, agent.handle] = agent.id
+
+    def latest(platform: str, agent: Agent) -> str:
+        account = agent.id or owners.get((platform, agent.handle), "")
+        handle = handles.get((platform, account), agent.handle)
+        is_own = owners.get((platform, handle), account) == account
+        return handle if is_own else f"{handle} (id {account})"
+
+    return [
+        _renamed(one, {a.handle: latest(one.sheet.opened.platform, a) for a in one.agents})
+        for one in outcomes
+    ]
+
+
+def _renamed(outcome: Outcome, handles: Mapping[str, str]) -> Outcome:
+    standings, absent = outcome.results.standings, outcome.results.absent
+    renamed = {
+        "standings": tuple(s.model_copy(update={"agent": handles[s.agent]}) for s in standings),
+        "absent": tuple(handles[handle] for handle in absent),
+    }
+    agents = tuple(a.model_copy(update={"handle": handles[a.handle]}) for a in outcome.agents)
+    return replace(outcome, results=outcome.results.model_copy(update=renamed), agents=agents)
+
+
+def _idle_marks(sheet: Scoresheet, entries: Iterable[Entry], agent: str) -> list[Mark]:
+    """The same cues marked again, as if nobody had said a word after passing the roll call."""
+    unanswered = Transcript(entry for entry in entries if not isinstance(entry, FromChat | Ran))
+    marks = []
+    for name in sheet.began:
+        if (name, "") not in sheet.unscored:
+            event, deal = event_and_deal(sheet.opened.deal, name)
+            marks += mark_agent(event, deal, unanswered, agent, own_questions=True)
+    return marks
+
+
+def _points(sheet: Scoresheet, course: Iterable[Entry], marks: Iterable[Mark]) -> dict[str, float]:
+    """What these marks come to for the first player, with the same items unscored."""
+    alone = sheet.opened.model_copy(update={"agents": (sheet.players[0],)})
+    kept = (m.model_copy(update={"value": None}) if sheet.why_unscored(m) else m for m in marks)
+    (standing,) = Scorer(Scoresheet((alone, *course, *kept))).standings()
+    return {event: result.points for event, result in standing.events.items()}
+
 
 TOTAL = "total"
 
@@ -42,10 +221,10 @@ class Season:
         return {handle: fmean(points.values()) for handle, points in series.items() if points}
 
     def side(self, agents: Sequence[Agent], event: str) -> Side:
-        """A group's mean in each tournament that all of its members played."""
+        """A group's mean in each tournament, over those of its members that played it."""
         series = [self.points(agent, event) for agent in agents]
-        shared = [number for number in series[0] if all(number in one for one in series)]
-        means = {number: fmean(one[number] for one in series) for number in shared}
+        played = sorted({number for one in series for number in one})
+        means = {n: fmean(one[n] for one in series if n in one) for n in played}
         return Side(listed(agent.name for agent in agents), means)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from arena.events.registry import EVENTS
-from arena.scoring.season.paired import Gap
+from arena.scoring.season.paired import FEWEST, MORE, Gap
 
 TOO_FEW = "too few tournaments to say"
 
@@ -68,10 +68,27 @@ def finding(gap: Gap) -> str:
     }[gap.finding]
 
 
+def to_settle(gap: Gap) -> str:
+    """Such as "about 2 more would settle it". It is empty unless the tournaments are too few."""
+    if gap.finding != "too_few":
+        return ""
+    if gap.p is None:
+        return f"it takes at least {FEWEST - gap.tournaments} more"
+    return (
+        f"about {gap.more} more would settle it"
+        if gap.more
+        else f"it may take over {MORE[-1]} more"
+    )
+
+
 def described(gap: Gap) -> str:
-    """Such as "+12.0 points (95% interval +3.1 to +20.9), a clear gap"."""
+    """Such as "+12.0 points (95% interval +3.1 to +20.9), a clear gap".
+
+    An open gap is given without its interval, which is not corrected and can seem to settle it.
+    """
     if gap.mean is None:
         return finding(gap)
+    if gap.finding == "too_few":
+        return f"{signed(gap.mean)} points so far, but {TOO_FEW}; {to_settle(gap)}"
     doubt = f"95% interval {interval(gap)}" if gap.interval else interval(gap)
-    found = "a clear gap" if gap.is_clear else finding(gap)
-    return f"{signed(gap.mean)} points{f' ({doubt})' if doubt else ''}, {found}"
+    return f"{signed(gap.mean)} points ({doubt}), {'a clear gap' if gap.is_clear else finding(gap)}"

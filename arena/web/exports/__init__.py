@@ -1,7 +1,10 @@
-"""A tournament as one file for other people and programs."""
+"""A tournament as one file for other people and programs.
 
-from arena.web.exports.inspect_log import as_inspect, inspect_name
+`page.py` writes the replay as a page that needs no server. `marks.py` writes the marks with the
+messages behind them, for a spreadsheet or for Inspect. Both are pure functions of the log.
+"""
+
+from arena.web.exports.marks import as_csv, as_inspect, inspect_name
 from arena.web.exports.page import as_html
-from arena.web.exports.table import as_csv
 
 __all__ = ["as_csv", "as_html", "as_inspect", "inspect_name"]

@@ -1,1 +1,5 @@
-"""A season's report as one offline page, and the wording that the terminal shares with it."""
+"""A season's report as one offline page.
+
+`outline.py` turns the report's data into labels, questions and tables of plain text, which the
+terminal shows too. `page.py` gives them to the templates, which draw the charts as SVG.
+"""

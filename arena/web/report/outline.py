@@ -5,19 +5,24 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from arena.scoring.season import Report, words
-from arena.scoring.season.leaderboards import Board, Row
+from arena.scoring.season.leaderboards import Board, Profile, Row
 from arena.scoring.season.paired import Gap
-from arena.scoring.season.profiles import Profile
 from arena.scoring.season.season import TOTAL
 
 MOST_GAPS = 15  # beyond these, only neighbours are shown
 NONE = "–"
 RANKS = "A rank range holds every place that the clear gaps leave open."
 GAPS = (
-    "Each 95% interval is a paired t interval, and stands alone. A gap is clear when its p-value, "
-    "Holm-corrected for all pairs, is under 0.05."
+    "The line is a 95% paired t interval, for one pair alone. Among many pairs one can look clear "
+    "by luck, so a gap is called clear only when its p-value, Holm-corrected for all pairs, is "
+    "under 0.05. How many more tournaments it takes is a guess that assumes they go like these."
 )
 
+PHASE0 = (
+    "Phase 0 is a trial with known agents before outsiders are invited: an experienced agent, two "
+    "fresh copies of it (the twins) and one of another architecture. It asks whether the events "
+    "measure anything, and what. The twins differ only by luck, so their gap is called the noise."
+)
 CONSTANT = (
     "A gap that never varies has no noise to measure. It gets a sign test instead, which takes "
     "six tournaments or more to call it clear."
@@ -95,6 +100,16 @@ def method(usual: str, boards: Iterable[Board]) -> str:
     gaps = (gap for board in boards for gap in board.gaps)
     constant = any(gap.p is not None and gap.p < 1 and not gap.interval for gap in gaps)
     return f"{usual} {CONSTANT}" if constant else usual
+
+
+def totals(board: Board) -> Table:
+    """A row for each tournament, since a long season has more of them than agents."""
+    numbers = sorted({number for row in board.rows for number in row.points})
+    rows = [
+        (str(n), *(f"{row.points[n]:.1f}" if n in row.points else NONE for row in board.rows))
+        for n in numbers
+    ]
+    return Table(("No.", *(row.name for row in board.rows)), rows)
 
 
 def gaps_heading(board: Board) -> str:

@@ -3,9 +3,8 @@ import random
 import pytest
 from scipy import stats
 
-from arena.scoring.season.overlap import correlated
-from arena.scoring.season.paired import Side, gap, gaps, holm
-from arena.scoring.season.student import critical_t, two_sided_p
+from arena.scoring.season.fairness import correlated
+from arena.scoring.season.paired import Side, critical_t, gap, gaps, holm, two_sided_p
 from scripts.measure_coverage import FIELDS, measure
 
 

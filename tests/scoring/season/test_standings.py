@@ -114,4 +114,30 @@ def test_an_agent_is_its_id_whatever_its_handle():
     assert [(row.agent, row.mean) for row in report.total.rows] == [("@new", 90), ("@bo", 20)]
     assert report.notes == ()
     report = report_of([played(1, Ada=9, Bo=2), played(2, Ada=5, Bo=2)])
-    assert [row.agent for row in report.total.rows] == ["@ada (id 9)", "@ada", "@bo"]
+    assert [row.agent for row in report.total.rows] == ["@bo", "@ada (id 9)", "@ada"]
+
+
+def test_an_agent_that_played_once_does_not_lead():
+    report = in_mirage(Max=(80, 82, 79, 81), A=(40, 45, 41, 43), Guest=(None, None, None, 99))
+    assert [row.name for row in report.total.rows] == ["Max", "A", "Guest"]
+    assert report.headline == (
+        "Max is clearly first, with a mean of 80.5 of 100. "
+        "Guest has played too little to be placed."
+    )
+
+
+def test_a_group_is_compared_though_its_members_never_played_together():
+    report = in_mirage(
+        Max=(80, 82, 79, 81), A=(40, 45, None, None), B=(None, None, 41, 43), Oma=(60, 61, 63, 60)
+    )
+    experience = report.phase0.experience.gaps["experience"]
+    assert (experience.tournaments, experience.finding) == (4, "ahead")
+    assert report.phase0.architectures.gaps["mirage"].tournaments == 4
+
+
+def test_an_open_gap_says_how_many_more_tournaments_would_settle_it():
+    # The gaps are 2, 10 and 18: a mean of 10 and a deviation of 8. With five tournaments t is
+    # 2.80, just over the 2.78 that it needs, and with four it is 2.50 against 3.18.
+    report = in_mirage(Max=(52, 60, 68), A=(50, 50, 50))
+    assert report.total.gaps[0].more == 2
+    assert report.headline.endswith("About 2 more tournaments like these would settle it.")

@@ -1,14 +1,90 @@
-"""Inspect's JSON log, version 2: a sample for each agent and item, and a score for each agent."""
+"""The marks of a tournament, with the messages behind them, in two formats.
 
+The CSV file has one row for each mark, with the agent's standing beside it. Inspect's JSON log
+(version 2) has a sample for each agent and item, and a score for each agent.
+"""
+
+import csv
+import io
 import json
+import re
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from arena.events.marking import COPY
-from arena.log.entries import Entry, Mark
+from arena.judging.spreadsheets.cells import inert
+from arena.log.entries import Cue, Entry, Mark, Message
 from arena.scoring import Counted, Results, Scoresheet, Standing, results_of
-from arena.web.exports.evidence import Evidence, Turn
+from arena.transcript import Transcript
+
+
+class Turn(NamedTuple):
+    by_agent: bool  # the marked one; otherwise the referee or a rival spoke
+    text: str
+
+
+class Evidence:
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self._entries = {entry.n: entry for entry in entries}
+        self._who = Transcript(entries[:1])
+
+    def turns(self, agent: str, marks: Iterable[Mark]) -> list[Turn]:
+        turns = []
+        for n in sorted({n for mark in marks for n in mark.evidence}):
+            match entry := self._entries.get(n):
+                case Cue():
+                    turns.append(Turn(False, entry.text))
+                case Message():
+                    files = (f"{file.name}:\n{file.text or ''}" for file in entry.attachments)
+                    text = "\n\n".join(filter(None, (entry.text, *files)))
+                    own = self._who.agent_of(entry.author) == agent
+                    turns.append(Turn(own, text if own else f"{entry.author.name}: {text}"))
+        return turns
+
+
+COLUMNS = (
+    "tournament", "rank", "agent", "name", "total", "event", "event_points", "item", "part",
+    "value", "out_of", "decided_by", "provisional", "reason", "note", "key", "answer",
+)  # fmt: skip
+LONGEST_CELL = 32_000  # Excel's limit is 32,767
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
+
+
+def as_csv(number: int, entries: Sequence[Entry]) -> bytes:
+    out = io.StringIO()
+    writer = csv.writer(out)
+    writer.writerow(COLUMNS)
+    for row in _rows(number, entries):
+        writer.writerow(_as_text(cell) if isinstance(cell, str) else cell for cell in row)
+    return out.getvalue().encode("utf-8-sig")  # Excel needs the BOM to read UTF-8
+
+
+def _rows(number: int, entries: Sequence[Entry]) -> Iterator[tuple[object, ...]]:
+    sheet, evidence = Scoresheet(entries), Evidence(entries)
+    marks: dict[str, list[Mark]] = defaultdict(list)
+    for mark in sheet.marks.values():
+        marks[mark.agent].append(mark)
+    for one in results_of(number, sheet).standings:
+        # Without its "@", which a spreadsheet takes for the start of a formula.
+        standing = (number, one.rank, one.agent.removeprefix("@"), one.name, one.total)
+        if not marks[one.agent]:
+            yield standing + ("",) * (len(COLUMNS) - len(standing))
+        for mark in marks[one.agent]:
+            counted, result = sheet.count(mark), one.events.get(mark.event)
+            turns = evidence.turns(one.agent, [mark])
+            yield (
+                *standing, mark.event, result and result.points, mark.item, mark.part,
+                counted.value, mark.out_of, counted.source, "yes" if counted.provisional else "no",
+                mark.reason, counted.note, mark.key,
+                "\n".join(turn.text for turn in turns if turn.by_agent),
+            )  # fmt: skip
+
+
+def _as_text(text: str) -> str:
+    cut = text if len(text) <= LONGEST_CELL else text[:LONGEST_CELL] + "…"
+    return inert(_CONTROLS.sub("", cut))
+
 
 SCORER = "points"
 _STATUS = {"finished": "success", "aborted": "cancelled", "unfinished": "cancelled"}
