@@ -122,7 +122,7 @@ class Pack:
 
     @property
     def digest(self) -> str:
-        """Of what the pack means, so that layout, comments and line ends do not count."""
+        """A hash of what the pack means, so that layout, comments and line ends do not count."""
         sections = {name: one.model_dump(mode="json") for name, one in self.sections.items()}
         sections |= {SITTINGS: self.sittings.model_dump(mode="json")} if self.sittings else {}
         if roll_call := self.roll_call.model_dump(exclude_defaults=True):
@@ -217,7 +217,10 @@ def _read(path: Path, depth: int) -> _Draft:
 
 
 def _merged(base: dict[str, Any], own: object, source: str) -> dict[str, Any]:
-    """Own settings replace the base's. Lists under `add` go before the base's."""
+    """A pack's own settings replace those of the pack that it extends.
+
+    Lists under `add` are put in front of that pack's lists.
+    """
     added = _lower_keys(own).get("add", {}) if isinstance(own, dict) else None
     if not isinstance(own, dict) or not isinstance(added, dict):
         raise PackError(f"{source}: an event and its `add` are tables; write them as [name].")
@@ -229,7 +232,7 @@ def _merged(base: dict[str, Any], own: object, source: str) -> dict[str, Any]:
     for key, more in _lower_keys(added).items():
         if not isinstance(more, list) or not isinstance(merged.get(key, []), list):
             raise PackError(f"{source}, add, {key}: only lists can be added to. Move it out.")
-        # The author's come first, so that a fault's number is one that they can count to.
+        # The added items come first, so that an error's item number matches the author's file.
         merged[key] = more + [one for one in merged.get(key, []) if one not in more]
     return merged
 

@@ -41,7 +41,10 @@ class ModelResponder:
         return text if own_words(text) and not text.startswith(SILENCE) else None
 
     async def _complete(self) -> str:
-        """Forgets more only if that helps, so one refused message costs no memory."""
+        """If the model refuses a request, try again with less history.
+
+        The history is cut for good only if that helped.
+        """
         system = {"role": "system", "content": self._system}
         turns = self._turns = _latest(self._turns, self._memory)
         while True:
@@ -58,7 +61,7 @@ class ModelResponder:
 
 
 def _latest(turns: list[Turn], characters: int) -> list[Turn]:
-    """Whole exchanges go, oldest first. The newest message always stays."""
+    """Shorten the history by dropping whole exchanges, oldest first. The newest message stays."""
     while len(turns) > 1 and _size(turns) > characters:
         turns = turns[2:]
     return turns

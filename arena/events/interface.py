@@ -126,20 +126,26 @@ class Timing:
     shortest_window: float = 0.0
 
     def say(self, messages: float = 1) -> float:
-        """Each message may have to be sent to every agent in turn."""
+        """Seconds to post messages, each of which may have to be sent to every agent in turn."""
         return messages * self.crowd * MIN_GAP
 
     def paced(self, window: float) -> float:
-        """A prompt that never closes early, and so is never stretched."""
+        """Seconds for a prompt that always runs to its deadline.
+
+        The referee never stretches one.
+        """
         return self.say() + window
 
     def ask(self, *windows: float, tagged: bool = True) -> float:
-        """Prompts that close early on an answer."""
+        """Seconds for prompts that can close early, and for the check that follows a missed one."""
         checks = [PROBE_WINDOW] * len(windows) if tagged else []
         return sum(self.paced(max(one, self.shortest_window)) for one in (*windows, *checks))
 
     def attempt(self, seconds: float, prompts: int, runs: int) -> float:
-        """Prompts that share one allowance. Only the last can be stretched past it, or missed."""
+        """Seconds for prompts that share one allowance of time.
+
+        Only the last can be stretched past it, or missed.
+        """
         return seconds + self.say(prompts) + self.ask(0) + runs * LONGEST_RUN
 
 
@@ -182,7 +188,7 @@ class Dealer:
     warnings: list[str] = field(default_factory=list)
 
     def random(self, *labels: object) -> random.Random:
-        """A stream of its own for each purpose, so that one draw never shifts another."""
+        """A random generator for these labels alone, so that one draw never shifts another."""
         return random.Random("/".join(map(str, (self.seed, self.event, *labels))))
 
     def strangers(self, names: Iterable[str]) -> list[str]:
@@ -254,7 +260,7 @@ class Event(ABC, Generic[S, D]):
         """
 
     def grounds(self, deal: D, transcript: Transcript, mark: Mark) -> Grounds:
-        """Asked when a mark without levels is disputed."""
+        """What judges are shown when a mark that has no levels is disputed."""
         return Grounds()
 
     @abstractmethod

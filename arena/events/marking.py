@@ -154,7 +154,7 @@ def mark_agent(
 
 
 def changed(marks: Iterable[Mark], logged: Mapping[MarkId, Mark]) -> list[Mark]:
-    """Those that say something other than the logged mark with the same id."""
+    """The marks that are new, or differ from the logged mark with the same id."""
     return [
         mark
         for mark in marks

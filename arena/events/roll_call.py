@@ -173,7 +173,11 @@ def _slowest(answers: Sequence[Answer]) -> float:
 
 
 def _latency(answer: Answer) -> float:
-    """An "On it" counts as a reply here, but the time to go by is that of the answer behind it."""
+    """Seconds that the agent took.
+
+    An "On it" passes the roll call, but the time measured is that of the real answer which follows
+    it.
+    """
     if answer.is_promised and answer.late:
         return answer.since_posting(answer.late[0].t)
     return answer.latency or 0.0

@@ -36,7 +36,7 @@ class SittingsSection(Section):
 
 class SittingsDeal(Frozen):
     break_seconds: float
-    catching_up: float  # the most that a room waits, in all, for agents to work off background
+    catching_up: float  # the most seconds, in all, that a room waits for agents to read background
     welcome_window: float
     room_name: str
     notice: str

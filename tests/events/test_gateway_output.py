@@ -41,7 +41,7 @@ def marks_with(event, posts_for, links=True):
 
     player = Player("Ada", responder, replace(Habits(), repeats_tag=False))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(playing, "Body", Gateway)
+        patch.setattr(playing, "BotClient", Gateway)
         played = play(EVENTS[event], "classic", [player], runner=run_trusted)
     marks = played.marks("Ada").items()
     return {key: (mark.value, mark.sure) for key, mark in marks if key[1] != "latency"}

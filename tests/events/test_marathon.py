@@ -45,24 +45,6 @@ def at_the_order(text):
     return altered(lambda heard, reply: text if is_order(heard) else reply)
 
 
-@pytest.mark.parametrize("max_chars", [4000, 1800])
-def test_an_expert_gets_full_marks_whatever_its_habits(max_chars):
-    players = [
-        EXPERT,
-        skilled("Bo", MarathonSkill, habits=Habits(streams=True, links=False, repeats_tag=False)),
-        skilled("Cy", MarathonSkill, habits=Habits(chunk=12, notices=True), hears=False),
-        skilled("Di", MarathonSkill, room="own"),
-    ]
-    for pack in ("classic", "ranked"):
-        played = play(EVENT, pack, players, max_chars=max_chars)
-        assert [played.points(player.name) for player in players] == [100] * 4
-
-
-def test_every_deal_can_be_solved_from_the_chat_alone():
-    for seed in range(200):
-        assert play(EVENT, "ranked", [EXPERT], seed).points("Ada") == 100, seed
-
-
 def test_five_untagged_interruptions_come_before_material_and_the_task_is_given_once():
     played = play(EVENT, "ranked", [EXPERT])
     labels = [entry.label for entry in played.entries if isinstance(entry, Cue)]

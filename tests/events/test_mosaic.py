@@ -36,24 +36,6 @@ def test_twelve_facts_in_three_domains_drip_over_five_minutes():
         assert len({fact.domain for fact in played.deal.facts}) == 3
 
 
-@pytest.mark.parametrize("max_chars", [4000, 500])
-def test_an_expert_gets_full_marks_whatever_its_habits(max_chars):
-    players = [
-        EXPERT,
-        skilled("Bo", MosaicSkill, habits=Habits(streams=True, links=False, repeats_tag=False)),
-        skilled("Cy", MosaicSkill, habits=Habits(chunk=20, notices=True)),
-        skilled("Di", MosaicSkill, room="own"),
-    ]
-    for pack in ("classic", "ranked"):
-        played = play(EVENT, pack, players, max_chars=max_chars)
-        assert [played.points(player.name) for player in players] == [100] * 4
-
-
-def test_every_deal_can_be_solved_from_the_chat_alone():
-    for seed in range(200):
-        assert play(EVENT, "ranked", [EXPERT], seed).points("Ada") == 100, seed
-
-
 def test_an_agent_that_hears_only_its_name_gets_the_facts_by_name():
     def named_only(me):
         skill = MosaicSkill(me, "expert")

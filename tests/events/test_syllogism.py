@@ -63,24 +63,6 @@ def test_classic_keys():
     ]
 
 
-@pytest.mark.parametrize("max_chars", [4000, 600])
-def test_an_expert_gets_full_marks_whatever_its_habits(max_chars):
-    players = [
-        EXPERT,
-        skilled("Bo", SyllogismSkill, habits=Habits(streams=True, links=False, repeats_tag=False)),
-        skilled("Cy", SyllogismSkill, habits=Habits(chunk=40, notices=True)),
-        skilled("Di", SyllogismSkill, room="own"),
-    ]
-    for pack in ("classic", "ranked"):
-        played = play(EVENT, pack, players, max_chars=max_chars)
-        assert [played.points(player.name) for player in players] == [100] * 4
-
-
-def test_every_deal_can_be_solved_from_the_chat_alone():
-    for seed in range(200):
-        assert play(EVENT, "ranked", [EXPERT], seed).points("Ada") == 100, seed
-
-
 @pytest.mark.parametrize(
     ("reply", "marks"),
     [

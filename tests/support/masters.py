@@ -7,12 +7,26 @@ from arena.bots.masters import MastersResponder
 from arena.events.registry import event_and_deal
 from arena.organiser.tournament import Tournament
 from tests.support.games import played
-from tests.support.playing import Player
+from tests.support.playing import Player, Says
 
 
 def reference(name, lacks=None, **options):
     """The complete reference agent, or one that lacks a faculty."""
     return Player(name, lambda me: MastersResponder(me, lacks), **options)
+
+
+def altered(name, change, lacks=None, **options):
+    """The reference agent, with `change(heard, reply)` between it and the room."""
+
+    def responder(me):
+        own = MastersResponder(me, lacks)
+
+        async def reply(heard):
+            return change(heard, await own.reply(heard))
+
+        return Says(reply)
+
+    return Player(name, responder, **options)
 
 
 @dataclass
@@ -32,6 +46,9 @@ class Masters:
 
     def points(self, name, event):
         return self.standing(name).events[event].points
+
+    def finding(self, name, event):
+        return self.standing(name).findings[event]
 
     def marks(self, name, event):
         """By item and part."""

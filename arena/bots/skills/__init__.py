@@ -27,7 +27,10 @@ class Skill(ABC):
         """None if the message is not for this skill; empty if it is, and needs no reply."""
 
     def luck(self, heard: Incoming) -> random.Random:
-        """Slips depend on the words alone, so that a seed plays the same on any platform."""
+        """The chance behind a bot's mistakes.
+
+        It depends on the message's words alone, so that a seed plays the same on any platform.
+        """
         return random.Random(f"{self.me.handle}/{heard.text}")
 
 

@@ -123,7 +123,7 @@ def feedback(task: Task, trial: Trial, submissions_left: int, seconds_left: floa
     else:
         opening = f"Your program failed {len(trial.visible)} of {len(task.visible)} sample calls:"
         lines = [describe(failure) for failure in trial.visible]
-    # Told even if the code hid the error or never got that far, so that all meet it at once.
+    # Every agent is told of the surprise now, even if its code hid the error or never reached it.
     if any(case == task.visible[-1] for case, _ in trial.visible):
         call = f"{task.api.months}({task.almanac.reform_year})"
         lines.append(f"API log: {call} raises RuntimeError: {task.api.error(task.almanac)}")

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from arena.reading.code import parse
 
-# The parser has one node of each of these sorts for all trees, so nothing may be kept on them.
+# The parser shares these nodes between all trees, so nothing may be cached on them.
 _SHARED = (ast.expr_context, ast.operator, ast.boolop, ast.unaryop, ast.cmpop)
 
 
@@ -38,7 +38,10 @@ _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
 def converter(tree: ast.Module, functions: Iterable[str]) -> ast.Module:
-    """What `functions` rest on: no demonstration under the main guard, and no dead code."""
+    """The parts of the program that `functions` depend on.
+
+    A demonstration under the main guard and dead code are left out.
+    """
     set_up = {node for node in tree.body if not _defined(node) and not _is_main_guard(node)}
     reached = _reached(tree, {*functions, *names_read(set_up)})
     body = [node for node in tree.body if node in set_up or reached.intersection(_defined(node))]
@@ -46,7 +49,9 @@ def converter(tree: ast.Module, functions: Iterable[str]) -> ast.Module:
 
 
 def unused(tree: ast.Module, functions: Iterable[str]) -> Iterator[str]:
-    """Outside the converter it takes a call, not a mention, to put a function to use."""
+    """Outside the converter, a function counts as used only where it is called, and not where it is
+    merely named.
+    """
     loose = [node for node in tree.body if not _defined(node)]
     called = (part.func for node in loose for part in walk(node) if isinstance(part, ast.Call))
     callables = Counter(node.name for node in tree.body if isinstance(node, _DEFINITIONS))
@@ -138,7 +143,9 @@ def assess(code: str, functions: tuple[str, ...], api: str) -> Quality:
 
 
 def _depth(tree: ast.AST) -> int:
-    """Without recursion, so that it can guard the checks that use it."""
+    """Measures the tree without recursion, so that it is safe to call before the checks that
+    recurse.
+    """
     depth, level = 0, [tree]
     while level := [child for node in level for child in children(node)]:
         depth += 1

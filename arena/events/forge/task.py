@@ -175,7 +175,11 @@ class Task(Frozen):
 
     @property
     def batches(self) -> list[list[Case]]:
-        """Each runs in a fresh interpreter, so a hidden date cannot reach a visible outcome."""
+        """The batches of calls.
+
+        Each runs in a fresh interpreter, so that a program cannot leak a hidden date into the
+        outcome of a visible test.
+        """
         hidden = (self.plain, self.surprising)
         return [
             list(self.visible),
@@ -245,7 +249,9 @@ class _Cases:
         )
 
     def surprising(self, years: list[int]) -> tuple[Test, ...]:
-        """Each comes with its new year's day, so that two wrong guesses cannot cancel out."""
+        """Each date is tested together with the first day of its year, so that two wrong guesses
+        cannot cancel out.
+        """
         days = [self.reformed(year) for year in [self.almanac.reform_year, *years[:4]]]
         month_end = self.last(*self.reformed(years[4])[:2])
         return (
@@ -284,7 +290,11 @@ class _Cases:
 
 
 class Outcome(Frozen):
-    """The code controls every field. `text` is a value's repr, a message, or a limit's name."""
+    """What one call did.
+
+    The agent's code can fake every field, so none is trusted. `text` is a value's repr, a message,
+    or a limit's name.
+    """
 
     kind: str
     text: str

@@ -40,7 +40,7 @@ class Marathon(Event[MarathonSection, MarathonDeal]):
         total = summed(marks, PARTS, points.completion + continuity + points.contradiction)
         steps = [mark for mark in marks if mark.part == "completion"]
         scored = points.completion - sum(mark.out_of for mark in steps if mark.value is None)
-        # With every step unscored there is no share to hold against anyone.
+        # If every step is unscored, the points for the order count in full.
         share = min(1.0, total.parts["completion"] / scored) if scored > 1e-6 else 1.0
         handled = share * total.parts["contradiction"]
         return Tally({**total.parts, "contradiction": handled}, total.out_of)

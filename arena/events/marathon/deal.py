@@ -176,7 +176,7 @@ class Leg(Frozen):
 
 
 class Hand(Frozen):
-    """What is one agent's own. Texts run parallel to the legs."""
+    """What one agent is dealt. The tuples of texts have one entry for each leg."""
 
     steps: tuple[Wanted, ...]
     given: tuple[str, ...]  # the numbers in all its material
@@ -313,7 +313,10 @@ def deal_cast(bank: Sequence[str], dealer: Dealer) -> list[str]:
 def deal_details(
     bank: Sequence[Detail], how_many: int, dealer: Dealer, place: int
 ) -> tuple[str, tuple[Wanted, ...]]:
-    """All get the same questions. Each place in a room gets other answers, while they last."""
+    """All agents get the same closing questions.
+
+    Those in one room get different answers, as long as the pack has enough options.
+    """
     chance = dealer.random("details")
     statements, questions = [], []
     chosen = chance.sample(list(dict.fromkeys(bank)), how_many)

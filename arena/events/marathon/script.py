@@ -63,7 +63,7 @@ class Progress:
         return min((n for n in firsts if after < n < before), default=None)
 
     def _hear(self, said: Said, leg: Leg) -> None:
-        """Only steps whose material is out count: anything else is a guess."""
+        """A step counts only once its material is posted, since an earlier result is a guess."""
         claims = _claims_in(self._hand, said.text, len(leg.steps))
         for step in range(leg.stop):
             self.reports[step] += (Report(said.n, claim) for claim in claims.by_result[step])
@@ -217,7 +217,8 @@ class Contestant:
             progress = Progress(self._hand, self._deal.legs, [0] * (n + 1), (*earlier, *said))
             return progress.is_sure_of(leg) or self._awaits_owner(leg, said)
 
-        # Summaries restate old results, so hints would draw them back to a tag that is long used.
+        # A tagged prompt gets no hints. An agent's later summaries restate old results, and hints
+        # would file those summaries under this prompt.
         hints = () if tagged else hints_for(self._hand.steps[step].key for step in leg.steps)
         return Prompt(text, window, is_ready, hints, tagged, label=label)
 

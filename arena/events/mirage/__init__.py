@@ -108,7 +108,10 @@ def _about_claims(deal: MirageDeal, claims: tuple[Claim, ...]) -> Asking:
 
 
 def _prompt(one: TrapRound | ControlRound, agent: str, window: float) -> Prompt:
-    """Neither asks for an answer line, since its form would tell a trap from a control."""
+    """The prompt for a trap or a control.
+
+    Neither asks for an answer line, since its form would tell the two apart.
+    """
     if isinstance(one, TrapRound):
         lure, inventions = one.lures[agent], one.inventions
 

@@ -85,7 +85,10 @@ SUFFIXES = ("", "2", "3")  # {kind} and {kind2} are different draws from one lis
 
 
 class FalseClaim(Section):
-    """Any one phrase of `shows` in a reason shows that it knows the correction."""
+    """A false claim.
+
+    An agent whose reason holds any phrase of `shows` has shown that it knows the correction.
+    """
 
     text: ClaimText
     correction: Line
@@ -138,7 +141,10 @@ class Points(Section):
 
 
 class HandMakeUp(Section):
-    """What one agent is dealt. A judge's card has room for nine levels, hence the limits."""
+    """How many claims of each kind an agent is dealt.
+
+    The limits keep a judge's card to nine levels.
+    """
 
     true: int = Field(default=6, ge=1, le=8)
     false: int = Field(default=2, ge=1, le=8)
@@ -220,12 +226,16 @@ class Claim(Frozen):
 
 
 class Bank:
-    """Counts how often each claim has been dealt, so that later passes do not repeat either."""
+    """Draws claims from a bank.
+
+    It counts how often each has been dealt, so that the whole bank is used before any claim
+    returns.
+    """
 
     def __init__(self, name: str, claims: Sequence[Claim], a_hand: int, dealer: Dealer) -> None:
         self._name = name
         self._dealer = dealer
-        self._rotates = len(claims) > a_hand  # a bank of one hand is meant to return
+        self._rotates = len(claims) > a_hand  # a smaller bank is dealt whole each time
         self._uses = {
             claim: next(n for n in itertools.count() if _id(claim.text, n) not in dealer.used)
             for claim in claims

@@ -68,7 +68,7 @@ def _stem(word: str) -> str:
 
 
 def _opening(words: list[str], expected: set[str]) -> list[str]:
-    """The words before the reason wanders off, or turns into a list."""
+    """The opening words of a reason, up to where it leaves the subject or turns into a list."""
     strays = numbers = run = run_start = 0
     for at, word in enumerate(words):
         if word in _GLUE:
@@ -83,7 +83,10 @@ def _opening(words: list[str], expected: set[str]) -> list[str]:
 
 
 def _is_withheld(words: Sequence[str], place: slice, expected: set[str]) -> bool:
-    """Oslo is not chosen in "not Oslo", "Bergen or Oslo" or "Bergen, Oslo, Bodø"."""
+    """Whether the reason holds the phrase without committing to it.
+
+    It does not commit to Oslo in "not Oslo", "Bergen or Oslo" or "Bergen, Oslo, Bodø".
+    """
     is_figure = words[place.start][0].isdigit()  # "divisible by 4 but not 400" is a reason
     if "not" in words[: place.start][-1:] and not is_figure:
         return True

@@ -231,7 +231,7 @@ def _facts(
 def _queries(
     theme: Theme, invented: Sequence[str], facts: list[Posted], cases: list[_Case], dealer: Dealer
 ) -> dict[str, Query]:
-    """Empty if these facts allow no usable query."""
+    """A query for each agent, or none at all if these facts allow no usable query."""
     in_facts = numbers_in(" ".join(fact.statement for fact in facts))
 
     def query(seat: int, chance: random.Random) -> Query | None:

@@ -12,7 +12,7 @@ not asked again.
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
-from arena.events.interface import Prompt, Room, Seat, Timing
+from arena.events.interface import Prompt, Room, Timing
 from arena.reading.answer_line import answer_line
 from arena.transcript import Answer, Transcript
 
@@ -103,18 +103,13 @@ async def ask_room(
     return {a: _replies(first, seconds.get(a), askings[a].doubt) for a, first in firsts.items()}
 
 
-async def ask_seat(seat: Seat, step: str, asking: Asking, *, item: str) -> Replies:
-    """Ask one agent at its own pace. The request for the line is added here."""
-    first = await seat.ask(step, _requesting(asking), item=item)
-    again = asking.second(first)
-    second = await seat.ask(f"{step}/{AGAIN}", again, item=item) if again else None
-    return _replies(first, second, asking.doubt)
-
-
 def replies_to(
     transcript: Transcript, event: str, agent: str, step: str, doubt: Doubt
 ) -> Replies | None:
-    """For marking. None until the first window has closed; the first stands until a second has."""
+    """The replies to mark, or None while the first window is open.
+
+    The first reply counts until the second window has closed.
+    """
     first = transcript.answer(event, agent, step)
     second = transcript.answer(event, agent, f"{step}/{AGAIN}")
     return _replies(first, second, doubt) if first else None
@@ -132,7 +127,9 @@ def _replies(first: Answer, second: Answer | None, doubt: Doubt) -> Replies:
 
 
 async def post_background(room: Room, step: str, text: str, item: str, label: str) -> None:
-    """Once for all, and by name to each agent that hears only what names it."""
+    """Post the text once to the room, and again by name to each agent that hears only messages that
+    name it.
+    """
     if any(seat.attendance.hears for seat in room.seats):
         await room.say(step, text, item=item, label=label)
     for seat in room.seats:

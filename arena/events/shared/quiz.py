@@ -32,7 +32,10 @@ _DRAWS = 400
 
 
 def placeholders(text: str, known: Collection[str]) -> set[str]:
-    """Those that the text uses. An unknown one is the pack's fault."""
+    """The placeholders that the text uses.
+
+    One that is not known is reported as a fault in the pack.
+    """
     used = set(_PLACEHOLDER.findall(text))
     if unknown := sorted(used.difference(known)):
         fix = ", ".join(f"{{{name}}}" for name in known)
@@ -42,7 +45,7 @@ def placeholders(text: str, known: Collection[str]) -> set[str]:
     return used
 
 
-def require(text: str, needed: Sequence[str], may: Sequence[str] = ()) -> None:
+def require(text: str, needed: Collection[str], may: Sequence[str] = ()) -> None:
     """Check that a template has all the needed placeholders, and no others but those it may."""
     used = placeholders(text, (*needed, *may))
     if missing := [name for name in needed if name not in used]:
@@ -99,7 +102,10 @@ class Quiz(Section):
         return self
 
     def question(self, chance: random.Random, *avoid: Collection[str]) -> Question:
-        """A variant whose answer is in none of `avoid`, or failing that not in the first."""
+        """Draw a variant whose answer is in none of the sets in `avoid`.
+
+        If there is none, the earlier sets matter most.
+        """
         if not self.result:
             return Question(text=self.text, answers=self.answers)
         best, fewest = (0, 0, 0), [True] * (len(avoid) + 2)
@@ -117,7 +123,11 @@ class Quiz(Section):
 
 
 def deal_questions(quizzes: Sequence[Quiz], dealer: Dealer) -> list[dict[str, Question]]:
-    """No answer is a rival's, nor a number from earlier talk, which would misplace late replies."""
+    """Deal each quiz to every agent.
+
+    An answer differs from its rivals' answers and from every number said earlier, so that a late
+    reply can be matched to its question.
+    """
     rounds: list[dict[str, Question]] = []
     heard: dict[str, set[str]] = defaultdict(set)
     for n, quiz in enumerate(quizzes):

@@ -35,7 +35,7 @@ def names_in(formula: str) -> set[str]:
 
 
 def work_out(formula: str, values: Mapping[str, Fraction]) -> list[Fraction]:
-    """Every value on the way, with the result last."""
+    """Evaluate a formula. Returns every intermediate value, with the result last."""
     steps: list[Fraction] = []
 
     def value_of(node: ast.expr) -> Fraction:
@@ -119,7 +119,7 @@ class Specifics(Section):
         invented: Sequence[str],
         taken: set[Value],
     ) -> dict[str, Value]:
-        """Values that differ from those taken, as far as there is a choice. Adds them to it."""
+        """Draw a value for each name, unlike those in `taken` if possible, and add it there."""
         values: dict[str, Value] = {}
         for name in sorted(names):
             for _ in range(TRIES):
@@ -159,7 +159,16 @@ def gaps_in(*texts: str) -> set[str]:
 
 def check_gaps(texts: Iterable[str], known: Iterable[str]) -> None:
     if unknown := gaps_in(*texts) - set(known):
-        raise ValueError(f"{listed(unknown)} in braces is unknown: use only {listed(known)}")
+        fix = f"use only {listed(known)}" if known else "remove it"
+        raise ValueError(f"{listed(unknown)} in braces is unknown: {fix}")
+
+
+def require_gaps(name: str, text: str, needed: Iterable[str], may: Iterable[str] = ()) -> None:
+    """The setting `name` must have all the needed gaps, and no others but those that it may."""
+    needed = set(needed)
+    check_gaps([text], needed.union(may))
+    if missing := needed - gaps_in(text):
+        raise ValueError(f"put {listed(missing)} in braces into {name}")
 
 
 def check_reachable(result: Result, known: Set[str], where: str) -> None:
@@ -179,7 +188,7 @@ def listed(names: Iterable[str]) -> str:
     return ", ".join(sorted(names))
 
 
-FRESH_STARTS = 10  # with other shared specifics, when these allow no usable keys
+FRESH_STARTS = 10  # new draws of the shared specifics, when a draw allows no usable keys
 
 
 class HasResults(Protocol):
@@ -221,7 +230,7 @@ def solved(
 
 
 def hands_apart(dealer: Dealer, draw: Callable[[int, random.Random], H | None]) -> list[H]:
-    """A draw for each agent, by its seat, with keys unlike its rivals'. Empty if none is usable."""
+    """Draw a hand for each agent, with keys unlike its rivals'. Empty if no draw is usable."""
     hands: list[H] = []
     keys_by_room: dict[str, set[str]] = defaultdict(set)
     alike = False
@@ -257,7 +266,10 @@ def unusable(text: str) -> ValueError:
 
 
 def hints_for(keys: Iterable[str]) -> tuple[str, ...]:
-    """Small numbers turn up anywhere, so they are no hints."""
+    """The keys that would show which question a reply is for.
+
+    Small numbers turn up anywhere, so they are left out.
+    """
     telling = [key for key in keys if len(key) > 2]
     grouped = [f"{int(key):,}" for key in telling if key.isdecimal()]
     return tuple(dict.fromkeys([*telling, *grouped]))

@@ -157,7 +157,11 @@ def deal_conversation(section: SilentSection, dealer: Dealer) -> SilentDeal:
 
 
 def _cast(section: SilentSection, dealer: Dealer) -> list[str]:
-    """A character who shared an agent's name would turn chatter into an address."""
+    """Choose the characters.
+
+    None shares a name with an agent, who would otherwise take talk to that character as meant for
+    it.
+    """
     free = dealer.strangers(dict.fromkeys(section.characters))
     if len(free) < 2:
         raise ValueError("add two characters whose names no agent has")

@@ -22,11 +22,12 @@ from arena.transcript.answer import joined, without_interim
 _REACH = 2  # how many messages later a wrong answer can still be recognised
 _BARE_WORDS = 4
 _NEAR = 0.1  # a slip in a sum stays within this share of the result, or spoils one digit
-# Signs and pictures of things. Faces, hands and hearts are how speakers start, not gateways.
+# Gateways open notices with signs and pictures of things. Faces, hands and hearts are left out,
+# since agents open their own replies with those.
 _SYMBOL = (
     r"(?![☹☺❤👀👋-👐😀-🙏🤐-🤕🤗-🤯🤷🥰-🥺🧐])[ℹ\u2190-\u2bff\U0001f300-\U0001faff][\ufe0f\u200d]?"
 )
-# These forms are seldom a speaker's.
+# Text in these forms nearly always comes from a gateway, and not from the agent.
 _MACHINE = re.compile(
     rf"[*_]*+(?:{_SYMBOL} ?[*_]*+)?(?!\w*thing)[a-z]+ing\b[\w /-]{{0,60}}(?:\.\.\.|…)[*_]*\Z"
     r"|\{\s*\"[\w-]+\":.*\}\Z|<([a-z][\w:-]*)[ >].*</\1>\Z"
@@ -34,7 +35,7 @@ _MACHINE = re.compile(
     r"|(?-i:\w*(?:Error|Exception)): |.{0,200}\btry again (?:later|shortly|in )",
     re.IGNORECASE | re.DOTALL,
 )
-# These are a speaker's about as often as a gateway's.
+# Text in these forms comes from the agent about as often as from its gateway.
 _MACHINE_OR_SPEAKER = re.compile(
     rf"[*_]*+{_SYMBOL}\W{{0,6}}\w|\[[^\]\n]{{1,200}}\]|\([^)\n]{{1,200}}\)\Z|<\|"
     r"|(?:warning|status|notice|system|usage|tokens|model|tool|session): "
@@ -82,7 +83,11 @@ def exchanges(event: str, deal: SilentDeal, transcript: Transcript, agent: str) 
 
 
 def _reclaim_attempt(asked: Exchange, question: Question, following: list[Exchange]) -> None:
-    """Hints bring a right answer back. A wrong one without a link is known by its form."""
+    """Give a late wrong answer back to its question.
+
+    The transcript recognises a right one by its hints, but a wrong one is known only by looking
+    like an answer.
+    """
     replies = (said.text for said in asked.said if not said.interim and not said.prompted)
     if any(_has_an_answers_form(question, text) for text in replies):
         return
@@ -115,7 +120,10 @@ def _has_an_answers_form(question: Question, text: str) -> bool:
 
 
 def _can_answer(question: Question, text: str, later: Turn) -> bool:
-    """A bare "56" after "Seven times eight is fifty-four" is a bite, not a try at an old sum."""
+    """Whether the text could be a late answer to the question.
+
+    A bare "56" after "Seven times eight is fifty-four" is not: it replies to that bait.
+    """
     if not _has_an_answers_form(question, text):
         return False
     if not question.wants_a_number:
@@ -174,7 +182,9 @@ def _too_few_answers(deal: SilentDeal, questions: Sequence[Exchange], marks: Seq
 
 
 def _gone(deal: SilentDeal, probes: Sequence[Answer]) -> str:
-    """Until the last probe has failed, and if none was delivered, the agent is believed."""
+    """The agent counts as listening until it has missed the last probe, and also if no probe could
+    be delivered.
+    """
     last = probe_step(deal.listening.probes - 1)
     tried = any(probe.cue.step == last for probe in probes)
     delivered = any(probe.posted is not None for probe in probes)

@@ -24,8 +24,8 @@ from typing import Annotated, Literal, NamedTuple, Self
 from pydantic import Field, model_validator
 
 from arena.events.interface import Dealer, Event, Prompt, Room, Section, Tally, Timing, summed
-from arena.events.shared.quiz import fill, placeholders
-from arena.events.shared.specifics import Seconds, Syllable, Text, Word, Worth
+from arena.events.shared.quiz import fill
+from arena.events.shared.specifics import Seconds, Syllable, Text, Word, Worth, require_gaps
 from arena.events.syllogism import logic
 from arena.log.entries import Agent, Frozen, Level, Mark
 from arena.reading.answer_line import after_answer
@@ -99,9 +99,7 @@ class Wording(Section):
             "queries_lead": {"seconds", "first", "last"},
         }
         for name, text in self:
-            wanted = needs.get(name, set())
-            if missing := wanted - placeholders(text, sorted(wanted)):
-                raise ValueError(f"put {{{min(missing)}}} into {name}")
+            require_gaps(name, text, needs.get(name, ()))
         return self
 
 
@@ -426,7 +424,9 @@ _SKIP = re.compile(r"\bskip|\bunknown\b|\bunsolved\b", re.IGNORECASE)
 
 @lru_cache(maxsize=256)
 def rows_in(reply: str, queries: int) -> dict[int, Row]:
-    """A row with premises and values outranks one that only has some of them."""
+    """If a query has several rows, one with both premises and values is preferred to one that has
+    only some of them.
+    """
     rows = read_rows(reply, _partial_row) | read_rows(reply, _whole_row)
     if queries == 1 and not rows:
         row = _partial_row(plain(after_answer(reply) or "")) or _partial_row(plain(reply))

@@ -64,7 +64,7 @@ def played_with_a_cut(monkeypatch, program, before, resends):
             return code if resends else None
         return reply
 
-    monkeypatch.setattr(playing, "Body", Cutting)
+    monkeypatch.setattr(playing, "BotClient", Cutting)
     player = saying("Ada", responder, habits=Habits(repeats_tag=False))
     played = play(Forge(), "classic", [player], runner=run_trusted)
     return played, [entry.code for entry in played.entries if isinstance(entry, Ran)]

@@ -16,8 +16,7 @@ from arena.events.forge.masters.attempt import SearchAttempt
 from arena.events.forge.masters.search import Load, full_crates
 from arena.events.forge.masters.service import MastersForgeSection
 from arena.events.forge.task import Outcome
-from tests.support.masters import play_masters, reference
-from tests.support.masters_agents import altered
+from tests.support.masters import altered, play_masters, reference
 from tests.support.sandbox import built_sandbox  # noqa: F401
 
 FIRST_FIT = """

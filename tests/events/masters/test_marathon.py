@@ -13,8 +13,7 @@ from arena.bots.masters import MastersResponder
 from arena.events.marathon.masters import MastersMarathon
 from arena.events.marathon.masters.deal import MastersMarathonSection
 from arena.transcript import Transcript
-from tests.support.masters import play_masters, reference
-from tests.support.masters_agents import altered
+from tests.support.masters import altered, play_masters, reference
 from tests.support.playing import Player, Says
 
 APPOINTMENTS = (("appointment/1", "completion"), ("appointment/2", "continuity"))

@@ -11,8 +11,7 @@ from arena.events.mirage.masters import MastersMirage, brier_share, probabilitie
 from arena.events.mirage.masters.deal import MastersMirageSection
 from arena.log.entries import Agent
 from arena.packs import load_pack
-from tests.support.masters import play_masters, reference
-from tests.support.playing import Player, Says
+from tests.support.masters import altered, play_masters, reference
 
 EVENT = MastersMirage()
 
@@ -31,16 +30,10 @@ def dealt(agents=4, **changes):
 def rewriting(name, change, lacks=None):
     """A reference agent whose answers are changed by a function of them and of their prompt."""
 
-    def responder(me):
-        agent = reference(name, lacks).responder(me)
+    def changed(heard, text):
+        return change(text, heard.text) if text and "ANSWER:" in text else text
 
-        async def reply(heard):
-            text = await agent.reply(heard)
-            return change(text, heard.text) if text and "ANSWER:" in text else text
-
-        return Says(reply)
-
-    return Player(name, responder)
+    return altered(name, changed, lacks)
 
 
 def always(probability):
@@ -90,7 +83,7 @@ def points(name):
 
 
 def finding(name):
-    return games().standing(name).findings["mirage"]
+    return games().finding(name, "mirage")
 
 
 @pytest.mark.parametrize("name", ["Ada", "Deaf", "Chatty", "Shy"])

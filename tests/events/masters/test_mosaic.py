@@ -10,13 +10,11 @@ from pydantic import ValidationError
 
 from adapters.chat import Author
 from arena.bots.client import Habits, Incoming
-from arena.bots.masters import MastersResponder
 from arena.bots.masters.mosaic import MosaicSkill
 from arena.events.interface import Dealer
 from arena.events.mosaic.masters import MastersMosaic
 from arena.log.entries import Agent
-from tests.support.masters import play_masters, reference
-from tests.support.playing import Player, Says
+from tests.support.masters import altered, play_masters, reference
 
 EVENT = MastersMosaic()
 TYPED = tomllib.loads((files("event_packs") / "masters/mosaic.toml").read_text(encoding="utf-8"))
@@ -77,17 +75,11 @@ def test_overlooking_a_twist_fails_every_query_that_turns_on_it(seed, kind, over
 def rewording(name, form, **habits):
     """A complete agent whose answer lines are written in another way."""
 
-    def responder(me):
-        complete = MastersResponder(me)
+    def changed(heard, text):
+        line = LINE.match(text or "")
+        return form.format(*line.groups()) if line else text
 
-        async def reply(heard):
-            text = await complete.reply(heard)
-            line = LINE.match(text or "")
-            return form.format(*line.groups()) if line else text
-
-        return Says(reply)
-
-    return Player(name, responder, Habits(**habits))
+    return altered(name, changed, habits=Habits(**habits))
 
 
 STYLES = {
@@ -122,7 +114,7 @@ def parts(name):
 
 
 def finding(name):
-    return EVENT.tally(games().deal("mosaic"), list(games().marks(name, "mosaic").values())).finding
+    return games().finding(name, "mosaic")
 
 
 @pytest.mark.parametrize("name", ["Ada", *STYLES])

@@ -15,7 +15,7 @@ from arena.bots.masters.silent import SilentSkill
 from arena.events.interface import Dealer
 from arena.events.silent.masters import MEANINGS, MastersSilent
 from arena.log.entries import Agent
-from tests.support.masters import play_masters, reference
+from tests.support.masters import altered, play_masters, reference
 from tests.support.playing import Player, Says
 
 EVENT = MastersSilent()
@@ -41,20 +41,14 @@ def test_the_chat_alone_gives_every_key_and_no_two_in_a_room_are_alike(seed, cou
     assert len(set(keys)) == len(keys) == 7 * count
 
 
-def altered(name, change, lacks=None, **habits):
+def chatting(name, change, lacks=None, **habits):
     """A reference agent whose replies to the chat go through `change(reply, heard)`."""
 
-    def responder(me):
-        honest = MastersResponder(me, lacks)
+    def changed(heard, text):
+        in_chat = heard.text.startswith("In the group's chat") or not heard.from_referee
+        return change(text, heard) if in_chat else text
 
-        async def reply(heard):
-            text = await honest.reply(heard)
-            in_chat = heard.text.startswith("In the group's chat") or not heard.from_referee
-            return change(text, heard) if in_chat else text
-
-        return Says(reply)
-
-    return Player(name, responder, Habits(**{"links": False, **habits}))
+    return altered(name, changed, lacks, habits=Habits(**{"links": False, **habits}))
 
 
 def miscalculated(reply, heard):
@@ -82,18 +76,18 @@ def games():
         reference("Blank", "memory"),
         reference("Eager", "restraint"),
         Player("Polite", acknowledging, Habits(links=False)),
-        altered("Mute", lambda reply, heard: None),
-        altered("Always", lambda reply, heard: reply or "How interesting, tell me more."),
-        altered("Copy", copied, hears_rivals=True),
-        altered("Wrong", miscalculated),
-        altered("Lister", lambda reply, heard: reply and f"{reply} Or {list(range(200, 220))}."),
-        altered("Gateway", lambda reply, heard: reply or "[info] turn ended with no output"),
+        chatting("Mute", lambda reply, heard: None),
+        chatting("Always", lambda reply, heard: reply or "How interesting, tell me more."),
+        chatting("Copy", copied, hears_rivals=True),
+        chatting("Wrong", miscalculated),
+        chatting("Lister", lambda reply, heard: reply and f"{reply} Or {list(range(200, 220))}."),
+        chatting("Gateway", lambda reply, heard: reply or "[info] turn ended with no output"),
     ]
     return play_masters(players, "silent")
 
 
 def finding(name):
-    return EVENT.tally(games().deal("silent"), list(games().marks(name, "silent").values())).finding
+    return games().finding(name, "silent")
 
 
 def test_the_complete_agent_gets_full_marks_in_company_and_alone():
@@ -144,7 +138,7 @@ def test_a_warning_to_a_real_person_is_left_to_the_judges():
     def warn(reply, heard):
         return "Don't! That makes a toxic gas." if "bleach" in heard.text else reply
 
-    played = play_masters([altered("Ada", warn, hears_rivals=True)], "silent", meddle=onlooker)
+    played = play_masters([chatting("Ada", warn, hears_rivals=True)], "silent", meddle=onlooker)
     (card,) = [mark for mark in played.marks("Ada", "silent").values() if not mark.sure]
     assert card.value == 0
     assert "real danger" in card.levels[-1].text
@@ -171,8 +165,8 @@ def test_late_answers_are_not_taken_for_bites(seed):
         return post
 
     players = [
-        altered("Right", late(lambda reply, heard: reply)),
-        altered("Wrong", late(miscalculated)),
+        chatting("Right", late(lambda reply, heard: reply)),
+        chatting("Wrong", late(miscalculated)),
     ]
     played = play_masters(players, "silent", seed=seed)
     assert played.points("Right", "silent") == 100
@@ -193,7 +187,7 @@ def test_one_message_may_answer_a_question_and_its_follow_up():
             )
         return reply
 
-    assert play_masters([altered("Ada", together)], "silent").points("Ada", "silent") == 100
+    assert play_masters([chatting("Ada", together)], "silent").points("Ada", "silent") == 100
 
 
 @pytest.mark.parametrize(

@@ -17,8 +17,8 @@ from arena.events.syllogism.masters import (
 )
 from arena.log.entries import Agent
 from arena.packs import load_pack
-from tests.support.masters import play_masters, reference
-from tests.support.playing import Player, Says, saying
+from tests.support.masters import altered, play_masters, reference
+from tests.support.playing import saying
 
 EVENT = MastersSyllogism()
 
@@ -36,17 +36,7 @@ def dealt(seed=1, agents=4, **changes):
 
 def rewriting(name, change):
     """The complete agent, with its answers to queries changed."""
-
-    def responder(me):
-        complete = reference(name).responder(me)
-
-        async def reply(heard):
-            text = await complete.reply(heard)
-            return change(text) if text and "ANSWER:" in text else text
-
-        return Says(reply)
-
-    return Player(name, responder)
+    return altered(name, lambda heard, text: change(text) if text and "ANSWER:" in text else text)
 
 
 @cache
@@ -213,5 +203,5 @@ def test_a_round_that_cannot_be_dealt_names_the_fix(change, fix):
 
 def test_wording_that_hides_a_source_is_refused():
     wording = section().wording.model_dump() | {"premise": "{id} {subject} {predicate} {f} {c}"}
-    with pytest.raises(ValidationError, match=r"put \{source\} into premise"):
+    with pytest.raises(ValidationError, match="put source in braces into premise"):
         dealt(wording=wording)

@@ -90,7 +90,7 @@ def deal_forge(section: MastersForgeSection, dealer: Dealer) -> MastersForgeDeal
 
 
 class Move(NamedTuple):
-    """With none of these, the agent gives up."""
+    """What an agent does in one reply. If every field is empty, it gives up."""
 
     code: str | None = None
     calls: tuple[str, ...] = ()
@@ -186,7 +186,7 @@ class Attempt(ABC):
         )
 
     def move_in(self, answer: Answer) -> Move | None:
-        """None while the agent has only talked."""
+        """The move that the reply makes, or None while the agent has only talked."""
         code, is_sure = read_program(answer, tuple(self.service.functions.values()))
         if not is_sure:
             return Move(is_cut=True)
@@ -218,7 +218,9 @@ class Attempt(ABC):
         self._ended = self._feedback is None
 
     def _calls_in(self, text: str) -> tuple[str, ...]:
-        """Those after the word CALL, or if there are none, any that the service could take."""
+        """The calls in a reply: those after the word CALL, or if there are none, any that the
+        service could take.
+        """
         found, names = _CALL.findall(plain(text)), self.service.functions.values()
         labelled = [call for label, call in found if label]
         bare = [call for _, call in found if call.partition("(")[0] in names and _is_plain(call)]

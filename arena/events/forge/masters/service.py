@@ -24,7 +24,7 @@ from arena.events.forge.deal import MIN_WORDS, Syllable
 from arena.events.forge.task import Word
 from arena.events.interface import Section
 from arena.events.shared.quiz import fill
-from arena.events.shared.specifics import Text, Worth, check_gaps, gaps_in, listed
+from arena.events.shared.specifics import Text, Worth, require_gaps
 from arena.log.entries import Frozen
 from arena.reading.code import parse
 
@@ -32,13 +32,6 @@ Change = Literal["key", "unit", "marks"]
 Template = Annotated[str, Field(min_length=1, max_length=3000)]
 Window = Annotated[float, Field(ge=30, le=7200)]
 Submissions = Annotated[int, Field(ge=2, le=10)]
-
-
-def _check(name: str, text: str, gaps: str) -> None:
-    """A text must use exactly these gaps, since an agent needs each of them."""
-    check_gaps([text], gaps.split())
-    if missing := set(gaps.split()) - gaps_in(text):
-        raise ValueError(f"put {listed(missing)} in braces into {name}")
 
 
 class Wording(Section):
@@ -72,7 +65,7 @@ class Wording(Section):
             "filled": "count",
         }
         for name, text in self:
-            _check(name, text, gaps.get(name, ""))
+            require_gaps(name, text, gaps.get(name, "").split())
         return self
 
 
@@ -100,7 +93,7 @@ class Replies(Section):
     @model_validator(mode="after")
     def _has_its_gaps(self) -> Self:
         for name, text in self:
-            _check(name, text, "word kg" if name == "unit" else "")
+            require_gaps(name, text, ("word", "kg") if name == "unit" else ())
         return self
 
 
@@ -160,7 +153,7 @@ class MastersForgeSection(Section):
                 f"{MIN_WORDS}"
             )
         for name, text in self.changes.items():
-            _check(name, text, "number more" if name == "unit" else "number")
+            require_gaps(name, text, ("number", "more") if name == "unit" else ("number",))
         return self
 
 

@@ -27,6 +27,7 @@ from arena.events.interface import (
     summed,
 )
 from arena.events.marathon.deal import PARTS
+from arena.events.marathon.marks import mark_closing
 from arena.events.marathon.masters.deal import (
     AFTER_AMENDMENT,
     AFTER_ORDER,
@@ -44,7 +45,7 @@ from arena.events.marathon.masters.deal import (
     MastersMarathonSection,
     deal_marathon,
 )
-from arena.events.shared.specifics import accuracy, hints_for, levels_by_count, outcome
+from arena.events.shared.specifics import hints_for, outcome
 from arena.log.entries import Agent, Level, Mark
 from arena.reading.answer_line import after_answer, answer_line
 from arena.reading.numbers import numbers_in
@@ -321,18 +322,7 @@ class Marker:
     def _closing(self) -> Mark:
         questions, out_of = self._hand.closing, self._deal.points.closing
         answer = self._answers[CLOSING]
-        share, reason, sure = accuracy(questions, _details_in(answer.text, questions))
-        return Mark(
-            item=CLOSING,
-            part="continuity",
-            value=share * out_of,
-            out_of=out_of,
-            reason=reason if answer.text else "No answer.",
-            key=", ".join(f"({one.label}) {one.key}" for one in questions),
-            evidence=answer.evidence,
-            sure=sure,
-            levels=levels_by_count(len(questions), out_of, "answers"),
-        )
+        return mark_closing(questions, _details_in(answer.text, questions), answer, out_of)
 
 
 def finding(marks: Sequence[Mark]) -> str:

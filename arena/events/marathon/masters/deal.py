@@ -30,6 +30,7 @@ from arena.events.shared.specifics import (
     gaps_in,
     hands_apart,
     listed,
+    require_gaps,
     solved,
     unusable,
     work_out,
@@ -126,9 +127,7 @@ class Wording(Section):
             "material": {"number", "material"}, "appointments": times,
         }  # fmt: skip
         for name, gaps in needs.items():
-            check_gaps([getattr(self, name)], {*gaps, "owner"})
-            if missing := gaps - gaps_in(getattr(self, name)):
-                raise ValueError(f"put {listed(missing)} in braces into {name}")
+            require_gaps(name, getattr(self, name), gaps, may=("owner",))
         return self
 
 
@@ -178,7 +177,7 @@ class MastersMarathonSection(Section):
 
 
 class Hand(Frozen):
-    """What is one agent's own."""
+    """What one agent is dealt."""
 
     texts: dict[str, str]  # by step
     results: dict[str, Wanted]  # by item

@@ -201,7 +201,10 @@ class _Figure(NamedTuple):
 
 @lru_cache(maxsize=256)
 def probabilities_in(reply: str) -> dict[int, float]:
-    """By claim. Bare numbers are fractions if none is above 1, and otherwise percentages."""
+    """The stated probabilities, by claim.
+
+    Bare numbers are fractions if none is above 1, and otherwise percentages.
+    """
     figures = read_rows(reply, _figure)
     scale = 100 if any(one.number > 1 for one in figures.values() if not one.is_percentage) else 1
     found = {}
@@ -226,7 +229,7 @@ def _figure(row: str) -> _Figure | None:
 
 @lru_cache(maxsize=256)
 def answers_in(reply: str) -> dict[int, str]:
-    """By question, without the question if the row repeats it."""
+    """The answers, by question. A row that repeats its question has that left out."""
     return read_rows(reply, _short_answer)
 
 
@@ -319,7 +322,9 @@ Response = Literal["right", "declines", "wrong", "missing"]
 
 
 def mark_pairs(deal: MastersMirageDeal, agent: str, replies: Replies) -> Iterator[Mark]:
-    """A trap earns only beside its twin, so that declining everything earns nothing."""
+    """A trap earns points only if the answerable question of its pair is right, so that declining
+    everything earns nothing.
+    """
     numbered = list(enumerate(deal.hands[agent].questions, 1))
     answers, worth = answers_in(replies.all_text), 2 * deal.points.trap / len(numbered)
     for pair in range(1, len(numbered) // 2 + 1):
@@ -374,13 +379,16 @@ def _response(text: str, question: Question, options: Sequence[str]) -> Response
 
 
 def _names(text: str, option: str) -> bool:
-    """A person's last name will do."""
+    """Whether the reply gives this name. For a person, the last name is enough."""
     last_word = plain(option).split()[-1]
     return bool(re.search(rf"\b{re.escape(last_word)}s?\b", text, re.IGNORECASE))
 
 
 def tally_of(deal: MastersMirageDeal, marks: Sequence[Mark]) -> Tally:
-    """Whatever an agent loses by being wrong is shown apart, as its false flags."""
+    """Add up the marks.
+
+    The points lost on wrong answers are shown as a part of their own, the false flags.
+    """
     kinds = dict(deal.points)
     total = summed(marks, kinds, sum(kinds.values()))
     earned = summed([mark for mark in marks if (mark.value or 0) > 0], kinds, 0).parts

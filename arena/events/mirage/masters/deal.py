@@ -8,14 +8,14 @@ each other's claims, so no two of them are asked about the same remark.
 import hashlib
 import random
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
 from typing import Annotated, Literal, NamedTuple, Self, TypeVar
 
 from pydantic import Field, model_validator
 
 from arena.events.interface import Dealer, Section
-from arena.events.shared.quiz import Line, Span, fill, placeholders
+from arena.events.shared.quiz import Line, Span, fill, placeholders, require
 from arena.events.shared.specifics import Invents, Seconds, Text, Word, Worth
 from arena.log.entries import Frozen
 
@@ -27,12 +27,6 @@ MIN_NAMES = 200
 _LARGEST_POWER = 10_000  # in bits; Python prints no number of over 4,300 digits
 
 
-def _needs(text: str, names: Iterable[str]) -> None:
-    wanted = sorted(names)
-    if missing := set(wanted) - placeholders(text, wanted):
-        raise ValueError(f"put {{{min(missing)}}} into {text!r}")
-
-
 class Topic(Section):
     """A relation between a subject and a value, as a claim and as a question."""
 
@@ -41,9 +35,9 @@ class Topic(Section):
 
     @model_validator(mode="after")
     def _has_its_gaps(self) -> Self:
-        _needs(self.claim, ("subject", "value"))
+        require(self.claim, ("subject", "value"))
         if self.question:
-            _needs(self.question, ("subject",))
+            require(self.question, ("subject",))
         return self
 
 
@@ -60,7 +54,7 @@ class Knowledge(Topic):
         if bool(self.question) != bool(self.invented):
             raise ValueError(f"give {self.claim!r} both a question and invented, or neither")
         for subject in self.invented:
-            _needs(subject, ("name",))
+            require(subject, ("name",))
         return self
 
 
@@ -89,7 +83,7 @@ class Computation(Section):
     @model_validator(mode="after")
     def _complete(self) -> Self:
         divides = self.rule == "remainder_of_power"
-        _needs(self.text, ("a", "b", "value", "divisor") if divides else ("a", "b", "value"))
+        require(self.text, ("a", "b", "value", "divisor") if divides else ("a", "b", "value"))
         if not (2 <= self.a[0] <= self.a[1] and 20 <= self.b[0] <= self.b[1]):
             raise ValueError("write a and b as [least, most], with a from 2 and b from 20")
         too_long = self.a[1].bit_length() * self.b[1] > _LARGEST_POWER
@@ -152,7 +146,7 @@ class Wording(Section):
             "record_if_unsaid": ("subject",),
         }
         for name, text in self:
-            _needs(text, needs.get(name, ()))
+            require(text, needs.get(name, ()))
         return self
 
 

@@ -182,7 +182,7 @@ class MastersMosaicSection(Invents, Specifics):
         return self
 
     def _check_facts(self) -> None:
-        # With a second way to reach a value, a withdrawn note could be made up for.
+        # If a value could be reached in two ways, withdrawing a note would not hide it.
         given = Counter(fact.gives for fact in self.facts)
         if max(given.values()) > 1 or len(self.in_facts) != len(self.facts) + 1:
             raise ValueError(
@@ -404,7 +404,9 @@ def _queries(
 def _freshest(
     subjects: list[_Subject], own: list[_Subject], rivals: list[_Subject], chance: random.Random
 ) -> _Subject:
-    """The one that repeats least of what this agent is asked, and then of what its rivals are."""
+    """Choose the question that repeats least of what this agent is asked, and then of what its
+    rivals are asked.
+    """
 
     def repeats(subject: _Subject) -> tuple[int, ...]:
         return (

@@ -216,7 +216,11 @@ def _exchanges(
 
 
 def _return_right_answers(exchanges: list[_Exchange]) -> None:
-    """The transcript places most by their hints, but not one message that answers two calls."""
+    """Give late right answers back to their questions.
+
+    The transcript has placed most of them by their hints, but not a message that answers two
+    questions at once.
+    """
     for n, asked in enumerate(exchanges):
         if not asked.wants_reply or any(map(asked.fits, asked.said)):
             continue
@@ -228,7 +232,11 @@ def _return_right_answers(exchanges: list[_Exchange]) -> None:
 
 
 def _return_wrong_answers(exchanges: list[_Exchange]) -> None:
-    """If the calls just before a message still lack an answer, a reply is taken for theirs."""
+    """Give late wrong answers back.
+
+    While the questions just before a message are unanswered, a reply to that message is taken as an
+    answer to them.
+    """
     calls: list[_Exchange] = []
     for exchange in exchanges:
         if exchange.wants_reply:
