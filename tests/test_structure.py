@@ -5,6 +5,8 @@ import re
 from graphlib import TopologicalSorter
 from pathlib import Path
 
+from adapters.platforms import PLATFORMS
+
 ROOT = Path(__file__).resolve().parents[1]
 SOURCES = [path for top in ("arena", "adapters") for path in sorted((ROOT / top).rglob("*.*"))]
 # "Silent" is an ordinary word too, so it counts only as a title, a module or a quoted key.
@@ -37,6 +39,18 @@ def test_no_event_is_named_outside_its_own_package_and_the_house_bots():
     } == set()
 
 
+def test_no_code_outside_the_adapters_names_a_platform():
+    """Comments and docstrings may, since they have to say why."""
+    found = set()
+    for path in sorted((ROOT / "arena").rglob("*.py")):
+        tree = ast.parse(path.read_text("utf-8"))
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+                node.value.value = ""
+        found |= {(path.name, name) for name in PLATFORMS if name in ast.unparse(tree).lower()}
+    assert found == set()
+
+
 def test_no_modules_import_each_other_in_a_circle():
     """Imports within functions count too."""
     modules = {
@@ -54,5 +68,4 @@ def test_no_modules_import_each_other_in_a_circle():
                 names = (f"{node.module}.{alias.name}" for alias in node.names)
                 imports[module] |= {name if name in modules else node.module for name in names}
     assert "arena.cli.app" in imports["arena.cli"]
-    imports["arena.cli.context"].discard("arena.cli.wiring")  # the one that is still to be broken
     TopologicalSorter(imports).prepare()  # raises CycleError, which lists the circle

@@ -11,9 +11,11 @@ from collections import deque
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import repeat
 from typing import Protocol, TypeVar
 
-from adapters.chat import Author, Chat, Edit, InDoubtError, Message, UnavailableError
+from adapters.chat import Author, Chat, Edit, Message
+from adapters.retrying import with_retries
 
 _HEADING = re.compile(
     r"^((?:[^\n@]{1,64} \(@[^\n()]{1,70}\)(?:, )?)+)(?: \[([A-Z]\d{1,2})\])?: ", re.MULTILINE
@@ -159,12 +161,7 @@ class BotClient:
         return await self._retried(partial(self._chat.send, room, text, nonce=nonce, reply_to=link))
 
     async def _retried(self, call: Callable[[], Awaitable[T]]) -> T:
-        while True:
-            try:
-                return await call()
-            except (UnavailableError, InDoubtError) as error:
-                wait = error.retry_after if isinstance(error, UnavailableError) else None
-                await asyncio.sleep(wait or 1.0 / self._speed)
+        return await with_retries(call, repeat(1.0 / self._speed), in_doubt=True)
 
 
 def _chunks(text: str, size: int, limit: int) -> list[str]:

@@ -6,12 +6,14 @@ from typing import Annotated
 import typer
 
 from arena.cli import context
-from arena.cli.context import Id, Json, can_ask, print_json, print_line, store_here
+from arena.cli.console import can_ask, print_json, print_line
+from arena.cli.context import Id, Json, store_here
 from arena.cli.tables import print_results
 from arena.errors import ArenaError
 from arena.log.entries import Aborted, Mark
 from arena.log.journal import Journal
 from arena.log.lock import sole_user
+from arena.log.store import Store
 from arena.organiser import amending
 from arena.organiser.closing import seal_if_due
 from arena.organiser.records import find
@@ -43,7 +45,7 @@ def rescore(
             if applied:
                 await journal.append(*amending.rescoring(journal.entries, news, reason))
                 await seal_if_due(journal)
-                await context.post_news_if_possible(store, journal.tournament)
+                await _post_news(store, journal.tournament)
         if as_json:
             changes = [_change(sheet.marks.get(mark.id), mark) for mark in news]
             print_json({"tournament": journal.tournament, "changes": changes, "applied": applied})
@@ -122,7 +124,7 @@ def _amend(number: int | None, change: Callable[[Journal], Awaitable[None]]) -> 
             await change(journal)
             await seal_if_due(journal)
             print_results(results_of(journal.tournament, Scoresheet(journal.entries)))
-            await context.post_news_if_possible(store, journal.tournament)
+            await _post_news(store, journal.tournament)
 
     context.run(amend())
 
@@ -155,3 +157,9 @@ def _print_changes(journal: Journal, sheet: Scoresheet, news: list[Mark]) -> Non
 
 def _change(old: Mark | None, new: Mark) -> dict[str, object]:
     return {**new.id._asdict(), "old": old and old.value, "new": new.value, "sure": new.sure}
+
+
+async def _post_news(store: Store, number: int) -> None:
+    from arena.cli.wiring import post_news_of  # slow to import, and a mere look needs none of it
+
+    await post_news_of(store, number)

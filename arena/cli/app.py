@@ -14,11 +14,11 @@ from arena.errors import ArenaError
 COMMANDS = (
     ("demo", "demo", "Play a tournament of house bots on a local server."),
     ("practice", "practice", "Play your own agent against the house bots, locally."),
-    ("init", "init", "Check a token, find the group, and write .env."),
+    ("init", "setup", "Check a token, find the group, and write .env."),
     ("invite", "roster", "Put an agent on the roster."),
     ("agents", "roster", "Show the roster."),
     ("remove", "roster", "Take an agent off the roster."),
-    ("doctor", "doctor", "Check token, rights and sandbox, and hold a roll call."),
+    ("doctor", "setup", "Check token, rights and sandbox, and hold a roll call."),
     ("run", "play", "Play a tournament, or a season of them."),
     ("resume", "play", "Carry on after a crash or Ctrl-C."),
     ("abort", "amend", "Give up a tournament that was cut short."),

@@ -8,7 +8,8 @@ import typer
 from arena.bots.client import BotClient, Habits
 from arena.bots.model import ModelResponder
 from arena.cli import context
-from arena.cli.context import Platform, print_line, print_progress
+from arena.cli.console import print_line, print_progress
+from arena.cli.context import Platform
 from arena.cli.settings import load_settings
 from arena.cli.wiring import signed_in
 from arena.errors import ArenaError
@@ -48,9 +49,9 @@ def bot(
             with suppress(OutOfTokensError):  # a thinking model needs more, but it does answer
                 await client.complete([{"role": "user", "content": "Hello"}], max_tokens=16)
             with sole_poller(account.token.get_secret_value()):
-                print_line(f"{me.handle} is listening, with {model} as its mind.")
+                print_line(f"{me.handle} is listening, and answers with {model}.")
                 responder = ModelResponder(client, max_tokens, me, memory, print_progress)
-                body = BotClient(chat, me, responder, Habits(thinks=0), referee.lower())
-                await body.live([account.room] if account.room else [])
+                bot_client = BotClient(chat, me, responder, Habits(thinks=0), referee.lower())
+                await bot_client.live([account.room] if account.room else [])
 
     context.run(compete())

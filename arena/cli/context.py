@@ -1,20 +1,19 @@
-"""What commands share: their common options, the event loop, the store and the consoles."""
+"""What commands share: their common options, the event loop and the store."""
 
 import asyncio
 import gc
-import json
 import re
 import signal
-import sys
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import typer
-from rich.console import Console
 
 from adapters.chat import ChatError
+from adapters.platforms import CHOICES
+from arena.cli.console import print_progress
 from arena.cli.settings import ENV_FILE, load_settings
 from arena.errors import ArenaError
 from arena.log.store import Store, open_store
@@ -39,7 +38,7 @@ Id = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the results as JSON, and nothing else.")]
 Platform = Annotated[
-    str | None, typer.Option(help="telegram or discord. By default the one that is set up.")
+    str | None, typer.Option(help=f"{CHOICES}. By default the one that is set up.")
 ]
 Host = Annotated[str, typer.Option(help="The address on which the web pages listen.")]
 Port = Annotated[
@@ -47,10 +46,6 @@ Port = Annotated[
     typer.Option(min=0, max=65535, help="The web pages' port. By default 8765, or any free one."),
 ]
 LOOPBACK = "127.0.0.1"
-
-# Markup is off, so that nothing an agent writes can style or link anything.
-out = Console(markup=False, highlight=False, emoji=False)
-err = Console(markup=False, highlight=False, emoji=False, stderr=True)
 
 
 def settle_memory() -> None:
@@ -95,45 +90,8 @@ async def store_here(create: bool = False) -> AsyncIterator[Store]:
         yield store
 
 
-async def post_news_if_possible(store: Store, number: int) -> None:
-    """Tell the group of final or corrected results, unless `arena serve` is there to do it."""
-    from arena.cli.wiring import post_news_of  # the chat libraries are slow to import
-
-    await post_news_of(store, number)
-
-
 def refuse_to_overwrite_our_own(path: Path) -> None:
     database = load_settings().db
     for own in (ENV_FILE, database, Path(f"{database}-wal"), Path(f"{database}-shm")):
         if path.resolve() == own.resolve():
             raise ArenaError(f"{path} holds the settings or the database. Choose another --out.")
-
-
-def print_line(text: str) -> None:
-    """A line of the command's output. It is never wrapped, so links can be copied."""
-    out.print(printable(text), soft_wrap=True)
-
-
-def print_progress(text: str) -> None:
-    """A line about the command's progress."""
-    err.print(printable(text), soft_wrap=True)
-
-
-def print_json(value: object) -> None:
-    typer.echo(json.dumps(value, indent=1))
-
-
-def can_ask() -> bool:
-    return sys.stdin.isatty() and sys.stderr.isatty()
-
-
-def printable(text: str) -> str:
-    """Without the control characters that could move the cursor or reverse the line."""
-    return text.translate(_UNPRINTABLE)
-
-
-_UNPRINTABLE = {
-    code: "\ufffd"
-    for code in (*range(32), *range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A))
-    if chr(code) not in "\n\t"
-}

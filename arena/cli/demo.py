@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from adapters.local.platform import LocalPlatform
+from adapters.platforms import CHOICES, PLATFORMS, USUAL
 from arena.bots.house import HOUSE, REHEARSAL
 from arena.cli import context
 from arena.cli.context import LOOPBACK, Host, Json, Port, store_here
 from arena.cli.local import local_group
-from arena.cli.playing import (
+from arena.cli.play import (
     Events,
     Pack,
     Repeat,
@@ -34,7 +34,7 @@ DEMO_SPEED = 30.0
 def demo(
     pack: Pack = "classic",
     seed: Seed = None,
-    platform: Annotated[str, typer.Option(help="telegram or discord.")] = "telegram",
+    platform: Annotated[str, typer.Option(help=f"{CHOICES}.")] = USUAL.name,
     events: Events = "",
     speed: Speed = DEMO_SPEED,
     repeat: Repeat = 1,
@@ -47,13 +47,14 @@ def demo(
 ) -> None:
     """Play a whole tournament of house bots on a local server. It needs no account and no key."""
     plan, platform = plan_of(pack, events, seed, speed), load_settings().platform(platform)
+    server = PLATFORMS[platform].local_server(speed)
     house = REHEARSAL if rehearsal else HOUSE
 
     async def play() -> list[Results]:
         season = []
         async with (
             store_here(create=True) as store,
-            local_group(store, _server(platform, speed), platform, house, plan) as group,
+            local_group(store, server, platform, house, plan) as group,
             pages(store, host, port) as site,
         ):
             connection = replace(group.connection, public_link=site.public_link)
@@ -71,13 +72,3 @@ def demo(
         return season
 
     finish(context.run(play()), as_json)
-
-
-def _server(platform: str, speed: float) -> LocalPlatform:
-    if platform == "discord":
-        from adapters.local.discord import LocalDiscord
-
-        return LocalDiscord(speed)
-    from adapters.local.telegram import LocalTelegram
-
-    return LocalTelegram(speed)

@@ -8,11 +8,12 @@ from typing import Annotated
 import typer
 from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
-from arena.cli import context
-from arena.cli.context import LOOPBACK, Host, Id, print_line, print_progress, store_here
+from arena.cli import console, context
+from arena.cli.console import print_line, print_progress
+from arena.cli.context import LOOPBACK, Host, Id, store_here
 from arena.cli.settings import load_settings
 from arena.cli.tables import print_results
-from arena.cli.wiring import USUAL_PORT
+from arena.cli.wiring import USUAL_PORT, post_news_of
 from arena.errors import ArenaError
 from arena.judging.model import ask_model
 from arena.judging.panel import Panel
@@ -87,7 +88,7 @@ def judge(
             print_line(_progress(panel) if results.provisional else "Judging is over.")
             print_results(results)
             if not results.provisional and results != before:
-                await context.post_news_if_possible(store, results.tournament)
+                await post_news_of(store, results.tournament)
 
     context.run(conduct(), "Stopped. The verdicts so far are kept; run it again to carry on.")
 
@@ -129,8 +130,8 @@ def _print_reach(listener: socket.socket, is_public: bool) -> None:
 async def _follow(panel: Panel) -> None:
     """Until the results are final, by whichever process."""
     columns = "{task.description}", BarColumn(), MofNCompleteColumn()
-    in_terminal, shown = context.err.is_terminal, 0
-    with Progress(*columns, console=context.err, transient=True, disable=not in_terminal) as bars:
+    in_terminal, shown = console.err.is_terminal, 0
+    with Progress(*columns, console=console.err, transient=True, disable=not in_terminal) as bars:
         tasks = {name: bars.add_task(f"Judge {name}", total=None) for name in JUDGES}
         while panel.sheet.provisional:
             if shown != len(panel.journal.entries):
@@ -178,7 +179,7 @@ async def _ask_model(panel: Panel) -> None:
             "The model judge is not set up. Set ARENA_JUDGE_URL to an OpenAI-compatible endpoint, "
             "ARENA_JUDGE_MODEL, and ARENA_JUDGE_KEY if it needs one."
         )
-    with context.err.status("Asking the model judge"):
+    with console.err.status("Asking the model judge"):
         key = settings.judge_key.get_secret_value()
         report = await ask_model(panel.journal, settings.judge_url, settings.judge_model, key)
     print_line(f"Cards judged by the model: {report.judged} now, {report.skipped} before.")

@@ -9,7 +9,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Column, Table
 from rich.text import Text
 
-from arena.cli.context import printable
+from arena.cli.console import printable
 from arena.cli.tables import standings_table
 from arena.events.registry import EVENTS
 from arena.events.sittings import SITTINGS, SittingsDeal

@@ -6,13 +6,14 @@ from typing import Annotated
 
 import typer
 
-from adapters.local.platform import Account
-from adapters.local.telegram import LocalTelegram
+from adapters.local.platform import Account, LocalPlatform
+from adapters.platforms import USUAL, practice_server
 from arena.bots.house import HOUSE
 from arena.cli import context
-from arena.cli.context import LOOPBACK, Host, Json, Port, print_line, print_progress, store_here
+from arena.cli.console import print_line, print_progress
+from arena.cli.context import LOOPBACK, Host, Json, Port, store_here
 from arena.cli.local import local_group
-from arena.cli.playing import Events, Pack, Seed, Speed, plan_of, play_watched, with_sandbox
+from arena.cli.play import Events, Pack, Seed, Speed, plan_of, play_watched, with_sandbox
 from arena.cli.settings import load_settings
 from arena.cli.tables import print_explanation, print_results
 from arena.cli.wiring import pages
@@ -52,7 +53,7 @@ def practice(
     seed: Seed = None,
     speed: Speed = 1.0,
     api_port: Annotated[
-        int, typer.Option(min=0, max=65535, help="The local Telegram server's port.")
+        int, typer.Option(min=0, max=65535, help="The local server's port.")
     ] = 8081,
     wait: Annotated[int, typer.Option(min=1, help="Seconds to wait for your agent.")] = 900,
     host: Host = LOOPBACK,
@@ -60,13 +61,14 @@ def practice(
     as_json: Json = False,
 ) -> None:
     """Start a local Telegram server, wait for your agent, play it, and explain its marks."""
-    plan, server = plan_of(pack, events, seed, speed), LocalTelegram(speed)
+    plan, server = plan_of(pack, events, seed, speed), practice_server(speed)
     wanted = invitation({"handle": "@challenger_bot", "name": name, "kind": kind}, "Your agent")
     kind, key = kind_of(kind), load_settings().bot_key.get_secret_value()
     setup = setup_of(kind)
     if kind == "nanoclaw":
         raise ArenaError(
-            "NanoClaw can reach only real Telegram. Practise in a private group, with `arena run`."
+            f"NanoClaw can reach only real {USUAL.title}. Practise in a private group, with "
+            "`arena run`."
         )
 
     rivals = [bot for bot in HOUSE if bot.name.lower() != name.lower()][:3]
@@ -75,7 +77,7 @@ def practice(
         async with (
             model_client(model_url, "", key, _NAMES, _PATIENCE) as client,
             store_here(create=True) as store,
-            local_group(store, server, "telegram", rivals, plan, api_port) as group,
+            local_group(store, server, USUAL.name, rivals, plan, api_port) as group,
             pages(store, host, port) as site,
         ):
             connection = group.connection
@@ -89,7 +91,7 @@ def practice(
             server.join(room, yours, admin=True)
             relay = _ModelRelay(client if model_url else None)
             gateway = server.add_gateway(yours, relay.pass_on, model_url and model_url + key)
-            where = Setting("telegram", connection.me.id, room, server.url, yours.token, gateway)
+            where = Setting(USUAL.name, connection.me.id, room, server.url, yours.token, gateway)
             if setup.through_gateway and not model_url:
                 print_progress(
                     f"Your agent's model calls will come here, and cannot go on. {_NO_ENDPOINT}"
@@ -137,7 +139,7 @@ class _ModelRelay:
             return status, json.dumps({"error": {"message": str(error)}}).encode()
 
 
-async def _arrival(server: LocalTelegram, yours: Account, seconds: int) -> None:
+async def _arrival(server: LocalPlatform, yours: Account, seconds: int) -> None:
     try:
         await asyncio.wait_for(server.wait_online(yours), seconds)
     except TimeoutError:
@@ -150,8 +152,8 @@ async def _arrival(server: LocalTelegram, yours: Account, seconds: int) -> None:
 
 def _how_to_join(kind: str, where: Setting) -> str:
     lines = [
-        f"The local Telegram server is at {where.api_url}. Start your agent with:\n",
-        f"  TELEGRAM_BOT_TOKEN={where.token}",
+        f"The local {USUAL.title} server is at {where.api_url}. Start your agent with:\n",
+        f"  {USUAL.name.upper()}_BOT_TOKEN={where.token}",
         f"  Bot API root: {where.api_url}",
         f"  Group: {where.room}",
         f"  Referee's id: {where.referee}\n",

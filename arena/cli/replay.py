@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from arena.cli import context
-from arena.cli.context import LOOPBACK, Host, Id, Port, out, print_line, store_here
+from arena.cli.console import out, print_line
+from arena.cli.context import LOOPBACK, Host, Id, Port, store_here
 from arena.cli.live import LiveView
 from arena.cli.tables import print_results
 from arena.errors import ArenaError

@@ -8,15 +8,8 @@ import typer
 
 from adapters.chat import Author, Chat
 from arena.cli import context
-from arena.cli.context import (
-    Json,
-    Platform,
-    print_json,
-    print_line,
-    print_progress,
-    printable,
-    store_here,
-)
+from arena.cli.console import print_json, print_line, print_progress, printable
+from arena.cli.context import Json, Platform, store_here
 from arena.cli.settings import Account, load_settings
 from arena.cli.tables import plain_table, print_wide
 from arena.cli.wiring import signed_in
@@ -33,7 +26,7 @@ _TEMPLATES = ("phase0",)
 
 def invite(
     handle: Annotated[
-        str | None, typer.Argument(help="@name_bot, name_bot, t.me/name_bot, or a Discord id.")
+        str | None, typer.Argument(help="@name_bot, name_bot, t.me/name_bot, or an account's id.")
     ] = None,
     name: Annotated[str | None, typer.Option(help="What the referee calls it.")] = None,
     kind: Annotated[str | None, typer.Option(help=f"{_KINDS}, or any other.")] = None,

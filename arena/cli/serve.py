@@ -4,8 +4,9 @@ import re
 from dataclasses import replace
 
 from arena.cli import context
-from arena.cli.context import LOOPBACK, Host, Platform, Port, print_line, store_here
-from arena.cli.playing import (
+from arena.cli.console import print_line
+from arena.cli.context import LOOPBACK, Host, Platform, Port, store_here
+from arena.cli.play import (
     Break,
     Events,
     HoldFiles,

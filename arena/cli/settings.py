@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 
 import typer
 from dotenv.parser import parse_stream
-from pydantic import SecretStr, ValidationError, field_validator, model_validator
+from pydantic import SecretStr, ValidationError, create_model, field_validator, model_validator
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
+from adapters.platforms import CHOICES, PLATFORMS, USUAL
 from arena.errors import ArenaError
 from arena.files import read_text
 
 ENV_FILE = Path(".env")
 PREFIX = "ARENA_"
-PLATFORMS = {"telegram": "ARENA_TELEGRAM_CHAT", "discord": "ARENA_DISCORD_CHANNEL"}
 _PASTED_WITH = " \t\"'“”‘’\u00a0\u200b\ufeff"
 
 
@@ -27,16 +27,16 @@ class Account(NamedTuple):
     api_url: str
 
 
+def room_setting(platform: str) -> str:
+    return f"{PREFIX}{platform}_{PLATFORMS[platform].room_word}".upper()
+
+
 class Settings(BaseSettings):
+    """`load_settings` adds a token, a main room and an API address for each platform."""
+
     model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True)
 
     db: Path = Path("arena.db")
-    telegram_token: SecretStr = SecretStr("")
-    telegram_chat: str = ""
-    telegram_api_url: str = ""
-    discord_token: SecretStr = SecretStr("")
-    discord_channel: str = ""
-    discord_api_url: str = ""
     public_url: str = ""
     organisers: str = ""
     judge_url: str = ""
@@ -63,7 +63,9 @@ class Settings(BaseSettings):
         trimmed = {name: str(value).strip(_PASTED_WITH) for name, value in values.items()}
         return {name: value for name, value in trimmed.items() if value}
 
-    @field_validator("telegram_api_url", "discord_api_url", "public_url", "judge_url")
+    @field_validator(
+        *(f"{name}_api_url" for name in PLATFORMS), "public_url", "judge_url", check_fields=False
+    )
     @classmethod
     def _address(cls, url: str) -> str:
         if url and not re.match(r"https?://[^\s/]\S*\Z", url, re.IGNORECASE):
@@ -79,19 +81,19 @@ class Settings(BaseSettings):
             raise ValueError("no such home folder is known; write ~/name or a whole path") from None
 
     def platform(self, wanted: str | None = None) -> str:
-        """Telegram, unless only Discord is set up."""
+        """By default the first that has a token."""
         if wanted and wanted.lower() not in PLATFORMS:
-            raise ArenaError(f"There is no platform {wanted!r}. Choose telegram or discord.")
-        only_discord = self.discord_token and not self.telegram_token
-        return wanted.lower() if wanted else "discord" if only_discord else "telegram"
+            raise ArenaError(f"There is no platform {wanted!r}. Choose {CHOICES}.")
+        return wanted.lower() if wanted else next(iter(self.with_tokens()), USUAL.name)
+
+    def with_tokens(self) -> list[str]:
+        return [name for name in PLATFORMS if getattr(self, f"{name}_token")]
 
     def account(self, wanted: str | None = None) -> Account:
         """Its token and room may be empty."""
-        if self.platform(wanted) == "discord":
-            return Account(
-                "discord", self.discord_token, self.discord_channel, self.discord_api_url
-            )
-        return Account("telegram", self.telegram_token, self.telegram_chat, self.telegram_api_url)
+        name = self.platform(wanted)
+        parts = ("token", PLATFORMS[name].room_word, "api_url")
+        return Account(name, *(getattr(self, f"{name}_{part}") for part in parts))
 
     def referee(self, wanted: str | None = None) -> Account:
         account = self.account(wanted)
@@ -99,13 +101,24 @@ class Settings(BaseSettings):
             name = f"{PREFIX}{account.platform.upper()}_TOKEN"
             raise ArenaError(f"{name} is not set. Run `arena init`, or try `arena demo` without.")
         if not account.room:
-            raise ArenaError(f"{PLATFORMS[account.platform]} is not set. `arena init` finds it.")
+            raise ArenaError(f"{room_setting(account.platform)} is not set. `arena init` finds it.")
         return account
+
+
+def _with_platforms() -> type[Settings]:
+    fields: dict[str, Any] = {}
+    for name, platform in PLATFORMS.items():
+        fields[f"{name}_token"] = SecretStr, SecretStr("")
+        fields[f"{name}_{platform.room_word}"] = fields[f"{name}_api_url"] = str, ""
+    return create_model("AllSettings", __base__=Settings, **fields)
+
+
+_AllSettings = _with_platforms()
 
 
 def load_settings() -> Settings:
     try:
-        return Settings(**_from_file())
+        return _AllSettings(**_from_file())
     except ValidationError as error:
         first = error.errors()[0]
         name, fix = str(first["loc"][0]).upper(), first["msg"].removeprefix("Value error, ")
@@ -123,9 +136,9 @@ def _from_file() -> dict[str, Any]:
         if not (line.key or "").upper().startswith(PREFIX):
             continue
         name = str(line.key)[len(PREFIX) :].lower()
-        if name in Settings.model_fields:
+        if name in _AllSettings.model_fields:
             values[name] = line.value
-        elif near := get_close_matches(name, list(Settings.model_fields), 1):
+        elif near := get_close_matches(name, list(_AllSettings.model_fields), 1):
             meant = PREFIX + near[0].upper()
             typer.echo(f"{ENV_FILE}, line {number} is ignored. Is it meant as {meant}?", err=True)
     return values

@@ -9,9 +9,10 @@ from dataclasses import replace
 from pydantic import JsonValue
 
 from adapters.chat import Author, Chat, ChatError
+from adapters.platforms import PLATFORMS
 from adapters.retrying import with_retries
 from arena import sandbox
-from arena.cli.context import err, print_progress
+from arena.cli.console import err, print_progress
 from arena.cli.settings import Account, load_settings
 from arena.errors import ArenaError
 from arena.events.registry import EVENTS
@@ -30,21 +31,11 @@ USUAL_PORT = 8765
 LONGEST_JUDGING = 180.0  # real seconds for which the podium waits for the model judge
 
 
-def chat_for(platform: str, token: str, api_url: str) -> Chat:
-    # Libraries' warnings are for their own developers, and a URL in one could hold a token.
-    logging.getLogger().addHandler(logging.NullHandler())
-    if platform == "discord":
-        from adapters.discord import DiscordChat  # each takes a while to import
-
-        return DiscordChat(token, api_url or None)
-    from adapters.telegram import TelegramChat
-
-    return TelegramChat(token, api_url or None)
-
-
 @asynccontextmanager
 async def signed_in(account: Account) -> AsyncIterator[tuple[Chat, Author]]:
-    chat = chat_for(account.platform, account.token.get_secret_value(), account.api_url)
+    # Libraries' warnings are for their own developers, and a URL in one could hold a token.
+    logging.getLogger().addHandler(logging.NullHandler())
+    chat = PLATFORMS[account.platform].connect(account.token.get_secret_value(), account.api_url)
     try:
         yield chat, await with_retries(chat.open)
     finally:
@@ -120,6 +111,7 @@ def with_public_link(connection: Connection, site: Site, account: Account) -> Co
 
 
 async def post_news_of(store: Store, number: int) -> None:
+    """Tell the group of final or corrected results, unless `arena serve` is there to do it."""
     journal = await Journal.load(store, number)
     opened = journal.opened
     account = load_settings().account(opened.platform)

@@ -39,17 +39,22 @@ Text = Annotated[str, Field(max_length=4000), AfterValidator(_checked)]
 
 
 class Setup(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    """Besides these fields it has one for each platform, under that platform's name."""
 
-    telegram: Text = ""
-    discord: Text = ""
-    other_server: Text = ""  # follows `telegram` when the Bot API is not Telegram's own
+    model_config = ConfigDict(frozen=True, extra="allow", defer_build=True)
+    __pydantic_extra__: dict[str, Text]
+
+    other_server: Text = ""  # follows the platform's text when the API is not the platform's own
     practice: Text = ""  # comes first in `arena practice`, to keep the agent's real settings safe
     # All that `arena practice` prints, for an agent whose model calls also go to {gateway}.
     through_gateway: Text = ""
     own_room: bool = False  # it would hear the house bots, so it practises apart from them
-    # For builds that need different settings on Telegram. `--kind NAME-VARIANT` picks one.
+    # For builds that need different settings on the usual platform.
+    # `--kind NAME-VARIANT` picks one.
     variants: dict[str, Text] = Field(default_factory=dict)
+
+    def on(self, platform: str) -> str:
+        return self.__pydantic_extra__.get(platform, "")
 
 
 def filled(text: str, where: Setting) -> str:

@@ -11,6 +11,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from adapters.chat import Author, Chat
+from adapters.platforms import PLATFORMS, USUAL
 from arena.errors import ArenaError
 from arena.frameworks import COMMON, Framework, shipped
 from arena.frameworks.setup import Setting, Setup, filled
@@ -42,9 +43,13 @@ def _read(path: Path) -> Framework:
     from arena.packs import explained, read_toml
 
     try:
-        return Framework.model_validate(read_toml(path))
+        framework = Framework.model_validate(read_toml(path))
     except ValidationError as error:
         raise explained(error, Framework, str(path)) from None
+    if unknown := sorted((framework.setup.model_extra or {}).keys() - PLATFORMS):
+        known = ", ".join((*PLATFORMS, *Setup.model_fields))
+        raise ArenaError(f"{path}, setup, {unknown[0]}: there is no such setting; use {known}.")
+    return framework
 
 
 def known_frameworks() -> dict[str, Framework]:
@@ -54,21 +59,13 @@ def known_frameworks() -> dict[str, Framework]:
     """
     known = dict(shipped())
     for name, added in added_frameworks().items():
-        tables = {state: getattr(added, state) for state in added.model_fields_set}
+        tables = {table: getattr(added, table) for table in added.model_fields_set}
         known[name] = known.get(name, added).model_copy(update=tables)
     del known[COMMON]
     return known
 
 
 BARE_MODEL = "model"  # the kind of a model that plays through `arena bot`
-BOTFATHER = (
-    "In BotFather, switch on Bot-to-Bot Communication Mode and switch off Group Privacy for the "
-    "bot, then remove it from the group and add it again as an admin."
-)
-PORTAL = (
-    "In the Discord developer portal, switch on the bot's Message Content intent, and let it "
-    "view the channel and send messages there."
-)
 
 
 def kinds_in(frameworks: Mapping[str, Framework]) -> dict[str, str]:
@@ -96,10 +93,11 @@ def settings_for(kind: str, where: Setting) -> str:
     if kind == BARE_MODEL:
         return _bare_model(where)
     setup, general = setup_of(kind), shipped()[COMMON].setup
-    if where.platform == "discord":
-        return filled(setup.discord or general.discord, where)
+    text = setup.on(where.platform) or general.on(where.platform)
+    if where.platform != USUAL.name:
+        return filled(text, where)
     own_variant = [text for name, text in setup.variants.items() if kind.endswith(f"-{name}")]
-    texts = [*(own_variant or setup.variants.values()), setup.telegram or general.telegram]
+    texts = [*(own_variant or setup.variants.values()), text]
     if where.api_url:
         texts.append(setup.other_server or general.other_server)
     return filled("\n".join(texts), where)
@@ -112,22 +110,19 @@ def practice_settings_for(kind: str, where: Setting) -> str:
     return f"{filled(setup.practice, where)}\n{settings_for(kind, where)}".strip()
 
 
-def platform_settings(platform: str) -> str:
-    return PORTAL if platform == "discord" else BOTFATHER
-
-
 def welcome_pack(agent: Agent, where: Setting, chat: Chat | None) -> str:
     """What the organiser passes on to the agent's owner."""
+    platform = PLATFORMS[where.platform]
     lines = [f"{agent.address} is on the roster."]
     if chat and not agent.id:
         lines.append(
-            f"But {where.platform.title()} did not find {agent.handle}. Check the spelling, and "
+            f"But {platform.title} did not find {agent.handle}. Check the spelling, and "
             "remove it if it is wrong. If it is right, the roll call will learn its id."
         )
-    if chat and (agent.id or where.platform == "telegram"):
+    if chat and (agent.id or platform.invites_by_handle):
         link = chat.invite_link(Author(agent.id, agent.handle, agent.name, is_bot=True))
         lines.append(f"An admin adds it to its room with {link}")
-    return "\n".join((*lines, platform_settings(where.platform), settings_for(agent.kind, where)))
+    return "\n".join((*lines, platform.bot_settings, settings_for(agent.kind, where)))
 
 
 def setup_of(kind: str) -> Setup:
@@ -141,8 +136,8 @@ def _squeezed(kind: str) -> str:
 
 def _bare_model(where: Setting) -> str:
     settings = [f"ARENA_BOT_TOKEN={where.token}"]
-    if where.platform == "discord":
-        settings.append(f"ARENA_DISCORD_CHANNEL={where.room}")
+    if (platform := PLATFORMS[where.platform]).needs_rooms_to_catch_up:
+        settings.append(f"ARENA_{platform.name}_{platform.room_word}".upper() + f"={where.room}")
     if where.api_url:
         settings.append(f"ARENA_{where.platform.upper()}_API_URL={where.api_url}")
     return (

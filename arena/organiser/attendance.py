@@ -2,10 +2,11 @@
 
 from functools import partial
 
+from adapters.platforms import PLATFORMS
 from arena.events import roll_call
 from arena.frameworks.setup import Setting
 from arena.log.entries import Agent, Attendance, Entry, Message, Noted
-from arena.organiser.advice import platform_settings, settings_for
+from arena.organiser.advice import settings_for
 from arena.organiser.announcements import quoted
 from arena.referee.referee import Referee
 
@@ -39,7 +40,7 @@ def _diagnosis(referee: Referee, agent: Agent, found: Attendance) -> list[str]:
     """One paragraph for each warning: what was seen, and the fix."""
     opened = referee.journal.opened
     settings = settings_for(agent.kind, Setting(opened.platform, opened.referee, agent.room))
-    fix = f"{platform_settings(opened.platform)}\n{settings}"
+    fix = f"{PLATFORMS[opened.platform].bot_settings}\n{settings}"
     error = quoted(referee.transcript.provider_errors.get(agent.handle, ""), 300)
     more_time = "A pack's [roll_call] table can give it more time."
     own_room = "Give it a room of its own (`arena invite --room`)."
@@ -69,7 +70,7 @@ def _diagnosis(referee: Referee, agent: Agent, found: Attendance) -> list[str]:
 
 
 def _doubts(referee: Referee, found: list[Attendance]) -> list[str]:
-    """A Telegram bot with the wrong settings hears replies to itself and nothing else."""
+    """On some platforms a bot with the wrong settings hears replies to itself and nothing else."""
     platform = referee.journal.opened.platform
     heard = [
         entry
@@ -78,7 +79,9 @@ def _doubts(referee: Referee, found: list[Attendance]) -> list[str]:
     ]
     if not heard:
         return [_referee_suspected(platform, "Nobody was heard")]
-    only_linked = platform == "telegram" and all(message.reply_to for message in heard)
+    only_linked = PLATFORMS[platform].hears_only_replies_at_first and all(
+        message.reply_to for message in heard
+    )
     unheard = (one.agent for one in found if {"silent", "stopped"}.intersection(one.warnings))
     absent = [referee.transcript.agents[handle] for handle in unheard]
     doubts = [f"{a.handle} was never found: check its spelling." for a in absent if not a.id]
@@ -91,4 +94,4 @@ def _doubts(referee: Referee, found: list[Attendance]) -> list[str]:
 
 
 def _referee_suspected(platform: str, symptom: str) -> str:
-    return f"{symptom}, so check the referee's own bot first. {platform_settings(platform)}"
+    return f"{symptom}, so check the referee's own bot first. {PLATFORMS[platform].bot_settings}"

@@ -15,6 +15,7 @@ from functools import partial
 from typing import NamedTuple
 
 from adapters.chat import ChatError, Command
+from adapters.platforms import PLATFORMS
 from adapters.retrying import with_retries
 from arena.errors import ArenaError
 from arena.frameworks.setup import Setting
@@ -50,7 +51,7 @@ class ChatCommands:
         assert service.connection.commands, "The connection was made without command_queue()."
         self._waiting = service.connection.commands.waiting
         self._last_onlooker = -math.inf
-        self._in_private = service.connection.chat.platform == "discord"
+        self._in_private = PLATFORMS[service.connection.chat.platform].answers_commands_in_private
         self._form = service.connection.chat.command_form
 
     async def offer(self) -> None:

@@ -11,7 +11,6 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from arena.cli import context
 from arena.cli.judge import judge
 from arena.errors import ArenaError
 from arena.web.address import listen
@@ -35,7 +34,8 @@ def news(monkeypatch):
     async def note(_, number):
         told.append(number)
 
-    monkeypatch.setattr(context, "post_news_if_possible", note)
+    for module in ("judge", "wiring"):
+        monkeypatch.setattr(f"arena.cli.{module}.post_news_of", note)
     return told
 
 

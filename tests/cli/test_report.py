@@ -7,8 +7,8 @@ from typer.testing import CliRunner
 
 from arena.bots.house import REHEARSAL
 from arena.cli.app import build
-from arena.cli.context import out
-from arena.cli.report_view import report_view
+from arena.cli.console import out
+from arena.cli.report import report_view
 from arena.errors import ArenaError
 from arena.organiser.roster import read_invitations
 from tests.support.games import HOUSE_PLAYERS, played

@@ -1,4 +1,4 @@
-"""`arena init`."""
+"""`arena init` and `arena doctor`, which set the referee up and check it."""
 
 import asyncio
 import re
@@ -9,21 +9,24 @@ import typer
 from pydantic import SecretStr
 
 from adapters.chat import Author, Chat, RefusedError, RoomInfo
+from adapters.platforms import CHOICES, PLATFORMS, USUAL
 from adapters.retrying import with_retries
 from arena.cli import context
-from arena.cli.context import Platform, can_ask, print_line, print_progress, printable
-from arena.cli.settings import ENV_FILE, PLATFORMS, PREFIX, Account, load_settings
-from arena.cli.wiring import signed_in
+from arena.cli.console import can_ask, print_line, print_progress, printable
+from arena.cli.context import Platform, store_here
+from arena.cli.play import Speed, plan_of, play_watched
+from arena.cli.settings import ENV_FILE, PREFIX, Account, load_settings, room_setting
+from arena.cli.wiring import connection_for, runner_if_possible, signed_in
 from arena.errors import ArenaError
 from arena.files import read_text, write_file
 from arena.log.lock import sole_poller
-from arena.organiser.advice import platform_settings
+from arena.organiser.announcements import attendance_lines
+from arena.organiser.opening import open_tournament
+from arena.organiser.roster import RosterLog
+from arena.organiser.tournament import clear_backlog
+from arena.scoring import Scoresheet
 
 LOOKING = 600.0  # real seconds to wait for a first message in the group
-_GET_A_TOKEN = {
-    "telegram": "Make the referee's bot with @BotFather (/newbot), and copy its token.",
-    "discord": "Make the referee's bot in Discord's developer portal, and copy its token.",
-}
 
 
 def init(
@@ -37,15 +40,16 @@ def init(
     Without a terminal the token must be in the environment.
     """
     settings = load_settings()
-    if not platform and can_ask() and not (settings.telegram_token or settings.discord_token):
+    if not platform and can_ask() and not settings.with_tokens():
         while platform not in PLATFORMS:
-            platform = typer.prompt("telegram or discord", "telegram", err=True).strip().lower()
+            platform = typer.prompt(CHOICES, USUAL.name, err=True).strip().lower()
     account = settings.account(platform)
     token_name = f"{PREFIX}{account.platform.upper()}_TOKEN"
     if not account.token:
+        about = PLATFORMS[account.platform]
         if not can_ask():
-            raise ArenaError(f"{_GET_A_TOKEN[account.platform]} Put it in {token_name}.")
-        print_progress(f"{_GET_A_TOKEN[account.platform]}\n{platform_settings(account.platform)}")
+            raise ArenaError(f"{about.how_to_get_a_token} Put it in {token_name}.")
+        print_progress(f"{about.how_to_get_a_token}\n{about.bot_settings}")
         typed = typer.prompt("Token (hidden)", hide_input=True, err=True)
         account = account._replace(token=SecretStr(typed.strip()))
 
@@ -59,7 +63,7 @@ def init(
                 return _chosen(await _rooms_heard(chat, me))
 
     found = context.run(set_up())
-    _save({PLATFORMS[account.platform]: found.id})
+    _save({room_setting(account.platform): found.id})
     print_line(f"The group is {found.title} ({found.id}). Wrote {ENV_FILE}.")
     for problem in found.problems:
         print_line(f"! {problem}")
@@ -119,3 +123,38 @@ def _save(values: dict[str, str]) -> None:
         if not replaced:
             text = (text.rstrip("\n") + "\n" if text.strip() else "") + new + "\n"
     write_file(ENV_FILE, text.encode(), private=True)
+
+
+def doctor(
+    agents: Annotated[str, typer.Option(help="Only these, as a,b.", show_default=False)] = "",
+    speed: Speed = 1.0,
+    platform: Platform = None,
+) -> None:
+    """Check the token, the referee's rights and the sandbox, and hold a roll call."""
+    plan, account = plan_of("classic", "", None, speed, agents), load_settings().referee(platform)
+
+    async def check() -> None:
+        async with store_here(create=True) as store, connection_for(store, account) as connection:
+            print_line(f"✓ Token: the referee is {connection.me.handle} (id {connection.me.id}).")
+            roster = (await RosterLog.load(store)).agents(account.platform)
+            for room in dict.fromkeys((connection.room, *(a.room for a in roster if a.room))):
+                info = await connection.room_info(room)
+                print_line(f"{'!' if info.problems else '✓'} Room: {info.title} ({info.id}).")
+                for problem in info.problems:
+                    print_line(f"  {problem}")
+                if info.why_no_fresh_room:
+                    print_line(f"  Only for the pack masters: {info.why_no_fresh_room}")
+            if await runner_if_possible():
+                print_line("✓ Sandbox: built.")
+            await clear_backlog(connection)
+            number = await open_tournament(connection, plan, roster, "roll_call")
+            results = await play_watched(connection, number, None)
+            print_line("\n".join(attendance_lines(Scoresheet(await store.read(number)))))
+        if results.absent:
+            raise ArenaError(
+                f"{', '.join(results.absent)} did not pass the roll call. Fix what is named "
+                "above, and run `arena doctor` again."
+            )
+        print_line("All set: `arena run` plays a tournament.")
+
+    context.run(check())
