@@ -210,11 +210,16 @@ class Store:
 
         return await self._write(write, not all(isinstance(e, _REMADE) for e in entries))
 
-    async def read(self, tournament: int, after: int = 0, limit: int = -1) -> list[Entry]:
+    async def read(
+        self, tournament: int, after: int = 0, limit: int = -1, without: Sequence[type[Entry]] = ()
+    ) -> list[Entry]:
+        """Leaving out kinds of entry that the caller does not need saves decoding them."""
         rows = await self._rows(
-            "SELECT n, body FROM entries WHERE tournament = ? AND n > ? ORDER BY n LIMIT ?",
+            f"""SELECT n, body FROM entries WHERE tournament = ? AND n > ?
+                AND kind NOT IN ({",".join("?" * len(without))}) ORDER BY n LIMIT ?""",
             tournament,
             after,
+            *(kind.model_fields["kind"].default for kind in without),
             limit,
         )
         return [self._decode(tournament, n, body) for n, body in rows]
