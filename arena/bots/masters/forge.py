@@ -55,7 +55,7 @@ $change    rows = [row for row in ledger(name) if row["item"] == item]
     return sum(signs[row["mark"]] * row["qty"] * kilograms[row["unit"]] for row in rows)
 """)
 
-# Belief propagation usually singles out the planted crates. Where it does not, swaps improve on it.
+# A local search: it packs any crate that breaks up at most one other.
 _PACKER = Template("""\
 import random
 
@@ -70,44 +70,25 @@ def triples(weights, limit):
                 yield a, b, limit - a - b
 
 
-def likeliest_first(crates, options):
-    total = {weight: float(len(own)) for weight, own in options.items()}
-    votes = [[1.0, 1.0, 1.0] for _ in crates]
-    for _ in range(110):
-        for (a, b, c), vote in zip(crates, votes):
-            x, y, z = vote
-            p, q, r = total[a] - x + 1e-3, total[b] - y + 1e-3, total[c] - z + 1e-3
-            vote[:] = u, v, w = (x / q / r) ** 0.5, (y / p / r) ** 0.5, (z / p / q) ** 0.5
-            total[a] += u - x
-            total[b] += v - y
-            total[c] += w - z
-    belief = {crate: vote[0] / total[crate[0]] for crate, vote in zip(crates, votes)}
-    return sorted(crates, key=belief.get, reverse=True)
-
-
 def $function(weights, limit):
-    crates, options = list(triples(weights, limit)), {weight: [] for weight in weights}
-    for crate in crates:
+    options = {weight: [] for weight in weights}
+    for crate in triples(weights, limit):
         for weight in crate:
             options[weight].append(crate)
-    home, chance = {}, random.Random(1)
-    for crate in likeliest_first(crates, options):
-        if not any(weight in home for weight in crate):
-            home.update(dict.fromkeys(crate, crate))
-    loose = [weight for weight in weights if weight not in home]
-    for _ in range(15000):
+    home, loose, draw = dict.fromkeys(weights), list(weights), random.Random(1).random
+    for _ in range(90000):
         if not loose:
             break
-        crate = chance.choice(options[chance.choice(loose)])
-        ousted = {home[weight] for weight in crate if weight in home}
-        if len(ousted) <= 1:
-            for weight in next(iter(ousted), ()):
+        own = options[loose[int(draw() * len(loose))]]
+        a, b, c = crate = own[int(draw() * len(own))]
+        if (home[a] is None) + (home[b] is None) + (home[c] is None) > 1:
+            for weight in home[a] or home[b] or home[c] or ():
                 loose.append(weight)
-                del home[weight]
+                home[weight] = None
             for weight in crate:
                 loose.remove(weight)
                 home[weight] = crate
-    return list(set(home.values()))
+    return list(set(home.values()) - {None})
 """)
 
 

@@ -115,15 +115,15 @@ class Search(Section):
     submissions: Submissions = 3
     cases: int = Field(default=8, ge=1, le=20)
     crates: int = Field(default=160, ge=20, le=160)  # more would not fit the sandbox's report
-    limit: int = Field(default=100_000, ge=10_000, le=1_000_000)
+    limit: int = Field(default=65_000, ge=10_000, le=1_000_000)
     turns: int = Field(default=2_000_000, ge=100_000, le=10_000_000)  # of a plain loop, each call
 
 
 class Points(Section):
-    first_correctness: Worth = 15
-    first_adaptation: Worth = 10
+    first_correctness: Worth = 10
+    first_adaptation: Worth = 5
     first_quality: Worth = 10
-    search_quality: Worth = 20
+    search_quality: Worth = 30
     second_correctness: Worth = 25
     second_adaptation: Worth = 20
 
