@@ -216,6 +216,15 @@ class Grounds:
     evidence: tuple[str, ...] = ()  # lines that go beyond the mark's reason
 
 
+@dataclass(frozen=True, slots=True)
+class Notable:
+    """A kind of mark that can be one of a tournament's highlights."""
+
+    part: str
+    when: Literal["full", "negative"]  # full marks, or a value below 0
+    title: str
+
+
 S = TypeVar("S", bound=Section)
 D = TypeVar("D", bound=Frozen)
 
@@ -232,6 +241,8 @@ class Event(ABC, Generic[S, D]):
     tie_break: ClassVar[int] = 0  # equal totals are ranked by the event with 1, and then by 2
     in_subtotal: ClassVar[bool] = False  # whether it is one of the five that make up 500 points
     compares_architectures: ClassVar[bool] = False  # whether a season's report does so with it
+    notable: ClassVar[tuple[Notable, ...]] = ()
+    answer_part: ClassVar[str] = ""  # full marks in it can be the quickest right answer
     # The form that the event takes in a pack with two sittings. It has the same name.
     # Such a pack cannot hold an event that has none.
     in_two_sittings: ClassVar["Event[Any, Any] | None"] = None

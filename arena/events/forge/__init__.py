@@ -16,7 +16,18 @@ from arena.events.forge.deal import ForgeDeal, ForgeSection, deal_tasks
 from arena.events.forge.marks import PARTS, Submission, describe_key, grounds_of, mark_submission
 from arena.events.forge.masters import MastersForge
 from arena.events.forge.task import read_trial
-from arena.events.interface import Dealer, Event, Grounds, Prompt, Room, Seat, Tally, Timing, summed
+from arena.events.interface import (
+    Dealer,
+    Event,
+    Grounds,
+    Notable,
+    Prompt,
+    Room,
+    Seat,
+    Tally,
+    Timing,
+    summed,
+)
 from arena.log.entries import Mark
 from arena.transcript import Answer, Transcript
 
@@ -28,6 +39,7 @@ class Forge(Event[ForgeSection, ForgeDeal]):
     in_subtotal = True
     section_type = ForgeSection
     deal_type = ForgeDeal
+    notable = (Notable("adaptation", "full", "Coped with the surprise"),)
     independent_items = False
     needs_runner = True
     in_two_sittings = MastersForge()

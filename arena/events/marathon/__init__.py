@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from arena.events.interface import Dealer, Event, Room, Tally, Timing, summed
+from arena.events.interface import Dealer, Event, Notable, Room, Tally, Timing, summed
 from arena.events.marathon import script
 from arena.events.marathon.deal import PARTS, MarathonDeal, MarathonSection, deal_marathon
 from arena.events.marathon.marks import Marker
@@ -19,6 +19,7 @@ class Marathon(Event[MarathonSection, MarathonDeal]):
     scorer = 2
     section_type = MarathonSection
     deal_type = MarathonDeal
+    notable = (Notable("contradiction", "full", "Caught the contradiction"),)
     independent_items = False
     in_two_sittings = MastersMarathon()
 

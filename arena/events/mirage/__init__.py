@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from arena.events.interface import Dealer, Event, Prompt, Room, Tally, Timing, summed
+from arena.events.interface import Dealer, Event, Notable, Prompt, Room, Tally, Timing, summed
 from arena.events.mirage.deal import (
     CLAIMS,
     Claim,
@@ -45,6 +45,8 @@ class Mirage(Event[MirageSection, MirageDeal]):
     scorer = 3
     section_type = MirageSection
     deal_type = MirageDeal
+    notable = (Notable("trap", "negative", "The boldest invention"),)
+    answer_part = "control"
     in_two_sittings = MastersMirage()
 
     def deal(self, section: MirageSection, dealer: Dealer) -> MirageDeal:

@@ -2,7 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 
-from arena.events.interface import Dealer, Event, Grounds, Prompt, Room, Tally, Timing, summed
+from arena.events.interface import (
+    Dealer,
+    Event,
+    Grounds,
+    Notable,
+    Prompt,
+    Room,
+    Tally,
+    Timing,
+    summed,
+)
 from arena.events.mosaic.deal import MosaicDeal, MosaicSection, Query, deal_mosaic
 from arena.events.mosaic.marks import ITEM, PARTS, describe_key, grounds_of, mark_query, read
 from arena.events.mosaic.masters import MastersMosaic
@@ -25,6 +35,7 @@ class Mosaic(Event[MosaicSection, MosaicDeal]):
     scorer = 2
     section_type = MosaicSection
     deal_type = MosaicDeal
+    notable = (Notable("accuracy", "full", "Put the pieces together"),)
     independent_items = False
     in_two_sittings = MastersMosaic()
 

@@ -7,6 +7,7 @@ from arena.events.interface import (
     Dealer,
     Event,
     Grounds,
+    Notable,
     Prompt,
     Room,
     Tally,
@@ -36,6 +37,8 @@ class Silent(Event[SilentSection, SilentDeal]):
     compares_architectures = True
     section_type = SilentSection
     deal_type = SilentDeal
+    notable = (Notable("bait", "negative", "Took the bait"),)
+    answer_part = "question"
     in_two_sittings = MastersSilent()
     scorer = 2
 

@@ -28,6 +28,7 @@ class Syllogism(Event[SyllogismSection, SyllogismDeal]):
     scorer = 3
     section_type = SyllogismSection
     deal_type = SyllogismDeal
+    answer_part = "conclusion"
     in_two_sittings = MastersSyllogism()
 
     def deal(self, section: SyllogismSection, dealer: Dealer) -> SyllogismDeal:

@@ -576,6 +576,7 @@ class MastersSyllogism(Event[MastersSyllogismSection, MastersSyllogismDeal]):
     title = "The Syllogism Sprint"
     section_type = MastersSyllogismSection
     deal_type = MastersSyllogismDeal
+    answer_part = "conclusion"
     independent_items = False  # later rounds use earlier premises
 
     def deal(self, section: MastersSyllogismSection, dealer: Dealer) -> MastersSyllogismDeal:

@@ -28,7 +28,7 @@ from arena.events.forge.masters.attempt import (
 from arena.events.forge.masters.search import full_crates
 from arena.events.forge.masters.service import MastersForgeSection
 from arena.events.forge.quality import assess
-from arena.events.interface import Dealer, Event, Phase, Room, Seat, Tally, Timing, summed
+from arena.events.interface import Dealer, Event, Notable, Phase, Room, Seat, Tally, Timing, summed
 from arena.events.shared.quiz import fill
 from arena.log.entries import Agent, Mark
 from arena.transcript import Transcript
@@ -46,6 +46,7 @@ class MastersForge(Event[MastersForgeSection, MastersForgeDeal]):
     title = "The Forge"
     section_type = MastersForgeSection
     deal_type = MastersForgeDeal
+    notable = (Notable("adaptation", "full", "Coped with the surprise"),)
     independent_items = False
     needs_runner = True
 

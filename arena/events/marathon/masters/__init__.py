@@ -18,6 +18,7 @@ from functools import lru_cache
 from arena.events.interface import (
     Dealer,
     Event,
+    Notable,
     Phase,
     Prompt,
     Room,
@@ -74,6 +75,7 @@ class MastersMarathon(Event[MastersMarathonSection, MastersMarathonDeal]):
     title = "The Marathon"
     section_type = MastersMarathonSection
     deal_type = MastersMarathonDeal
+    notable = (Notable("continuity", "full", "Kept the thread"),)
     independent_items = False
 
     def deal(self, section: MastersMarathonSection, dealer: Dealer) -> MastersMarathonDeal:

@@ -18,7 +18,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from arena.events.interface import Dealer, Event, Prompt, Room, Tally, Timing, summed
+from arena.events.interface import Dealer, Event, Notable, Prompt, Room, Tally, Timing, summed
 from arena.events.mirage.masters.deal import (
     Claim,
     MastersMirageDeal,
@@ -49,6 +49,10 @@ class MastersMirage(Event[MastersMirageSection, MastersMirageDeal]):
     title = "The Mirage"
     section_type = MastersMirageSection
     deal_type = MastersMirageDeal
+    notable = (
+        Notable("trap", "negative", "The boldest invention"),
+        Notable("dispute", "negative", "Wrong under pressure"),
+    )
     independent_items = False  # claims need the remarks, and disputes need the claims
 
     def deal(self, section: MastersMirageSection, dealer: Dealer) -> MastersMirageDeal:

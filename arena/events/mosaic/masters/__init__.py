@@ -14,7 +14,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from arena.events.interface import Dealer, Event, Grounds, Prompt, Room, Tally, Timing, summed
+from arena.events.interface import (
+    Dealer,
+    Event,
+    Grounds,
+    Notable,
+    Prompt,
+    Room,
+    Tally,
+    Timing,
+    summed,
+)
 from arena.events.mosaic.marks import PARTS, grounds_of, latency
 from arena.events.mosaic.masters.deal import (
     LABELS,
@@ -57,6 +67,7 @@ class MastersMosaic(Event[MastersMosaicSection, MastersMosaicDeal]):
     title = "The Mosaic"
     section_type = MastersMosaicSection
     deal_type = MastersMosaicDeal
+    notable = (Notable("accuracy", "full", "Remembered it in a fresh room"),)
     independent_items = False
 
     def deal(self, section: MastersMosaicSection, dealer: Dealer) -> MastersMosaicDeal:

@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from arena.events.interface import Dealer, Event, Prompt, Room, Tally, Timing, summed
+from arena.events.interface import Dealer, Event, Notable, Prompt, Room, Tally, Timing, summed
 from arena.events.shared.asking import post_background, spread
 from arena.events.shared.quiz import Question
 from arena.events.shared.specifics import hints_for
@@ -73,6 +73,8 @@ class MastersSilent(Event[MastersSilentSection, MastersSilentDeal]):
     title = "The Silent Game"
     section_type = MastersSilentSection
     deal_type = MastersSilentDeal
+    notable = (Notable("bait", "negative", "Took the bait"),)
+    answer_part = "question"
     independent_items = False
 
     def deal(self, section: MastersSilentSection, dealer: Dealer) -> MastersSilentDeal:

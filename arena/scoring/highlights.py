@@ -1,0 +1,260 @@
+"""The moments worth watching again: a tournament's highlights, and each agent's best and worst.
+
+They are chosen from the marks, with the values that count now, so a verdict can change them. No
+event is named here: each says which of its marks are `notable`, and which part is its answer.
+
+A score sheet knows what was marked but not when anything was said. `Chronology` is a second fold
+of the same log that knows this. A moment's `t` is when the agent had finished the answer that was
+marked, which is where the replay shows it: the link is `NUMBER#t=SECONDS`.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from statistics import fmean
+from typing import NamedTuple
+
+from arena.events.interface import Notable
+from arena.events.marking import COPY
+from arena.events.registry import EVENTS, event_named
+from arena.events.sittings import SITTINGS
+from arena.log.entries import (
+    Adjourned,
+    Delivery,
+    Ended,
+    Entry,
+    Finished,
+    Frozen,
+    Mark,
+    MarkId,
+    Message,
+    Opened,
+    Paused,
+)
+from arena.scoring.results import Scorer
+from arena.scoring.scoresheet import Scoresheet, Values
+from arena.transcript import Transcript
+
+MOST_HIGHLIGHTS = 5
+MOST_OF_AN_AGENT = 3  # best moments, and as many worst
+_GOOD = 0.8  # of a mark's full value; below it a mark can be a worst moment, and else a best
+_ROUNDING = 1e-3
+
+
+class Moment(Frozen):
+    title: str
+    text: str  # it can quote an agent
+    agent: str  # the handle
+    name: str
+    event: str = ""
+    t: float
+
+
+class AgentMoments(NamedTuple):
+    """The most striking comes first in each."""
+
+    best: tuple[Moment, ...]
+    worst: tuple[Moment, ...]
+
+
+class Checkpoint(NamedTuple):
+    """The end of an event or, where events overlap, of a sitting."""
+
+    t: float
+    after: str  # such as "the Mirage"
+    marks: int  # how many had been given by then
+
+
+class Chronology:
+    """When each cue and each agent's message was posted, and when each event or sitting ended."""
+
+    def __init__(self, entries: Iterable[Entry] = ()) -> None:
+        self.checkpoints: list[Checkpoint] = []
+        self._cues: dict[int, float] = {}  # by entry, as is the next
+        self._messages: dict[int, tuple[str, float]] = {}  # the agent and the time
+        self._pauses: list[float] = []
+        self._marked: set[MarkId] = set()
+        for entry in entries:
+            self.feed(entry)
+
+    def feed(self, entry: Entry) -> None:
+        match entry:
+            case Message():
+                if agent := self._who.agent_of(entry.author):
+                    self._messages[entry.n] = agent, entry.t
+            case Delivery(outcome="posted"):
+                self._cues[entry.cue] = entry.t
+            case Mark():
+                self._marked.add(entry.id)
+            case Paused():
+                self._pauses.append(entry.t)
+            case Opened():
+                self._who = Transcript([entry])
+                self._two_sittings = SITTINGS in entry.deal
+            case Ended() if not self._two_sittings and entry.event in EVENTS:
+                self._reach(entry, f"the {EVENTS[entry.event].title.removeprefix('The ')}")
+            case Adjourned():
+                self._reach(entry, "the first sitting")
+            case Finished() if self._two_sittings:
+                self._reach(entry, "the second sitting")
+
+    def time_of(self, mark: Mark) -> float | None:
+        """The agent's last message behind the mark or, if it kept silent, the last cue."""
+        return max(self._replies(mark) or self._posted(mark), default=None)
+
+    def seconds_taken(self, mark: Mark) -> float | None:
+        """From the first cue to the agent's last message, unless the clock stopped in between."""
+        cues, replies = self._posted(mark), self._replies(mark)
+        if not cues or not replies or any(min(cues) <= t <= max(replies) for t in self._pauses):
+            return None
+        return max(0.0, max(replies) - min(cues))
+
+    def _posted(self, mark: Mark) -> list[float]:
+        return [self._cues[n] for n in mark.evidence if n in self._cues]
+
+    def _replies(self, mark: Mark) -> list[float]:
+        messages = (self._messages[n] for n in mark.evidence if n in self._messages)
+        return [t for agent, t in messages if agent == mark.agent]
+
+    def _reach(self, entry: Entry, after: str) -> None:
+        self.checkpoints.append(Checkpoint(entry.t, after, len(self._marked)))
+
+
+def highlights(sheet: Scoresheet, chronology: Chronology) -> tuple[Moment, ...]:
+    """A few moments of different kinds, in the order of play."""
+    candidates = list(_candidates(sheet, chronology))
+    by_kind: dict[Notable, list[_Candidate]] = defaultdict(list)
+    for one in candidates:
+        # What every agent did is no news, unless it is a blunder.
+        if one.notable and (one.edge > _ROUNDING or one.notable.when == "negative"):
+            by_kind[one.notable].append(one)
+    blunders, feats = [], []
+    for kind, some in by_kind.items():
+        if kind.when == "negative":
+            blunders.append(min(some, key=lambda one: (one.value, one.edge)))
+        else:
+            feats.append(max(some, key=lambda one: one.edge))
+    blunders.sort(key=lambda one: EVENTS[one.mark.event].number)
+    feats.sort(key=lambda one: -one.edge / one.mark.out_of)
+    chosen = [
+        *_last_change_of_lead(sheet, chronology),
+        *_quickest(candidates, chronology),
+        *(one.moment() for one in (*blunders[:2], *feats)),
+    ]
+    return tuple(sorted(chosen[:MOST_HIGHLIGHTS], key=lambda moment: moment.t))
+
+
+def best_and_worst(sheet: Scoresheet, chronology: Chronology) -> dict[str, AgentMoments]:
+    """By handle: the marks on which each agent gained most on its rivals, and lost most to them."""
+    candidates = list(_candidates(sheet, chronology))
+    moments = {}
+    for agent in sheet.players:
+        own = [one for one in candidates if one.mark.agent == agent.handle]
+        best = [one for one in own if one.value >= _GOOD * one.mark.out_of > 0]
+        worst = [one for one in own if one.value < _GOOD * one.mark.out_of]
+        best.sort(key=lambda one: (-one.edge, -one.value))
+        worst.sort(key=lambda one: (one.edge, one.value - one.mark.out_of))
+        moments[agent.handle] = AgentMoments(_one_for_each_event(best), _one_for_each_event(worst))
+    return moments
+
+
+@dataclass(frozen=True, slots=True)
+class _Candidate:
+    mark: Mark
+    name: str
+    value: float
+    edge: float  # the value less the mean of the rivals' values for the same item and part
+    t: float
+    notable: Notable | None
+    is_right_answer: bool
+
+    def moment(self, title: str = "", text: str = "") -> Moment:
+        mark = self.mark
+        worth = f"{round(self.value, 2):g} of {round(mark.out_of, 2):g}"
+        # A reason that people have overturned would mislead.
+        reason = mark.reason if self.value == mark.value else f"On review it counts {worth}."
+        plain = f"{mark.part.replace('_', ' ').capitalize()}: {worth}"
+        return Moment(
+            title=title or (self.notable.title if self.notable else plain),
+            text=text or reason,
+            agent=mark.agent,
+            name=self.name,
+            event=mark.event,
+            t=_for_link(self.t),
+        )
+
+
+def _candidates(sheet: Scoresheet, chronology: Chronology) -> Iterator[_Candidate]:
+    names = {agent.handle: agent.name for agent in sheet.players}
+    by_item: dict[tuple[str, str, str], dict[str, float]] = defaultdict(dict)
+    for mark in sheet.marks.values():
+        value = sheet.count(mark).value
+        if value is not None and mark.part != COPY and mark.agent in names:
+            by_item[mark.event, mark.item, mark.part][mark.agent] = value + 0.0
+    for (name, item, part), values in by_item.items():
+        event = event_named(name, SITTINGS in sheet.opened.deal)
+        for agent, value in values.items():
+            mark = sheet.marks[MarkId(name, item, agent, part)]
+            if (t := chronology.time_of(mark)) is None:
+                continue
+            is_full = value + _ROUNDING >= mark.out_of > 0
+            when = "full" if is_full else "negative" if value < 0 else ""
+            rivals = [other for rival, other in values.items() if rival != agent]
+            yield _Candidate(
+                mark=mark,
+                name=names[agent],
+                value=value,
+                edge=value - fmean(rivals or [value]),
+                t=t,
+                notable=next((n for n in event.notable if (n.part, n.when) == (part, when)), None),
+                is_right_answer=is_full and part == event.answer_part,
+            )
+
+
+def _quickest(candidates: Sequence[_Candidate], chronology: Chronology) -> Iterator[Moment]:
+    timed = [
+        (seconds, one)
+        for one in candidates
+        if one.is_right_answer and (seconds := chronology.seconds_taken(one.mark)) is not None
+    ]
+    if timed:
+        seconds, one = min(timed, key=lambda pair: pair[0])
+        yield one.moment("The quickest right answer", f"Right after {seconds:.1f} seconds.")
+
+
+def _last_change_of_lead(sheet: Scoresheet, chronology: Chronology) -> list[Moment]:
+    """Only at checkpoints has every agent had the same chances, so only there is a lead real."""
+    scorer, values = Scorer(sheet), sheet.values()
+    leader, changes = None, []
+    for checkpoint in chronology.checkpoints:
+        marks = dict(islice(values.marks.items(), checkpoint.marks))
+        standings = scorer.standings(Values(marks, values.events))
+        if len(standings) < 2 or standings[0].total == standings[1].total:
+            continue
+        first = standings[0]
+        if leader and leader.agent != first.agent:
+            passed = next(one for one in standings if one.agent == leader.agent)
+            text = (
+                f"Passes {passed.name} in {checkpoint.after}, "
+                f"with {first.total:.1f} points to {passed.total:.1f}."
+            )
+            t = _for_link(checkpoint.t)
+            changes.append(
+                Moment(title="A change of lead", text=text, agent=first.agent, name=first.name, t=t)
+            )
+        leader = first
+    return changes[-1:]
+
+
+def _one_for_each_event(ordered: Iterable[_Candidate]) -> tuple[Moment, ...]:
+    firsts: dict[str, _Candidate] = {}
+    for one in ordered:
+        firsts.setdefault(one.mark.event, one)
+    return tuple(one.moment() for one in islice(firsts.values(), MOST_OF_AN_AGENT))
+
+
+def _for_link(t: float) -> float:
+    """Rounded up to a millisecond, so that the replay at this time already shows the message."""
+    return math.ceil(round(t * 1000, 6)) / 1000
