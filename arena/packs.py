@@ -24,7 +24,7 @@ from pydantic_core import ErrorDetails
 
 from arena.errors import ArenaError
 from arena.events.interface import Dealer, Event, Section
-from arena.events.registry import EVENTS, UNUSABLE, check_usable, event_named
+from arena.events.registry import EVENTS, check_usable, event_named
 from arena.events.roll_call import ROLL_CALL, RollCallSection, deal_roll_call
 from arena.events.sittings import SITTINGS, SittingsDeal, SittingsSection
 from arena.files import read_text
@@ -94,7 +94,7 @@ def _field_names(annotation: Any) -> Iterator[str]:
 
 BUILT_IN = ("classic", "ranked", "masters")
 MAX_DEPTH = 8
-_SECTIONS = (*EVENTS, *UNUSABLE, ROLL_CALL, SITTINGS)
+_SECTIONS = (*EVENTS, ROLL_CALL, SITTINGS)
 _CHOICES = f"Use {', '.join(EVENTS)}, or install the package that adds the event."
 
 S = TypeVar("S", bound=Section)
@@ -165,10 +165,8 @@ def load_pack(name: str) -> Pack:
     except ValidationError as error:
         raise explained(error, Header, str(_header_file(path))) from None
     wanted = [event.lower() for event in header.events] or [
-        e for e in draft.sections if e not in (ROLL_CALL, SITTINGS)
+        e for e in draft.sections if e in EVENTS
     ]
-    for event in wanted:
-        check_usable(event)
     if missing := [event for event in wanted if event not in draft.sections.keys() & EVENTS]:
         raise PackError(f"{path}, events: there is no section for {missing[0]}. Add or remove it.")
     if not wanted:
@@ -198,6 +196,7 @@ def _read(path: Path, depth: int) -> _Draft:
     if unknown := [
         k for k, value in header.items() if isinstance(value, dict) and k not in _SECTIONS
     ]:
+        check_usable(unknown[0])
         raise PackError(f"{main}: {unknown[0]} is no event. {_CHOICES}")
     typed = {e: (header.pop(e), f"{main}, {e}") for e in _SECTIONS if e in header}
     for file in sorted(path.iterdir()) if path.is_dir() else ():
@@ -205,6 +204,7 @@ def _read(path: Path, depth: int) -> _Draft:
         if file.suffix.lower() != ".toml" or file == main or event.startswith("."):
             continue
         if event not in _SECTIONS or event in typed:
+            check_usable(event)
             raise PackError(f"{file}: name each file once after an event. {_CHOICES}")
         typed[event] = read_toml(file), str(file)
     base = header.get("extends")

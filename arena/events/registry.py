@@ -51,7 +51,7 @@ def _discover() -> tuple[dict[str, Event[Any, Any]], dict[str, str]]:
     for name, points in declared.items():
         packages = " and ".join(sorted(point.dist.name for point in points if point.dist))
         if len(points) > 1:
-            faults[name] = (
+            faults[name.lower()] = (
                 f"The packages {packages} each have an event named {name!r}. "
                 "Rename one of the events, or uninstall its package."
             )
@@ -59,7 +59,7 @@ def _discover() -> tuple[dict[str, Event[Any, Any]], dict[str, str]]:
         try:
             events.append(_load(points[0]))
         except Exception as error:  # Another package's code can fail in any way.
-            faults[name] = (
+            faults[name.lower()] = (
                 f"The event {name!r} of the package {packages} cannot be loaded "
                 f"({type(error).__name__}): {error}. Mend that package, and install it again."
             )
@@ -67,13 +67,13 @@ def _discover() -> tuple[dict[str, Event[Any, Any]], dict[str, str]]:
     return {event.name: event for event in events}, faults
 
 
-EVENTS, UNUSABLE = _discover()
+EVENTS, _FAULTS = _discover()
 
 
 def check_usable(name: str) -> None:
     """Refuse an event that is installed but was left out, with the reason."""
-    if name in UNUSABLE:
-        raise ArenaError(UNUSABLE[name])
+    if name in _FAULTS and name not in EVENTS:
+        raise ArenaError(_FAULTS[name])
 
 
 def check_known(names: Iterable[str]) -> None:

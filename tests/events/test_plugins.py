@@ -116,6 +116,8 @@ def test_a_broken_event_is_refused_with_the_reason(tmp_path, old, new, words):
 
 def test_two_events_of_one_name_are_both_refused_and_the_others_still_work(tmp_path):
     install(tmp_path)
-    install(tmp_path, package="claw-other", points={"mosaic": "backwards:Backwards", "bad": "no:X"})
+    install(
+        tmp_path, package="claw-other", points={"mosaic": "backwards:Backwards", "name": "no:X"}
+    )
     assert arena(tmp_path, "pack", "check", "ranked").refused("claw-games and claw-other", "mosaic")
     assert "is sound" in arena(tmp_path, "pack", "check", "words.toml").out
