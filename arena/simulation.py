@@ -7,6 +7,7 @@ plays live tournaments.
 """
 
 import asyncio
+import inspect
 import selectors
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -91,7 +92,7 @@ class _StillStore:
 
     def __getattr__(self, name: str) -> Any:
         found = getattr(self._store, name)
-        return still(found) if callable(found) else found
+        return still(found) if inspect.iscoroutinefunction(found) else found
 
 
 @asynccontextmanager

@@ -4,7 +4,7 @@ import hashlib
 import os
 import tempfile
 from collections.abc import AsyncIterator, Iterator
-from contextlib import AbstractContextManager, asynccontextmanager, contextmanager
+from contextlib import AbstractContextManager, asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote
 
@@ -12,6 +12,7 @@ from filelock import AsyncFileLock, FileLock, Timeout
 
 from arena.errors import ArenaError
 
+_CHECK_TAKES = 2.0  # seconds at most, during which `is_playing_locked` holds the lock itself
 _SECRET_END = 20  # characters at the end of a token, which are the same however it was pasted
 
 
@@ -56,14 +57,38 @@ async def roster_lock(database: Path) -> AsyncIterator[None]:
         yield
 
 
+@contextmanager
+def playing_lock(database: Path, tournament: int) -> Iterator[None]:
+    """Held during play, so that a page in any process can tell that the referee is alive."""
+    path = _beside(database, f"playing-{tournament}")
+    refusal = LockedError(f"Another arena process is already playing tournament {tournament}.")
+    with _held(path, 0o600, refusal, wait=_CHECK_TAKES):
+        try:
+            yield
+        finally:
+            with suppress(OSError):  # Windows does not delete an open file
+                path.unlink()
+
+
+def is_playing_locked(database: Path, tournament: int) -> bool:
+    path = _beside(database, f"playing-{tournament}")
+    if not path.exists():
+        return False
+    try:
+        with FileLock(path, mode=0o600).acquire(blocking=False):
+            return False
+    except OSError:  # it is held, or it belongs to another user and nothing can be said
+        return True
+
+
 def _beside(database: Path, name: str) -> Path:
     return Path(f"{database.resolve()}.{name}.lock")
 
 
 @contextmanager
-def _held(path: Path, mode: int, refusal: ArenaError) -> Iterator[None]:
+def _held(path: Path, mode: int, refusal: ArenaError, wait: float = 0) -> Iterator[None]:
     try:
-        lock = FileLock(path, mode=mode).acquire(blocking=False)
+        lock = FileLock(path, mode=mode).acquire(timeout=wait)
     except Timeout:
         raise refusal from None
     except OSError:

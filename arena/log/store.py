@@ -9,7 +9,13 @@ import asyncio
 import os
 import sqlite3
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+from contextlib import (
+    AbstractContextManager,
+    AsyncExitStack,
+    asynccontextmanager,
+    contextmanager,
+    suppress,
+)
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -18,6 +24,7 @@ import aiosqlite
 from arena.errors import ArenaError
 from arena.log.codec import BadEntryError, decode, encode
 from arena.log.entries import Closed, Delivery, Entry, FromChat, Mark, Opened
+from arena.log.lock import is_playing_locked, playing_lock
 
 APPLICATION_ID = 0x436C6177  # "Claw"
 
@@ -161,6 +168,13 @@ class Store:
         self.path = path
         self._reader = reader
         self._writer = writer
+
+    def playing(self, tournament: int) -> AbstractContextManager[None]:
+        """Within this, `is_being_played` is true in every process."""
+        return playing_lock(self.path, tournament)
+
+    def is_being_played(self, tournament: int) -> bool:
+        return is_playing_locked(self.path, tournament)
 
     async def create(self, entries: Sequence[Entry]) -> int:
         """Store a tournament that starts with `entries`, and return its number."""

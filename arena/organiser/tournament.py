@@ -54,17 +54,21 @@ class Tournament:
 
     async def play(self) -> Results:
         if self.sheet.status == "unfinished":
-            await self.referee.store_backlog()
-            chores = [self.referee.inbox.follow(), self._warn_flooders(), self._report_members()]
-            chores += [self._summaries.follow()] if self._summaries else []
-            try:
-                ending = await with_background(self._programme(), *chores, self._await_abort())
-            except _AbortError as abort:
-                ending = Aborted(reason=str(abort))
-            await self.referee.log(ending)
+            with self._connection.store.playing(self.journal.tournament):
+                await self._play_to_the_end()
             await self._ask_model_judge()
         await self.tell_news()
         return self.results()
+
+    async def _play_to_the_end(self) -> None:
+        await self.referee.store_backlog()
+        chores = [self.referee.inbox.follow(), self._warn_flooders(), self._report_members()]
+        chores += [self._summaries.follow()] if self._summaries else []
+        try:
+            ending = await with_background(self._programme(), *chores, self._await_abort())
+        except _AbortError as abort:
+            ending = Aborted(reason=str(abort))
+        await self.referee.log(ending)
 
     async def tell_news(self) -> bool:
         """Return False if there are results that could not be posted."""

@@ -9,7 +9,7 @@ marked, which is where the replay shows it: the link is `NUMBER#t=SECONDS`.
 """
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -39,6 +39,7 @@ from arena.transcript import Transcript
 
 MOST_HIGHLIGHTS = 5
 MOST_OF_AN_AGENT = 3  # best moments, and as many worst
+_MOST_BLUNDERS = 2
 _GOOD = 0.8  # of a mark's full value; below it a mark can be a worst moment, and else a best
 _ROUNDING = 1e-3
 
@@ -63,7 +64,7 @@ class Checkpoint(NamedTuple):
     """The end of an event or, where events overlap, of a sitting."""
 
     t: float
-    after: str  # such as "the Mirage"
+    after: str  # such as "the first sitting"
     marks: int  # how many had been given by then
 
 
@@ -125,25 +126,22 @@ class Chronology:
 def highlights(sheet: Scoresheet, chronology: Chronology) -> tuple[Moment, ...]:
     """A few moments of different kinds, in the order of play."""
     candidates = list(_candidates(sheet, chronology))
-    by_kind: dict[Notable, list[_Candidate]] = defaultdict(list)
-    for one in candidates:
-        # What every agent did is no news, unless it is a blunder.
-        if one.notable and (one.edge > _ROUNDING or one.notable.when == "negative"):
-            by_kind[one.notable].append(one)
-    blunders, feats = [], []
-    for kind, some in by_kind.items():
-        if kind.when == "negative":
-            blunders.append(min(some, key=lambda one: (one.value, one.edge)))
-        else:
-            feats.append(max(some, key=lambda one: one.edge))
-    blunders.sort(key=lambda one: EVENTS[one.mark.event].number)
-    feats.sort(key=lambda one: -one.edge / one.mark.out_of)
-    chosen = [
-        *_last_change_of_lead(sheet, chronology),
-        *_quickest(candidates, chronology),
-        *(one.moment() for one in (*blunders[:2], *feats)),
-    ]
-    return tuple(sorted(chosen[:MOST_HIGHLIGHTS], key=lambda moment: moment.t))
+    chosen = [*_last_change_of_lead(sheet, chronology), *_quickest(candidates, chronology)]
+    notable = [one for one in candidates if one.notable]
+    blunders = [one for one in notable if one.value < 0]
+    blunders.sort(key=lambda one: (EVENTS[one.mark.event].number, one.value, one.edge))
+    boldest: dict[Notable | None, _Candidate] = {}
+    for one in blunders:
+        boldest.setdefault(one.notable, one)
+    chosen += (one.moment() for one in islice(boldest.values(), _MOST_BLUNDERS))
+    # What every agent managed is no news. The agents that have been shown least go first.
+    feats = [one for one in notable if one.value > 0 and one.edge > _ROUNDING]
+    while feats and len(chosen) < MOST_HIGHLIGHTS:
+        shown = Counter(moment.agent for moment in chosen)
+        feat = min(feats, key=lambda one: (shown[one.mark.agent], -one.edge / one.mark.out_of))
+        chosen.append(feat.moment())
+        feats = [one for one in feats if one.notable != feat.notable]
+    return tuple(sorted(chosen, key=lambda moment: moment.t))
 
 
 def best_and_worst(sheet: Scoresheet, chronology: Chronology) -> dict[str, AgentMoments]:

@@ -2,7 +2,9 @@
 
 A `Feed` turns one tournament's log into frames, which are encoded once however many are watching.
 The `Broadcaster` keeps a feed for the latest tournament and for any other that someone watches,
-and polls the log for them.
+and polls the log for them. A spectator's stream is the frames that it lacks and then a short one
+that says how things stand: `clock` with the time, `unattended` if no referee is playing the
+tournament, or `waiting` while the log is being read.
 """
 
 import asyncio
@@ -23,6 +25,7 @@ from arena.organiser.records import latest
 from arena.web.views import FullView, PublicView, Row
 
 ENTRIES_A_FRAME = 1000
+CHECKS_FOR_REFEREE = 5  # in a row, since a tournament is opened a moment before it is played
 
 
 def frame(name: str, data: object, position: str = "") -> bytes:
@@ -54,11 +57,12 @@ class Feed:
         self._speed = opened.speed
         self._last_t, self._last_at = opened.t, opened.at
         self._read_to = 0
+        self._checks_without_referee = 0
         self._full_view, self._full = FullView(number, opened), FrameBuffer("full")
         self._public = FrameBuffer("public")
         # The public view of a tournament that is over would have no reader.
         self._public_view = (
-            None if over and not opened.hold_files else PublicView(opened, self._full_view.play)
+            None if over and not opened.hold_files else PublicView(opened, self._full_view)
         )
 
     @classmethod
@@ -74,8 +78,17 @@ class Feed:
 
     def clock(self) -> bytes:
         """Tournament time now, if the clock has run on since the last entry."""
+        if self._checks_without_referee >= CHECKS_FOR_REFEREE:
+            return frame("unattended", None)
         since = max(0.0, (datetime.now(UTC) - self._last_at).total_seconds())
         return frame("clock", round(self._last_t + since * self._speed, 3))
+
+    def check_referee(self, store: Store) -> bool:
+        """Return True if the referee has just been found gone, or has come back."""
+        was_gone = self._checks_without_referee >= CHECKS_FOR_REFEREE
+        is_missing = not self._full_view.is_over and not store.is_being_played(self.number)
+        self._checks_without_referee = self._checks_without_referee + 1 if is_missing else 0
+        return was_gone != (self._checks_without_referee >= CHECKS_FOR_REFEREE)
 
     async def advance(self, store: Store) -> bool:
         """Add a frame if the log has more, and say whether it had."""
@@ -143,6 +156,8 @@ class Broadcaster:
                 listed = now()
                 with suppress(StoreError):  # a page that needs the list reports it
                     await self.numbers()
+                if [feed for feed in self._feeds.values() if feed.check_referee(self._store)]:
+                    self._wake_streams()
             if now() - told > HEARTBEAT:
                 told = now()
                 self._wake_streams()
@@ -159,7 +174,7 @@ class Broadcaster:
         buffer: FrameBuffer | None = None
         index = 0
         try:
-            while number or watched == self._latest:
+            while True:
                 news, is_last, feed = self._news, self._closing, self._feeds.get(watched)
                 if watched in self._faults:
                     yield frame("fault", self._faults[watched] if secret else "")
@@ -175,8 +190,10 @@ class Broadcaster:
                 yield b"".join((*frames, self._last_frame(feed)))
                 if is_last:
                     return
+                if not number and watched != self._latest:
+                    yield frame("next", None)
+                    return
                 await news.wait()
-            yield frame("next", None)
         finally:
             self._spectators -= Counter([watched])
             if watched not in self._spectators:

@@ -9,7 +9,7 @@ STYLES = ("base.css", "watch.css")
 # Classic scripts that share one scope, in this order, so that an export can hold them inline.
 SCRIPTS = (
     "dom.js", "story.js", "conversation.js", "scoreboard.js", "explain.js", "timeline.js",
-    "race.js", "banner.js", "player.js", "connection.js", "watch.js",
+    "race.js", "result.js", "banner.js", "player.js", "connection.js", "watch.js",
 )  # fmt: skip
 
 

@@ -1,6 +1,7 @@
 """A store in memory, which makes tournaments in virtual time several times quicker."""
 
 from collections import defaultdict
+from contextlib import nullcontext
 
 from arena.log.codec import encode
 from arena.log.entries import FromChat
@@ -11,6 +12,9 @@ class MemoryStore:
         self.logs = defaultdict(list)
         self._keys = set()
         self._cursors = {}
+
+    def playing(self, tournament):
+        return nullcontext()
 
     async def create(self, entries):
         number = max(self.logs, default=0) + 1

@@ -7,6 +7,7 @@ from arena.log.entries import Began, Finished, Mark, Message, Verdict
 from arena.scoring import JUDGES, Scoresheet
 from arena.web.views import FullView, PublicView
 from tests.support.games import HOUSE_PLAYERS, played
+from tests.support.masters import play_masters, reference
 
 SEED = "918273645546372819"
 MARKUP = '</script><!--<img src=x onerror="throw 1"><b>bold</b>'
@@ -27,6 +28,12 @@ def own_rooms():
     players = [replace(quick, room="quick"), replace(slow, room="slow")]
     events = ("syllogism", "mirage", "marathon", "mosaic", "silent")
     return tuple(played(players, pack="classic", events=events, seed=SEED)[0].journal.entries)
+
+
+@cache
+def two_sittings():
+    players = [reference("Atlas"), reference("Sundial", "clock")]
+    return tuple(play_masters(players, "marathon", "mirage").entries)
 
 
 def first(log, kind, **fields):
@@ -70,7 +77,7 @@ def with_answer(text, name="Mallory"):
 def watched(log):
     """Each entry with what it adds to the full view and to the public one."""
     full = FullView(1, log[0])
-    public = PublicView(log[0], full.play)
+    public = PublicView(log[0], full)
     for entry in log:
         rows = full.rows(entry)
         yield entry, rows + full.caught_up(), public.rows(entry, rows)

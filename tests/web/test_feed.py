@@ -37,7 +37,7 @@ async def test_a_feed_holds_the_rows_that_the_views_make_of_whole_entries(playin
     while await fed.advance(store):
         pass
     view = FullView(1, playing[0])
-    public_view, full, public = PublicView(playing[0], view.play), [], []
+    public_view, full, public = PublicView(playing[0], view), [], []
     for entry in playing:
         full += (rows := view.rows(entry))
         public += public_view.rows(entry, rows)

@@ -4,7 +4,7 @@ import asyncio
 import os
 import re
 import sys
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from datetime import UTC, datetime
 from subprocess import DEVNULL
 
@@ -101,8 +101,10 @@ async def test_behind_a_proxy_it_picks_up_after_an_outage_and_opens_up_at_the_en
         open_store(tmp_path / "arena.db") as store,
         serving(store) as site,
         reverse_proxy(site) as (root, outage),
+        AsyncExitStack() as referee,
     ):
         await store.create(log[: said.n - 1])
+        referee.enter_context(store.playing(1))
         page = await browser.open(root + "1", PHONE)
         await expect(page.locator("#headline")).to_have_text(re.compile(r"Event \d of 2"))
         await expect(page.locator(".status.thinking")).to_have_count(3)

@@ -8,6 +8,7 @@ function drawAbout({ about }) {
   setText($("about"), facts.filter(Boolean).join(" · "));
   document.title = `Tournament ${about.tournament} · The Claw Games`;
   const length = about.sittings ? PHASES.length : about.events;
+  $("programme").className = about.sittings ? "sittings" : "";
   $("programme").replaceChildren(...Array.from({ length }, () => el("li")));
 }
 

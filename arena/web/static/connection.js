@@ -40,7 +40,7 @@ async function connect(on) {
     for await (const { id, name, data } of framesOf(response, heard)) {
       if (id) address.searchParams.set("after", id);
       failures = name === "fault" ? RETRIES.length : 0;
-      on[name](data);
+      await on[name](data);
       if (name === "next" || unseen()) return true;
     }
     return false;

@@ -6,12 +6,22 @@ const TONES = {
   bait: "bait", trap: "bait", interruption: "interruption", contradiction: "interruption",
 };
 
+// As in a chat app, a fence may open or close anywhere on a line. One word after it names the language.
+const FENCED = /(`{3,8})(?:[\w+#.-]*[ \t]*\r?\n)?([\s\S]*?)\1/g;
+
 /** Code between fences is set as code. Nothing else in a text has any effect. */
 function bodyOf(text) {
-  const parts = text.split(/^```[\w+-]*[ \t]*$\n?/m);
   const paragraphs = (part) => part.trim().split(/\n{2,}/).filter(Boolean).map((p) => el("p", "", p));
-  const shown = (part, i) => (i % 2 ? el("pre", "", part.trimEnd()) : paragraphs(part));
+  const parts = text.split(FENCED); // prose, fence, code, prose and so on
+  const shown = (part, i) => (i % 3 === 0 ? paragraphs(part) : i % 3 === 2 ? el("pre", "", dedented(part)) : []);
   return el("div", "verbatim", ...parts.flatMap(shown));
+}
+
+/** Code in a list is indented with the list. */
+function dedented(code) {
+  const lines = code.trimEnd().split("\n");
+  const indent = lines.reduce((least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least), Infinity);
+  return lines.map((line) => line.slice(indent)).join("\n");
 }
 
 function foldedBody(text) {
@@ -93,7 +103,27 @@ class Conversation {
     Object.assign(this, { pinned: true, first: null, length: PAGE });
   }
 
-  draw(t) {
+  /** Where a reader who has scrolled back is, so that a page built anew can return there. */
+  place() {
+    const { top } = $("scroller").getBoundingClientRect();
+    const [post, drawn] = [...this.nodes].find(([, { node }]) => node.getBoundingClientRect().bottom > top) ?? [];
+    const offset = drawn?.node.getBoundingClientRect().top - top;
+    return { room: $("room").value, first: this.pinned ? null : this.first, n: post?.n, offset };
+  }
+
+  returnTo({ room, first, n, offset }, t) {
+    this.offerRooms();
+    $("room").value = this.story.rooms.has(Number(room)) ? room : "";
+    if (!first) return;
+    Object.assign(this, { pinned: false, first });
+    this.draw(t);
+    const node = this.nodes.get(this.story.byEntry.get(n))?.node;
+    const { top } = $("scroller").getBoundingClientRect();
+    if (node) $("scroller").scrollTop += node.getBoundingClientRect().top - top - offset;
+  }
+
+  /** `still` says that the replay stands at `t`, so a message of that very moment is pointed out. */
+  draw(t, still = false) {
     this.t = t;
     this.offerRooms();
     const nodes = new Map();
@@ -103,6 +133,7 @@ class Conversation {
       const drawn = this.nodes.get(post);
       const fresh = () => ({ state, node: postNode(this.story, post, version, t) });
       nodes.set(post, drawn?.state === state ? drawn : fresh());
+      nodes.get(post).node.classList.toggle("linked", still && post.sort === "agent" && t - version.t < 0.002);
     }
     for (const [post, drawn] of this.nodes) if (nodes.get(post) !== drawn) drawn.node.remove();
     let next = $("messages").firstChild;

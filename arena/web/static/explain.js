@@ -5,6 +5,12 @@ const SOURCES = {
   organiser: "organiser", copy: "copy", unscored: "unscored",
 };
 
+/** Where people or a model have decided a mark, their word comes first, as in the terminal. */
+function reasonOf({ source, reason, note }) {
+  if (source === "machine" || source === "rubric") return reason;
+  return `[${SOURCES[source]}] ${note} The machine had said: ${reason}`;
+}
+
 function markNode(story, mark, t, seek) {
   const unscored = mark.value === null;
   const tone = unscored ? "" : mark.value >= mark.out_of ? "good" : mark.value > 0 ? "warn" : "bad";
@@ -14,7 +20,7 @@ function markNode(story, mark, t, seek) {
     el("span", `badge value ${tone}`, value),
     el("strong", "", words(`${mark.item} · ${mark.part}`)),
     el("span", "muted", SOURCES[mark.source] + (mark.provisional ? ", provisional" : "")),
-    el("span", "reason verbatim", [mark.reason, mark.note].filter(Boolean).join(" ")),
+    el("span", "reason verbatim", reasonOf(mark)),
   );
   const node = el("details", "mark", summary);
   node.addEventListener("toggle", () => node.append(...evidenceOf(story, mark, t, seek)), { once: true });

@@ -11,13 +11,17 @@ class Player {
     this.at = null; // null follows the edge
     this.playing = false;
     this.reached = 0;
+    this.unattended = false; // no referee is playing the tournament
+    this.clicked = false; // the focus is where a pointer put it, and not the keyboard
     this.onJump = () => {};
     $("play").onclick = () => this.toggle();
     $("to-end").onclick = () => this.seek(Infinity);
     $("scrubber").oninput = ({ target }) =>
       this.seek(target.valueAsNumber >= target.max - 0.01 ? Infinity : target.valueAsNumber);
+    $("share").hidden = location.protocol === "file:"; // a path on this machine is no use to others
     $("share").onclick = (click) => this.share(click);
     addEventListener("keydown", (key) => this.press(key));
+    addEventListener("pointerdown", () => (this.clicked = true));
     addEventListener("hashchange", () => this.readAddress());
     this.readAddress();
   }
@@ -33,7 +37,7 @@ class Player {
 
   get edge() {
     const { story, signal } = this;
-    if (story.over || story.paused) return story.end;
+    if (story.over || story.paused || this.unattended) return story.end;
     const since = signal && ((performance.now() - signal.came) / 1000) * story.about.speed;
     if (signal) this.reached = Math.min(signal.t + since, this.limit);
     return Math.max(story.end, this.reached);
@@ -71,13 +75,17 @@ class Player {
     this.redraw();
   }
 
+  /** Space presses a control that was reached with the keyboard, and otherwise pauses or plays. */
   press(key) {
-    const busy = $("explain").open || key.target.matches("select") || !this.story?.about;
+    if (key.key === "Tab") this.clicked = false;
+    const busy = key.target.matches("select") || !this.story?.about;
     if (busy || key.ctrlKey || key.metaKey || key.altKey) return;
-    const skip = { ArrowLeft: -SKIP, ArrowRight: SKIP }[key.key];
+    const skip = !$("explain").open && { ArrowLeft: -SKIP, ArrowRight: SKIP }[key.key];
+    const onControl = key.target.matches("button, summary");
     if (skip) this.seek((this.at ?? this.edge) + skip * (key.shiftKey ? 6 : 1));
-    else if (key.key === " " && !key.target.matches("button, summary, #scroller")) this.toggle();
+    else if (key.key === " " && (this.clicked || !onControl)) this.toggle();
     else return;
+    if (onControl && !skip) key.target.blur(); // Firefox would press it when the key comes up
     key.preventDefault();
   }
 

@@ -1,12 +1,16 @@
-// The standings at a moment, and what each agent is doing. The public view has only the latter.
+// The standings at a moment, and what each agent is doing. The public view has only totals.
 
+const IN_TICKER = 4;
 const NO_QUESTION = new Set(["bait", "chatter", "ambiguous"]);
 
 function statusOf(story, line, t) {
   if (line.absent) return { text: "Sitting out" };
   const turn = story.turnAt(line.agent, t);
-  const subtotal = story.results?.t <= t ? story.results.subtotals[line.agent.handle] : undefined;
-  if (subtotal < line.total) return { text: `${line.agent.handle} · subtotal ${subtotal.toFixed(1)}` };
+  const results = story.resultsAt(t);
+  if (results?.outside_subtotal.length && results.subtotals[line.agent.handle] > 0) {
+    const outside = listed(results.outside_subtotal.map((event) => story.titleOf(event)));
+    return { text: `${results.subtotals[line.agent.handle].toFixed(1)} without ${outside}` };
+  }
   if (!turn || story.over?.t <= t) return { text: line.agent.handle };
   const due = turn.due.find((time) => time > t);
   if (due) return { text: `Next result due in ${clock(due - t)}` };
@@ -23,13 +27,13 @@ class Scoreboard {
     this.lines = new Map(story.agents.map((agent) => [agent, this.lineFor(agent, explain)]));
     $("scoreboard").replaceChildren();
     $("scoreboard").style.setProperty("--events", Math.max(3, story.about.events));
-    setText($("standings-title"), story.full ? "Standings" : "Competitors");
+    $("ticker").replaceChildren();
   }
 
   lineFor(agent, explain) {
     const parts = { rank: el("span", "rank"), status: el("span", "status") };
-    parts.total = el("button", "total");
-    parts.total.onclick = () => explain(agent);
+    parts.total = el(this.story.full ? "button" : "span", "total");
+    if (this.story.full) parts.total.onclick = () => explain(agent);
     parts.cells = Array.from({ length: this.story.about.events }, () => {
       const cell = { title: el("span", "title"), points: el("span", "points") };
       cell.node = el("button", "cell", cell.title, cell.points);
@@ -38,9 +42,7 @@ class Scoreboard {
     });
     const who = el("span", "who", el("bdi", "name", agent.name), parts.status);
     const cells = el("div", "cells", ...parts.cells.map((cell) => cell.node));
-    const shown = this.story.full
-      ? [parts.rank, avatar(agent.name), who, parts.total, cells]
-      : [avatar(agent.name), who];
+    const shown = [parts.rank, avatar(agent.name), who, parts.total, this.story.full && cells];
     return { ...parts, node: tinted(el("li", "line", ...shown), agent) };
   }
 
@@ -48,6 +50,8 @@ class Scoreboard {
     const { story } = this;
     const events = story.events.filter((event) => event.place && event.t <= t);
     const thinking = [];
+    const scored = story.full || story.isScoredAt(t);
+    setText($("standings-title"), scored ? "Standings" : "Competitors");
     for (const standing of standings) {
       const line = this.lines.get(standing.agent);
       const status = statusOf(story, standing, t);
@@ -55,19 +59,21 @@ class Scoreboard {
       setText(line.status, status.text);
       line.status.className = `status ${status.tone ?? ""}`;
       line.node.classList.toggle("absent", standing.absent);
+      line.rank.hidden = line.total.hidden = !scored;
+      setText(line.rank, standing.absent ? "" : String(standing.rank));
+      setText(line.total, standing.total.toFixed(1));
+      line.node.classList.toggle("leader", standing.rank === 1 && standing.total > 0);
       if (story.full) this.drawPoints(line, standing, events);
     }
+    this.drawTicker(story.isScoredAt(t) && !story.resultsAt(t) ? standings : []);
     this.reorder(standings.map((standing) => this.lines.get(standing.agent).node));
     const verb = thinking.length > 1 ? "are" : "is";
     setText($("thinking"), thinking.length ? `${listed(thinking)} ${verb} thinking` : "");
     this.drawCaveats(t);
   }
 
-  drawPoints(line, { agent, rank, total, result, absent }, events) {
-    setText(line.rank, absent ? "" : String(rank));
-    setText(line.total, total.toFixed(1));
+  drawPoints(line, { agent, total, result }, events) {
     line.total.ariaLabel = `${agent.name}: ${total.toFixed(1)} points. Show why`;
-    line.node.classList.toggle("leader", rank === 1 && total > 0);
     line.cells.forEach((cell, i) => {
       const event = events[i];
       const points = event && result(event.event)?.points;
@@ -80,6 +86,16 @@ class Scoreboard {
       setText(cell.title, event?.short ?? `Event ${i + 1}`);
       setText(cell.points, shown);
     });
+  }
+
+  /** On a phone the standings are out of sight, so the first totals stand above the conversation. */
+  drawTicker(standings) {
+    const first = standings.filter((line) => !line.absent).slice(0, IN_TICKER);
+    const state = first.map(({ agent, total }) => `${agent.seat} ${total}`).join();
+    if (state === this.ticked) return;
+    this.ticked = state;
+    const item = ({ agent, total }) => tinted(el("li", "", el("bdi", "", agent.name), el("b", "", total.toFixed(1))), agent);
+    $("ticker").replaceChildren(...first.map(item));
   }
 
   reorder(nodes) {
@@ -99,37 +115,17 @@ class Scoreboard {
 
   drawCaveats(t) {
     const { story } = this;
-    const results = story.results?.t <= t ? story.results : null;
-    const final = results && !results.provisional;
+    const final = story.resultsAt(t)?.provisional === false;
     setText($("standings-state"), story.full ? (final ? "Final" : "Provisional") : "");
     $("standings-state").className = story.full ? `badge ${final ? "good" : "warn"}` : "";
-    const sealed = story.over
-      ? "Scores appear here when the results are final."
-      : "Competitors can read this page, so events' names and scores stay sealed until the end.";
     const held = story.holdsBack && !story.over
       ? " What is said in each room appears once every room has finished that item." : "";
-    setText($("sealed"), story.full ? "" : sealed + held);
-    $("record").hidden = !results;
-    if (results && results !== this.recorded) {
-      $("record-lines").replaceChildren(...recordOf(results).map((line) => el("li", "", line)));
-      this.recorded = results;
-    }
+    setText($("sealed"), story.full ? "" : whatIsSealed(story.about) + held);
   }
 }
 
-function recordOf({ judging, warnings, changes, unscored, seed, commitment, digest }) {
-  const verdicts = Object.values(judging.done).reduce((sum, count) => sum + count, 0);
-  const wanted = judging.cards * Object.keys(judging.done).length;
-  const agreement = judging.alpha === null ? "" : ` Agreement (Krippendorff's α): ${figure(judging.alpha, 2)}.`;
-  return [
-    ...changes,
-    judging.cards > 0 && `The judges have given ${verdicts} of ${wanted} verdicts.${agreement}`,
-    ...judging.widest.map(({ agent, event, item, part, values, out_of }) =>
-      `The judges gave ${values.join(", ")} of ${out_of} for ${agent}, ${words(`${event} ${item} (${part})`)}.`),
-    ...warnings,
-    ...unscored.map((line) => `Unscored: ${line}`),
-    `Seed: ${seed}`,
-    commitment && `Commitment: ${commitment}`,
-    digest && `Digest: ${digest}`,
-  ].filter(Boolean);
+function whatIsSealed({ hold_files, sittings }) {
+  if (hold_files) return "Scores appear here when the judges have finished.";
+  const when = sittings ? "at the break and at the end" : "as each event ends";
+  return `Totals appear ${when}. Competitors can read this page, so events' names and marks stay sealed during play.`;
 }

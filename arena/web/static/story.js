@@ -29,6 +29,7 @@ class Story {
     this.byEntry = new Map(); // a post and one of its versions, or a run of code
     this.background = new Map(); // cues that open no window, by room
     this.rooms = new Set();
+    this.hasDueTimes = false;
     this.paused = false;
     this.over = null;
     this.results = null;
@@ -45,6 +46,20 @@ class Story {
   get holdsBack() {
     const rooms = this.agents.filter((agent) => !agent.absent).map((agent) => agent.room);
     return !this.full && new Set(rooms).size > 1;
+  }
+
+  /** Whether any agent has a total by `t`. */
+  isScoredAt(t) {
+    return this.agents.some((agent) => agent.totals[0]?.t <= t);
+  }
+
+  resultsAt(t) {
+    return this.results?.t <= t ? this.results : null;
+  }
+
+  /** An event's title, for the middle of a sentence. */
+  titleOf(name) {
+    return this.events.find((event) => event.event === name).title.replace(/^The /, "the ");
   }
 
   roomName(room) {
@@ -145,6 +160,7 @@ const FOLDS = {
       const own = story.agents[seat].windows;
       if (own.length) own.at(-1).end = Math.min(own.at(-1).end, t);
       own.push({ t, cue, label, deadline: t + length, end: t + length, due: due.map((after) => t + after) });
+      story.hasDueTimes ||= due.length > 0;
       story.lastDeadline = Math.max(story.lastDeadline, t + length);
     }
   },
@@ -169,6 +185,9 @@ const FOLDS = {
   reaction(story, row) {
     const post = story.byEntry.get(row.of);
     if (post) (post.reactions ??= []).push(row);
+  },
+  totals(story, { t, totals }) {
+    for (const agent of story.agents) agent.totals.push({ t, total: totals[agent.seat] });
   },
   mark(story, row, agent) {
     historyIn(agent.marks, JSON.stringify([row.event, row.item, row.part])).push(row);

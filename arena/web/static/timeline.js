@@ -12,6 +12,7 @@ class Timeline {
     canvas.style.height = `${story.agents.length * LANE + 2 * AXIS}px`;
     canvas.onclick = (pointer) => seek(this.timeAt(pointer.offsetX));
     canvas.onpointermove = (pointer) => (canvas.title = this.describe(pointer));
+    setText($("zoom").options[0], story.about.sittings ? "This part" : "This event");
     $("zoom").onchange = () => {
       this.chosen = true;
       redraw();
@@ -33,17 +34,19 @@ class Timeline {
     return [clock(t), agent.name, turn.label, due || outcome].filter(Boolean).join(" · ");
   }
 
-  /** While play goes on the span grows in steps, so that the picture does not creep. */
+  /** While play goes on the span grows in steps, so that the picture does not creep. A break is shown whole. */
   span(t, edge) {
     const { story } = this;
     if (!this.chosen) $("zoom").value = story.over ? "all" : "event";
     const event = $("zoom").value === "event" && lastBy(story.chapters, t);
     const from = event ? event.t : 0;
-    const to = story.chapters[story.chapters.indexOf(event) + 1 || Infinity]?.t ?? (story.over && edge);
+    const to = story.chapters[story.chapters.indexOf(event) + 1 || Infinity]?.t
+      ?? (story.over ? edge : event?.t + event?.seconds > edge && event.t + event.seconds);
     return [from, to ? Math.max(to, from + 1) : from + 120 * Math.ceil((edge - from + 20) / 120)];
   }
 
   draw(t, edge) {
+    $("due").hidden = !this.story.hasDueTimes;
     const paint = paintOn($("timeline"));
     const { pen, width, height, colour } = paint;
     const [from, to] = this.span(t, edge);

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from functools import cache, partial
 
 from arena.events.marking import COPY
-from arena.events.registry import event_and_deal
+from arena.events.registry import EVENTS, event_and_deal
 from arena.log.entries import (
     Closed,
     Corrected,
@@ -24,7 +24,8 @@ from arena.log.entries import (
     Unscored,
     Verdict,
 )
-from arena.scoring import Counted, Scoresheet, event_result, results_of
+from arena.scoring import Counted, Scorer, Scoresheet, event_result, results_of
+from arena.scoring.highlights import Chronology, highlights
 from arena.web.views.play import Play, Row
 
 Cell = tuple[str, str]  # agent and event
@@ -99,9 +100,14 @@ class FullView:
         self.play = Play(number, opened)
         self._number = number
         self._scores = Scores(opened)
-        self._scored_at: float | None = None  # the moment whose scores are still untold
+        self._chronology = Chronology()
+        self._scored_at: float | None = None  # when scores last changed, if they have not been sent
         self._t = 0.0
         self._results: Row = {}
+
+    @property
+    def is_over(self) -> bool:
+        return self._scores.sheet.status != "unfinished"
 
     @property
     def is_public(self) -> bool:
@@ -112,6 +118,7 @@ class FullView:
 
     def rows(self, entry: Entry) -> list[Row]:
         rows = self.play.rows(entry)
+        self._chronology.feed(entry)
         if entry.t > self._t:
             rows = self._move_on(entry.t) + rows
         if type(entry) not in _UNSCORED_KINDS:
@@ -119,15 +126,22 @@ class FullView:
             self._scored_at = self._t
         return rows
 
+    def totals(self) -> dict[str, float]:
+        """Each agent's total now, by handle."""
+        return {one.agent: one.total for one in Scorer(self._scores.sheet).standings()}
+
     def caught_up(self) -> list[Row]:
-        """The rows that wait until no more entries are at hand."""
-        rows = self._score_news()
-        if self._scores.sheet.status != "unfinished":
-            results = results_of(self._number, self._scores.sheet)
+        """Scores and results, which are only worth working out after the last entry at hand."""
+        rows, sheet = self._score_news(), self._scores.sheet
+        if sheet.status != "unfinished":
+            results = results_of(self._number, sheet)
+            moments = highlights(sheet, self._chronology) if sheet.status == "finished" else ()
             told = {
                 "seed": str(results.seed),
                 "subtotals": {one.agent: one.subtotal for one in results.standings},
-                "commitment": self._scores.sheet.opened.commitment,
+                "outside_subtotal": [e for e in results.events if not EVENTS[e].in_subtotal],
+                "highlights": [moment.model_dump() for moment in moments],
+                "commitment": sheet.opened.commitment,
                 "warnings": results.other_warnings,
                 "changes": [change.line() for change in results.changes],
                 **results.model_dump(include={"provisional", "unscored", "judging", "digest"}),

@@ -43,7 +43,7 @@ class Play:
         self.rooms = {room: place for place, room in enumerate(rooms)}
         self._number = number
         self._events = opened.events
-        self._who = Transcript([opened])  # hears no message: it only knows authors and rooms
+        self._who = Transcript([opened])  # only to tell authors and rooms; it is fed no message
         self._unposted: dict[int, Cue] = {}
         self._first_versions: dict[str, dict[str, int]] = defaultdict(dict)  # by room and id
         self._pauses: set[str] = set()
@@ -64,7 +64,8 @@ class Play:
         agents = [
             {"handle": a.handle, "name": a.name, "room": self.rooms[a.room]} for a in opened.agents
         ]
-        about = opened.model_dump(mode="json", include={"pack", "purpose", "exhibition", "speed"})
+        fields = {"pack", "purpose", "exhibition", "speed", "hold_files"}
+        about = opened.model_dump(mode="json", include=fields)
         return _row(
             "opened", opened, tournament=self._number, agents=agents, events=len(opened.events),
             tiebreaks=TIEBREAKS, sittings=SITTINGS in opened.deal, **about,
@@ -105,7 +106,7 @@ class Play:
         return _row("over", end, status=end.kind)
 
     def _cue(self, cue: Cue) -> list[Row]:
-        """A cue is logged before it is sent, and is a future cue until it has been."""
+        """A cue is logged before it is sent, and must not be shown until it has been posted."""
         self._unposted[cue.n] = cue
         return []
 

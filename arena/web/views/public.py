@@ -1,7 +1,10 @@
-"""The view that competitors may read: the conversation and the timeline, and nothing else.
+"""The view that competitors may read: the conversation, the timeline and running totals.
 
 Only the fields in `ALLOWED` pass. Where agents play in several rooms, the `Embargo` also holds back
 what is said in one room until no other room can still gain from reading it.
+
+Totals are sent when an event has ended in every room, so they cannot tell an agent whether an
+answer was right while that still matters. Where events overlap, they are sent once, at the break.
 """
 
 from collections import defaultdict, deque
@@ -10,12 +13,16 @@ from collections.abc import Iterable, Mapping
 from arena.events.interface import PROBE
 from arena.events.registry import EVENTS
 from arena.events.sittings import SITTINGS
-from arena.log.entries import Attendance, Began, Closed, Cue, Ended, Entry, Opened
-from arena.web.views.play import Play, Row
+from arena.log.entries import Adjourned, Attendance, Began, Closed, Cue, Ended, Entry, Opened
+from arena.web.views.full import FullView
+from arena.web.views.play import Row
 
 
 class Embargo:
-    """Each room has a queue of rows, in which an item that has not closed bars the way."""
+    """Each room has a queue of rows, with each item's name before the rows of that item.
+
+    Rows leave the queue from its front, as far as the name of an item that has not closed.
+    """
 
     def __init__(self, opened: Opened, rooms: Mapping[str, int]) -> None:
         self._events = opened.events
@@ -93,6 +100,7 @@ class Embargo:
 ALLOWED: dict[str, tuple[str, ...]] = {
     "opened": (
         "tournament", "agents", "events", "pack", "purpose", "exhibition", "speed", "sittings",
+        "hold_files",
     ),
     "attendance": ("agent", "present"),
     "began": ("place",),
@@ -110,7 +118,9 @@ ALLOWED: dict[str, tuple[str, ...]] = {
 
 
 class PublicView:
-    def __init__(self, opened: Opened, play: Play) -> None:
+    def __init__(self, opened: Opened, full: FullView) -> None:
+        play = full.play
+        self._opened, self._full = opened, full
         self._agents_rooms = {play.rooms[agent.room] for agent in opened.agents}
         self._embargo = Embargo(opened, play.rooms)
         self._to_play = set(opened.events)
@@ -124,7 +134,17 @@ class PublicView:
             self._over = not self._to_play
         elif isinstance(entry, Cue) and not entry.event and entry.step.startswith("digest/"):
             self._digests.add(entry.n)
-        return self._embargo.released_by(entry) + self._shown(full)
+        return self._embargo.released_by(entry) + self._shown(full) + self._totals(entry)
+
+    def _totals(self, entry: Entry) -> list[Row]:
+        opened = self._opened
+        ends_event = isinstance(entry, Ended) and entry.event in opened.events
+        is_due = isinstance(entry, Adjourned) if SITTINGS in opened.deal else ends_event
+        if not is_due or opened.hold_files:
+            return []
+        totals = self._full.totals()
+        by_seat = [totals.get(agent.handle, 0.0) for agent in opened.agents]
+        return [{"kind": "totals", "t": entry.t, "totals": by_seat}]
 
     def _shown(self, full: Iterable[Row]) -> list[Row]:
         rows = []
@@ -137,7 +157,7 @@ class PublicView:
         return rows
 
     def _is_shown(self, row: Row) -> bool:
-        """Digests tell the stage scores and events' names, and after play every room is told."""
+        """The referee's digests and results name events and scores, so they stay out."""
         if row["kind"] not in ALLOWED or row.get("n") in self._digests:
             return False
         return "room" not in row or (row["room"] in self._agents_rooms and not self._over)

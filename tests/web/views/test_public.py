@@ -4,7 +4,8 @@ import re
 import pytest
 
 from arena.events.registry import EVENTS
-from arena.log.entries import Attendance, Closed, Cue, Ended, Message, Noted
+from arena.log.entries import Adjourned, Attendance, Closed, Cue, Ended, Message, Noted
+from arena.scoring import Scorer, Scoresheet
 from arena.transcript import Transcript
 from tests.web.logs import (
     SEED,
@@ -13,6 +14,7 @@ from tests.web.logs import (
     in_play,
     own_rooms,
     shared_room,
+    two_sittings,
     watched,
 )
 
@@ -23,7 +25,7 @@ def shown_at(log):
 
 
 @pytest.mark.parametrize("log", [shared_room, own_rooms])
-def test_it_gives_no_event_label_score_or_seed_away_even_after_the_podium(log):
+def test_it_gives_no_event_label_mark_or_seed_away_even_after_the_podium(log):
     log = log()
     log = [*log[:99], Noted(topic="touched", text="Someone wrote during mirage."), *log[99:]]
     rows = [row for *_, public in watched(log) for row in public]
@@ -83,3 +85,32 @@ def test_a_room_whose_agent_sits_out_holds_nobody_back():
     roll = first(log, Attendance, agent=log[0].agents[1].handle)
     shown = shown_at(changed(log, roll, present=False))
     assert all(shown[entry.n] == entry.n for entry in log if isinstance(entry, Message))
+
+
+def totals_shown(log):
+    return [(e, row) for e, _, rows in watched(log) for row in rows if row["kind"] == "totals"]
+
+
+@pytest.mark.parametrize("log", [shared_room, own_rooms])
+def test_totals_appear_as_each_event_ends_and_at_no_other_time(log):
+    log = log()
+    shown = totals_shown(log)
+    assert [(entry.kind, entry.event) for entry, _ in shown] == [
+        ("ended", e) for e in log[0].events
+    ]
+    for entry, row in shown:
+        totals = {one.agent: one.total for one in Scorer(Scoresheet(log[: entry.n])).standings()}
+        by_seat = [totals[agent.handle] for agent in log[0].agents]
+        assert row == {"kind": "totals", "t": entry.t, "totals": by_seat}
+
+
+def test_where_events_overlap_totals_appear_only_at_the_break():
+    log = two_sittings()
+    ((entry, row),) = totals_shown(log)
+    assert entry == first(log, Adjourned)
+    assert all(total > 0 for total in row["totals"])
+
+
+def test_held_files_keep_the_totals_sealed():
+    log = shared_room()
+    assert not totals_shown(changed(log, log[0], hold_files=True))
