@@ -34,6 +34,7 @@ COMMANDS = (
     ("void", "amend", "Drop an item for everyone, with a reason."),
     ("report", "report", "Compare agents over many tournaments."),
     ("export", "transfer", "Write a tournament to a file."),
+    ("publish", "publish", "Write the public site as static files."),
     ("import", "transfer", "Read an exported log."),
     ("verify", "transfer", "Check an exported log against the posted digest."),
     ("pack", "pack", "Start, check or show a pack."),

@@ -32,9 +32,13 @@ MAIN_LOOP = web.AppKey("main_loop", asyncio.AbstractEventLoop)
 NAVIGATION = web.AppKey("navigation", list[Link])  # a section may append a public page of its own
 
 
+def root_from(path: str) -> str:
+    """The way from a page to the site's root, with a slash at its end."""
+    return "../" * path.count("/") or "./"
+
+
 def root_of(request: web.Request) -> str:
-    """The way from the requested page to the site's root, with a slash at its end."""
-    return "../" * (request.rel_url.raw_path.count("/") - 1) or "./"
+    return root_from(request.rel_url.raw_path[1:])
 
 
 def html(request: web.Request, template: str, **values: object) -> str:
@@ -56,6 +60,11 @@ def refusal(
 ) -> web.HTTPError:
     text = html(request, "refusal.html", title=title, advice=advice)
     return kind(text=text, content_type="text/html")
+
+
+def unreadable_log(request: web.Request) -> web.HTTPError:
+    advice = "Try again in a moment. If it stays so, tell the organiser."
+    return refusal(request, web.HTTPServiceUnavailable, "The log cannot be read", advice)
 
 
 def see_other(request: web.Request, path: str) -> web.Response:

@@ -7,7 +7,7 @@ from aiohttp import web
 
 from arena.log.store import StoreError
 from arena.web.broadcaster import Broadcaster
-from arena.web.frame import refusal
+from arena.web.frame import refusal, unreadable_log
 from arena.web.pages import SCRIPTS, STYLES, bundle, render
 
 POLICY = (
@@ -55,10 +55,7 @@ class _Spectators:
         try:
             numbers = await self._broadcaster.numbers()
         except StoreError:
-            advice = "Try again in a moment. If it stays so, tell the organiser."
-            raise refusal(
-                request, web.HTTPServiceUnavailable, "The log cannot be read", advice
-            ) from None
+            raise unreadable_log(request) from None
         if number is not None and number not in numbers:
             advice = "Check the link, or ask the organiser for it."
             raise refusal(request, web.HTTPNotFound, f"There is no tournament {number}", advice)
@@ -70,7 +67,6 @@ def application(broadcaster: Broadcaster, secret: str) -> web.Application:
     app = web.Application()
     app.add_routes(
         [
-            web.get("/", spectators.page),
             web.get("/live", spectators.page),
             web.get("/{number:[0-9]{1,9}}", spectators.page),
             web.get("/{number:[0-9]{1,9}}/", _without_slash),

@@ -18,6 +18,8 @@ from arena.log.store import Store, open_store
 from arena.web.address import BACKLOG, listen, root_url
 from arena.web.broadcaster import Broadcaster
 from arena.web.frame import MAIN_LOOP, NAVIGATION, STORE, Link, Section
+from arena.web.league.routes import add_league
+from arena.web.league.sitemap import LEAGUE_LINKS
 from arena.web.routes import POLICY, application
 from arena.web.secrecy import discreet_runner
 
@@ -34,7 +36,7 @@ class Site:
     listener: socket.socket = field(repr=False)
 
     def public_link(self, number: int | None = None) -> str:
-        return f"{self.root}/{number or ''}"
+        return f"{self.root}/{number or 'live'}"
 
     def secret_link(self, number: int | None = None) -> str:
         return f"{self.public_link(number)}?key={self.secret}"
@@ -73,8 +75,8 @@ async def serving_at(
             broadcaster = Broadcaster(own_store)
             app = application(broadcaster, site.secret)
             app[STORE], app[MAIN_LOOP] = own_store, main_loop
-            app[NAVIGATION] = [Link("Live", "live")]
-            for add_section in sections:
+            app[NAVIGATION] = [Link("Live", "live"), *LEAGUE_LINKS]
+            for add_section in (add_league, *sections):
                 add_section(app)
             runner = discreet_runner(
                 app, POLICY, handler_cancellation=True, shutdown_timeout=FAREWELL

@@ -187,7 +187,7 @@ async def test_the_secret_is_new_each_time_and_never_logged(store, site, caplog)
 async def test_links_are_on_loopback_unless_told_otherwise(store, site):
     assert site.public_link(3) == f"http://127.0.0.1:{site.port}/3"
     async with serving(store, public_url=" https://example.org/games/ ") as proxied:
-        assert proxied.secret_link(None) == f"https://example.org/games/?key={proxied.secret}"
+        assert proxied.secret_link(None) == f"https://example.org/games/live?key={proxied.secret}"
 
 
 async def test_a_bad_address_is_refused_with_the_fix(store, site):

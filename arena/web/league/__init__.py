@@ -1,0 +1,1 @@
+"""The public pages of the league, served or written as static files."""
