@@ -3,12 +3,12 @@ import tomllib
 
 import pytest
 
-from arena.cli.settings import PREFIX, Settings
+from arena.cli.settings import PREFIX, AllSettings
 from arena.packs import load_pack
-from scripts.write_command_reference import PAGE, reference
 from tests.support.command_line import ROOT
+from tests.support.command_reference import PAGE, reference
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def test_the_command_reference_is_current():
@@ -17,7 +17,7 @@ def test_the_command_reference_is_current():
 
 def test_the_example_env_lists_every_setting():
     listed = re.findall(r"^(\w+)=", (ROOT / ".env.example").read_text("utf-8"), re.MULTILINE)
-    assert sorted(listed) == sorted(PREFIX + name.upper() for name in Settings.model_fields)
+    assert sorted(listed) == sorted(PREFIX + name.upper() for name in AllSettings.model_fields)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -32,7 +32,7 @@ def room_setting(platform: str) -> str:
 
 
 class Settings(BaseSettings):
-    """`load_settings` adds a token, a main room and an API address for each platform."""
+    """`AllSettings` adds a token, a main room and an API address for each platform."""
 
     model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True)
 
@@ -113,12 +113,12 @@ def _with_platforms() -> type[Settings]:
     return create_model("AllSettings", __base__=Settings, **fields)
 
 
-_AllSettings = _with_platforms()
+AllSettings = _with_platforms()
 
 
 def load_settings() -> Settings:
     try:
-        return _AllSettings(**_from_file())
+        return AllSettings(**_from_file())
     except ValidationError as error:
         first = error.errors()[0]
         name, fix = str(first["loc"][0]).upper(), first["msg"].removeprefix("Value error, ")
@@ -136,9 +136,9 @@ def _from_file() -> dict[str, Any]:
         if not (line.key or "").upper().startswith(PREFIX):
             continue
         name = str(line.key)[len(PREFIX) :].lower()
-        if name in _AllSettings.model_fields:
+        if name in AllSettings.model_fields:
             values[name] = line.value
-        elif near := get_close_matches(name, list(_AllSettings.model_fields), 1):
+        elif near := get_close_matches(name, list(AllSettings.model_fields), 1):
             meant = PREFIX + near[0].upper()
             typer.echo(f"{ENV_FILE}, line {number} is ignored. Is it meant as {meant}?", err=True)
     return values

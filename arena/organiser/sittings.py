@@ -5,7 +5,7 @@ phases this module begins the break, waits it out and makes the rooms. Each of t
 the log, so after a restart none is done twice.
 """
 
-from collections.abc import Awaitable, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
@@ -36,16 +36,14 @@ async def play_sittings(referee: Referee, players: Sequence[Agent]) -> None:
         await _reconvene(referee, deal, adjourned, rooms)
         await order.play("second")
 
-    async def take_part(name: str, playing: Awaitable[None]) -> None:
-        await playing
+    async def take_part(name: str) -> None:
+        if name == SITTINGS:
+            await referee.play_unmarked(name, partial(sittings.play, deal=deal), players, order)
+        else:
+            await referee.play(*event_and_deal(opened.deal, name), players, order)
         order.leave(name)
 
-    notices = referee.play_unmarked(SITTINGS, partial(sittings.play, deal=deal), players, order)
-    events = (
-        take_part(name, referee.play(*event_and_deal(opened.deal, name), players, order))
-        for name in opened.events
-    )
-    await together((conduct(), take_part(SITTINGS, notices), *events))
+    await together((conduct(), *map(take_part, (SITTINGS, *opened.events))))
 
 
 async def _adjourn(referee: Referee, seconds: float) -> Adjourned:

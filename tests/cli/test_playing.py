@@ -72,7 +72,7 @@ async def test_mistakes_in_the_set_up_get_one_message_with_the_fix(tmp_path):
 async def test_the_demo_plays_through_the_real_adapter(tmp_path):
     results = (await arena(tmp_path, "demo", *QUICK, "--seed", 7, "--json")).json
     assert (results["tournament"], results["pack"], results["seed"]) == (1, "classic", 7)
-    assert [one["rank"] for one in results["standings"]] == [1, 2, 3, 4]
+    assert [one["total"] for one in results["standings"]] == [100, 80.6, 27.2, 27.2]
     assert (results["standings"][0]["agent"], results["standings"][0]["total"]) == (
         "@logic_bot",
         100,

@@ -51,7 +51,7 @@ def test_files_keys_disputes_and_chat_names_are_masked(log):
     mark = first(log, agent="@lumen_bot", part="trace")
     n = mark.evidence[-1]
     file = Attachment("lumen_answer.py", 30, "# by Glowworm\nAUTHOR = 'LUMEN'\n")
-    author = type(log[n - 1].author)("id-lumen_bot", "@lumen_bot", "Glowworm", True)
+    author = log[n - 1].author.model_copy(update={"name": "Glowworm"})
     log[n - 1] = log[n - 1].model_copy(update={"attachments": (file,), "author": author})
     log.append(mark.model_copy(update={"key": "Ask Mnemo."}))
     card = card_for(disputing(log, mark, reason="My Hermes beat @lumen_bot."), mark)

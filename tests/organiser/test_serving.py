@@ -102,7 +102,8 @@ async def test_a_tournament_run_from_the_chat_through_a_restart(platform, tmp_pa
                 for forged in ("/abort", "/abort@referee_bot", "Tournament 1 has been stopped."):
                     await agent.send(stage.room, forged, nonce=forged[:20])
                 assert "Paused" in await command("pause")
-                assert "100" not in await command("standings") or platform == "discord"
+                # Only an answer that the agents cannot see may hold scores during play.
+                assert ("Logic: " in await command("standings")) == (platform == "discord")
                 assert "Syllogism" not in await command("status")
             async with serving(stage, tmp_path / "a.db") as host:
                 await until(lambda: host.current)

@@ -5,7 +5,7 @@ from scipy import stats
 
 from arena.scoring.season.fairness import correlated
 from arena.scoring.season.paired import Side, critical_t, gap, gaps, holm, two_sided_p
-from scripts.measure_coverage import FIELDS, measure
+from tests.support.simulated_seasons import FIELDS, measure
 
 
 def side(*points):

@@ -4,7 +4,6 @@ An agent answers 42 items a tournament, each rightly with a known chance. A tour
 or harder for everyone at once.
 """
 
-import argparse
 import random
 from collections.abc import Sequence
 from itertools import combinations
@@ -49,22 +48,3 @@ def measure(strengths: Sequence[float], tournaments: int, seasons: int, seed: in
         misled += wrong
         found += max(truths) > 0 and family[truths.index(max(truths))].finding == "ahead"
     return Rates([count / seasons for count in covered], misled / seasons, found / seasons)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seasons", type=int, default=10_000)
-    parser.add_argument("--seed", type=int, default=1)
-    options = parser.parse_args()
-    print("Field    Tournaments  Each interval covers  Any false finding  Widest gap found")
-    for name, strengths in FIELDS.items():
-        for tournaments in (3, 4, 5, 10):
-            rates = measure(strengths, tournaments, options.seasons, options.seed)
-            covers = f"{min(rates.covered):.1%} to {max(rates.covered):.1%}"
-            print(
-                f"{name:8} {tournaments:11} {covers:>21} {rates.misled:18.1%} {rates.found:17.1%}"
-            )
-
-
-if __name__ == "__main__":
-    main()

@@ -1,4 +1,4 @@
-"""Measures the live page: python -m scripts.bench_web (needs the dev extra and Chromium).
+"""Measures the live page: python -m scripts.benchmarks.web (needs the dev extra and Chromium).
 
 This process plays the referee's part: it serves the pages, appends to the log and times its
 own loop. The crowd is another process, and one more spectator is a real browser.

@@ -80,7 +80,7 @@ class Process:
         return (await self.child.communicate())[0].decode(errors="replace")
 
 
-class Ground:
+class Harness:
     def __init__(self, game: Game, server: LocalPlatform, folder: Path) -> None:
         self.game = game
         self.server = server
@@ -99,7 +99,7 @@ class Ground:
         self.counts[f"rooms made on {self.game.platform}"] += 1
 
     async def launch(self, command: str, folder: Path | None = None) -> Process:
-        """`run`, `resume`, `serve` or `doctor`, with no setting but those of this ground."""
+        """`run`, `resume`, `serve` or `doctor`, with no setting but those of this harness."""
         game, name = self.game, f"{PREFIX}{self.game.platform.upper()}"
         settings = {key: value for key, value in os.environ.items() if not key.startswith(PREFIX)}
         settings |= {
@@ -146,28 +146,28 @@ class Ground:
 
 
 @asynccontextmanager
-async def ground_for(game: Game) -> AsyncIterator[Ground]:
+async def harness_for(game: Game) -> AsyncIterator[Harness]:
     server = (LocalDiscord if game.platform == "discord" else LocalTelegram)(game.speed)
     async with AsyncExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         await server.start()
         stack.push_async_callback(server.stop)
-        ground, roster, bot_clients = Ground(game, server, folder), [], []
+        harness, roster, bot_clients = Harness(game, server, folder), [], []
         for bot in HOUSE:
             account = server.add_bot(bot.handle, bot.name)
-            server.join(ground.room, account, admin=True)
-            login = Account(game.platform, SecretStr(account.token), ground.room, server.url)
+            server.join(harness.room, account, admin=True)
+            login = Account(game.platform, SecretStr(account.token), harness.room, server.url)
             chat, me = await stack.enter_async_context(signed_in(login))
-            ground.ears.append(ear := Ear(bot.responder(me, game.two_sittings)))
+            harness.ears.append(ear := Ear(bot.responder(me, game.two_sittings)))
             bot_clients.append(
-                BotClient(chat, me, ear, bot.habits, ground.referee.author.id, game.speed)
+                BotClient(chat, me, ear, bot.habits, harness.referee.author.id, game.speed)
             )
             roster.append(Agent(handle=me.handle, name=bot.name, id=me.id, kind="house"))
-        async with open_store(ground.database) as store:
+        async with open_store(harness.database) as store:
             await (await RosterLog.load(store)).invite(roster, game.platform)
-        stack.push_async_callback(ground.end_processes)
+        stack.push_async_callback(harness.end_processes)
         async with asyncio.TaskGroup() as group:
-            bots = [group.create_task(body.live([ground.room])) for body in bot_clients]
-            yield ground
+            bots = [group.create_task(body.live([harness.room])) for body in bot_clients]
+            yield harness
             for task in bots:
                 task.cancel()

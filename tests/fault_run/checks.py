@@ -19,7 +19,7 @@ from arena.log.entries import (
     RoomMade,
     Unscored,
 )
-from faults.ground import Record
+from tests.fault_run.harness import Record
 
 E = TypeVar("E", bound=Entry)
 Check = Callable[[Record, Record], Iterator[str]]  # a record, and an undisturbed one

@@ -1,6 +1,6 @@
 """Kills, starves and cuts off real referee processes, and checks that nothing was lost.
 
-python scripts/fault_run.py [--short] [--pack NAME] [--seed N]
+python -m tests.fault_run [--short] [--pack NAME] [--seed N]
 
 It needs Linux, and talks only to servers that it starts on loopback.
 """
@@ -18,17 +18,16 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
 
-from faults import checks, ordeals
-from faults.ground import Game, Ground, Record, ground_for
-
 from arena import sandbox
 from arena.log.entries import Cue, Delivery
+from tests.fault_run import checks, scenarios
+from tests.fault_run.harness import Game, Harness, Record, harness_for
 
-Ordeal = Callable[[Ground], Awaitable[None]]
+Scenario = Callable[[Harness], Awaitable[None]]
 
 PLATFORMS = ("telegram", "discord")
 AT_ONCE = 4  # tournaments, each hosted by a process of its own
-LONGEST_ORDEAL = 600.0  # real seconds, after which a referee counts as hung
+LONGEST_SCENARIO = 600.0  # real seconds, after which a referee counts as hung
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ class Size:
     events: str
     speed: float
     kills: int
-    every_pairing: bool  # of a game and an ordeal; otherwise each ordeal comes once
+    every_pairing: bool  # of a game and a scenario; otherwise each scenario comes once
 
 
 FULL = Size(("classic", "masters", "ranked"), "", 20, kills=50, every_pairing=True)
@@ -45,38 +44,38 @@ FULL = Size(("classic", "masters", "ranked"), "", 20, kills=50, every_pairing=Tr
 SHORT = Size(("ranked",), "syllogism,mirage", 20, kills=6, every_pairing=False)
 
 
-def play(game: Game, ordeal: Ordeal) -> Record:
-    async def on_a_ground() -> Record:
-        async with ground_for(game) as ground:
+def play(game: Game, scenario: Scenario) -> Record:
+    async def in_a_harness() -> Record:
+        async with harness_for(game) as harness:
             try:
-                await asyncio.wait_for(ordeal(ground), LONGEST_ORDEAL)
-            except ordeals.EndedEarlyError as error:
-                ground.problems.append(f"A referee ended early: {error}")
+                await asyncio.wait_for(scenario(harness), LONGEST_SCENARIO)
+            except scenarios.EndedEarlyError as error:
+                harness.problems.append(f"A referee ended early: {error}")
             except TimeoutError:
-                ground.problems.append("A referee hung.")
-            return await ground.record()
+                harness.problems.append("A referee hung.")
+            return await harness.record()
 
     # A run in the background inherits an ignored Ctrl-C, and would hand it on to the referees.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     gc.freeze()  # a long collection would stall the bots
-    return asyncio.run(on_a_ground())
+    return asyncio.run(in_a_harness())
 
 
-def ordeals_for(calm: dict[Game, Record], size: Size) -> Iterator[tuple[str, Game, Ordeal]]:
+def scenarios_for(calm: dict[Game, Record], size: Size) -> Iterator[tuple[str, Game, Scenario]]:
     """The kills are shared out over the games, to be followed by `resume` or by `serve`."""
     # A bot hears a repeated text only once.
     cues = {game: len({cue.text for cue in checks.of_kind(calm[game], Cue)}) for game in calm}
     pair = product if size.every_pairing else zip
     for game, name in pair(list(calm)[-len(PLATFORMS) :], ("stopped", "cut off")):
-        cut_off = partial(ordeals.cut_off, cues=cues[game], seed=str(game))
-        yield name, game, ordeals.stopped if name == "stopped" else cut_off
+        cut_off = partial(scenarios.cut_off, cues=cues[game], seed=str(game))
+        yield name, game, scenarios.stopped if name == "stopped" else cut_off
     pairs = list(pair(calm, ("resume", "serve")))
     for n, (game, again) in enumerate(pairs):
         share, seed = len(range(n, size.kills, len(pairs))), f"{game}/{again}"
-        killed = partial(ordeals.killed, kills=share, cues=cues[game], again=again, seed=seed)
+        killed = partial(scenarios.killed, kills=share, cues=cues[game], again=again, seed=seed)
         yield f"killed {share} times, {again}", game, killed
     for game, again in pair((game for game in calm if game.two_sittings), ("resume", "serve")):
-        between = partial(ordeals.killed_between_sittings, again=again)
+        between = partial(scenarios.killed_between_sittings, again=again)
         yield f"killed between sittings, {again}", game, between
 
 
@@ -100,7 +99,7 @@ def fault_run(size: Size, seed: int, totals: Counter[str]) -> Iterator[str]:
     pairs = product(size.packs, PLATFORMS)
     games = [Game(platform, pack, seed, size.speed, size.events) for pack, platform in pairs]
     with ProcessPoolExecutor(AT_ONCE) as pool:
-        played = pool.map(partial(play, ordeal=ordeals.undisturbed), games)
+        played = pool.map(partial(play, scenario=scenarios.undisturbed), games)
         calm = dict(zip(games, played, strict=True))
         found = [p for one in calm.values() for p in judge("undisturbed", one, one, totals)]
         for game, record in calm.items():
@@ -114,7 +113,7 @@ def fault_run(size: Size, seed: int, totals: Counter[str]) -> Iterator[str]:
                 totals["forged records"] += 1
                 if not any(check(forged, record)):
                     yield f"The check {check.__name__} passed a forged record."
-        running = [(n, g, pool.submit(play, g, o)) for n, g, o in ordeals_for(calm, size)]
+        running = [(n, g, pool.submit(play, g, o)) for n, g, o in scenarios_for(calm, size)]
         for name, game, future in running:
             yield from judge(name, future.result(), calm[game], totals)
 
