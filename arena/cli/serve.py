@@ -2,6 +2,9 @@
 
 import re
 from dataclasses import replace
+from typing import Annotated
+
+import typer
 
 from arena.cli import context
 from arena.cli.console import print_line
@@ -17,12 +20,22 @@ from arena.cli.play import (
     with_sittings,
 )
 from arena.cli.settings import load_settings
-from arena.cli.wiring import connection_for, pages, runner_if_possible, with_public_link
+from arena.cli.wiring import connection_for, runner_if_possible, site_address, with_public_link
+from arena.log.entries import ConsoleLinkMade
+from arena.log.store import Store
 from arena.organiser.commands import ChatCommands, command_queue
 from arena.organiser.roster import RosterLog, handle_of
 from arena.organiser.service import Service
 from arena.packs import load_pack
 from arena.referee.together import together
+from arena.web.console import serve_sections
+from arena.web.console.frame import new_console_link
+from arena.web.site import Site, serving_at
+
+NewLink = Annotated[
+    bool,
+    typer.Option("--new-link", help="Print a new link to the console. The old one stops working."),
+]
 
 
 def serve(
@@ -35,6 +48,7 @@ def serve(
     platform: Platform = None,
     host: Host = LOOPBACK,
     port: Port = None,
+    new_link: NewLink = False,
 ) -> None:
     """Stay in the group, obey organisers' commands, keep the schedule and serve the web pages.
 
@@ -46,12 +60,8 @@ def serve(
     organisers = {handle_of(one) for one in re.findall(r"[^\s,;]+", settings.organisers)}
     load_pack(pack)
 
-    async def stay() -> None:
-        async with (
-            store_here(create=True) as store,
-            connection_for(store, account) as signed_in,
-            pages(store, host, port) as site,
-        ):
+    async def stay(site: Site) -> None:
+        async with store_here(create=True) as store, connection_for(store, account) as signed_in:
             room = await signed_in.room_info(signed_in.room)
             connection = replace(
                 with_public_link(signed_in, site, account),
@@ -62,16 +72,26 @@ def serve(
             service = Service(connection, await RosterLog.load(store), plan, print_line)
             commands = ChatCommands(service, organisers)
             await commands.offer()
-            for problem in room.problems:
-                print_line(f"! {problem}")
-            print_line(
-                f"Watch, with scores (keep this link from the agents): {site.secret_link(None)}"
-            )
-            print_line(f"Watch, for everyone: {site.public_link(None)}")
-            help_form = connection.chat.command_form("help")
-            print_line(
-                f"{connection.me.handle} is serving in {room.title}. Send {help_form} there."
-            )
-            await together([service.run(), commands.run()])
+            async with serving_at(site, store, serve_sections(service, site)):
+                for problem in room.problems:
+                    print_line(f"! {problem}")
+                await _print_links(site, store, new_link)
+                help_form = connection.chat.command_form("help")
+                print_line(
+                    f"{connection.me.handle} is serving in {room.title}. Send {help_form} there."
+                )
+                await together([service.run(), commands.run()])
 
-    context.run(stay(), "Stopped. `arena serve` carries on where it left off.")
+    with site_address(host, port) as site:
+        context.run(stay(site), "Stopped. `arena serve` carries on where it left off.")
+
+
+async def _print_links(site: Site, store: Store, new_link: bool) -> None:
+    if new_link or not await store.latest(ConsoleLinkMade):
+        link = await new_console_link(store, site.root)
+        print_line(f"Your console (keep this link secret; it is shown only now): {link}")
+    else:
+        print_line(f"Your console (if you have lost its link, add --new-link): {site.root}/console")
+    print_line(f"Watch, with scores (keep this link from the agents): {site.secret_link(None)}")
+    print_line(f"Watch, for everyone: {site.public_link(None)}")
+    print_line(f"The league's home page: {site.root}/")

@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import ExitStack, asynccontextmanager, contextmanager
 from dataclasses import replace
 
 from pydantic import JsonValue
@@ -25,7 +25,7 @@ from arena.organiser.tournament import Tournament
 from arena.referee.clock import scheduler_timer
 from arena.referee.play_state import Runner, RunnerError
 from arena.web.exports import as_html
-from arena.web.site import Site, serving
+from arena.web.site import Site, listening, serving_at
 
 USUAL_PORT = 8765
 LONGEST_JUDGING = 180.0  # real seconds for which the podium waits for the model judge
@@ -92,15 +92,22 @@ async def runner_if_possible() -> Runner | None:
 
 @asynccontextmanager
 async def pages(store: Store, host: str, port: int | None) -> AsyncIterator[Site]:
+    with site_address(host, port) as site:
+        async with serving_at(site, store):
+            yield site
+
+
+@contextmanager
+def site_address(host: str, port: int | None) -> Iterator[Site]:
     public_url = load_settings().public_url
-    async with AsyncExitStack() as stack:
+    with ExitStack() as stack:
         try:
             first = USUAL_PORT if port is None else port
-            site = await stack.enter_async_context(serving(store, host, first, public_url))
+            site = stack.enter_context(listening(host, first, public_url))
         except ArenaError:
             if port is not None or public_url:  # a proxy would look for it on that port
                 raise
-            site = await stack.enter_async_context(serving(store, host, 0, public_url))
+            site = stack.enter_context(listening(host, 0, public_url))
         yield site
 
 

@@ -426,6 +426,56 @@ class Unscheduled(Entry):
     kind: Literal["unscheduled"] = "unscheduled"
 
 
+class ConsoleLinkMade(Entry):
+    """The organiser's latest link is the only one that works."""
+
+    kind: Literal["console_link_made"] = "console_link_made"
+    link_hash: str
+
+
+class FormPosted(Entry):
+    """A change that was asked for on the site. It is logged before it is tried."""
+
+    kind: Literal["form_posted"] = "form_posted"
+    by: str  # "organiser", or the handle of the bot whose owner it was
+    action: str
+    fields: dict[str, str] = Field(default_factory=dict)
+
+
+class Applied(Entry):
+    """A bot's owner asks for a place on the roster."""
+
+    kind: Literal["applied"] = "applied"
+    handle: str
+    name: str = ""
+    framework: str = ""
+    owner: str = ""  # as they call themselves
+    note: str = ""
+    account: str = ""  # the owner's id on the platform, if they applied in the chat
+
+
+class Decided(Entry):
+    kind: Literal["decided"] = "decided"
+    handle: str  # as it stands in the application
+    enrolled_as: str = ""  # the handle on the roster, or empty if it was declined
+
+
+class OwnerLinkMade(Entry):
+    """The latest link to the page of a bot's owner is the only one that works."""
+
+    kind: Literal["owner_link_made"] = "owner_link_made"
+    handle: str
+    link_hash: str
+
+
+class RoomOffered(Entry):
+    """The group in which this code is first given becomes the agent's own room."""
+
+    kind: Literal["room_offered"] = "room_offered"
+    handle: str
+    code_hash: str
+
+
 AnyEntry = (
     Opened | Attendance | Began | Ended | Paused | Resumed | Noted | Finished | Aborted | Sealed
     | Adjourned | RoomMade | Reconvened
@@ -434,4 +484,5 @@ AnyEntry = (
     | Mark | Unscored | Verdict | Corrected | Disputed
     | JudgeInvited | JudgeDeclared | JudgingClosed
     | Invited | Removed | Scheduled | Unscheduled
+    | ConsoleLinkMade | FormPosted | Applied | Decided | OwnerLinkMade | RoomOffered
 )  # fmt: skip

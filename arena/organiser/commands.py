@@ -6,7 +6,6 @@ person's rights never holds up what the agents write.
 """
 
 import math
-import re
 from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -19,12 +18,9 @@ from adapters.platforms import PLATFORMS
 from adapters.retrying import with_retries
 from arena.errors import ArenaError
 from arena.frameworks.setup import Setting
-from arena.log.entries import Unscheduled
-from arena.log.journal import Journal
 from arena.organiser import amending, announcements
 from arena.organiser.advice import welcome_pack
 from arena.organiser.closing import post_files
-from arena.organiser.records import finished
 from arena.organiser.requests import parse_invitation, parse_start
 from arena.organiser.roster import enrol
 from arena.organiser.service import Service
@@ -126,54 +122,32 @@ class ChatCommands:
         return welcome_pack(agent, where, connection.chat)
 
     async def _remove(self, argument: str, command: Command) -> str:
-        agent = await self._service.roster_log.remove(argument)
-        return f"{agent.name} is off the roster, from the next tournament on."
+        return await self._service.remove(argument)
 
     async def _roster(self, argument: str, command: Command) -> str:
-        return announcements.roster(self._service.roster_log.agents(self._connection.chat.platform))
+        return announcements.roster(self._service.agents)
 
     async def _rollcall(self, argument: str, command: Command) -> str:
-        self._between_tournaments()
-        self._service.call_the_roll()
-        return "Calling the roll."
+        return self._service.call_the_roll()
 
     async def _start(self, argument: str, command: Command) -> str:
         if argument == "arena":  # what Telegram sends when the bot is added by its link
             return await self._help("", command)
-        self._between_tournaments()
-        now, earlier = datetime.now(UTC), self._service.roster_log.scheduled
-        plan, start = parse_start(argument, self._service.plan, now)
-        await self._service.schedule(plan, start)
-        instead = (
-            f" It replaces the start at {announcements.moment(earlier.start)}." if earlier else ""
-        )
-        return (
-            "Starting." if start <= now else f"Scheduled for {announcements.moment(start)}."
-        ) + instead
+        self._service.between_tournaments()
+        plan, start = parse_start(argument, self._service.plan, datetime.now(UTC))
+        return await self._service.start(plan, start)
 
     async def _pause(self, argument: str, command: Command) -> str:
-        await self._playing().referee.pause()
-        return f"Paused. The clock stands still until {self._form('resume')}."
+        return await self._service.pause()
 
     async def _resume(self, argument: str, command: Command) -> str:
-        await self._playing().referee.resume()
-        return "The clock is running."
+        return await self._service.resume()
 
     async def _abort(self, argument: str, command: Command) -> str:
-        roster_log = self._service.roster_log
-        if roster_log.scheduled and not self._service.current:
-            await roster_log.journal.append(Unscheduled())
-            return "The scheduled tournament is cancelled."
-        self._playing().abort(f"{command.author.name} stopped it. {argument[:200]}".strip())
-        return "Aborted."
+        return await self._service.abort(command.author.name, argument)
 
     async def _status(self, argument: str, command: Command) -> str:
-        if current := self._service.current:
-            paused = current.referee.done.paused
-            return announcements.status(current.journal.tournament, current.sheet, bool(paused))
-        if scheduled := self._service.roster_log.scheduled:
-            return f"The next tournament is scheduled for {announcements.moment(scheduled.start)}."
-        return f"Nothing is being played. An organiser begins with {self._form('start')}."
+        return self._service.status()
 
     async def _standings(self, argument: str, command: Command) -> str:
         if current := self._service.current:
@@ -183,14 +157,14 @@ class ChatCommands:
                 return "The agents would read them. They are on the organiser's page until the end."
             if not argument:
                 return announcements.table(current.results())
-        journal = await self._ended(argument)
+        journal = await self._service.ended(argument)
         return announcements.podium(
             results_of(journal.tournament, Scoresheet(journal.entries)), "Results"
         )
 
     async def _replay(self, argument: str, command: Command) -> str:
-        self._between_tournaments()
-        connection, journal = self._connection, await self._ended(argument)
+        self._service.between_tournaments()
+        connection, journal = self._connection, await self._service.ended(argument)
         if journal.opened.hold_files and Scoresheet(journal.entries).provisional:
             return "The replay is held back until the judging has ended."
         if problem := await post_files(connection, Tournament(connection, journal).referee):
@@ -203,10 +177,10 @@ class ChatCommands:
         return f"The replay of tournament {journal.tournament} is posted.{link}"
 
     async def _dispute(self, argument: str, command: Command) -> str:
-        self._between_tournaments()
+        self._service.between_tournaments()
         if len(words := argument.split()) < 3:
             raise ArenaError("Write it as /dispute @handle event item [part] [reason].")
-        journal = await self._ended("")
+        journal = await self._service.ended("")
         marks, rest = amending.marks_at(Scoresheet(journal.entries), *words[:3]), words[3:]
         parts = [mark.part for mark in marks]
         if part := get_close_matches("".join(rest[:1]).lower(), parts, 1, 0.8):
@@ -214,30 +188,6 @@ class ChatCommands:
         await amending.dispute(journal, marks, command.author.name, " ".join(rest)[:500])
         named = ", ".join(mark.part for mark in marks)
         return f"The judges of tournament {journal.tournament} will look at it ({named})."
-
-    async def _ended(self, argument: str) -> Journal:
-        """Demos and practice may share the database, and are not the group's business."""
-        if not re.fullmatch(r"#?\d{0,9}", argument):
-            raise ArenaError("Give a tournament's number, or nothing for the latest.")
-        connection, number = self._connection, argument.lstrip("#")
-        over = await finished(connection.store, connection.chat.platform, connection.me.id)
-        if not over or (number and int(number) not in over):
-            known = f"Choose from {', '.join(map(str, over[-10:]))}"
-            fix = known if over else f"Try {self._form('start')}"
-            raise ArenaError(f"No such tournament has been finished here. {fix}.")
-        return await Journal.load(connection.store, int(number or over[-1]))
-
-    def _playing(self) -> Tournament:
-        if not self._service.current:
-            raise ArenaError(f"Nothing is being played. {self._form('start')} begins a tournament.")
-        if self._service.current.sheet.status != "unfinished":
-            raise ArenaError("Play is over, and its results are being posted.")
-        return self._service.current
-
-    def _between_tournaments(self) -> None:
-        if self._service.current:
-            abort = self._form("abort")
-            raise ArenaError(f"A tournament is being played. Wait for its end, or {abort} it.")
 
 
 class CommandSpec(NamedTuple):

@@ -1,5 +1,6 @@
 """Stays in the group: keeps the schedule, resumes what was cut short, and posts later news."""
 
+import re
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
@@ -7,7 +8,8 @@ from datetime import UTC, datetime
 
 from adapters.chat import ChatError, UnavailableError
 from arena.errors import ArenaError
-from arena.log.entries import Plan, Scheduled, Unscheduled
+from arena.log.entries import Agent, Plan, Scheduled, Unscheduled
+from arena.log.journal import Journal
 from arena.log.store import StoreError
 from arena.organiser import announcements
 from arena.organiser.connection import Connection
@@ -38,8 +40,9 @@ class Service:
         self.roster_log = roster_log
         self.plan = plan
         self.current: Tournament | None = None
+        self.roll_call_wanted: Plan | None = None
         self._report = report
-        self._roll_call_wanted = False
+        self._form = connection.chat.command_form
         self._seen: dict[int, int] = {}  # each log's length when its news was last told
         self._retry_at: dict[int, float] = {}  # by tournament
 
@@ -53,14 +56,92 @@ class Service:
             await self._play(number)
 
     async def schedule(self, plan: Plan, start: datetime) -> None:
-        check_plan(plan, self.roster_log.agents(self.connection.chat.platform))
+        check_plan(plan, self.agents)
         await self.roster_log.journal.append(
             Scheduled(start=start, plan=plan, uuid=str(uuid.uuid4()))
         )
 
-    def call_the_roll(self) -> None:
-        check_plan(self.plan, self.roster_log.agents(self.connection.chat.platform))
-        self._roll_call_wanted = True
+    @property
+    def agents(self) -> list[Agent]:
+        return self.roster_log.agents(self.connection.chat.platform)
+
+    # The chat and the console both steer through the methods below. Each returns its answer.
+
+    async def start(self, plan: Plan, start: datetime) -> str:
+        self.between_tournaments()
+        earlier = self.roster_log.scheduled
+        await self.schedule(plan, start)
+        instead = (
+            f" It replaces the start at {announcements.moment(earlier.start)}." if earlier else ""
+        )
+        is_due = start <= datetime.now(UTC)
+        return (
+            "Starting." if is_due else f"Scheduled for {announcements.moment(start)}."
+        ) + instead
+
+    def call_the_roll(self, handles: tuple[str, ...] | None = None) -> str:
+        """Of these agents, or else of all that a tournament would have."""
+        self.between_tournaments()
+        if self.roll_call_wanted:
+            raise ArenaError("A roll call is about to begin. Wait for its end.")
+        plan = self.plan.model_copy(update={"agents": handles}) if handles else self.plan
+        check_plan(plan, self.agents)
+        self.roll_call_wanted = plan
+        return "Calling the roll."
+
+    async def pause(self) -> str:
+        await self._playing().referee.pause()
+        return f"Paused. The clock stands still until {self._form('resume')}."
+
+    async def resume(self) -> str:
+        await self._playing().referee.resume()
+        return "The clock is running."
+
+    async def abort(self, by: str, reason: str) -> str:
+        if self.roster_log.scheduled and not self.current:
+            await self.roster_log.journal.append(Unscheduled())
+            return "The scheduled tournament is cancelled."
+        self._playing().abort(f"{by} stopped it. {reason[:200]}".strip())
+        return "Aborted."
+
+    def status(self) -> str:
+        if current := self.current:
+            paused = current.referee.done.paused
+            return announcements.status(current.journal.tournament, current.sheet, bool(paused))
+        if scheduled := self.roster_log.scheduled:
+            return f"The next tournament is scheduled for {announcements.moment(scheduled.start)}."
+        return f"Nothing is being played. An organiser begins with {self._form('start')}."
+
+    async def remove(self, pasted: str) -> str:
+        agent = await self.roster_log.remove(pasted)
+        return f"{agent.name} is off the roster, from the next tournament on."
+
+    async def ended(self, typed: str) -> Journal:
+        """A finished tournament by its number, or else the latest.
+
+        Demos and practice may share the database, and are not the group's business.
+        """
+        if not re.fullmatch(r"#?\d{0,9}", typed):
+            raise ArenaError("Give a tournament's number, or nothing for the latest.")
+        connection, number = self.connection, typed.lstrip("#")
+        over = await finished(connection.store, connection.chat.platform, connection.me.id)
+        if not over or (number and int(number) not in over):
+            known = f"Choose from {', '.join(map(str, over[-10:]))}"
+            fix = known if over else f"Try {self._form('start')}"
+            raise ArenaError(f"No such tournament has been finished here. {fix}.")
+        return await Journal.load(connection.store, int(number or over[-1]))
+
+    def between_tournaments(self) -> None:
+        if self.current:
+            abort = self._form("abort")
+            raise ArenaError(f"A tournament is being played. Wait for its end, or {abort} it.")
+
+    def _playing(self) -> Tournament:
+        if not self.current:
+            raise ArenaError(f"Nothing is being played. {self._form('start')} begins a tournament.")
+        if self.current.sheet.status != "unfinished":
+            raise ArenaError("Play is over, and its results are being posted.")
+        return self.current
 
     async def post(self, text: str) -> None:
         """A notice outside any tournament. If the group cannot be told, the terminal still is."""
@@ -92,7 +173,7 @@ class Service:
             due, wait = self.roster_log.scheduled, LOOK_AGAIN
             if due:
                 wait = min(wait, (due.start - datetime.now(UTC)).total_seconds())
-            if self._roll_call_wanted or wait <= 0:
+            if self.roll_call_wanted or wait <= 0:
                 if number := await self._open(due if wait <= 0 else None):
                     return number
                 wait = LOOK_AGAIN
@@ -102,10 +183,10 @@ class Service:
     async def _open(self, due: Scheduled | None) -> int | None:
         """Without a schedule entry it is a roll call."""
         connection, number = self.connection, None
-        roster, self._roll_call_wanted = self.roster_log.agents(connection.chat.platform), False
+        roster, called = self.agents, self.roll_call_wanted or self.plan
         try:
             if due is None:
-                number = await open_tournament(connection, self.plan, roster, "roll_call")
+                number = await open_tournament(connection, called, roster, "roll_call")
             elif due.uuid not in await connection.store.tournaments():
                 number = await open_tournament(connection, due.plan, roster, "tournament", due.uuid)
         except UnavailableError as error:
@@ -115,6 +196,8 @@ class Service:
             raise
         except (ArenaError, ChatError) as error:
             await self.post(f"It could not start. {error}")
+        finally:
+            self.roll_call_wanted = None
         if due and self.roster_log.scheduled == due:
             await self.roster_log.journal.append(Unscheduled())
         return number

@@ -8,7 +8,8 @@ from aiohttp.http import HttpProcessingError
 
 _HEADERS = {
     "Cache-Control": "no-store, no-transform",
-    "Referrer-Policy": "no-referrer",
+    # This sends no path or query. With "no-referrer" a form would not name its origin either.
+    "Referrer-Policy": "strict-origin",
     "X-Content-Type-Options": "nosniff",
     "X-Robots-Tag": "noindex",
 }

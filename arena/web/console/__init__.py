@@ -1,0 +1,23 @@
+"""The parts of the site that only `arena serve` has, because they change things."""
+
+from aiohttp import web
+
+from arena.organiser.service import Service
+from arena.web.console.frame import Console
+from arena.web.console.play import add_play
+from arena.web.forms import own_origin_only
+from arena.web.frame import Section
+from arena.web.site import Site
+
+_TABS = (add_play,)
+
+
+def serve_sections(service: Service, site: Site) -> list[Section]:
+    def add_console(app: web.Application) -> None:
+        app.middlewares.append(own_origin_only(site.root))
+        console = Console(app, service, site)
+        console.add_link_replacement()
+        for add_tab in _TABS:
+            add_tab(console)
+
+    return [add_console]

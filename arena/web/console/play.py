@@ -1,0 +1,55 @@
+"""The console's first tab: what is going on, and the buttons that start and stop it."""
+
+from datetime import UTC, datetime
+
+from aiohttp import web
+
+from arena.errors import ArenaError
+from arena.events.registry import EVENTS
+from arena.organiser.requests import parse_start
+from arena.packs import BUILT_IN
+from arena.web.console.frame import Console, Form
+from arena.web.frame import on_main_loop
+
+
+def add_play(console: Console) -> None:
+    service = console.service
+
+    async def state() -> dict[str, object]:
+        await service.roster_log.journal.catch_up()
+        current = service.current
+        return {
+            "state": service.status(),
+            "playing": current and current.journal.tournament,
+            "paused": current and "organiser" in current.referee.done.paused,
+            "agents": service.agents,
+        }
+
+    async def view(request: web.Request) -> dict[str, object]:
+        return await on_main_loop(request, state()) | {
+            "plan": service.plan,
+            "packs": [pack for pack in BUILT_IN if pack != service.plan.pack],
+            "events": EVENTS,
+            "secret": console.site.secret,
+        }
+
+    async def start(form: Form) -> str:
+        if not form.get("agents"):
+            raise ArenaError("Tick at least one agent.")
+        words = " ".join(f"{name}={form[name]}" for name in ("pack", "events") if form.get(name))
+        plan, now = parse_start(words, service.plan, datetime.now(UTC))
+        chosen = {"agents": tuple(form["agents"].split(",")), "hold_files": "hold" in form}
+        return await service.start(plan.model_copy(update=chosen), now)
+
+    async def roll_call(_: Form) -> str:
+        return service.call_the_roll()
+
+    async def abort(form: Form) -> str:
+        return await service.abort("The organiser", form.get("reason", ""))
+
+    console.page("", "Play", "console/play.html", view)
+    console.action("start", start, then="")
+    console.action("roll-call", roll_call, then="")
+    console.action("pause", lambda _: service.pause(), then="")
+    console.action("resume", lambda _: service.resume(), then="")
+    console.action("abort", abort, then="")
