@@ -1,5 +1,8 @@
 """`arena demo`."""
 
+import asyncio
+import sys
+from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated
 
@@ -8,6 +11,7 @@ import typer
 from adapters.platforms import CHOICES, PLATFORMS, USUAL
 from arena.bots.house import HOUSE, REHEARSAL
 from arena.cli import context
+from arena.cli.console import can_ask, print_progress
 from arena.cli.context import LOOPBACK, Host, Json, Port, store_here
 from arena.cli.local import local_group
 from arena.cli.play import (
@@ -24,9 +28,11 @@ from arena.cli.play import (
 )
 from arena.cli.settings import load_settings
 from arena.cli.wiring import pages
+from arena.log.store import Store
 from arena.organiser.opening import check_plan, open_tournament
 from arena.referee.together import with_background
 from arena.scoring import Results
+from arena.web.site import Site
 
 DEMO_SPEED = 30.0
 
@@ -50,13 +56,9 @@ def demo(
     server = PLATFORMS[platform].local_server(speed)
     house = REHEARSAL if rehearsal else HOUSE
 
-    async def play() -> list[Results]:
+    async def play(store: Store, site: Site) -> list[Results]:
         season = []
-        async with (
-            store_here(create=True) as store,
-            local_group(store, server, platform, house, plan) as group,
-            pages(store, host, port) as site,
-        ):
+        async with local_group(store, server, platform, house, plan) as group:
             connection = replace(group.connection, public_link=site.public_link)
             connection = await with_sandbox(connection, check_plan(plan, group.roster)[1])
             for n in range(repeat):
@@ -71,4 +73,17 @@ def demo(
                 )
         return season
 
-    finish(context.run(play()), as_json)
+    async def play_and_show() -> None:
+        async with store_here(create=True) as store, pages(store, host, port) as site:
+            season = await play(store, site)
+            finish(season, as_json)
+            if can_ask() and sys.stdout.isatty() and not as_json:
+                link = site.public_link(season[-1].tournament)
+                print_progress(
+                    f"\nThe podium and the replay stay up until you press Ctrl-C: {link}"
+                )
+                # The demo has done its work, so Ctrl-C is now its ordinary end.
+                with suppress(asyncio.CancelledError):
+                    await asyncio.Event().wait()
+
+    context.run(play_and_show())

@@ -124,7 +124,7 @@ def _standings(board: Board) -> Iterator[RenderableType]:
         for gap in outline.shown_gaps(board):
             table.add_row(
                 _text(f"{gap.first} minus {gap.second}")
-                + _text(f"\n  {words.finding(gap)}", "cyan" if gap.is_clear else "dim"),
+                + _text(f"\n  {outline.finding(gap)}", "cyan" if gap.is_clear else "dim"),
                 *(outline.points(gap.mean), words.interval(gap), outline.p_value(gap.holm_p)),
             )
         yield from ("", table)

@@ -77,6 +77,8 @@ class Chronology:
         self._messages: dict[int, tuple[str, float]] = {}  # the agent and the time
         self._pauses: list[float] = []
         self._marked: set[MarkId] = set()
+        self._who: Transcript  # these two come with the first entry
+        self._two_sittings: bool
         for entry in entries:
             self.feed(entry)
 

@@ -36,7 +36,7 @@ class Board(Frozen):
 def board_of(season: Season, event: str) -> Board:
     means = season.means(event)
     played = {agent.handle: len(season.points(agent, event)) for agent in season.agents}
-    enough = min(FEWEST, max(played.values()))
+    enough = min(FEWEST, max(played.values()) // 2 + 1)
     agents = [agent for agent in season.agents if agent.handle in means]
     agents.sort(key=lambda agent: (played[agent.handle] < enough, -means[agent.handle]))
     sides = [season.side([agent], event) for agent in agents]

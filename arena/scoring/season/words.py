@@ -69,16 +69,12 @@ def finding(gap: Gap) -> str:
 
 
 def to_settle(gap: Gap) -> str:
-    """Such as "about 2 more would settle it". It is empty unless the tournaments are too few."""
-    if gap.finding != "too_few":
-        return ""
+    """What a gap with too few tournaments still needs."""
     if gap.p is None:
-        return f"it takes at least {FEWEST - gap.tournaments} more"
-    return (
-        f"about {gap.more} more would settle it"
-        if gap.more
-        else f"it may take over {MORE[-1]} more"
-    )
+        return f"it takes at least {counted(FEWEST - gap.tournaments, 'more tournament')}"
+    if gap.more is None:
+        return f"it may take over {MORE[-1]} more tournaments"
+    return f"about {counted(gap.more, 'more tournament')} would settle it"
 
 
 def described(gap: Gap) -> str:
@@ -89,6 +85,6 @@ def described(gap: Gap) -> str:
     if gap.mean is None:
         return finding(gap)
     if gap.finding == "too_few":
-        return f"{signed(gap.mean)} points so far, but {TOO_FEW}; {to_settle(gap)}"
+        return f"{signed(gap.mean)} points so far, which is not yet sure; {to_settle(gap)}"
     doubt = f"95% interval {interval(gap)}" if gap.interval else interval(gap)
     return f"{signed(gap.mean)} points ({doubt}), {'a clear gap' if gap.is_clear else finding(gap)}"

@@ -13,7 +13,8 @@ from arena.web.pages import SCRIPTS, STYLES, bundle, render
 from arena.web.views import FullView
 
 
-def as_html(number: int, entries: Sequence[Entry]) -> bytes:
+def as_html(number: int, entries: Sequence[Entry], home: str = "") -> bytes:
+    """`home` is where the masthead links to, if the page is part of a site."""
     sheet = Scoresheet(entries)
     view = FullView(number, sheet.opened)
     rows = [row for entry in entries for row in view.rows(entry)] + view.caught_up()
@@ -26,6 +27,7 @@ def as_html(number: int, entries: Sequence[Entry]) -> bytes:
             f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; "
             "img-src data:; base-uri 'none'; form-action 'none'"
         ),
+        home=home,
         style=style,
         script=script,
         rows=to_json(rows).decode().replace("<", "\\u003c"),  # so no text can end its element

@@ -70,7 +70,11 @@ def event_title(event: str) -> str:
 
 
 def ranks(row: Row) -> str:
-    return "–".join(dict.fromkeys(map(str, row.ranks)))
+    return "–".join(dict.fromkeys(map(str, row.ranks))) if row.regular else NONE
+
+
+def finding(gap: Gap) -> str:
+    return f"open: {words.to_settle(gap)}" if gap.finding == "too_few" else words.finding(gap)
 
 
 def extent(low: float, high: float) -> str:

@@ -88,7 +88,7 @@ function adviceNow() {
     return [text, "Watch on the public page", `./${number}`];
   }
   if (link === "lost" && performance.now() - lostAt >= OUTAGE) {
-    if (story.over) return [`The server has stopped. The replay works until you close or reload this page. ${back}`];
+    if (story.over) return [`The server does not answer. The replay works until you close or reload this page. ${back}`];
     return [`The server does not answer. If play has ended, the result is in the group's chat. ${back}`];
   }
   if (moveOn) return ["The next tournament has begun.", "Watch it", location.pathname + location.search];

@@ -20,6 +20,9 @@ async def test_the_page_fits_a_phone_fetches_nothing_and_keeps_names_as_text(bro
     page = await browser.open(path.as_uri(), PHONE)
     names = await page.locator(".standings .who b").all_text_contents()
     assert (names[:2], names[-1]) == (["Oma", "Max"], MARKUP)
+    oma = [f"{one.results.standings[3].total:.1f}" for one in outcomes[:4]]
+    assert await page.locator(".totals td:nth-of-type(1)").all_inner_texts() == [*oma, "–"]
+    assert "more tournament" in await page.inner_text("#standings .gaps")
     assert await page.locator("img, script, [src], link[rel=stylesheet]").count() == 0
     assert await page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
     strip = page.locator(".standings .strip").first
