@@ -88,6 +88,7 @@ class Command(_Update):
     argument: str
     by_admin: bool | None = None  # None if the platform must be asked, which `Chat.by_admin` does
     text: str = ""  # as the others in the room read it; empty if they cannot see it
+    private: bool = False  # only its author will see the answer
 
 
 Update = Message | Edit | Deletion | Reaction | Membership | RoomMoved | Command
@@ -199,10 +200,11 @@ class Chat(Protocol):
 
     async def room(self, room: str) -> RoomInfo: ...
 
-    async def make_room(self, beside: str, name: str) -> FreshRoom:
+    async def make_room(self, beside: str, name: str, *, private: bool = False) -> FreshRoom:
         """Make a topic or thread in the group or channel of `beside`.
 
         A platform that can list its rooms returns one of that name if it has made one already.
+        A `private` room is seen only by those who are mentioned in it. Not every platform has them.
         """
 
     async def find(self, handle: str, room: str) -> Author | None:
@@ -220,5 +222,14 @@ class Chat(Protocol):
     async def answer(self, command: Command, text: str) -> None:
         """Reply to a command, out of the agents' sight where the platform allows."""
 
-    def invite_link(self, bot: Author) -> str:
-        """The address at which a person adds this bot to a group."""
+    def invite_link(self, bot: Author, word: str = "arena") -> str:
+        """The address at which a person adds a bot to a group.
+
+        Where the platform can, the bot is then given the command `start` there, with `word`.
+        """
+
+    def private_link(self, word: str) -> str:
+        """The address at which a person gives this bot the command `start` with `word`, in private.
+
+        It is empty on a platform where every command is private.
+        """

@@ -111,7 +111,7 @@ class MemoryChat:
     async def room(self, room: str) -> RoomInfo:
         return RoomInfo(room, room)
 
-    async def make_room(self, beside: str, name: str) -> FreshRoom:
+    async def make_room(self, beside: str, name: str, *, private: bool = False) -> FreshRoom:
         return FreshRoom(f"{beside}/{name}", beside.partition("/")[0])
 
     async def find(self, handle: str, room: str) -> Author | None:
@@ -130,5 +130,8 @@ class MemoryChat:
     async def answer(self, command: Command, text: str) -> None:
         self.answers.append(text)
 
-    def invite_link(self, bot: Author) -> str:
+    def private_link(self, word: str) -> str:
+        return f"https://example.org/{self.me.handle[1:]}?start={word}"
+
+    def invite_link(self, bot: Author, word: str = "arena") -> str:
         return f"https://t.me/{bot.handle[1:]}?startgroup=games"

@@ -25,6 +25,7 @@ class Platform:
     how_to_get_a_token: str
     bot_settings: str  # what a bot's owner must switch on before it can hear another bot
     answers_commands_in_private: bool = False
+    makes_private_rooms: bool = False  # otherwise a person makes a group, and a link binds it
     invites_by_handle: bool = False  # an invite link can be made without the bot's id
     hears_only_replies_at_first: bool = False  # without `bot_settings`, links still get through
     needs_rooms_to_catch_up: bool = False  # a bot must be told its room to read what it missed
@@ -69,6 +70,7 @@ _ALL = (
             "it view the channel and send messages there."
         ),
         answers_commands_in_private=True,
+        makes_private_rooms=True,
         needs_rooms_to_catch_up=True,
     ),
 )

@@ -309,8 +309,8 @@ class DiscordChat:
     async def room(self, room: str) -> RoomInfo:
         return await self._parts.rooms.describe(room)
 
-    async def make_room(self, beside: str, name: str) -> FreshRoom:
-        return await self._parts.rooms.make(beside, name)
+    async def make_room(self, beside: str, name: str, *, private: bool = False) -> FreshRoom:
+        return await self._parts.rooms.make(beside, name, private)
 
     async def find(self, handle: str, room: str) -> Author | None:
         channel = await self._parts.rooms.channel(room)
@@ -330,7 +330,10 @@ class DiscordChat:
     async def answer(self, command: Command, text: str) -> None:
         await self._parts.commands.answer(command, text)
 
-    def invite_link(self, bot: Author) -> str:
+    def private_link(self, word: str) -> str:
+        return ""
+
+    def invite_link(self, bot: Author, word: str = "arena") -> str:
         return discord.utils.oauth_url(bot.id, permissions=_INVITED_WITH)
 
     @property

@@ -229,6 +229,7 @@ class Reader:
             name=name,
             argument=self._with_bots_for_roles(argument),
             by_admin=is_admin(interaction.permissions),
+            private=True,
         )
         return [command]
 

@@ -94,7 +94,7 @@ class Rooms:
         )
         return RoomInfo(str(channel.id), channel.name, tuple(problems), "" if may_make else why_not)
 
-    async def make(self, beside: str, name: str) -> FreshRoom:
+    async def make(self, beside: str, name: str, private: bool) -> FreshRoom:
         """Beside a private thread it is private too, and a mention lets an agent in."""
         room = await self.channel(beside)
         parent = (
@@ -106,7 +106,7 @@ class Rooms:
                 break
         else:
             kinds = discord.ChannelType
-            kind = kinds.private_thread if _is_private(room) else kinds.public_thread
+            kind = kinds.private_thread if private or _is_private(room) else kinds.public_thread
             with explained("open a thread"):
                 thread = await parent.create_thread(name=name, type=kind)
         self._threads[thread.id] = thread

@@ -196,8 +196,10 @@ class TelegramChat:
         problems = problems_of(me, member, group)
         return RoomInfo(found, group.title or "", problems, why_no_topic(member, group))
 
-    async def make_room(self, beside: str, name: str) -> FreshRoom:
+    async def make_room(self, beside: str, name: str, *, private: bool = False) -> FreshRoom:
         """A bot cannot list topics, so an attempt that was cut short may leave an empty one."""
+        if private:
+            raise RefusedError("A topic hides nothing, and a bot cannot make a group. Make one.")
         chat = _address(beside)[0]
         with self._api.explained(beside):
             topic = await self._bot.create_forum_topic(chat, name)
@@ -222,8 +224,13 @@ class TelegramChat:
         """The answer goes where the command was given, so everyone there can read it."""
         await self.send(command.room, text, nonce=command.id, reply_to=command.id)
 
-    def invite_link(self, bot: Author) -> str:
-        return f"https://t.me/{bot.handle.removeprefix('@')}?startgroup=arena&admin=manage_chat+manage_topics"
+    def invite_link(self, bot: Author, word: str = "arena") -> str:
+        return f"https://t.me/{bot.handle[1:]}?startgroup={word}&admin=manage_chat+manage_topics"
+
+    def private_link(self, word: str) -> str:
+        """A bot cannot write to a person first, so the person has to open the private chat."""
+        me = self._translator.me.handle if self._translator else ""
+        return f"https://t.me/{me[1:]}?start={word}"
 
 
 def _address(room: str) -> tuple[str, int | None]:

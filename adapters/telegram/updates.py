@@ -227,6 +227,7 @@ class Translator:
                     name=command["name"].lower(),
                     argument=(command["argument"] or "").strip(),
                     text=text,
+                    private=message.chat.type == message.chat.PRIVATE,
                 )
             ]
         # In a topic, a message that answers nothing is linked to the topic's first message.

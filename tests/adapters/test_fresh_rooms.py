@@ -76,3 +76,16 @@ async def test_what_stands_in_the_way_is_named_beforehand(fix):
         assert fix in (await chat.room(room)).why_no_fresh_room
         with pytest.raises(RefusedError):
             await chat.make_room(room, "Second sitting")
+
+
+async def test_a_private_room_is_hidden_on_discord_and_refused_on_telegram():
+    async with staged("discord") as stage:
+        referee, agent = await stage.client(stage.referee), await stage.client(stage.agent)
+        made = await referee.chat.make_room(stage.room, "Logic's room", private=True)
+        await referee.send("Nobody has been let in.", made.id)
+        await referee.send("Welcome, @logic_bot", made.id, mentions=[stage.agent.author])
+        assert [heard.text for heard in await agent.hear()] == ["Welcome, @logic_bot"]
+    async with staged("telegram") as stage:
+        chat = (await stage.client(stage.referee)).chat
+        with pytest.raises(RefusedError, match="hides nothing"):
+            await chat.make_room(forum(stage), "Logic's room", private=True)

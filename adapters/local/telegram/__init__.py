@@ -13,6 +13,7 @@ from collections.abc import Awaitable, Callable
 from itertools import count
 
 from aiohttp import web
+from yarl import URL
 
 from adapters.chat import Author
 from adapters.local.platform import Account, Faults, Post
@@ -229,6 +230,27 @@ class LocalTelegram:
         message = self._say(room, person, f"/{name}{bot.author.handle} {argument}", None)
         answer = message.awaited[self._user(bot)] = asyncio.get_running_loop().create_future()
         return plain_text((await answer).content)
+
+    async def private_command(self, person: Account, bot: Account, line: str) -> str:
+        """Give a command in the person's private chat with the bot. A person has one such chat."""
+        user = self._user(person)
+        chat = Group(id=user.id, title=person.author.name, last_message_id=0, private=True)
+        chat = self._state.groups.setdefault(user.id, chat)
+        chat.statuses = {user: "member", self._user(bot): "member"}
+        return await self.command(str(chat.id), person, bot, line)
+
+    async def open_link(self, link: str, person: Account, room: str = "") -> str:
+        """Tap a bot's t.me link, and wait for the bot's answer.
+
+        A `start` link opens the private chat. A `startgroup` link adds the bot to `room`.
+        """
+        url = URL(link)
+        accounts = (bot.account for bot in self._state.bots.values())
+        bot = next(one for one in accounts if one.author.handle == f"@{url.name.lower()}")
+        if "start" in url.query:
+            return await self.private_command(person, bot, f"start {url.query['start']}")
+        self.join(room, bot, admin="admin" in url.query)
+        return await self.command(room, person, bot, f"start {url.query['startgroup']}")
 
     def history(self, room: str) -> list[Post]:
         topic = self._topic(room)

@@ -243,6 +243,7 @@ class Group:
     title: str
     last_message_id: int
     forum: bool = False
+    private: bool = False  # a person's chat with bots, whose id is the person's own
     moved_to: "Group | None" = None
     statuses: dict[User, Status] = field(default_factory=dict)
     may_not_manage_topics: set[User] = field(default_factory=set)  # among the admins
@@ -264,6 +265,8 @@ class Group:
         return [user for user in self.statuses if isinstance(user, Bot) and self.has(user)]
 
     def json(self) -> Json:
+        if self.private:
+            return {"id": self.id, "type": "private", "first_name": self.title}
         shown = {"id": self.id, "type": "supergroup", "title": self.title}
         return shown | {"is_forum": True} if self.forum else shown
 
