@@ -4,6 +4,7 @@ import asyncio
 import gc
 import re
 import signal
+import sys
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -56,6 +57,9 @@ def settle_memory() -> None:
 
 def run(work: Coroutine[Any, Any, T], stopped: str = "Stopped.") -> T:
     settle_memory()
+    # The site has a thread of its own. While that computes, the referee waits this long for its
+    # turn, a dozen times for each cue. Python's default is ten times as long.
+    sys.setswitchinterval(0.0005)
     try:
         return asyncio.run(_until_terminated(work))
     except ChatError as error:

@@ -10,7 +10,7 @@ from arena.cli.context import Id, Json, store_here
 from arena.cli.settings import load_settings
 from arena.cli.tables import plain_table, print_explanation, print_results, print_wide
 from arena.errors import ArenaError
-from arena.log.entries import Aborted, Finished, Opened
+from arena.log.entries import Aborted, Finished
 from arena.organiser.records import find
 from arena.organiser.roster import pick
 from arena.scoring import Counted, Scoresheet, results_of
@@ -77,7 +77,7 @@ async def _rows() -> list[dict[str, object]]:
                 "agents": [agent.handle for agent in opened.agents],
                 "status": status.get(number, "unfinished"),
             }
-            for number, opened in (await store.latest(Opened)).items()
+            for number, opened in (await store.openings()).items()
         ]
 
 

@@ -168,6 +168,7 @@ class Store:
         self.path = path
         self._reader = reader
         self._writer = writer
+        self._openings: dict[int, Opened] = {}
 
     def playing(self, tournament: int) -> AbstractContextManager[None]:
         """Within this, `is_being_played` is true in every process."""
@@ -251,6 +252,21 @@ class Store:
         )
         found = {tournament: self._decode(tournament, n, body) for tournament, n, body in rows}
         return {number: entry for number, entry in found.items() if isinstance(entry, kind)}
+
+    async def openings(self) -> dict[int, Opened]:
+        """Each tournament's first entry, oldest first. Of its deal only the names are left.
+
+        The deals of a long history would fill the memory. An entry never changes, so each is
+        read only once.
+        """
+        numbers = (await self.tournaments()).values()
+        for number in numbers:
+            if number not in self._openings:
+                (opened,) = await self.read(number, limit=1)
+                assert isinstance(opened, Opened)
+                names = dict.fromkeys(opened.deal)
+                self._openings[number] = opened.model_copy(update={"deal": names})
+        return {number: self._openings[number] for number in numbers}
 
     async def tournaments(self) -> dict[str, int]:
         """Each tournament's number by its UUID, oldest first."""

@@ -161,7 +161,7 @@ async def _id(connection: Connection, agent: Agent, room: str) -> str:
 
 async def _spent(store: Store) -> frozenset[str]:
     """The bank material that real tournaments have dealt."""
-    openings = (await store.latest(Opened)).values()
+    openings = (await store.openings()).values()
     return frozenset(name for one in openings if one.purpose == "tournament" for name in one.spent)
 
 

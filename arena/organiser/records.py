@@ -1,7 +1,7 @@
 """Finding tournaments in the log."""
 
 from arena.errors import ArenaError
-from arena.log.entries import Aborted, Finished, Opened
+from arena.log.entries import Aborted, Finished
 from arena.log.journal import Journal
 from arena.log.store import Store
 
@@ -28,7 +28,7 @@ async def latest(store: Store) -> int:
     """
     ranked = (
         (opened.purpose == "tournament", bool(opened.events), number)
-        for number, opened in (await store.latest(Opened)).items()
+        for number, opened in (await store.openings()).items()
     )
     return max(ranked, default=(0,))[-1]
 
@@ -48,6 +48,6 @@ async def finished(store: Store, platform: str, referee: str) -> list[int]:
 async def _refereed(store: Store, platform: str, referee: str) -> list[int]:
     return [
         number
-        for number, opened in (await store.latest(Opened)).items()
+        for number, opened in (await store.openings()).items()
         if (opened.platform, opened.referee, opened.purpose) == (platform, referee, "tournament")
     ]

@@ -29,6 +29,7 @@ from arena.log.entries import Corrected, Entry, Mark, Message
 from arena.log.store import Store, open_store
 from arena.web.league.sitemap import agent_path
 from arena.web.site import serving
+from scripts.benchmarks.figures import spread
 
 SIZES = (50, 500)  # tournaments
 AGENTS = 12
@@ -70,12 +71,6 @@ def copy_until(path: Path, size: int) -> None:
             )
     with closing(sqlite3.connect(path)) as db:
         db.execute("PRAGMA journal_mode = WAL")
-
-
-def spread(seconds: Sequence[float]) -> str:
-    p99 = statistics.quantiles(seconds, n=100, method="inclusive")[98]
-    figures = {"median": statistics.median(seconds), "p99": p99, "worst": max(seconds)}
-    return ", ".join(f"{name} {1000 * value:.1f} ms" for name, value in figures.items())
 
 
 async def referee(store: Store, number: int, model: Message, pipe: Connection) -> str:

@@ -12,7 +12,7 @@ import socket
 import statistics
 import tempfile
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack, asynccontextmanager
 from datetime import UTC, datetime
@@ -23,6 +23,7 @@ import aiohttp
 from arena.log.entries import Entry, Finished, Message
 from arena.log.store import Store, open_store
 from arena.web.site import Site, serving
+from scripts.benchmarks.figures import spread
 from tests.support.browser import Browser, launched
 from tests.support.games import HOUSE_PLAYERS, finished_log
 from tests.web.long_logs import in_many_rooms, with_flood
@@ -41,12 +42,6 @@ _NOTE_ARRIVALS = """() => {
     if (sent) delays.push(Date.now() / 1000 - sent[1]);
   }))).observe(document.getElementById("messages"), { childList: true });
 }"""
-
-
-def spread(seconds: Sequence[float]) -> str:
-    p99 = statistics.quantiles(seconds, n=100, method="inclusive")[98]
-    figures = {"median": statistics.median(seconds), "p99": p99, "worst": max(seconds)}
-    return ", ".join(f"{name} {1000 * value:.1f} ms" for name, value in figures.items())
 
 
 @asynccontextmanager

@@ -14,6 +14,7 @@ from arena.log.journal import Journal
 from arena.log.lock import LockedError, sole_user
 from arena.log.store import Cursor, open_store
 from arena.referee.inbox import from_update
+from tests.support.seasons import opened
 
 ADA = chat.Author("1", "@ada", "Ada", True)
 
@@ -34,6 +35,15 @@ async def test_a_repeated_update_is_stored_once_and_its_cursor_moves(tmp_path):
     async with open_store(tmp_path / "a.db") as store:
         assert [entry.key for entry in await store.read(1)] == ["a", "b"]
         assert await store.cursor("bot") == "2"
+
+
+async def test_openings_leave_out_the_deals_and_show_what_another_process_added(tmp_path):
+    first = opened(deal={"mirage": {"key": "long"}})
+    async with open_store(tmp_path / "a.db") as one, open_store(tmp_path / "a.db") as other:
+        await one.create([first])
+        assert (await one.openings())[1].deal == {"mirage": None}
+        await other.create([first.model_copy(update={"uuid": "second", "pack": "masters"})])
+        assert [entry.pack for entry in (await one.openings()).values()] == ["ranked", "masters"]
 
 
 async def test_two_writers_number_their_entries_in_one_sequence(tmp_path):

@@ -4,7 +4,7 @@ from collections import defaultdict
 from contextlib import nullcontext
 
 from arena.log.codec import encode
-from arena.log.entries import FromChat
+from arena.log.entries import FromChat, Opened
 
 
 class MemoryStore:
@@ -43,6 +43,9 @@ class MemoryStore:
     async def latest(self, kind):
         found = {n: [e for e in log if isinstance(e, kind)] for n, log in self.logs.items()}
         return {number: entries[-1] for number, entries in sorted(found.items()) if entries}
+
+    async def openings(self):
+        return await self.latest(Opened)
 
     async def cursor(self, source):
         return self._cursors.get(source)

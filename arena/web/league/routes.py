@@ -71,8 +71,13 @@ class _LeaguePages:
         async with self._lock:
             sitemap = self._sitemap
             if sitemap is None or now() - self._checked > FRESH_FOR:
-                league, dates = await self._history.league(), await next_dates(self._app[STORE])
-                if sitemap is None or sitemap.league is not league or sitemap.dates != dates:
-                    sitemap = Sitemap(self._history, league, dates, self._app[NAVIGATION])
+                store = self._app[STORE]
+                league, dates = await self._history.league(), await next_dates(store)
+                unfinished = (one for one in league.tournaments if one.status == "unfinished")
+                playing = [one for one in unfinished if store.is_being_played(one.number)]
+                live = max(playing, key=lambda one: one.purpose == "tournament", default=None)
+                shown = sitemap and (sitemap.league, sitemap.dates, sitemap.live)
+                if sitemap is None or shown != (league, dates, live):
+                    sitemap = Sitemap(self._history, league, dates, self._app[NAVIGATION], live)
                 self._sitemap, self._checked = sitemap, now()
             return sitemap

@@ -5,10 +5,11 @@ finds the page as its `index.html`, and every link is relative.
 """
 
 import hashlib
+import math
 import re
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from arena.events.registry import EVENTS
 from arena.scoring.highlights import Moment
@@ -17,8 +18,8 @@ from arena.scoring.league import (
     FEWEST,
     Appearance,
     Contest,
-    Leaderboard,
     League,
+    Row,
     Summary,
 )
 from arena.web.frame import Link, root_from
@@ -48,6 +49,23 @@ class Paged(NamedTuple):
         return self.folder + (f"page-{number}/" if number > 1 else "")
 
 
+class Scale(NamedTuple):
+    """The points at the two ends of a leaderboard's bars."""
+
+    low: int
+    high: int
+
+    @classmethod
+    def of(cls, rows: Sequence[Row], out_of: int) -> Self:
+        low = min(row.rating.value - (row.rating.margin or 0) for row in rows)
+        high = max(row.rating.value + (row.rating.margin or 0) for row in rows)
+        return cls(max(0, 10 * math.floor(low / 10)), min(out_of, 10 * math.ceil(high / 10)))
+
+    def at(self, points: float) -> str:
+        share = (points - self.low) / (self.high - self.low or 1)
+        return f"{3 + 94 * min(1, max(0, share)):.1f}%"
+
+
 def log_path(number: int) -> str:
     return f"logs/tournament-{number}.jsonl"
 
@@ -73,21 +91,22 @@ class Sitemap:
         league: League,
         dates: Sequence[NextDate],
         navigation: Sequence[Link],
+        live: Summary | None = None,
         published: bool = False,
     ) -> None:
-        self.league, self.dates = league, dates
+        self.league, self.dates, self.live = league, dates, live
         self._history = history
         self._lists = {p: [t for t in league.tournaments if list_path(t) == p] for p in _LISTS}
         self._rendered: dict[str, str] = {}
         self._shared: Values = {
-            "league": league, "navigation": navigation, "published": published,
+            "league": league, "navigation": navigation, "published": published, "live": live,
             "lists": self._lists, "list_titles": _LISTS, "fewest": FEWEST, "away_after": AWAY_AFTER,
             "titles": {name: event.title for name, event in EVENTS.items()},
             "agent_path": agent_path, "leaderboard_path": leaderboard_path, "log_path": log_path,
-            "list_path": list_path, "contest_name": self._contest_name, "scale_of": _scale_of,
+            "list_path": list_path, "contest_name": self._contest_name, "scale_of": Scale.of,
         }  # fmt: skip
         self.pages: dict[str, Callable[[str], Awaitable[str]]] = {}
-        self._add("", "home", dates=dates, shown=ROWS_AT_HOME, in_play=self._in_play())
+        self._add("", "home", dates=dates, shown=ROWS_AT_HOME)
         self._add("leaderboards/", "leaderboard", board=next(iter(league.leaderboards), None))
         for board in league.leaderboards:
             self._add(leaderboard_path(board.contest), "leaderboard", board=board)
@@ -134,15 +153,6 @@ class Sitemap:
         moments = await self._history.moments(appearance.tournament.number)
         return getattr(moments.get(appearance.result.handle), which, ())
 
-    def _in_play(self) -> Summary | None:
-        """As for `/live`, a demo or a practice never takes the place of a real tournament."""
-        latest = max(
-            self.league.tournaments,
-            key=lambda one: (one.purpose == "tournament", one.number),
-            default=None,
-        )
-        return latest if latest and latest.status == "unfinished" else None
-
     def _contest_name(self, contest: Contest) -> str:
         """The pack's name, and what sets this contest apart from the pack's others."""
         others = [b.contest for b in self.league.leaderboards if b.contest.pack == contest.pack]
@@ -168,11 +178,3 @@ def _folder_name(words: str, identity: str = "") -> str:
     name, identity = re.sub(r"[^a-z0-9_-]+", "-", words.lower())[:60], identity or words
     digest = hashlib.sha256(identity.encode(errors="replace")).hexdigest()[:8]
     return name if name == identity else f"{name}-{digest}"
-
-
-def _scale_of(board: Leaderboard) -> Callable[[float], str]:
-    """Where points lie on the leaderboard's bars. The placed agents' intervals fill the width."""
-    rows = [row for row in board.rows if row.place] or board.rows
-    low = max(0, min(row.rating.value - (row.rating.margin or 0) for row in rows))
-    high = min(board.contest.out_of, max(r.rating.value + (r.rating.margin or 0) for r in rows))
-    return lambda points: f"{min(97, max(3, 3 + 94 * (points - low) / (high - low or 1))):.1f}%"

@@ -125,7 +125,10 @@ async def test_the_home_page_says_what_is_next_or_live_and_where_to_enter(log, s
         assert "No next date" in await text_of(site)
         await store.create(real(in_play(log)))
         await store.create(real(log, "2", purpose="demo"))
-        assert "Watch live" in await text_of(site)
+        with store.playing(1):
+            assert 'href="./1">Watch live' in await text_of(site)
+        home = await text_of(site)
+        assert ("Watch live" in home, "Not finished" in home) == (False, True)
 
 
 async def test_an_old_secret_link_still_leads_to_the_live_page(site):
