@@ -13,7 +13,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from statistics import fmean
 from typing import NamedTuple
 
 from arena.events.interface import Notable
@@ -148,15 +147,16 @@ def highlights(sheet: Scoresheet, chronology: Chronology) -> tuple[Moment, ...]:
 
 def best_and_worst(sheet: Scoresheet, chronology: Chronology) -> dict[str, AgentMoments]:
     """By handle: the marks on which each agent gained most on its rivals, and lost most to them."""
-    candidates = list(_candidates(sheet, chronology))
+    by_agent: dict[str, list[_Candidate]] = {agent.handle: [] for agent in sheet.players}
+    for candidate in _candidates(sheet, chronology):
+        by_agent[candidate.mark.agent].append(candidate)
     moments = {}
-    for agent in sheet.players:
-        own = [one for one in candidates if one.mark.agent == agent.handle]
+    for handle, own in by_agent.items():
         best = [one for one in own if one.value >= _GOOD * one.mark.out_of > 0]
         worst = [one for one in own if one.value < _GOOD * one.mark.out_of]
         best.sort(key=lambda one: (-one.edge, -one.value))
         worst.sort(key=lambda one: (one.edge, one.value - one.mark.out_of))
-        moments[agent.handle] = AgentMoments(_one_for_each_event(best), _one_for_each_event(worst))
+        moments[handle] = AgentMoments(_one_for_each_event(best), _one_for_each_event(worst))
     return moments
 
 
@@ -195,18 +195,18 @@ def _candidates(sheet: Scoresheet, chronology: Chronology) -> Iterator[_Candidat
             by_item[mark.event, mark.item, mark.part][mark.agent] = value + 0.0
     for (name, item, part), values in by_item.items():
         event = event_named(name, SITTINGS in sheet.opened.deal)
+        total, rivals = sum(values.values()), len(values) - 1
         for agent, value in values.items():
             mark = sheet.marks[MarkId(name, item, agent, part)]
             if (t := chronology.time_of(mark)) is None:
                 continue
             is_full = value + _ROUNDING >= mark.out_of > 0
             when = "full" if is_full else "negative" if value < 0 else ""
-            rivals = [other for rival, other in values.items() if rival != agent]
             yield _Candidate(
                 mark=mark,
                 name=names[agent],
                 value=value,
-                edge=value - fmean(rivals or [value]),
+                edge=round(value - (total - value) / rivals, 6) if rivals else 0.0,
                 t=t,
                 notable=next((n for n in event.notable if (n.part, n.when) == (part, when)), None),
                 is_right_answer=is_full and part == event.answer_part,

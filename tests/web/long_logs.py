@@ -1,6 +1,5 @@
 """Long logs made from a real one."""
 
-from dataclasses import replace
 from itertools import cycle, islice
 
 from arena.log.entries import Attendance, Closed, Cue, Delivery, Mark, Message, Ran
@@ -44,7 +43,9 @@ def _in_room(room, entry):
         fields["asks"] = tuple(a.model_copy(update=_named(room, a, "agent")) for a in entry.asks)
     if isinstance(entry, Message):
         fields["key"] = f"{room}/{entry.key}"
-        fields["author"] = replace(entry.author, **_named(room, entry.author, "id", "handle"))
+        fields["author"] = entry.author.model_copy(
+            update=_named(room, entry.author, "id", "handle")
+        )
     return entry.model_copy(update=fields)
 
 
