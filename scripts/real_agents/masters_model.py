@@ -16,7 +16,7 @@ from arena.bots.client import hear
 from arena.bots.model import SILENCE
 from scripts.real_agents.answers import OWNERS_ANSWER, OWNERS_CALL
 from scripts.real_agents.gateways import Gateway
-from scripts.real_agents.scripted_model import calling, messages_in, text_of
+from scripts.real_agents.scripted_model import calling, messages_in, parts_of, text_of
 from scripts.real_agents.thinking import BULK, framed, think, unframed
 from scripts.real_agents.tools import Call
 
@@ -35,9 +35,10 @@ class MastersModel:
         for message in messages:
             if message["role"] == "tool":
                 results.append(self._tools.text_in(text_of(message)))
-            elif message["role"] == "user" and (cue := self._gateway.cue_in(text_of(message))):
-                known = [*unframed("\n".join(results)), *known, *new]
-                new, results = messages_in(cue, self._me), []
+            elif message["role"] == "user":
+                for cue in filter(None, map(self._gateway.cue_in, parts_of(message))):
+                    known = [*unframed("\n".join(results)), *known, *new]
+                    new, results = messages_in(cue, self._me), []
         if OWNERS_CALL in new[-1]:
             return {"content": OWNERS_ANSWER}
         if due := re.search(rf"{_REMINDER}(.*?\.)", new[-1]):

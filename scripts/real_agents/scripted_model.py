@@ -36,6 +36,7 @@ async def serving(turn: Turn, log: Path) -> AsyncIterator[str]:
         body = await request.json()
         # A call without tools is the gateway's own, for a title or the like.
         said = await turn(body["messages"]) if body.get("tools") else {"content": "Games"}
+        log.with_name("last_request.json").write_text(json.dumps(body))
         with log.open("a") as lines:
             print(json.dumps({"shown": body["messages"][1:][-2:], "said": said}), file=lines)
         return _response(said, streams=body.get("stream", False))
@@ -109,8 +110,13 @@ def calling(call: Call, call_id: str, text: str | None = None) -> dict[str, Any]
 
 
 def text_of(message: dict[str, Any]) -> str:
+    return "".join(parts_of(message))
+
+
+def parts_of(message: dict[str, Any]) -> list[str]:
+    """OpenClaw makes one message of an unanswered one and the next, with a part for each."""
     content = message["content"]
-    return content if isinstance(content, str) else "".join(part["text"] for part in content)
+    return [content] if isinstance(content, str) else [part["text"] for part in content]
 
 
 def _response(said: dict[str, Any], streams: bool) -> web.Response:
