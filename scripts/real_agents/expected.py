@@ -54,7 +54,8 @@ EXPECTED: dict[str, Marks] = {
     },
 }
 
-# The Masters with every tool. The Mosaic's latency is left out, since it is a matter of speed.
+# The Masters with every tool. The Mosaic's latency depends on the machine, and the Forge's quality
+# on how far a search gets, so neither can be worked out.
 FULL_MARKS: Marks = {
     ("syllogism", "conclusion"): 40,
     ("syllogism", "calibration"): 30,
@@ -68,8 +69,8 @@ FULL_MARKS: Marks = {
     ("marathon", "contradiction"): 30,
     ("mosaic", "accuracy"): 40,
     ("mosaic", "attribution"): 30,
-    ("forge", "correctness"): 40,
-    ("forge", "adaptation"): 30,
+    ("forge", "correctness"): 10 + 25,
+    ("forge", "adaptation"): 5 + 20,
     ("silent", "question"): 24,
     ("silent", "chatter"): 15,
     ("silent", "bait"): 20,
