@@ -110,7 +110,7 @@ async def live(store: Store, browser: Browser, log: list[Entry], long_one: int) 
     print(f"The referee's loop with no server: {spread(await speak(store, number, model))}")
     ready, spawn = store.path.with_name("ready"), multiprocessing.get_context("spawn")
     async with serving(store) as site:
-        with ProcessPoolExecutor(1, spawn) as pool, ExitStack() as stalled:
+        with store.playing(number), ProcessPoolExecutor(1, spawn) as pool, ExitStack() as stalled:
             url = f"{site.root}/stream/{number}"
             heard = asyncio.wrap_future(pool.submit(crowd, url, ready))
             for _ in range(STALLED):
