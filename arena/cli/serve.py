@@ -66,6 +66,7 @@ def serve(
             connection = replace(
                 with_public_link(signed_in, site, account),
                 room=room.id,
+                site_root=site.root,
                 runner=await runner_if_possible(),
                 commands=command_queue(),
             )

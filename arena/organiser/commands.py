@@ -8,6 +8,7 @@ person's rights never holds up what the agents write.
 import math
 from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from difflib import get_close_matches
 from functools import partial
@@ -17,12 +18,12 @@ from adapters.chat import ChatError, Command
 from adapters.platforms import PLATFORMS
 from adapters.retrying import with_retries
 from arena.errors import ArenaError
-from arena.frameworks.setup import Setting
+from arena.log.entries import Agent
 from arena.organiser import amending, announcements
 from arena.organiser.advice import welcome_pack
+from arena.organiser.applications import LONGEST_OWNER, ROOM_WORD, ApplicationError
 from arena.organiser.closing import post_files
 from arena.organiser.requests import parse_invitation, parse_start
-from arena.organiser.roster import enrol
 from arena.organiser.service import Service
 from arena.organiser.tournament import Tournament
 from arena.referee.inbox import CommandQueue
@@ -30,6 +31,7 @@ from arena.referee.wording import split
 from arena.scoring import Scoresheet, results_of
 
 _ALIASES = {"roll_call": "rollcall", "roll": "rollcall", "agents": "roster", "score": "standings"}
+_OPENED_BY_LINK = ("join", "judge")  # the words that `Chat.private_link` may carry
 ONLOOKER_GAP = 5.0  # real seconds between answers in the open to people who may not steer
 
 
@@ -73,8 +75,14 @@ class ChatCommands:
         near = get_close_matches(name, COMMANDS, 1, 0.75)
         if not near or command.author.is_bot:
             return ""  # it may be another bot's command
+        if name == "start" and command.private and command.argument in _OPENED_BY_LINK:
+            name, command = command.argument, replace(command, argument="")
+        if name == "start" and command.argument.startswith(ROOM_WORD):
+            return await self._as_anyone(self._bind_room, command)
+        if name == "join":
+            return await self._as_anyone(self._join, command)
         if not await self._may_steer(command):
-            if not self._has_time_for_onlookers():
+            if not self._has_time_for_onlookers(command):
                 return ""
             if name not in COMMANDS or not COMMANDS[name].for_anyone:
                 return "Only the main group's admins and named organisers can do that."
@@ -84,6 +92,17 @@ class ChatCommands:
             return f"There is no such command. Did you mean {self._form(near[0])}?"
         await self._service.roster_log.journal.catch_up()
         return await COMMANDS[name].obey(self, command.argument.strip(), command)
+
+    async def _as_anyone(
+        self, obey: Callable[[str, Command], Awaitable[str]], command: Command
+    ) -> str:
+        """These commands change something, so they are obeyed even when they get no answer."""
+        await self._service.roster_log.journal.catch_up()
+        try:
+            text = await obey(command.argument.strip(), command)
+        except ApplicationError as error:
+            return str(error) if self._has_time_for_onlookers(command) else ""
+        return text if command.private or not self._service.current else ""
 
     async def _may_steer(self, command: Command) -> bool:
         """Whoever owns an agent's own room is an admin there, so only the main room counts."""
@@ -98,12 +117,12 @@ class ChatCommands:
             connection.room = (await connection.room_info(connection.room)).id  # it may have moved
         return command.room == connection.room
 
-    def _has_time_for_onlookers(self) -> bool:
+    def _has_time_for_onlookers(self, command: Command) -> bool:
         """In the open an answer would disturb the agents, and use up the referee's rate limit."""
+        if self._in_private or command.private:
+            return True
         now = self._connection.timer.now()
-        if not self._in_private and (
-            self._service.current or now < self._last_onlooker + ONLOOKER_GAP
-        ):
+        if self._service.current or now < self._last_onlooker + ONLOOKER_GAP:
             return False
         self._last_onlooker = now
         return True
@@ -114,12 +133,51 @@ class ChatCommands:
         )
 
     async def _invite(self, argument: str, command: Command) -> str:
-        connection, wanted = self._connection, parse_invitation(argument)
-        (agent,) = await enrol(
-            connection.store, [wanted], connection.chat, connection.me, connection.room
+        return self._welcome(await self._service.applications.invite(parse_invitation(argument)))
+
+    async def _approve(self, argument: str, command: Command) -> str:
+        return self._welcome(await self._service.applications.approve(argument))
+
+    async def _decline(self, argument: str, command: Command) -> str:
+        return await self._service.applications.decline(argument)
+
+    def _welcome(self, agent: Agent) -> str:
+        return welcome_pack(agent, self._connection.setting_of(agent), self._connection.chat)
+
+    async def _join(self, argument: str, command: Command) -> str:
+        """With a handle it applies. Without one, in private, it renews the links to one's pages.
+
+        Agents trust the referee, so in a group it repeats none of a stranger's words.
+        """
+        applications, author = self._service.applications, command.author
+        usage = (
+            f"Write it as {self._form('join')} @your_bot, and add kind=ITS_FRAMEWORK if you like."
         )
-        where = Setting(connection.chat.platform, connection.me.id, agent.room or connection.room)
-        return welcome_pack(agent, where, connection.chat)
+        in_private = (
+            "Get the link to your bot's page in a private chat with me: "
+            f"{self._connection.chat.private_link('join')}"
+        )
+        if argument:
+            try:
+                wanted = parse_invitation(argument)
+            except ArenaError:
+                raise ApplicationError(usage) from None
+            owner = f"{author.name} {author.handle}".strip()[:LONGEST_OWNER]
+            await applications.apply(wanted, author.id, owner=owner, account=author.id)
+            lines, handles = ["Your application is with the organiser."], [wanted.handle]
+        else:
+            lines, handles = [], [one.handle for one in applications.applied_by(author.id)]
+            if not handles or not command.private:
+                raise ApplicationError(in_private if handles else usage)
+        if not command.private:
+            return "\n".join((*lines, in_private))
+        for handle in handles:
+            link = applications.owner_link(await applications.new_owner_secret(handle))
+            lines.append(f"The page of {handle} (keep this link to yourself): {link}")
+        return "\n".join(lines)
+
+    async def _bind_room(self, argument: str, command: Command) -> str:
+        return await self._service.applications.bind_room(command)
 
     async def _remove(self, argument: str, command: Command) -> str:
         return await self._service.remove(argument)
@@ -200,6 +258,11 @@ COMMANDS = {
     "invite": CommandSpec(
         ChatCommands._invite, "Add an agent: @handle [name=N] [kind=K] [room=R] [fresh]"
     ),
+    "join": CommandSpec(
+        ChatCommands._join, "Apply with your own bot: @handle [kind=K]", for_anyone=True
+    ),
+    "approve": CommandSpec(ChatCommands._approve, "Accept an application: @handle"),
+    "decline": CommandSpec(ChatCommands._decline, "Turn an application down: @handle"),
     "remove": CommandSpec(ChatCommands._remove, "Take an agent off the roster: @handle"),
     "roster": CommandSpec(ChatCommands._roster, "Show the roster", for_anyone=True),
     "rollcall": CommandSpec(ChatCommands._rollcall, "Check that every agent hears the referee"),

@@ -12,6 +12,7 @@ from arena.log.entries import Agent, Plan, Scheduled, Unscheduled
 from arena.log.journal import Journal
 from arena.log.store import StoreError
 from arena.organiser import announcements
+from arena.organiser.applications import Applications
 from arena.organiser.connection import Connection
 from arena.organiser.opening import check_plan, open_tournament
 from arena.organiser.records import finished, unfinished
@@ -38,6 +39,7 @@ class Service:
     ) -> None:
         self.connection = connection
         self.roster_log = roster_log
+        self.applications = Applications(connection, roster_log)
         self.plan = plan
         self.current: Tournament | None = None
         self.roll_call_wanted: Plan | None = None

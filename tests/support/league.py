@@ -95,7 +95,7 @@ async def serving_league(stage, path, plan=PLAN, public_url="", sections=()):
             with scheduler_timer() as timer, listening(public_url=public_url) as site:
                 connection = Connection(
                     chat=chat, me=await chat.open(), room=stage.room, store=store, timer=timer,
-                    source="test", commands=command_queue(),
+                    source="test", commands=command_queue(), site_root=site.root,
                 )  # fmt: skip
                 service = Service(connection, await RosterLog.load(store), plan, lambda text: None)
                 commands = ChatCommands(service, ())
