@@ -1,19 +1,112 @@
-"""Marks to cards. A card holds all that a judge may see, and the marks that it decides."""
+"""Turns marks into the cards that judges see.
 
+A mark cites the entries that it rests on. `Exchanges` retells those as the passages of a
+conversation. A `Card` holds these passages, masked, with the key and the levels to choose from.
+A `Deck` is one judge's view of the cards. Its ids, labels and order differ for each judge, so
+judges cannot compare notes by card, and an id tells whose spreadsheet it came from.
+"""
+
+import hashlib
+import json
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
+from typing import Literal, NamedTuple
 
 from arena.events.marking import COPY
 from arena.events.registry import event_and_deal
-from arena.judging.exchange import Exchanges, Passage
-from arena.judging.giveaways import HIDDEN
-from arena.judging.masking import Mask
-from arena.log.entries import Agent, Cue, Disputed, Entry, Level, Mark, MarkId, Message
+from arena.judging.masking import HIDDEN, Mask
+from arena.log.entries import Agent, Cue, Disputed, Entry, Level, Mark, MarkId, Message, Ran
 from arena.scoring import Scoresheet
 from arena.scoring.agreement import low
 from arena.scoring.scoresheet import ORGANISER, RESCORING
-from arena.transcript import Transcript
+from arena.transcript import Said, Transcript, Window, joined
+from arena.transcript.answer import latest
+
+Voice = Literal["referee", "agent", "rival", "note"]
+
+
+class Passage(NamedTuple):
+    voice: Voice
+    text: str
+    in_question: bool = False  # in an exchange over several items, the cue that began this one
+
+
+class _Speech(NamedTuple):
+    voice: Voice
+    said: Said
+
+
+class Exchanges:
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self.transcript = Transcript(entries)
+        self._entries = entries
+        self._shares: dict[int, list[tuple[Window, Said]]] = defaultdict(list)
+        for agent in self.transcript.agents:
+            for window in self.transcript.windows(agent):
+                for said in (*window.versions, *window.late):
+                    if said.text or said.files:
+                        self._shares[said.n].append((window, said))
+
+    def behind(self, mark: Mark) -> list[Passage]:
+        cited = [self._entries[n - 1] for n in dict.fromkeys(mark.evidence)]
+        cues = [entry for entry in cited if isinstance(entry, Cue)]
+        first = next((cue for cue in cues if cue.item == mark.item), None)
+        turning_point = first if cues and first is not cues[0] else None
+        passages: list[Passage] = []
+        for is_speech, run in groupby(cited, lambda entry: isinstance(entry, Message)):
+            if is_speech:
+                passages += _spoken([self._speech(m, mark) for m in run if isinstance(m, Message)])
+            else:
+                for entry in run:
+                    for voice, text in self._step(entry, mark, passages[-1:]):
+                        passages.append(Passage(voice, text, entry is turning_point))
+        if not any(passage.voice == "agent" for passage in passages):
+            passages.append(Passage("note", "The agent did not reply."))
+        return passages
+
+    def _step(
+        self, entry: Entry, mark: Mark, before: Sequence[Passage]
+    ) -> Iterator[tuple[Voice, str]]:
+        if isinstance(entry, Cue) and entry.asks:
+            yield from (("referee", a.question) for a in entry.asks if a.agent == mark.agent)
+        elif isinstance(entry, Cue):
+            address = self.transcript.agents[mark.agent].address
+            yield "referee", entry.text.removeprefix(f"{address}: ")
+        elif isinstance(entry, Ran):
+            if before and "".join(entry.code.split()) in "".join(before[-1].text.split()):
+                yield "note", "The referee ran this program."
+            else:
+                yield "note", f"The referee ran it as:\n```\n{entry.code.rstrip()}\n```"
+
+    def _speech(self, message: Message, mark: Mark) -> _Speech:
+        """A message that answers several cues counts here only with its share for this mark."""
+        voice: Voice = (
+            "agent" if self.transcript.agent_of(message.author) == mark.agent else "rival"
+        )
+        if shares := self._shares.get(message.n):
+            fitting = (said for window, said in shares if window.cue.n in mark.evidence)
+            return _Speech(voice, next(fitting, shares[0][1]))
+        text = self.transcript.sieve.words(message.text)
+        return _Speech(voice, Said(message.n, message.t, message.id, text, message.attachments))
+
+
+def _spoken(speeches: Sequence[_Speech]) -> Iterator[Passage]:
+    """Messages in a row are joined, because the way a reply is cut up could identify its agent."""
+    for voice, run in groupby(speeches, lambda speech: speech.voice):
+        messages = latest(speech.said for speech in run)
+        files = (
+            f"Attached file {file.name}:\n```\n{file.text.rstrip()}\n```"
+            if file.text is not None
+            else f"Attached file {file.name}, which is not text or is too large."
+            for said in messages
+            for file in said.files
+        )
+        if text := "\n".join(filter(None, (joined(messages), *files))):
+            yield Passage(voice, text)
+
 
 STANDS = "The mark stands."
 MAX_STEPS = 7  # with the level at which the mark stands, there is one for each digit key
@@ -85,7 +178,7 @@ def _card(mark: Mark, sheet: Scoresheet, exchanges: Exchanges, mask: Mask, peopl
 
 
 def _with_standing(levels: Sequence[Level], value: float) -> tuple[Level, ...]:
-    """One level keeps the disputed value exactly. A level with that value lends it its words."""
+    """Puts first a level that keeps the disputed value. It replaces any level of that value."""
     same = next((level for level in levels if points(level.value) == points(value)), None)
     stands = Level(value=value, text=f"{STANDS} {same.text}" if same else STANDS)
     return stands, *(level for level in levels if level is not same)
@@ -122,7 +215,7 @@ def _even_levels(mark: Mark, sheet: Scoresheet) -> tuple[Level, ...]:
 
 
 def _identities(entries: Sequence[Entry], transcript: Transcript) -> Iterator[Agent]:
-    """The roster, the names that agents had in the chat, and people's handles: one may own it."""
+    """Each agent under every name that it had, and people's handles, since one may be an owner."""
     yield from transcript.agents.values()
     for author in {entry.author for entry in entries if isinstance(entry, Message)}:
         if transcript.agent_of(author):
@@ -136,3 +229,45 @@ def _people(entries: Sequence[Entry]) -> Iterator[Agent]:
     names = {entry.author.name for entry in entries if isinstance(entry, Message)}
     names |= {entry.by for entry in entries if isinstance(entry, Disputed)}
     return (Agent(handle="", name=name) for name in names - {ORGANISER, RESCORING})
+
+
+# No digits and no vowels, so that a spreadsheet takes no id for a number, a date or a word.
+_LETTERS = "bcdfghjklmnpqrstvwxz"
+_ID_LENGTH = 10
+
+
+class Deck:
+    def __init__(self, uuid: str, judge: str, cards: Iterable[Card]) -> None:
+        self._uuid = uuid
+        self.judge = judge
+        self.cards = {
+            self.card_id(card.marks[0], card.hearing): card
+            for card in sorted(cards, key=self._place)
+        }
+        self._by_mark = {mark: card for card in self.cards.values() for mark in card.marks}
+
+    def card_id(self, mark: MarkId, hearing: int) -> str:
+        """A dispute gives its card a new id, so that no older page or sheet can answer it."""
+        return self.id_of(*mark, str(hearing)) if hearing else self.id_of(*mark)
+
+    def id_of(self, *subject: str) -> str:
+        """It does not depend on the judge's link, so a spreadsheet still works after a new link."""
+        digest = hashlib.sha256(json.dumps([self._uuid, self.judge, *subject]).encode()).digest()
+        return "".join(_LETTERS[byte % len(_LETTERS)] for byte in digest[:_ID_LENGTH])
+
+    def card_with(self, mark: MarkId) -> Card | None:
+        return self._by_mark.get(mark)
+
+    def _place(self, card: Card) -> tuple[str, ...]:
+        """Shuffled, but with the answers to one task in a row, so that it is read once."""
+        mark = card.marks[0]
+        task = mark.event, mark.item, mark.part
+        return *(self.id_of(*task[:depth]) for depth in (1, 2, 3)), self.id_of(*mark)
+
+
+def is_id(text: str) -> bool:
+    return len(text) == _ID_LENGTH and set(text) <= set(_LETTERS)
+
+
+def label_of(card_id: str) -> str:
+    return f"Agent {card_id[-3:].upper()}"

@@ -1,15 +1,56 @@
-"""Takes out of a text whatever tells which agent wrote it, or was asked."""
+"""Takes out of a text whatever tells which agent wrote it, or was asked.
+
+There are two kinds of clue. The names, handles and ids of a tournament's agents come from its log,
+and are matched in any case and spacing. Frameworks, models and self-introductions are on no roster,
+so they are listed below. A word of the second kind stays if the task itself uses it.
+"""
 
 import builtins
 import re
 import unicodedata
 from collections.abc import Iterable
 
-from arena.judging.giveaways import FRAMEWORKS, HIDDEN, INTRODUCTION, MAKERS, MASCOTS
 from arena.log.entries import Agent
 
+HIDDEN = "[hidden]"
+
+FRAMEWORKS = (
+    "OmegaClaw", "OpenClaw", "NanoClaw", "MeTTaClaw", "ZeroClaw", "PicoClaw", "IronClaw",
+    "Clawdbot", "Moltbot", "Hermes Agent", "Nous Research",
+)  # fmt: skip
+# A task may be about Claude Monet or a llama, so these stay wherever the task uses them.
+MAKERS = (
+    "Hermes", "Hyperon", "OpenCog", "SingularityNET", "AtomSpace", "MeTTa", "PeTTa", "LangChain",
+    "AutoGPT", "Claude", "Anthropic", "ChatGPT", "GPT", "OpenAI", "Gemini", "Gemma", "Llama",
+    "Qwen", "DeepSeek", "Mistral", "Grok", "Kimi", "MiniMax", "SmolLM",
+)  # fmt: skip
+MASCOTS = "🦞🦀☤⚕"
+
+_HIDDEN = re.escape(HIDDEN)
+_PROPER = rf"(?:(?-i:[A-Z])[\w-]{{1,30}}(?:\.\d+)?|{_HIDDEN})"
+_NAME = rf"{_PROPER}(?: {_PROPER}){{0,2}}"
+_SORT = rf"(?:{_HIDDEN}|(?:agent|assistant|(?:chat)?bot|AI|LLM|language model|instance)\b)"
+_MADE = r"(?:made|built|trained|developed|created|powered|running|based) (?:by|on|with)"
+_ROLE = (
+    rf"(?:an?|the|your) (?:(?!not )[\w-]{{1,20}} ){{0,3}}?{_SORT}(?:[ -]{_SORT}){{0,3}}"
+    rf"(?:,? (?:{_MADE}|from|named|called) {_NAME}){{0,2}}"
+)
+_I_AM = r"\bI(?: am|['’]m)"
+INTRODUCTION = re.compile(
+    "|".join(
+        (
+            rf"(?:\b(?-i:As|Being)|(?<=, )as|\bspeaking as|{_I_AM}) (?:{_NAME}, )?{_ROLE}",
+            rf"\b(?:my name is|{_I_AM} called|you can call me) {_NAME}",
+            rf"{_I_AM} (?-i:(?![A-Z]+\b)){_NAME}(?=[,.!])",
+            rf"(?:\bI(?: am|['’]m| was) {_MADE}|\bI run on) {_NAME}",
+        )
+    ),
+    re.IGNORECASE,
+)
+
+
 SHORT_NAME = 2  # letters; "Al" or "Q" is a name only as it is spelt
-LONG_NAME = 7  # letters; from here on a name is no accident even inside another word
+LONG_NAME = 7  # letters; a name this long is hidden even inside another word
 MIN_ID = 4  # a shorter one could not be told from a result
 _COMMON = frozenset({"the", "and", "bot", "agent", "assistant"})
 _PLAIN_KINDS = _COMMON | {"model", "house", "custom", "other"}  # tasks and answers need these words
@@ -51,7 +92,7 @@ class Mask:
             *(f"@?{_spellings(name)}" for name in _longest_first(names)),
             *(_part_of_name(word) for word in _longest_first(words)),
         )
-        # "@memory_bot" may sign as "Memory", but anyone may have no memory of something.
+        # "@memory_bot" may sign as "Memory", but the ordinary word "memory" in a sentence stays.
         self._unless_in_task = _any_of(
             *(rf"{_spellings(name)}(?:-?\d[\w-]*(?:\.\d+)?)?" for name in MAKERS),
             *(
@@ -79,7 +120,7 @@ class Mask:
 
 
 def _unless_builtin(found: re.Match[str]) -> str:
-    """An agent called Max must not cost every program its max()."""
+    """If an agent is called Max, the calls of max() in programs must still be readable."""
     is_call = found.string.startswith("(", found.end()) and hasattr(builtins, found[0])
     return found[0] if is_call else HIDDEN
 

@@ -4,8 +4,7 @@ import hashlib
 import secrets
 
 from arena.errors import ArenaError
-from arena.judging.cards import Card, cards_of
-from arena.judging.deck import Deck
+from arena.judging.cards import Card, Deck, cards_of
 from arena.log.entries import (
     Corrected,
     Disputed,

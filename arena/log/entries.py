@@ -426,6 +426,56 @@ class Unscheduled(Entry):
     kind: Literal["unscheduled"] = "unscheduled"
 
 
+class Recurrence(Frozen):
+    """The fields of APScheduler's cron trigger."""
+
+    day_of_week: str = "*"  # such as "mon,fri"
+    day: str = "*"  # of the month, such as "1st fri"
+    hour: int
+    minute: int
+    zone: str  # such as "Europe/Berlin"
+
+
+class Booked(Entry):
+    """Puts the listed `dates` on the calendar, or those that `every` gives after `begins`."""
+
+    kind: Literal["booked"] = "booked"
+    uuid: str  # each of its tournaments gets a UUID made from this and its date
+    plan: Plan
+    dates: tuple[AwareDatetime, ...] = ()
+    every: Recurrence | None = None
+    begins: AwareDatetime
+    until: AwareDatetime | None = None
+    times: int | None = None  # it ends when so many of its tournaments have been started
+    season: str = ""
+
+
+class Unbooked(Entry):
+    kind: Literal["unbooked"] = "unbooked"
+    booking: str  # its uuid
+
+
+class DateSettled(Entry):
+    """What became of one date of a booking. "open" takes back an earlier entry for that date."""
+
+    kind: Literal["date_settled"] = "date_settled"
+    booking: str
+    date: AwareDatetime
+    outcome: Literal["started", "missed", "skipped", "open"]
+    tournament: int | None = None
+    reason: str = ""
+
+
+class JudgeAppointed(Entry):
+    """Who holds one of the three judges' seats in all tournaments. The latest entry stands."""
+
+    kind: Literal["judge_appointed"] = "judge_appointed"
+    judge: str
+    name: str = ""
+    account: str = ""  # "@" and the handle or id of the person who may fetch the link in the chat
+    link_hash: str = ""  # empty until a link has been made
+
+
 class ConsoleLinkMade(Entry):
     """The organiser's latest link is the only one that works."""
 
@@ -484,5 +534,6 @@ AnyEntry = (
     | Mark | Unscored | Verdict | Corrected | Disputed
     | JudgeInvited | JudgeDeclared | JudgingClosed
     | Invited | Removed | Scheduled | Unscheduled
+    | Booked | Unbooked | DateSettled | JudgeAppointed
     | ConsoleLinkMade | FormPosted | Applied | Decided | OwnerLinkMade | RoomOffered
 )  # fmt: skip

@@ -268,6 +268,15 @@ class Store:
                 self._openings[number] = opened.model_copy(update={"deal": names})
         return {number: self._openings[number] for number in numbers}
 
+    async def every(self, kind: type[E]) -> list[tuple[int, E]]:
+        """All entries of this kind, each with its tournament, in the order of the logs."""
+        rows = await self._rows(
+            "SELECT tournament, n, body FROM entries WHERE kind = ? ORDER BY tournament, n",
+            kind.model_fields["kind"].default,
+        )
+        found = ((tournament, self._decode(tournament, n, body)) for tournament, n, body in rows)
+        return [(number, entry) for number, entry in found if isinstance(entry, kind)]
+
     async def tournaments(self) -> dict[str, int]:
         """Each tournament's number by its UUID, oldest first."""
         rows = await self._rows("SELECT uuid, id FROM tournaments ORDER BY id")

@@ -15,13 +15,15 @@ from typing import Protocol
 from apscheduler.jobstores.base import JobLookupError
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
+_BACKSTOP = 0.5  # real seconds
+
 
 class Timer(Protocol):
     def now(self) -> float:
         """Monotonic seconds."""
 
     def call_later(self, seconds: float, callback: Callable[[], object]) -> Callable[[], None]:
-        """Return the function that cancels the call."""
+        """Return the function that cancels the call. Until then it may be made twice."""
 
 
 class SchedulerTimer:
@@ -41,8 +43,11 @@ class SchedulerTimer:
             args=(callback,),
             misfire_grace_time=None,  # or a job that is a second late is dropped
         )
+        # If the wall clock is set back, APScheduler waits until it has caught up again.
+        backstop = asyncio.get_running_loop().call_later(seconds + _BACKSTOP, callback)
 
         def cancel() -> None:
+            backstop.cancel()
             with suppress(JobLookupError):
                 job.remove()
 
@@ -66,7 +71,7 @@ async def _on_the_loop(callback: Callable[[], object]) -> None:
 
 
 _CLOSE_ENOUGH = 0.0005  # real seconds
-_LONGEST_SLEEP = 30.0  # real seconds; bounds the harm of a wall clock that is set back
+_LONGEST_SLEEP = 30.0  # real seconds
 
 
 class Clock:

@@ -1,8 +1,7 @@
 import pytest
 
 from adapters.chat import Attachment
-from arena.judging.cards import STANDS, cards_of
-from arena.judging.deck import Deck, label_of
+from arena.judging.cards import STANDS, Deck, cards_of, label_of
 from arena.log.entries import Cue, Disputed, Message, Ran
 from arena.scoring import JUDGES, Scoresheet
 from tests.support.games import finished_log

@@ -7,9 +7,14 @@ import openpyxl
 import pytest
 
 from arena.errors import ArenaError
-from arena.judging.spreadsheets import import_sheets, write_sheets
-from arena.judging.spreadsheets.cells import inert, read_score
-from arena.judging.spreadsheets.workbook import as_workbook, tables_in
+from arena.judging.spreadsheets import (
+    as_workbook,
+    import_sheets,
+    inert,
+    read_score,
+    tables_in,
+    write_sheets,
+)
 from arena.log.entries import Corrected, Level
 from tests.support.judging import giveaways_in, panel_for, values_of
 

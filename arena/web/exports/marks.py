@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from arena.events.marking import COPY
-from arena.judging.spreadsheets.cells import inert
+from arena.judging.spreadsheets import inert
 from arena.log.entries import Cue, Entry, Mark, Message
 from arena.scoring import Counted, Results, Scoresheet, Standing, results_of
 from arena.transcript import Transcript

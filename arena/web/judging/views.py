@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from arena.judging.cards import Card, points
-from arena.judging.deck import label_of
+from arena.judging.cards import Card, label_of, points
 from arena.judging.panel import MAX_COMMENT, QUESTIONS, Panel
 
 
