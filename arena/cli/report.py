@@ -18,7 +18,7 @@ from arena.cli.console import print_json, print_progress, printable
 from arena.cli.context import Json, store_here
 from arena.errors import ArenaError
 from arena.files import write_file
-from arena.log.entries import Finished, Opened, Reconvened
+from arena.log.entries import Finished, Reconvened
 from arena.organiser.roster import RosterLog
 from arena.scoring.season import Report, outcome_of, report_of, select, words
 from arena.scoring.season.leaderboards import Board, Row
@@ -61,7 +61,7 @@ def report(
 
 async def _read(asked: Collection[int]) -> Report:
     async with store_here() as store:
-        openings = await store.latest(Opened)
+        openings = await store.openings()
         for number, second_sitting in (await store.latest(Reconvened)).items():
             if not second_sitting.fresh:
                 openings[number] = openings[number].model_copy(update={"exhibition": True})

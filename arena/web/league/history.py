@@ -59,13 +59,14 @@ class History:
         self._league = League(())
         self._summaries: dict[int, Summary] = {}
         self._lengths: dict[int, int] = {}
-        self._moments: dict[int, dict[str, AgentMoments]] = {}
+        # Each with the length of the log that they were chosen from.
+        self._moments: dict[int, tuple[int, dict[str, AgentMoments]]] = {}
         self._is_stale = False
-        self._lock = asyncio.Lock()
+        self._summarising, self._choosing_moments = asyncio.Lock(), asyncio.Lock()
 
     async def league(self) -> League:
-        """The same object for as long as no summary has changed."""
-        async with self._lock:
+        """The same object for as long as nothing that a page shows can have changed."""
+        async with self._summarising:
             lengths = await self._store.lengths()
             grown = [n for n, length in lengths.items() if length != self._lengths.get(n)]
             if grown:
@@ -79,33 +80,29 @@ class History:
 
     async def moments(self, number: int) -> dict[str, AgentMoments]:
         """By handle. They need most of the log, so it is read only when a page asks."""
-        async with self._lock:
-            if number not in self._moments:
+        async with self._choosing_moments:
+            length = self._lengths[number]
+            if number not in self._moments or self._moments[number][0] != length:
                 entries = await self._read(number, _NOT_FOR_TIMES)
                 sheet = Scoresheet(entries)
                 found = {} if is_sealed(sheet) else best_and_worst(sheet, Chronology(entries))
-                self._moments[number] = found
-            return self._moments[number]
+                self._moments[number] = length, found
+            return self._moments[number][1]
 
     async def _summarise(self, number: int, is_over: bool) -> None:
-        old, new = self._summaries.get(number), None
-        if old and not is_over:
+        if number in self._summaries and not is_over:
             return
+        self._is_stale = True
+        self._summaries.pop(number, None)
         self.faults.pop(number, None)
         try:
-            new = await self._summary(number, is_over)
+            self._summaries[number] = await self._summary(number, is_over)
         except ArenaError as error:
             self.faults[number] = str(error)
         except Exception as error:
             # One log that cannot be shown must not take the whole league with it.
             _log.debug("Tournament %d cannot be summarised.", number, exc_info=True)
             self.faults[number] = f"Its log does not fit together ({error!r})."
-        if new:
-            self._summaries[number] = new
-        else:
-            self._summaries.pop(number, None)
-        had_moments = self._moments.pop(number, None) is not None
-        self._is_stale |= new != old or had_moments or not new
 
     async def _summary(self, number: int, is_over: bool) -> Summary:
         entries = await self._store.read(number, limit=1)

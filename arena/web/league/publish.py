@@ -17,7 +17,6 @@ from pydantic import TypeAdapter, ValidationError
 
 from arena.errors import ArenaError
 from arena.files import write_file
-from arena.log.codec import decode
 from arena.log.seals import last_seal
 from arena.log.store import Store
 from arena.organiser.transfer import as_jsonl
@@ -69,18 +68,20 @@ async def _files(store: Store, sitemap: Sitemap) -> AsyncIterator[tuple[str, byt
         yield f"{path}index.html", (await sitemap.html(path)).encode()
     for tournament in sitemap.league.tournaments:
         if not tournament.sealed:
-            for file in _record(tournament, await store.lines(tournament.number)):
+            for file in await _record(store, tournament):
                 yield file
 
 
-def _record(tournament: Summary, lines: list[str]) -> list[tuple[str, bytes]]:
+async def _record(store: Store, tournament: Summary) -> list[tuple[str, bytes]]:
     """The replay, and the log as far as its last digest, which is what anyone can check."""
-    number, entries = tournament.number, [decode(line) for line in lines]
+    number = tournament.number
+    lines = await store.lines(number)
+    entries = await store.read(number, limit=len(lines))
     seal = last_seal(entries)
     if is_sealed(Scoresheet(entries)) or (seal.digest if seal else "") != tournament.digest:
         raise ArenaError(f"Tournament {number} changed just now. Run the command again.")
     return [
-        (f"{number}/index.html", as_html(number, entries)),
+        (f"{number}/index.html", as_html(number, entries, home="../")),
         (log_path(number), as_jsonl(lines[: seal.n] if seal else lines)),
     ]
 
