@@ -82,6 +82,16 @@ def known_kinds() -> dict[str, str]:
     return kinds_in(known_frameworks())
 
 
+def kind_labels() -> dict[str, str]:
+    """Every known kind, as a list to choose from shows it."""
+    titles = {name: one.title or name for name, one in known_frameworks().items()}
+    titles[BARE_MODEL] = "A bare model (arena bot)"
+    return {
+        kind: titles[name] + ("" if kind == name else f" ({kind.removeprefix(f'{name}-')})")
+        for kind, name in known_kinds().items()
+    }
+
+
 def kind_of(typed: str) -> str:
     """A known kind however it is spelt, or else the word as typed."""
     same = (kind for kind in known_kinds() if _squeezed(kind) == _squeezed(typed))

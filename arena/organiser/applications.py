@@ -252,6 +252,8 @@ class Applications:
                 entrant.state = "approved" if entry.enrolled_as else "declined"
                 if entry.enrolled_as:
                     entrant.handle = entry.enrolled_as
+                    if rival := self._current.get(entrant.handle):  # one bot under two names
+                        rival.state = "declined"
                     self._current[entrant.handle] = entrant
             case Removed():
                 self._room_offers.pop(entry.handle, None)

@@ -2,9 +2,10 @@
 
 import re
 import uuid
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from adapters.chat import ChatError, UnavailableError
 from arena.errors import ArenaError
@@ -12,7 +13,7 @@ from arena.log.entries import Agent, Plan, Scheduled, Unscheduled
 from arena.log.journal import Journal
 from arena.log.store import StoreError
 from arena.organiser import announcements
-from arena.organiser.applications import Applications
+from arena.organiser.applications import Applications, Entrant
 from arena.organiser.connection import Connection
 from arena.organiser.opening import check_plan, open_tournament
 from arena.organiser.records import finished, unfinished
@@ -23,6 +24,7 @@ from arena.referee.outbox import RoomLostError
 from arena.referee.together import with_background
 
 LOOK_AGAIN = 1.0  # real seconds between looks at what other processes have written
+CLEAR_BEFORE_A_START = timedelta(minutes=10)  # no owner's roll call begins in this time
 ROOM_RETRY = 30.0
 RESULTS_RETRY = 900.0  # real seconds before results that could not be posted are tried again
 
@@ -43,6 +45,7 @@ class Service:
         self.plan = plan
         self.current: Tournament | None = None
         self.roll_call_wanted: Plan | None = None
+        self.notices: deque[tuple[datetime, str]] = deque(maxlen=3)  # for the console
         self._report = report
         self._form = connection.chat.command_form
         self._seen: dict[int, int] = {}  # each log's length when its news was last told
@@ -90,6 +93,18 @@ class Service:
         check_plan(plan, self.agents)
         self.roll_call_wanted = plan
         return "Calling the roll."
+
+    async def call_own_roll(self, entrant: Entrant) -> None:
+        """An owner's test of their bot alone, which must not get in the way of a tournament."""
+        if entrant.state != "approved":
+            raise ArenaError("Only a bot on the roster can be called.")
+        due = self.roster_log.scheduled
+        if self.current or self.roll_call_wanted:
+            raise ArenaError("The referee is busy. Try again when that is over.")
+        if due and due.start < datetime.now(UTC) + CLEAR_BEFORE_A_START:
+            raise ArenaError("A tournament is about to start, and it begins with a roll call.")
+        await self.applications.count_roll_call(entrant.handle)
+        self.call_the_roll((entrant.handle,))
 
     async def pause(self) -> str:
         await self._playing().referee.pause()
@@ -148,6 +163,7 @@ class Service:
     async def post(self, text: str) -> None:
         """A notice outside any tournament. If the group cannot be told, the terminal still is."""
         self._report(text)
+        self.notices.appendleft((datetime.now(UTC), text))
         with suppress(ChatError):
             nonce = uuid.uuid4().hex[:24]
             await self.connection.chat.send(self.connection.room, text[:1500], nonce=nonce)

@@ -9,6 +9,8 @@ from html import unescape
 import aiohttp
 from yarl import URL
 
+from arena.bots.client import BotClient, Habits
+from arena.bots.house import HouseBot
 from arena.log.entries import Plan
 from arena.log.store import open_store
 from arena.organiser.commands import ChatCommands, command_queue
@@ -20,6 +22,7 @@ from arena.referee.together import together
 from arena.web.console import serve_sections
 from arena.web.console.frame import new_console_link
 from arena.web.site import Site, listening, serving_at
+from tests.support.platforms import PATIENCE
 
 SPEED = 30
 PLAN = Plan(pack="classic", events=("syllogism",), speed=SPEED)
@@ -51,9 +54,16 @@ class Visitor:
         headers = {"Origin": self.origin} if headers is None else headers
         return await self._ask("POST", path, data=fields or None, headers=headers)
 
+    async def wait_for(self, path, words):
+        async with asyncio.timeout(3 * PATIENCE):
+            while words not in (page := await self.get(path)).text:  # noqa: ASYNC110
+                await asyncio.sleep(0.1)
+        return page
+
     async def _ask(self, method, path, **options):
         url = URL(f"{self.origin}/").join(URL(path))
         async with self.session.request(method, url, **options) as response:
+            assert response.status < 500
             return Page(response.status, response.url, await response.text())
 
 
@@ -109,3 +119,15 @@ async def serving_league(stage, path, plan=PLAN, public_url="", sections=()):
         for visitor in visitors:
             await visitor.session.close()
         await chat.close()
+
+
+@asynccontextmanager
+async def playing(stage, account, room=None):
+    """A house bot plays as this account."""
+    chat = stage.chat(account.token)
+    me = await chat.open()
+    responder = HouseBot("", "", Habits(), {}, "expert").responder(me)
+    client = BotClient(chat, me, responder, Habits(), stage.referee.author.id, SPEED)
+    async with running(client.live([room or stage.room])):
+        await stage.local.wait_online(account)
+        yield

@@ -3,13 +3,16 @@
 from aiohttp import web
 
 from arena.organiser.service import Service
+from arena.web.console.agents import add_agents
 from arena.web.console.frame import Console
+from arena.web.console.joining import Joining
 from arena.web.console.play import add_play
+from arena.web.console.results import add_results
 from arena.web.forms import own_origin_only
 from arena.web.frame import Section
 from arena.web.site import Site
 
-_TABS = (add_play,)
+_TABS = (add_play, add_agents, add_results)
 
 
 def serve_sections(service: Service, site: Site) -> list[Section]:
@@ -20,4 +23,4 @@ def serve_sections(service: Service, site: Site) -> list[Section]:
         for add_tab in _TABS:
             add_tab(console)
 
-    return [add_console]
+    return [add_console, Joining(service).add_to]

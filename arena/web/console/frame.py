@@ -58,7 +58,7 @@ class Console:
         self._router.add_get(f"/{path}", show)
 
     def action(self, name: str, act: Action, then: str) -> None:
-        """Adds POST /console/NAME, which leads to the page called `then`.
+        """Adds POST /console/NAME, which leads to the page called `then`, with the same query.
 
         The form's fields are logged, so they must hold no secret.
         """
@@ -76,7 +76,10 @@ class Console:
         async def post(request: web.Request) -> web.Response:
             await self._admit(request)
             outcome = await on_main_loop(request, run(await read_form(request)))
-            return see_other(request, _path(then) + self._outcomes.keep(outcome))
+            query = "&".join(
+                filter(None, (self._outcomes.keep(outcome), request.rel_url.raw_query_string))
+            )
+            return see_other(request, _path(then) + query)
 
         self._router.add_post(f"/{_path(name)}", post)
 

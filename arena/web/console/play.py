@@ -23,6 +23,8 @@ def add_play(console: Console) -> None:
             "playing": current and current.journal.tournament,
             "paused": current and "organiser" in current.referee.done.paused,
             "agents": service.agents,
+            "waiting": len(service.applications.waiting),
+            "notices": list(service.notices),
         }
 
     async def view(request: web.Request) -> dict[str, object]:
@@ -41,15 +43,11 @@ def add_play(console: Console) -> None:
         chosen = {"agents": tuple(form["agents"].split(",")), "hold_files": "hold" in form}
         return await service.start(plan.model_copy(update=chosen), now)
 
-    async def roll_call(_: Form) -> str:
-        return service.call_the_roll()
-
     async def abort(form: Form) -> str:
         return await service.abort("The organiser", form.get("reason", ""))
 
     console.page("", "Play", "console/play.html", view)
     console.action("start", start, then="")
-    console.action("roll-call", roll_call, then="")
     console.action("pause", lambda _: service.pause(), then="")
     console.action("resume", lambda _: service.resume(), then="")
     console.action("abort", abort, then="")
