@@ -99,7 +99,7 @@ def files_in(folder):
 async def test_every_tournament_can_be_found_from_the_home_page(log, store, site, monkeypatch):
     monkeypatch.setattr(sitemap, "ROWS_A_PAGE", 2)
     monkeypatch.setattr(sitemap, "ROWS_AT_HOME", 1)
-    assert "has yet to begin" in await text_of(site)
+    assert "still to come" in await text_of(site)
     for number in range(1, 6):
         await store.create(real(log, str(number)))
     await store.create(real(log, "6", exhibition=True))
