@@ -18,14 +18,17 @@ from arena.errors import ArenaError
 from arena.judging.model import ask_model
 from arena.judging.panel import Panel
 from arena.judging.spreadsheets import import_sheets, write_sheets
+from arena.log.entries import JudgeAppointed, JudgeInvited
 from arena.organiser.closing import seal_if_due
+from arena.organiser.judges import Judges, judge_link, progress_of
 from arena.organiser.records import find
 from arena.scoring import JUDGES, results_of
 from arena.web.address import listen, root_url
-from arena.web.judging import judges_site, link_to
+from arena.web.judging import judges_site
 
 OWN_PORT = USUAL_PORT + 1  # beside the spectators' pages, and fixed so that links go on working
 POLL = 0.2  # real seconds
+LINGER = 3.0  # real seconds in which the pages that are still open learn that the result is final
 
 Port = Annotated[
     int | None,
@@ -82,10 +85,10 @@ def judge(
                 _write_sheets(panel, sheets)
                 return
             if serves and panel.sheet.provisional:
-                await _serve(panel, host, port, new_links)
+                await _serve(Judges(store), panel, host, port, new_links)
             await seal_if_due(panel.journal)
             results = results_of(panel.journal.tournament, panel.sheet)
-            print_line(_progress(panel) if results.provisional else "Judging is over.")
+            print_line(progress_of(panel) if results.provisional else "Judging is over.")
             print_results(results)
             if not results.provisional and results != before:
                 await post_news_of(store, results.tournament)
@@ -93,33 +96,55 @@ def judge(
     context.run(conduct(), "Stopped. The verdicts so far are kept; run it again to carry on.")
 
 
-async def _serve(panel: Panel, host: str, port: int | None, new_links: bool) -> None:
-    public_url = load_settings().public_url
-    usual = USUAL_PORT if public_url else OWN_PORT  # the port where a proxy looks for the pages
+async def _serve(judges: Judges, panel: Panel, host: str, port: int | None, renew: bool) -> None:
+    public_url, number = load_settings().public_url, panel.journal.tournament
     # A link is shown only once, so none is made before the server is sure to start.
-    with listen(host, usual if port is None else port) as listener:
+    with _listener(host, port, bool(public_url)) as listener:
         root = root_url(listener, public_url)
-        async with judges_site(panel, listener):
-            _print_links(panel, root, await panel.invite(renew=new_links))
+        async with judges_site(judges, listener):
+            held = {} if renew else await judges.links_to(number)
+            new = await judges.new_tournament_links(number, (j for j in JUDGES if j not in held))
+            cards = panel.progress(JUDGES[0])[1]
+            print_line(f"Tournament {number}. Cards for each judge: {cards}.\n")
+            for name in JUDGES:
+                if name in new:
+                    link = judge_link(root, new[name])
+                else:
+                    link = _earlier_link(held[name], root)
+                print_line(f"Judge {name}: {link}")
+            print_line(
+                "\nSend each link privately. It is printed only once; "
+                "--new-links replaces all three."
+            )
             _print_reach(listener, bool(public_url))
             await _follow(panel)
+            await asyncio.sleep(LINGER)
 
 
-def _print_links(panel: Panel, root: str, secrets: dict[str, str]) -> None:
-    cards = panel.progress(JUDGES[0])[1]
-    print_line(f"Tournament {panel.journal.tournament}. Cards for each judge: {cards}.\n")
-    for name in JUDGES:
-        kept = f"the link printed earlier still works, at {link_to(root, '…')}"
-        print_line(f"Judge {name}: {link_to(root, secrets[name]) if name in secrets else kept}")
-    print_line(
-        "\nSend each link privately. It is printed only once; --new-links replaces all three."
-    )
+def _listener(host: str, port: int | None, is_public: bool) -> socket.socket:
+    if port is not None:
+        return listen(host, port)
+    if is_public:
+        try:
+            return listen(host, USUAL_PORT)  # where a proxy looks for the pages
+        except ArenaError:
+            print_line(f"Port {USUAL_PORT} is taken. If `arena serve` has it, it serves the links.")
+    return listen(host, OWN_PORT)
+
+
+def _earlier_link(link: JudgeAppointed | JudgeInvited, root: str) -> str:
+    if isinstance(link, JudgeInvited):
+        return f"the link printed earlier still works, at {judge_link(root, '…')}"
+    return f"{link.name or 'the judge'} has a link for the season, from `arena serve`."
 
 
 def _print_reach(listener: socket.socket, is_public: bool) -> None:
     host, port = listener.getsockname()[:2]
     if is_public:
-        print_line(f"Listening on {host}, port {port}: ARENA_PUBLIC_URL must lead there.")
+        print_line(
+            f"Listening on {host}, port {port}: ARENA_PUBLIC_URL must lead there, "
+            "or to `arena serve`."
+        )
     elif host in (LOOPBACK, "::1"):
         print_line(
             "The links open on this machine only. For others, give --host 0.0.0.0 or --sheets DIR."
@@ -140,13 +165,9 @@ async def _follow(panel: Panel) -> None:
                     done, cards = panel.progress(name)
                     bars.update(task, completed=done, total=cards)
                 if not in_terminal:
-                    print_progress(_progress(panel))
+                    print_progress(progress_of(panel))
             await asyncio.sleep(POLL)
             await panel.journal.catch_up()
-
-
-def _progress(panel: Panel) -> str:
-    return " ".join("Judge {}: {} of {}.".format(name, *panel.progress(name)) for name in JUDGES)
 
 
 def _write_sheets(panel: Panel, folder: Path) -> None:

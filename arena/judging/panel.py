@@ -1,7 +1,9 @@
-"""The judges of one tournament: their links, declarations and verdicts."""
+"""The judging of one tournament: each judge's cards, and the recording of verdicts.
 
-import hashlib
-import secrets
+A panel follows the tournament's log, so it sees what any process has written. Callers first ask it
+for the entries that a declaration or a verdict needs, and then `record` them together. That lets a
+spreadsheet be checked in full before any of it is stored.
+"""
 
 from arena.errors import ArenaError
 from arena.judging.cards import Card, Deck, cards_of
@@ -10,7 +12,6 @@ from arena.log.entries import (
     Disputed,
     Entry,
     JudgeDeclared,
-    JudgeInvited,
     JudgingClosed,
     Mark,
     Unscored,
@@ -30,11 +31,14 @@ class RefusedError(ArenaError):
     """The tournament takes no verdicts now."""
 
 
+class FinalError(RefusedError):
+    """It takes none because its result is final."""
+
+
 class Panel:
     def __init__(self, journal: Journal) -> None:
         self.journal = journal
         self.sheet = Scoresheet()
-        self._link_hashes: dict[str, str] = {}
         self._cards: list[Card] | None = None
         self._decks: dict[str, Deck] = {}
         journal.follow(self._feed)
@@ -64,6 +68,16 @@ class Panel:
         cards = self.open_cards(judge).values()
         return sum(self.verdict(judge, card) is not None for card in cards), len(cards)
 
+    def is_last_verdict(self, judge: str, card: Card) -> bool:
+        """Whether this judge's verdict on this card is the only one that is still missing."""
+        missing = [
+            (name, one)
+            for one in self.open_cards(judge).values()
+            for name in JUDGES
+            if not self.verdict(name, one)
+        ]
+        return missing == [(judge, card)]
+
     def check_ended(self) -> None:
         number = self.journal.tournament
         if self.sheet.status == "unfinished":
@@ -80,24 +94,10 @@ class Panel:
     def check_open(self) -> None:
         self.check_ended()
         if not self.sheet.provisional:
-            raise RefusedError(
+            raise FinalError(
                 f"The result of tournament {self.journal.tournament} is final, so judging is "
                 "closed. A dispute opens the card that it names."
             )
-
-    async def invite(self, renew: bool = False) -> dict[str, str]:
-        """New secrets, for the judges who have none or for all. Only their hashes are kept."""
-        self.check_open()
-        new = {j: secrets.token_hex(16) for j in JUDGES if renew or j not in self._link_hashes}
-        await self.journal.append(
-            *(JudgeInvited(judge=judge, link_hash=_hash(secret)) for judge, secret in new.items())
-        )
-        return new
-
-    def judge_with(self, secret: str) -> str | None:
-        offered = _hash(secret)
-        known = self._link_hashes.items()
-        return next((judge for judge, kept in known if secrets.compare_digest(kept, offered)), None)
 
     def declaration(self, judge: str, watched: bool, owns_agent: bool) -> list[Entry]:
         """The entry to record, unless the log says so already."""
@@ -140,11 +140,5 @@ class Panel:
 
     def _feed(self, entry: Entry) -> None:
         self.sheet.feed(entry)
-        if isinstance(entry, JudgeInvited):
-            self._link_hashes[entry.judge] = entry.link_hash
-        elif isinstance(entry, Mark | Disputed | Corrected | Unscored):
+        if isinstance(entry, Mark | Disputed | Corrected | Unscored):
             self._cards = None
-
-
-def _hash(secret: str) -> str:
-    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

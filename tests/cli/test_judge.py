@@ -13,6 +13,8 @@ from typer.testing import CliRunner
 
 from arena.cli.judge import judge
 from arena.errors import ArenaError
+from arena.log.store import open_store
+from arena.organiser.judges import Judges
 from arena.web.address import listen
 from tests.support.browser import browser  # noqa: F401
 from tests.support.judging import log, panel, score_all  # noqa: F401
@@ -71,8 +73,11 @@ async def test_three_judges_reach_a_final_result_in_the_browser(panel, browser):
             await page.check("[name=owns_agent][value=No]")
             await page.get_by_text("Start judging").click()
             await page.keyboard.type(keys * 10)
-            await page.get_by_text("All cards scored").wait_for()
-            await page.get_by_text("Saved", exact=True).wait_for()
+            if link != links[-1]:
+                await page.get_by_text("All cards scored").wait_for()
+                await page.get_by_text("Saved", exact=True).wait_for()
+        await page.click("#finish")
+        await page.get_by_text("The result is final").wait_for()
         ending = (await asyncio.wait_for(process.stdout.read(), 30)).decode()
         assert await process.wait() == 0
     assert re.search(r"Tournament 1 \(final.*not blind.*alpha.*0, 4, 6", ending, re.DOTALL)
@@ -80,23 +85,42 @@ async def test_three_judges_reach_a_final_result_in_the_browser(panel, browser):
     assert {panel.sheet.count(mark).value for mark in panel.sheet.cards()} == {4}
 
 
-async def test_running_it_again_keeps_links_and_work(panel, monkeypatch):
-    secret = (await panel.invite())["2"]
+@pytest.fixture
+async def judges(panel, tmp_path):
+    async with open_store(tmp_path / "arena.db") as store:
+        yield Judges(store)
+
+
+async def test_running_it_again_keeps_links_and_work(panel, judges, monkeypatch):
+    await judges.new_season_link("1", "Ann")
+    secret = (await judges.new_tournament_links(1, "23"))["2"]
     await score_all(panel, "2", 1)
     monkeypatch.setenv("ARENA_PUBLIC_URL", "https://games.example/claw/")
     async with serving("--port", "0") as (_, opening), aiohttp.ClientSession() as session:
-        assert opening.count("still works, at https://games.example/claw/judge/") == 3
+        assert opening.count("still works, at https://games.example/claw/judge/") == 2
+        assert "Judge 1: Ann has a link for the season" in opening
         port = re.search(r"Listening on 127\.0\.0\.1, port (\d+)", opening)[1]
-        async with session.get(f"http://127.0.0.1:{port}/judge/{secret}/cards") as response:
+        async with session.get(f"http://127.0.0.1:{port}/judge/{secret}/1/cards") as response:
             assert [card["level"] for card in (await response.json())["cards"]] == [1] * 10
 
 
-async def test_a_busy_port_costs_no_link(panel):
-    secret = (await panel.invite())["1"]
+async def test_a_busy_port_costs_no_link(judges):
+    secret = (await judges.new_tournament_links(1, "1"))["1"]
     with listen("127.0.0.1", 0) as taken, pytest.raises(ArenaError, match="in use"):
         await command("--new-links", "--port", str(taken.getsockname()[1]))
-    await panel.journal.catch_up()
-    assert panel.judge_with(secret) == "1"
+    assert (await judges.seat_of(secret)).judge == "1"
+
+
+async def test_beside_a_server_at_the_public_address_it_takes_its_own_port(panel, monkeypatch):
+    monkeypatch.setenv("ARENA_PUBLIC_URL", "https://games.example")
+    monkeypatch.setattr("arena.cli.judge.OWN_PORT", 0)
+    monkeypatch.setattr("arena.cli.judge.LINGER", 0)
+    monkeypatch.setattr("arena.cli.judge._follow", lambda _: asyncio.sleep(0))
+    with listen("127.0.0.1", 0) as taken:
+        monkeypatch.setattr("arena.cli.judge.USUAL_PORT", taken.getsockname()[1])
+        printed = await command()
+    assert "is taken" in printed
+    assert len(re.findall(r"https://games.example/judge/\w+", printed)) == 3
 
 
 async def test_one_sheet_and_closing_make_the_results_final(panel, tmp_path, news):

@@ -1,22 +1,10 @@
 import pytest
 
 from arena.judging.panel import Panel, RefusedError
-from arena.log.codec import encode
 from arena.log.entries import Aborted, Disputed, Finished
 from arena.log.journal import Journal
 from arena.log.store import open_store
 from tests.support.judging import panel_for, score_all, values_of
-
-
-async def test_links_are_stored_as_hashes_and_last_until_renewed(panel):
-    old = await panel.invite()
-    assert [panel.judge_with(secret) for secret in old.values()] == ["1", "2", "3"]
-    assert not any(one in encode(entry) for entry in panel.journal.entries for one in old.values())
-    assert await Panel(panel.journal).invite() == {}
-    await score_all(panel, "1", 1)
-    new = await panel.invite(renew=True)
-    assert (panel.judge_with(old["1"]), panel.judge_with(new["1"])) == (None, "1")
-    assert panel.progress("1") == (10, 10)
 
 
 async def test_the_median_counts_once_all_three_are_done(panel):
@@ -41,7 +29,7 @@ async def test_a_verdict_is_changed_by_another_entry_and_never_repeated(panel):
 async def test_only_a_finished_tournament_is_judged(log, tmp_path, end, why):
     cut = next(entry.n for entry in log if isinstance(entry, Finished)) - 1
     async with panel_for(log[:cut] + end, tmp_path) as panel:
-        for action in (panel.invite, panel.close, lambda: score_all(panel, "1", 0)):
+        for action in (panel.close, lambda: score_all(panel, "1", 0)):
             with pytest.raises(RefusedError, match=why):
                 await action()
 

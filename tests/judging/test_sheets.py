@@ -15,7 +15,7 @@ from arena.judging.spreadsheets import (
     tables_in,
     write_sheets,
 )
-from arena.log.entries import Corrected, Level
+from arena.log.entries import Corrected, JudgeInvited, Level
 from tests.support.judging import giveaways_in, panel_for, values_of
 
 SCORES = ["no", "Yes", "A", " b ", "4", "6,0", "2.00", "d", "0", "4 points", "C", "'6"]
@@ -182,7 +182,7 @@ async def test_a_sheet_may_come_back_in_parts_and_outlive_a_correction(panel, fi
     assert panel.progress("2") == (3, 10)
     mark = panel.deck("2").cards[filled[-1][0]].marks[0]
     await panel.journal.append(Corrected(**mark._asdict(), value=1, reason="Seen."))
-    await panel.invite(renew=True)
+    await panel.journal.append(*(JudgeInvited(judge=judge, link_hash="new") for judge in "123"))
     assert (await send(saved([filled[0], *filled[6:]]))).withdrawn == 1
     assert values_of(panel, "2") == VALUES[:-1]
 
