@@ -121,6 +121,7 @@ async def visit(path: Path, size: int, pipe: Connection, in_full: bool) -> tuple
         return time.perf_counter() - began
 
     async def report(what: str) -> tuple[float, float]:
+        """On the time since the last report. Returns the server's CPU time and peak memory."""
         pipe.send("stop")
         late, cpu, peak = await asyncio.to_thread(pipe.recv)
         print(f"  the referee {what}: {late}")
@@ -150,7 +151,6 @@ async def visit(path: Path, size: int, pipe: Connection, in_full: bool) -> tuple
         agents = [agent_path(f"{log[0].platform}-{one.id}") for one in log[0].agents]
         mark = next(entry for entry in log if isinstance(entry, Mark))
         values = (mark.out_of * (n % 2) for n in range(1000))
-        await report("while the visitors get ready")
         await asyncio.sleep(SECONDS)
         await report("with no visitor")
         print(f"  an agent's page, the first time: {1000 * await get(agents[0]):.0f} ms")
