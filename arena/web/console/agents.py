@@ -6,7 +6,7 @@ from yarl import URL
 from arena.organiser.advice import kind_labels
 from arena.organiser.roll_calls import latest_findings
 from arena.organiser.roster import invitation
-from arena.web.console.frame import Console, Form
+from arena.web.console.frame import Action, Console, Form
 from arena.web.forms import Outcome
 from arena.web.frame import STORE, on_main_loop
 
@@ -74,7 +74,7 @@ def add_agents(console: Console) -> None:
         return service.call_the_roll((form["handle"],) if "handle" in form else None)
 
     console.page("agents", "Agents", "console/agents.html", view)
-    for name, act in {
+    actions: dict[str, Action] = {
         "approve": approve,
         "decline": lambda form: applications.decline(form.get("handle", "")),
         "invite": invite,
@@ -82,5 +82,6 @@ def add_agents(console: Console) -> None:
         "room": own_room,
         "owner-link": owner_link,
         "roll-call": roll_call,
-    }.items():
+    }
+    for name, act in actions.items():
         console.action(f"agents/{name}", act, then="agents")

@@ -94,6 +94,7 @@ class Joining:
         return page(
             request,
             "join/owner.html",
+            200,
             outcome=self._outcomes.take(request),
             entrant=entrant,
             agent=agent,
