@@ -7,8 +7,7 @@ from datetime import datetime
 from arena.log.entries import Attendance, Closed, Cue, Delivery, Mark, Message, Noted, Opened, Ran
 from arena.log.store import Store
 
-_LOOK_BACK = 30  # tournaments and roll calls; an older finding says little about a bot today
-_PLAY = (Cue, Delivery, Closed, Ran, Message, Mark)
+_NOT_NEEDED = (Opened, Cue, Delivery, Closed, Ran, Message, Mark)
 
 
 @dataclass(frozen=True)
@@ -22,16 +21,14 @@ class Finding:
 
 async def latest_findings(store: Store, handles: Collection[str]) -> dict[str, Finding]:
     found: dict[str, Finding] = {}
-    for number in reversed(list((await store.tournaments()).values())[-_LOOK_BACK:]):
-        if len(found) == len(handles):
-            break
-        opened, *entries = await store.read(number, without=_PLAY)
-        assert isinstance(opened, Opened)
-        if opened.purpose not in ("tournament", "roll_call"):
+    for number, opened in reversed((await store.openings()).items()):
+        wanted = {agent.handle for agent in opened.agents if agent.handle in handles} - set(found)
+        if not wanted or opened.purpose not in ("tournament", "roll_call"):
             continue
+        entries = await store.read(number, without=_NOT_NEEDED)
         notes = [one for one in entries if isinstance(one, Noted) and one.topic == "roll_call"]
         for one in entries:
-            if isinstance(one, Attendance) and one.agent in handles:
+            if isinstance(one, Attendance) and one.agent in wanted:
                 diagnosis = tuple(note.text for note in notes if note.agent == one.agent)
-                found.setdefault(one.agent, Finding(one.at, one, diagnosis))
+                found[one.agent] = Finding(one.at, one, diagnosis)
     return found

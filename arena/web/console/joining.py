@@ -15,7 +15,7 @@ from arena.organiser.advice import kind_labels, settings_for
 from arena.organiser.applications import LONGEST_NOTE, LONGEST_OWNER, Entrant
 from arena.organiser.links import hash_of
 from arena.organiser.roll_calls import latest_findings
-from arena.organiser.roster import MAX_NAME, invitation
+from arena.organiser.roster import MAX_NAME, Invitation, invitation
 from arena.organiser.service import Service
 from arena.web.forms import Outcome, Outcomes, keep_in_cookie, read_form
 from arena.web.frame import NAVIGATION, STORE, Link, on_main_loop, page, refusal, see_other
@@ -42,18 +42,17 @@ class Joining:
         )
 
     async def _form(self, request: web.Request) -> web.Response:
-        return await self._form_page(request, Outcome())
+        return self._form_page(request, Outcome())
 
-    async def _form_page(self, request: web.Request, outcome: Outcome) -> web.Response:
+    def _form_page(self, request: web.Request, outcome: Outcome) -> web.Response:
         chat = self._service.connection.chat
-        secrets = [value for name, value in request.cookies.items() if name.startswith(_COOKIE)]
-        own = await on_main_loop(request, self._entrants(secrets))
+        owned_by, secrets = self._applications.owned_by, request.cookies.values()
         return page(
             request,
             "join/apply.html",
             400 if outcome.failed else 200,
             outcome=outcome,
-            own={_page_of(secret): entrant for secret, entrant in own.items()},
+            own={_page_of(secret): entrant for secret in secrets if (entrant := owned_by(secret))},
             kinds=kind_labels(),
             platform=PLATFORMS[chat.platform].title,
             command=chat.command_form("join"),
@@ -63,21 +62,21 @@ class Joining:
     async def _apply(self, request: web.Request) -> web.Response:
         form, sender = await read_form(request), _sender(request)
 
-        async def apply() -> str:
-            given = {name: form[name] for name in ("name", "kind") if form.get(name)}
-            wanted = invitation({"handle": form.get("handle", ""), **given}, "The form")
+        async def apply(wanted: Invitation) -> str:
             owner, note = form.get("owner", ""), form.get("note", "").replace("\r\n", "\n")
             await self._applications.apply(wanted, sender, owner=owner, note=note)
             return await self._applications.new_owner_secret(wanted.handle)
 
         try:
-            return self._signed_in(request, await on_main_loop(request, apply()))
+            given = {name: form[name] for name in ("name", "kind") if form.get(name)}
+            wanted = invitation({"handle": form.get("handle", ""), **given}, "The form")
+            return self._signed_in(request, await on_main_loop(request, apply(wanted)))
         except ArenaError as error:
-            return await self._form_page(request, Outcome(str(error), failed=True, typed=form))
+            return self._form_page(request, Outcome(str(error), failed=True, typed=form))
 
     async def _enter(self, request: web.Request) -> web.Response:
         secret = request.query.get("key", "")
-        await self._admit(request, secret)
+        self._admit(request, secret)
         return self._signed_in(request, secret)
 
     def _signed_in(self, request: web.Request, secret: str) -> web.Response:
@@ -88,7 +87,7 @@ class Joining:
 
     async def _owners_page(self, request: web.Request) -> web.Response:
         secret = _secret_of(request)
-        entrant = await self._admit(request, secret)
+        entrant = self._admit(request, secret)
         agent, busy = await on_main_loop(request, self._standing(entrant))
         findings = await latest_findings(request.app[STORE], [agent.handle] if agent else [])
         return page(
@@ -105,7 +104,7 @@ class Joining:
         )
 
     async def _roll_call(self, request: web.Request) -> web.Response:
-        entrant = await self._admit(request, _secret_of(request))
+        entrant = self._admit(request, _secret_of(request))
         try:
             await on_main_loop(request, self._service.call_own_roll(entrant))
             shown = ""
@@ -113,18 +112,15 @@ class Joining:
             shown = self._outcomes.keep(Outcome(str(error), failed=True))
         return see_other(request, f"join/{request.match_info['page']}{shown}#roll-call")
 
-    async def _admit(self, request: web.Request, secret: str) -> Entrant:
-        if found := await on_main_loop(request, self._entrants([secret])):
-            return found[secret]
+    def _admit(self, request: web.Request, secret: str) -> Entrant:
+        """One look into a dictionary, which is safe from this thread and spares the referee's."""
+        if entrant := self._applications.owned_by(secret):
+            return entrant
         advice = (
             "If that is you, open the latest link that you were given. If it is lost, ask the "
             "organiser for a new one."
         )
         raise refusal(request, web.HTTPForbidden, "This page is for a bot's owner", advice)
-
-    async def _entrants(self, secrets: list[str]) -> dict[str, Entrant]:
-        await self._service.roster_log.journal.catch_up()
-        return {s: entrant for s in secrets if (entrant := self._applications.owned_by(s))}
 
     async def _standing(self, entrant: Entrant) -> tuple[Agent | None, str]:
         """The bot as the roster has it, and whether its "own" roll call or "other" play is on."""

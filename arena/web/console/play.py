@@ -18,8 +18,12 @@ def add_play(console: Console) -> None:
     async def state() -> dict[str, object]:
         await service.roster_log.journal.catch_up()
         current = service.current
+        is_roll_call = service.roll_call_wanted or (current and not current.journal.opened.events)
         return {
-            "state": service.status(),
+            # What follows the status's first sentence is advice for the chat.
+            "state": "The roll is being called."
+            if is_roll_call
+            else service.status().split(". ")[0],
             "playing": current and current.journal.tournament,
             "paused": current and "organiser" in current.referee.done.paused,
             "agents": service.agents,
@@ -43,11 +47,15 @@ def add_play(console: Console) -> None:
         chosen = {"agents": tuple(form["agents"].split(",")), "hold_files": "hold" in form}
         return await service.start(plan.model_copy(update=chosen), now)
 
+    async def pause(_: Form) -> str:
+        await service.pause()
+        return "Paused. The clock stands still until you resume."
+
     async def abort(form: Form) -> str:
         return await service.abort("The organiser", form.get("reason", ""))
 
     console.page("", "Play", "console/play.html", view)
     console.action("start", start, then="")
-    console.action("pause", lambda _: service.pause(), then="")
+    console.action("pause", pause, then="")
     console.action("resume", lambda _: service.resume(), then="")
     console.action("abort", abort, then="")
