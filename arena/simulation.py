@@ -14,6 +14,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, ParamSpec, TypeVar, cast
+from uuid import uuid4
 
 from adapters.chat import Author
 from adapters.memory import MemoryGroup
@@ -25,7 +26,7 @@ from arena.organiser.connection import Connection
 from arena.organiser.opening import open_tournament
 from arena.organiser.tournament import Tournament
 from arena.referee.together import with_background
-from arena.scoring import Results
+from arena.scoring import Results, Scoresheet
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -119,26 +120,47 @@ class _FunctionResponder:
         return own or self._checks.reply(heard)
 
 
-async def play_functions(plan: Plan, replies: Mapping[str, Reply]) -> Results:
+def _check_marks(sheet: Scoresheet) -> None:
+    """Point out two slips in a new event that would otherwise show only as odd totals."""
+    for event in sheet.values().events:
+        if not any(mark.event == event for mark in sheet.marks.values()):
+            raise ValueError(
+                f"The event {event} gave no marks. Its `marks` must give `transcript.answer` the "
+                "same step names that its `play` gives `room.ask`."
+            )
+    for mark in sheet.marks.values():
+        if mark.value is not None and mark.value > mark.out_of:
+            raise ValueError(
+                f"The event {mark.event} gave {mark.value:g} for {mark.item} ({mark.part}), which "
+                f"is more than its `out_of` of {mark.out_of:g}."
+            )
+
+
+async def play_functions(
+    plan: Plan, replies: Mapping[str, Reply], database: Path | None
+) -> Results:
     """Hold a tournament in one room, with an agent of each name. Call it within `run_virtual`."""
     group = MemoryGroup()
     chat = group.join("@referee_bot", "Referee")
     chats = [group.join(f"@agent{n}_bot", name) for n, name in enumerate(replies, 1)]
     roster = [Agent(handle=one.me.handle, name=one.me.name) for one in chats]
     with TemporaryDirectory() as folder:
-        async with still_store(Path(folder) / "arena.db") as store:
+        async with still_store(database or Path(folder) / "arena.db") as store:
             connection = Connection(
                 chat=chat,
                 me=chat.me,
                 room=_ROOM,
                 store=store,
                 timer=VirtualTimer(),
-                source="memory",
+                source=f"memory/{uuid4()}",  # each group numbers its messages from the start
             )
-            number = await open_tournament(connection, plan, roster, "practice")
+            number = await open_tournament(connection, plan, roster, "demo")
             tournament = await Tournament.load(connection, number)
             bots = []
             for one, reply in zip(chats, replies.values(), strict=True):
                 responder = _FunctionResponder(one.me, reply, tournament)
                 bots.append(BotClient(one, one.me, responder, Habits(), chat.me.id).live([_ROOM]))
-            return await with_background(tournament.play(), *bots)
+            results = await with_background(tournament.play(), *bots)
+    if results.status == "finished":
+        _check_marks(tournament.sheet)
+    return results

@@ -17,6 +17,7 @@ from arena.cli import console, context
 from arena.cli.console import print_json, print_progress, printable
 from arena.cli.context import Json, store_here
 from arena.errors import ArenaError
+from arena.events.registry import short_title
 from arena.files import write_file
 from arena.log.entries import Finished, Reconvened
 from arena.organiser.roster import RosterLog
@@ -132,7 +133,7 @@ def _standings(board: Board) -> Iterator[RenderableType]:
 
 
 def _events(report: Report) -> Table:
-    table = _table(("Agent", *(board.event.title() for board in report.events)))
+    table = _table(("Agent", *(short_title(board.event) for board in report.events)))
     for profile in report.profiles:
         cells = [_text(profile.name)]
         for board in report.events:

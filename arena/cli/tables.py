@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from arena.cli.console import out, print_json, print_line, printable
-from arena.events.registry import EVENTS
+from arena.events.registry import EVENTS, short_title
 from arena.log.entries import Cue, Entry, Message, Ran
 from arena.scoring import Counted, Results, Scoresheet, Standing
 
@@ -38,7 +38,7 @@ def standings_table(standings: Sequence[Standing]) -> RenderableType:
     events = [name for name in EVENTS if any(name in one.events for one in standings)]
     handles = max((len(one.agent) for one in standings), default=0)
     is_tight = out.is_terminal and out.width < _FULL_HEADINGS + handles
-    headings = [name.title()[: 5 if is_tight else None] for name in events]
+    headings = [short_title(name)[: 5 if is_tight else None] for name in events]
     has_subtotal = 5 == sum(EVENTS[name].in_subtotal for name in events) < len(events)
     numbers = [*headings, *["Of 500"] * has_subtotal, "Total"]
     table = plain_table("#", "Agent", *numbers, numbers=numbers)
@@ -87,7 +87,7 @@ def print_results(results: Results, as_json: bool = False, title: str = "") -> N
         if standing.findings:
             out.print(f"\n{printable(standing.name)}", style="bold")
         for event, finding in standing.findings.items():
-            print_line(f"  {event.title()}: {finding}.")
+            print_line(f"  {short_title(event)}: {finding}.")
     _print_record(results)
     if results.status == "finished" and results.provisional and not title:
         print_line(

@@ -287,6 +287,8 @@ def summed(marks: Sequence[Mark], parts: Iterable[str], worth: float) -> Tally:
     """The tally of an event whose marks simply add up."""
     totals = dict.fromkeys(parts, 0.0)
     for mark in marks:
+        if mark.part not in totals:
+            raise ValueError(f"A mark has the part {mark.part!r}. Add it to the parts of `summed`.")
         if mark.value is None:
             worth -= mark.out_of
         else:

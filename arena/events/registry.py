@@ -87,6 +87,11 @@ def check_known(names: Iterable[str]) -> None:
             )
 
 
+def short_title(name: str) -> str:
+    """An event's name as a column's heading."""
+    return name.replace("_", " ").title()
+
+
 def event_named(name: str, two_sittings: bool) -> Event[Any, Any]:
     check_known([name])
     event = EVENTS[name]

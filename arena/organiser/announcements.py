@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 
-from arena.events.registry import EVENTS
+from arena.events.registry import EVENTS, short_title
 from arena.events.roll_call import ROLL_CALL
 from arena.events.sittings import SITTINGS, SittingsDeal
 from arena.log.entries import Agent, Attendance, Opened
@@ -122,10 +122,10 @@ def table(results: Results) -> str:
     blocks = []
     for one in results.standings if results.events else ():
         place = _MEDALS.get(one.rank, f"{one.rank}.")
-        events = [f"{name.title()} {result.points:.1f}" for name, result in one.events.items()]
+        events = [f"{short_title(name)} {result.points:.1f}" for name, result in one.events.items()]
         rows = (" · ".join(events[start : start + 3]) for start in range(0, len(events), 3))
         heading = f"{place} {one.name}: {one.total:.1f} / {results.out_of}"
-        findings = (f"• {name.title()}: {text}" for name, text in one.findings.items())
+        findings = (f"• {short_title(name)}: {text}" for name, text in one.findings.items())
         blocks.append("\n".join((heading, *rows, *findings)))
     return "\n\n".join(blocks) or "Nobody has a score yet."
 

@@ -1,5 +1,6 @@
 """Plays one event in every room at once, and writes its marks as they fall due."""
 
+import inspect
 import traceback
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
@@ -78,7 +79,8 @@ class Referee(PlayState):
             raise
         except Exception as error:
             # The same words would break it again on every resume, and cost the whole tournament.
-            await self._unscore(name, "", f"A fault in the referee's code: {_located(error)}.")
+            reason = f"A fault in the referee's code: {_located(error, event)}."
+            await self._unscore(name, "", reason)
         await self._flag_touched(name)
         await self._end(name)
 
@@ -193,7 +195,12 @@ class Referee(PlayState):
         await self.log(*left_open, Ended(event=name))
 
 
-def _located(error: Exception) -> str:
-    """Without its text, which could quote a key into a room."""
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    return f"{type(error).__name__} in {Path(frame.filename).name}, line {frame.lineno}"
+def _located(error: Exception, event: Event[Any, Any]) -> str:
+    """The kind of an error, where it was raised, and which line of the event led there.
+
+    The error's own text is left out, because it could quote a key into a room.
+    """
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if frame.filename == inspect.getfile(type(event))]
+    places = (f"{Path(one.filename).name}, line {one.lineno}" for one in (frames[-1], *own[-1:]))
+    return f"{type(error).__name__} in {', called from '.join(dict.fromkeys(places))}"

@@ -9,27 +9,21 @@ import tomllib
 import pytest
 
 from arena import plugin
+from arena.events.registry import short_title
 from tests.support.command_line import ROOT, Outcome
 
 PAGE = (ROOT / "docs" / "writing-an-event.md").read_text("utf-8")
 FILES = dict(re.findall(r"^`([\w.]+)` [^|]*?\n\n```\w+\n(.*?)```", PAGE, re.DOTALL | re.MULTILINE))
 EXAMPLE = FILES["backwards.py"]
 PROJECT = tomllib.loads(FILES["pyproject.toml"])["project"]
-# Holds a tournament in virtual time, in which one reply has no answer line.
+# Plays twice into one database. Bob's replies have no answer line, so the judges get them.
 PLAY = """
-from pathlib import Path
-from tests.support.games import played
-from tests.support.playing import Player, skilled
-from arena.bots.skills import Skill
+from arena.plugin import simulate
 from test_backwards import speller
 
-class Spelling(Skill):
-    def reply(self, heard):
-        if heard.for_me and (reply := speller(heard.text)):
-            return reply if self.level == "expert" else "Is it " + reply[8:] + "?"
-
-players = [skilled("Ada", Spelling), skilled("Bob", Spelling, "weak")]
-played(players, path=Path("arena.db"), pack="words.toml", seed=None)
+agents = {"Ada": speller, "Bob": lambda text: "Is it this?"}
+for seed in (1, 2):
+    print(simulate("words.toml", agents, seed, database="arena.db")["unscored"])
 """
 
 
@@ -88,6 +82,25 @@ def test_an_installed_event_appears_everywhere_and_is_missed_when_it_is_gone(tmp
     cards = next((tmp_path / "sheets").glob("*1*.csv")).read_text("utf-8")
     assert cards.count("Spelt backwards.") == 3
     assert arena(tmp_path, "score", site="none").refused("'backwards'", "Install the package")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ('agent, f"word/{n}"', 'agent, f"words/{n}"', "gave no marks"),
+        ("value=1 if", "value=5 if", "gave 5 for word/1 .spelling., which is more"),
+        ('["spelling"]', '["spelt"]', "the part 'spelling'. Add it"),
+        ('ask(f"word/{n + 1}"', 'ask("word/1"', r"line \d+, called from backwards.py, line \d+"),
+    ],
+)
+def test_a_simulation_points_to_an_authors_slip(tmp_path, old, new, words):
+    install(tmp_path, EXAMPLE.replace(old, new))
+    ran = python(tmp_path, "-c", PLAY)
+    assert re.search(words, ran.out + ran.err)
+
+
+def test_a_name_of_two_words_is_shown_as_two_words():
+    assert short_title("corner_shop") == "Corner Shop"
 
 
 def test_it_joins_a_shipped_pack_with_one_sitting_and_is_refused_by_one_with_two(tmp_path):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from arena.events.registry import EVENTS
+from arena.events.registry import EVENTS, short_title
 from arena.scoring.season.paired import FEWEST, MORE, Gap
 
 TOO_FEW = "too few tournaments to say"
@@ -45,7 +45,7 @@ def titles(events: Iterable[str]) -> str:
 
 
 def part_title(event: str, part: str) -> str:
-    return f"{event.title()} {part.replace('_', ' ')}"
+    return f"{short_title(event)} {part.replace('_', ' ')}"
 
 
 def signed(points: float) -> str:
