@@ -67,6 +67,10 @@ def test_only_the_agents_final_words_are_left(frame, words):
         "⚠️ **Command Approval Required**\n\n```bash\nrm x\n```\nReason: deletes 1 file",
         "🗜️ Compressed 80 → 12 messages, retrying...",
         "📖 Reading notes/day-2.md",
+        "Working\n✍️ Write to work.txt (15531 chars)\n🛠️ Exec running\n📝 1 files +278",
+        "Working\n📖 Read from memory/notes.md running",
+        "I couldn’t confirm whether my previous reply reached this chat, so I won’t resend it "
+        "automatically. Please ask for any missing remainder.",
         "**Working**\n\n**🛠️ Exec** *running*",
         "🔎 Web Search: for “Model Q”",
         "Context compacted (12,000 tokens compacted).",
