@@ -11,6 +11,11 @@ from tests.support.command_reference import PAGE, reference
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def test_the_command_reference_is_current():
     assert PAGE.read_text("utf-8") == reference(), "run scripts/write_command_reference.py"
 
@@ -23,8 +28,10 @@ def test_the_example_env_lists_every_setting():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere_and_toml_parses(page):
     text = page.read_text("utf-8")
-    links = re.findall(r"\]\((?!https?:)([^)#]+)", text)
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for link, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
+        target = page.parent / link if link else page
+        assert target.exists(), link
+        assert not anchor or anchor in anchors(target), f"{link}#{anchor}"
     assert all(tomllib.loads(block) for block in re.findall(r"```toml\n(.*?)```", text, re.DOTALL))
 
 
