@@ -153,7 +153,9 @@ def _page_of(secret: str) -> str:
 
 
 def _secret_of(request: web.Request) -> str:
-    return request.cookies.get(_COOKIE + request.match_info["page"], "")
+    name = request.match_info["page"]
+    secret = request.cookies.get(_COOKIE + name, "")
+    return secret if _page_of(secret) == name else ""
 
 
 def _sender(request: web.Request) -> str:
