@@ -30,6 +30,7 @@ from arena.packs import load_pack
 from arena.referee.together import together
 from arena.web.console import serve_sections
 from arena.web.console.frame import new_console_link
+from arena.web.report.page import as_html
 from arena.web.site import Site, serving_at
 
 NewLink = Annotated[
@@ -69,6 +70,7 @@ def serve(
                 site_root=site.root,
                 runner=await runner_if_possible(),
                 commands=command_queue(),
+                report_page=as_html,
             )
             service = Service(connection, await RosterLog.load(store), plan, print_line)
             commands = ChatCommands(service, organisers)

@@ -5,7 +5,9 @@ may give it. Commands are obeyed one at a time in a task of their own, so that l
 person's rights never holds up what the agents write.
 """
 
+import asyncio
 import math
+import uuid
 from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
@@ -18,20 +20,25 @@ from adapters.chat import ChatError, Command
 from adapters.platforms import PLATFORMS
 from adapters.retrying import with_retries
 from arena.errors import ArenaError
-from arena.log.entries import Agent
+from arena.log.entries import Agent, JudgeAppointed
 from arena.organiser import amending, announcements
 from arena.organiser.advice import welcome_pack
 from arena.organiser.applications import LONGEST_OWNER, ROOM_WORD, ApplicationError
 from arena.organiser.closing import post_files
-from arena.organiser.requests import parse_invitation, parse_start
+from arena.organiser.judges import Judges, close_judging, judge_link, progress_of
+from arena.organiser.records import finished
+from arena.organiser.reporting import report_for_the_group
+from arena.organiser.requests import parse_booking, parse_invitation, parse_start
+from arena.organiser.roster import handle_of
 from arena.organiser.service import Service
 from arena.organiser.tournament import Tournament
 from arena.referee.inbox import CommandQueue
 from arena.referee.wording import split
-from arena.scoring import Scoresheet, results_of
+from arena.scoring import JUDGES, Scoresheet, results_of
 
 _ALIASES = {"roll_call": "rollcall", "roll": "rollcall", "agents": "roster", "score": "standings"}
 _OPENED_BY_LINK = ("join", "judge")  # the words that `Chat.private_link` may carry
+_NOT_ALLOWED = "Only the main group's admins and named organisers can do that."
 ONLOOKER_GAP = 5.0  # real seconds between answers in the open to people who may not steer
 
 
@@ -46,6 +53,7 @@ class ChatCommands:
         self._service = service
         self._connection = service.connection
         self._organisers = organisers
+        self._judges = Judges(service.connection.store)
         assert service.connection.commands, "The connection was made without command_queue()."
         self._waiting = service.connection.commands.waiting
         self._last_onlooker = -math.inf
@@ -85,7 +93,7 @@ class ChatCommands:
             if not self._has_time_for_onlookers(command):
                 return ""
             if name not in COMMANDS or not COMMANDS[name].for_anyone:
-                return "Only the main group's admins and named organisers can do that."
+                return _NOT_ALLOWED
             if name == "standings" and self._service.current:
                 return "Standings are posted when the tournament is over."
         if name not in COMMANDS:
@@ -247,6 +255,89 @@ class ChatCommands:
         named = ", ".join(mark.part for mark in marks)
         return f"The judges of tournament {journal.tournament} will look at it ({named})."
 
+    async def _calendar(self, argument: str, command: Command) -> str:
+        service, (verb, _, rest) = self._service, argument.partition(" ")
+        if not argument:
+            return service.calendar.listing()
+        if not await self._may_steer(command):
+            return _NOT_ALLOWED
+        if verb.lower() == "skip":
+            return await service.calendar.skip(rest)
+        if verb.lower() in ("remove", "cancel", "delete"):
+            return await service.calendar.remove(rest)
+        when = rest if verb.lower() == "add" else argument
+        return await service.book(parse_booking(when, service.plan, datetime.now(UTC)))
+
+    async def _judge(self, argument: str, command: Command) -> str:
+        """A link is given only to the person who holds the seat, and only in private."""
+        words = argument.lower().replace(",", " ").split()
+        if words in ([], ["new"]):
+            own = await self._judges.appointment_of(command.author)
+            if own and command.private:
+                return await self._own_judges_link(own, command.author.id, renew=bool(words))
+            return f"{await self._judging_so_far()}\n{self._how_judges_get_links()}"
+        if not await self._may_steer(command):
+            return _NOT_ALLOWED
+        if words[0] == "close" and len(words) <= 2:
+            return await close_judging(await self._service.ended("".join(words[1:])))
+        if len(words) == 2 and words[0] in JUDGES:
+            seats = {words[0]: words[1]}
+        elif len(words) == len(JUDGES) and all("@" in word for word in words):
+            seats = dict(zip(JUDGES, words, strict=True))
+        else:
+            raise ArenaError(
+                "Write /judge @ann @ben @cy to name the judges, /judge 2 @dan to replace one, "
+                "or /judge close 7 to make a result final."
+            )
+        await self._judges.appoint([await self._appointment(*seat) for seat in seats.items()])
+        return f"{await self._judges.names()} {self._how_judges_get_links()}"
+
+    async def _appointment(self, judge: str, pasted: str) -> JudgeAppointed:
+        """Telegram cannot look a person up, so there the handle has to do."""
+        handle, connection = handle_of(pasted), self._connection
+        person = await connection.chat.find(handle, connection.room)
+        if person and person.is_bot:
+            raise ArenaError("A judge is a person, not a bot.")
+        name = person.handle or person.name if person else handle
+        return JudgeAppointed(judge=judge, name=name, account=f"@{person.id}" if person else handle)
+
+    async def _own_judges_link(self, own: JudgeAppointed, person: str, renew: bool) -> str:
+        if own.link_hash and not renew:
+            return (
+                f"You are judge {own.judge}, and have your link already. If it is lost, "
+                f"{self._form('judge')} new replaces it.\n{await self._judging_so_far()}"
+            )
+        # A handle can pass to someone else, so from now on the seat belongs to this id.
+        secret = await self._judges.new_season_link(own.judge, own.name, f"@{person}")
+        return (
+            f"You are judge {own.judge}. This link shows what waits for you, all season. "
+            f"Keep it to yourself: {judge_link(self._connection.site_root, secret)}"
+        )
+
+    async def _judging_so_far(self) -> str:
+        if self._service.current:  # making the cards would take time from the referee
+            return await self._judges.names()
+        waiting = await self._judges.waiting()
+        lines = [f"• Tournament {one.journal.tournament}. {progress_of(one)}" for one in waiting]
+        return "\n".join((await self._judges.names(), *(lines or ["Nothing waits for them."])))
+
+    def _how_judges_get_links(self) -> str:
+        if link := self._connection.chat.private_link("judge"):
+            return f"A named judge gets their link in a private chat with me: {link}"
+        return f"A named judge gets their link with {self._form('judge')}."
+
+    async def _report(self, argument: str, command: Command) -> str:
+        service, connection = self._service, self._connection
+        service.between_tournaments()
+        over = await finished(connection.store, connection.chat.platform, connection.me.id)
+        report = await report_for_the_group(connection.store, service.calendar, over, argument)
+        if connection.report_page:
+            page = await asyncio.to_thread(connection.report_page, report)
+            service.between_tournaments()  # a date may have come meanwhile
+            nonce = uuid.uuid4().hex[:24]
+            await connection.chat.send_file(connection.room, "report.html", page, nonce=nonce)
+        return report.headline
+
 
 class CommandSpec(NamedTuple):
     obey: Callable[[ChatCommands, str, Command], Awaitable[str]]  # returns the answer
@@ -281,5 +372,16 @@ COMMANDS = {
     "dispute": CommandSpec(
         ChatCommands._dispute, "Hand a mark to the judges: @handle event item [part] [reason]"
     ),
+    "calendar": CommandSpec(
+        ChatCommands._calendar,
+        "Show or set dates: [every Friday 18:00 Europe/Berlin|skip 1|remove 1]",
+        for_anyone=True,
+    ),
+    "judge": CommandSpec(
+        ChatCommands._judge,
+        "See the judging, or get your judge's link: [@ann @ben @cy] [close]",
+        for_anyone=True,
+    ),
+    "report": CommandSpec(ChatCommands._report, "Post the report: [a season's name|4-7]"),
     "help": CommandSpec(ChatCommands._help, "List the commands", for_anyone=True),
 }

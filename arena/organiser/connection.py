@@ -11,6 +11,7 @@ from arena.log.journal import Journal
 from arena.log.store import Store
 from arena.referee.inbox import ChatLink, Inbox
 from arena.referee.play_state import Runner
+from arena.scoring.season import Report
 
 
 @dataclass(kw_only=True)
@@ -21,6 +22,7 @@ class Connection(ChatLink):
     site_root: str = ""  # the address of the site of `arena serve`, without a slash at its end
     public_link: Callable[[int], str] | None = None
     replay_page: Callable[[int, Sequence[Entry]], bytes] | None = None
+    report_page: Callable[[Report], bytes] | None = None
     model_judge: Callable[[Journal], Awaitable[None]] | None = None  # for unsure readings
 
     async def room_info(self, room: str) -> RoomInfo:

@@ -7,7 +7,7 @@ The log keeps only the hashes of links, so a link can be shown only at the momen
 """
 
 import hmac
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from adapters.chat import Author
@@ -22,6 +22,7 @@ from arena.scoring import JUDGES
 
 RECENT = 12  # an older tournament is listed as waiting only if it has been disputed
 MAX_NAME = 40
+_VACANT = "nobody"
 
 
 class Seat(NamedTuple):
@@ -44,9 +45,21 @@ class Judges:
     async def appointed(self) -> dict[str, JudgeAppointed]:
         return {entry.judge: entry for _, entry in await self._store.every(JudgeAppointed)}
 
-    async def appoint(self, judge: str, account: str) -> None:
-        """The seat's old link stops working, and the person with this account can fetch one."""
-        await self._append(ROSTER_LOG, JudgeAppointed(judge=judge, name=account, account=account))
+    async def names(self) -> str:
+        """Without the @, so that nobody is pinged."""
+        appointed = await self.appointed()
+        if not appointed:
+            return "No judges are named yet."
+        names = {judge: one.name.lstrip("@") or "unnamed" for judge, one in appointed.items()}
+        return f"The judges: {', '.join(f'{j}. {names.get(j, _VACANT)}' for j in JUDGES)}."
+
+    async def appoint(self, appointments: Sequence[JudgeAppointed]) -> None:
+        """Each seat's old link stops working, and the person named can fetch a new one."""
+        seats = await self.appointed() | {one.judge: one for one in appointments}
+        names = [one.name for one in seats.values() if one.account]
+        if len(set(names)) < len(names):
+            raise ArenaError("One person cannot hold two seats. Name three different people.")
+        await self._append(*appointments)
 
     async def new_season_link(self, judge: str, name: str, account: str = "") -> str:
         """Returns its secret."""
@@ -56,7 +69,7 @@ class Judges:
         entry = JudgeAppointed(
             judge=judge, name=name[:MAX_NAME], account=account, link_hash=hash_of(secret)
         )
-        await self._append(ROSTER_LOG, entry)
+        await self._append(entry)
         return secret
 
     async def appointment_of(self, person: Author) -> JudgeAppointed | None:
@@ -111,7 +124,7 @@ class Judges:
     async def waiting(self) -> list[Panel]:
         """The real tournaments whose results are provisional, oldest first."""
         store, found = self._store, []
-        openings, lengths = await store.latest(Opened), await store.lengths()
+        openings, lengths = await store.openings(), await store.lengths()
         over = [n for n in await store.latest(Finished) if n in openings]
         real = [n for n in over if openings[n].purpose == "tournament"]
         listed = {*real[-RECENT:], *(await store.latest(Disputed)).keys() & real}
@@ -125,8 +138,8 @@ class Judges:
         self._panels = {panel.journal.tournament: panel for panel in found}
         return found
 
-    async def _append(self, number: int, entry: JudgeAppointed) -> None:
-        await (await Journal.load(self._store, number)).append(entry)
+    async def _append(self, *entries: JudgeAppointed) -> None:
+        await (await Journal.load(self._store, ROSTER_LOG)).append(*entries)
 
 
 def judge_link(root: str, secret: str) -> str:

@@ -1,19 +1,25 @@
-"""Stays in the group: keeps the schedule, resumes what was cut short, and posts later news."""
+"""Stays in the group: keeps the calendar, resumes what was cut short, and posts later news.
+
+It plays one tournament at a time. Between two, it looks every second at the calendar and at what
+other processes have logged. A date that falls during play waits for its end, and a missed date is
+announced only then, since the agents would read a notice during play.
+"""
 
 import re
 import uuid
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 from adapters.chat import ChatError, UnavailableError
 from arena.errors import ArenaError
-from arena.log.entries import Agent, Plan, Scheduled, Unscheduled
+from arena.log.entries import Agent, Booked, Plan, Scheduled, Unscheduled
 from arena.log.journal import Journal
 from arena.log.store import StoreError
 from arena.organiser import announcements
 from arena.organiser.applications import Applications, Entrant
+from arena.organiser.calendar import LATEST_START, Booking, Calendar, Date
 from arena.organiser.connection import Connection
 from arena.organiser.opening import check_plan, open_tournament
 from arena.organiser.records import finished, unfinished
@@ -42,6 +48,7 @@ class Service:
         self.connection = connection
         self.roster_log = roster_log
         self.applications = Applications(connection, roster_log)
+        self.calendar = Calendar(roster_log)
         self.plan = plan
         self.current: Tournament | None = None
         self.roll_call_wanted: Plan | None = None
@@ -50,6 +57,7 @@ class Service:
         self._form = connection.chat.command_form
         self._seen: dict[int, int] = {}  # each log's length when its news was last told
         self._retry_at: dict[int, float] = {}  # by tournament
+        self._last_play: tuple[datetime, datetime] | None = None  # its beginning and end
 
     async def run(self) -> None:
         connection = self.connection
@@ -84,6 +92,17 @@ class Service:
             "Starting." if is_due else f"Scheduled for {announcements.moment(start)}."
         ) + instead
 
+    async def unschedule(self) -> str:
+        if not self.roster_log.scheduled:
+            raise ArenaError("No start is scheduled.")
+        await self.roster_log.journal.append(Unscheduled())
+        return "The scheduled tournament is cancelled."
+
+    async def book(self, booked: Booked) -> str:
+        """Dates may be set before anyone has entered, so an empty roster is no obstacle."""
+        check_plan(booked.plan, self.agents or [Agent(handle="", name="")])
+        return await self.calendar.add(booked)
+
     def call_the_roll(self, handles: tuple[str, ...] | None = None) -> str:
         """Of these agents, or else of all that a tournament would have."""
         self.between_tournaments()
@@ -98,7 +117,7 @@ class Service:
         """An owner's test of their bot alone, which must not get in the way of a tournament."""
         if entrant.state != "approved":
             raise ArenaError("Only a bot on the roster can be called.")
-        due = self.roster_log.scheduled
+        due = self.calendar.next
         if self.current or self.roll_call_wanted:
             raise ArenaError("The referee is busy. Try again when that is over.")
         if due and due.start < datetime.now(UTC) + CLEAR_BEFORE_A_START:
@@ -116,8 +135,10 @@ class Service:
 
     async def abort(self, by: str, reason: str) -> str:
         if self.roster_log.scheduled and not self.current:
-            await self.roster_log.journal.append(Unscheduled())
-            return "The scheduled tournament is cancelled."
+            return await self.unschedule()
+        if self.calendar.next and not self.current:
+            form = self._form("calendar")
+            raise ArenaError(f"Nothing is being played. To drop a date, use {form} skip or remove.")
         self._playing().abort(f"{by} stopped it. {reason[:200]}".strip())
         return "Aborted."
 
@@ -125,8 +146,8 @@ class Service:
         if current := self.current:
             paused = current.referee.done.paused
             return announcements.status(current.journal.tournament, current.sheet, bool(paused))
-        if scheduled := self.roster_log.scheduled:
-            return f"The next tournament is scheduled for {announcements.moment(scheduled.start)}."
+        if date := self.calendar.next:
+            return f"The next tournament is scheduled for {date.words}."
         return f"Nothing is being played. An organiser begins with {self._form('start')}."
 
     async def remove(self, pasted: str) -> str:
@@ -171,6 +192,7 @@ class Service:
     async def _play(self, number: int) -> None:
         self.current = tournament = await Tournament.load(self.connection, number)
         self._report(f"Playing {number}.")
+        began = datetime.now(UTC)
         try:
             results = await tournament.play()
         except RoomLostError as error:
@@ -178,9 +200,11 @@ class Service:
             await tournament.stand_by(ROOM_RETRY)
             return
         finally:
-            self.current = None
+            self.current, self._last_play = None, (began, datetime.now(UTC))
         if tournament.journal.opened.events:
             self._report(announcements.podium(results, "Results"))
+            own = (one for one in self.calendar.bookings if number in one.tournaments)
+            await self._tell_of_ended_seasons(own)
         elif tournament.sheet.attendance:
             lines = (*announcements.attendance_lines(tournament.sheet), *tournament.sheet.notes)
             await tournament.referee.announce("roll", self.connection.room, "\n".join(lines))
@@ -188,9 +212,11 @@ class Service:
     async def _next_to_play(self) -> int:
         while True:
             await self.roster_log.journal.catch_up()
-            due, wait = self.roster_log.scheduled, LOOK_AGAIN
+            now = datetime.now(UTC)
+            await self._settle_the_past(now)
+            due, wait = self.calendar.next, LOOK_AGAIN
             if due:
-                wait = min(wait, (due.start - datetime.now(UTC)).total_seconds())
+                wait = min(wait, (due.start - now).total_seconds())
             if self.roll_call_wanted or wait <= 0:
                 if number := await self._open(due if wait <= 0 else None):
                     return number
@@ -198,14 +224,38 @@ class Service:
             await self._tell_news()
             await real_sleep(self.connection.timer, wait)
 
-    async def _open(self, due: Scheduled | None) -> int | None:
-        """Without a schedule entry it is a roll call."""
+    async def _settle_the_past(self, now: datetime) -> None:
+        calendar = self.calendar
+        await calendar.reopen_the_future(now)
+        if calendar.next and calendar.next.start <= now:
+            played = await self.connection.store.tournaments()
+            if missed := await calendar.settle_the_past(now, played, self._why_missed):
+                await self._tell_of_missed(missed, self._why_missed(missed[-1]))
+
+    def _why_missed(self, date: Date) -> str:
+        began, ended = self._last_play or (date.start, date.start)
+        if began <= date.start + LATEST_START <= ended:
+            return "Another tournament was still being played."
+        return "The referee was not running, or could not reach the group."
+
+    async def _tell_of_missed(self, missed: list[Date], reason: str) -> None:
+        await self.post(self.calendar.notice_of(missed, reason))
+        await self._tell_of_ended_seasons({date.booking for date in missed if date.booking})
+
+    async def _tell_of_ended_seasons(self, bookings: Iterable[Booking]) -> None:
+        for booking in bookings:
+            if (name := booking.entry.season) and booking.tournaments and not booking.next:
+                report = f"{self._form('report')} {name}"
+                await self.post(f"The season {name} is over. For its report, send {report}")
+
+    async def _open(self, due: Date | None) -> int | None:
+        """Without a date it is a roll call."""
         connection, number = self.connection, None
         roster, called = self.agents, self.roll_call_wanted or self.plan
         try:
             if due is None:
                 number = await open_tournament(connection, called, roster, "roll_call")
-            elif due.uuid not in await connection.store.tournaments():
+            else:
                 number = await open_tournament(connection, due.plan, roster, "tournament", due.uuid)
         except UnavailableError as error:
             self._report(str(error))
@@ -213,11 +263,18 @@ class Service:
         except StoreError:
             raise
         except (ArenaError, ChatError) as error:
-            await self.post(f"It could not start. {error}")
+            reason = f"It could not start. {error}"
+            if due:
+                await self.calendar.settle(due, "missed", reason=reason)
+            if due and due.booking:
+                await self._tell_of_missed([due], reason)
+            else:
+                await self.post(reason)
+            return None
         finally:
             self.roll_call_wanted = None
-        if due and self.roster_log.scheduled == due:
-            await self.roster_log.journal.append(Unscheduled())
+        if due:
+            await self.calendar.settle(due, "started", number)
         return number
 
     async def _tell_news(self) -> None:

@@ -21,6 +21,7 @@ from arena.referee.clock import scheduler_timer
 from arena.referee.together import together
 from arena.web.console import serve_sections
 from arena.web.console.frame import new_console_link
+from arena.web.report.page import as_html
 from arena.web.site import Site, listening, serving_at
 from tests.support.platforms import PATIENCE
 
@@ -106,6 +107,7 @@ async def serving_league(stage, path, plan=PLAN, public_url="", sections=()):
                 connection = Connection(
                     chat=chat, me=await chat.open(), room=stage.room, store=store, timer=timer,
                     source="test", commands=command_queue(), site_root=site.root,
+                    report_page=as_html,
                 )  # fmt: skip
                 service = Service(connection, await RosterLog.load(store), plan, lambda text: None)
                 commands = ChatCommands(service, ())

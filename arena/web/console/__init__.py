@@ -2,17 +2,21 @@
 
 from aiohttp import web
 
+from arena.organiser.judges import Judges
 from arena.organiser.service import Service
 from arena.web.console.agents import add_agents
+from arena.web.console.calendar import add_calendar
 from arena.web.console.frame import Console
 from arena.web.console.joining import Joining
+from arena.web.console.judging import add_judging
 from arena.web.console.play import add_play
 from arena.web.console.results import add_results
 from arena.web.forms import own_origin_only
-from arena.web.frame import Section
+from arena.web.frame import STORE, Section
+from arena.web.judging import add_judges_pages
 from arena.web.site import Site
 
-_TABS = (add_play, add_agents, add_results)
+_TABS = (add_play, add_calendar, add_agents, add_results)
 
 
 def serve_sections(service: Service, site: Site) -> list[Section]:
@@ -22,5 +26,8 @@ def serve_sections(service: Service, site: Site) -> list[Section]:
         console.add_link_replacement()
         for add_tab in _TABS:
             add_tab(console)
+        judges = Judges(app[STORE])
+        add_judging(console, judges)
+        add_judges_pages(app, judges)
 
     return [add_console, Joining(service).add_to]

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from arena.errors import ArenaError
 from arena.log.entries import (
+    ROSTER_LOG,
     Aborted,
     Closed,
     Cue,
@@ -21,15 +22,17 @@ from arena.log.entries import (
     Finished,
     Message,
     Ran,
-    Scheduled,
-    Unscheduled,
 )
+from arena.log.journal import Journal
 from arena.log.seals import last_seal
 from arena.log.store import Store
+from arena.organiser.calendar import Calendar
+from arena.organiser.roster import RosterLog
 from arena.scoring import Scoresheet
 from arena.scoring.highlights import AgentMoments, Chronology, best_and_worst
 from arena.scoring.league import League, Summary, is_sealed, summary_of
 
+DATES_AHEAD = 4
 ENTRIES_A_READ = 500  # between two reads, the live page gets its turn
 _NOT_FOR_TIMES = (Cue, Closed, Ran)
 _NOT_FOR_IDS = (*_NOT_FOR_TIMES, Delivery)
@@ -41,21 +44,14 @@ _log = logging.getLogger(__name__)
 class NextDate(NamedTuple):
     start: datetime
     pack: str
-
-
-async def next_dates(store: Store) -> list[NextDate]:
-    """The soonest first."""
-    last = [*(await store.latest(Scheduled)).values(), *(await store.latest(Unscheduled)).values()]
-    entry = max(last, key=lambda one: one.n, default=None)
-    if isinstance(entry, Scheduled) and entry.start > datetime.now(UTC):
-        return [NextDate(entry.start, entry.plan.pack)]
-    return []
+    season: str
 
 
 class History:
     def __init__(self, store: Store) -> None:
         self.faults: dict[int, str] = {}  # why a tournament is left out
         self._store = store
+        self._calendar = Calendar(RosterLog(Journal(store, ROSTER_LOG)))
         self._league = League(())
         self._summaries: dict[int, Summary] = {}
         self._lengths: dict[int, int] = {}
@@ -77,6 +73,12 @@ class History:
             if self._is_stale:
                 self._league, self._is_stale = League(self._summaries.values()), False
             return self._league
+
+    async def next_dates(self) -> list[NextDate]:
+        """The soonest first."""
+        await self._calendar.journal.catch_up()
+        dates = self._calendar.dates_after(datetime.now(UTC), DATES_AHEAD)
+        return [NextDate(date.start, date.plan.pack, date.season) for date in dates]
 
     async def moments(self, number: int) -> dict[str, AgentMoments]:
         """By handle. They need most of the log, so it is read only when a page asks."""

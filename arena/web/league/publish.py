@@ -23,7 +23,7 @@ from arena.organiser.transfer import as_jsonl
 from arena.scoring import Scoresheet
 from arena.scoring.league import League, Summary, is_sealed
 from arena.web.exports import as_html
-from arena.web.league.history import History, next_dates
+from arena.web.league.history import History
 from arena.web.league.sitemap import LEAGUE_LINKS, Sitemap, log_path
 from arena.web.pages import bundle
 
@@ -47,7 +47,7 @@ async def publish(store: Store, out: Path) -> Published:
     try:
         own = _own_files(out)
         league = await history.league()
-        sitemap = Sitemap(history, league, await next_dates(store), LEAGUE_LINKS, published=True)
+        sitemap = Sitemap(history, league, await history.next_dates(), LEAGUE_LINKS, published=True)
         with TemporaryDirectory() as draft:
             hashes = {}
             async for path, content in _files(store, sitemap):

@@ -8,7 +8,7 @@ from aiohttp import web
 
 from arena.log.store import StoreError
 from arena.web.frame import NAVIGATION, STORE, refusal, see_other, unreadable_log
-from arena.web.league.history import History, next_dates
+from arena.web.league.history import History
 from arena.web.league.sitemap import FOLDERS, Sitemap
 
 # A crowd shares one look at the log. A page is therefore at most this far behind it.
@@ -72,7 +72,7 @@ class _LeaguePages:
             sitemap = self._sitemap
             if sitemap is None or now() - self._checked > FRESH_FOR:
                 store = self._app[STORE]
-                league, dates = await self._history.league(), await next_dates(store)
+                league, dates = await self._history.league(), await self._history.next_dates()
                 unfinished = (one for one in league.tournaments if one.status == "unfinished")
                 playing = [one for one in unfinished if store.is_being_played(one.number)]
                 live = max(playing, key=lambda one: one.purpose == "tournament", default=None)
