@@ -516,6 +516,7 @@ class OwnerLinkMade(Entry):
     kind: Literal["owner_link_made"] = "owner_link_made"
     handle: str
     link_hash: str
+    by_organiser: bool = False  # then whoever applied for the bot has no claim to it any more
 
 
 class RoomOffered(Entry):

@@ -60,7 +60,7 @@ class ApplicationError(ArenaError):
 class Entrant:
     handle: str
     state: State
-    applied: Applied | None = None  # None for a bot that the organiser invited
+    applied: Applied | None = None  # None if the organiser chose who owns the bot
     link_hash: str = ""
 
 
@@ -154,10 +154,11 @@ class Applications:
         await self._journal.catch_up()
         return agent
 
-    async def new_owner_secret(self, handle: str) -> str:
+    async def new_owner_secret(self, handle: str, *, by_organiser: bool = False) -> str:
         """The owner's earlier link stops working."""
         secret = new_secret()
-        await self._journal.append(OwnerLinkMade(handle=handle, link_hash=hash_of(secret)))
+        made = OwnerLinkMade(handle=handle, link_hash=hash_of(secret), by_organiser=by_organiser)
+        await self._journal.append(made)
         return secret
 
     def owner_link(self, secret: str) -> str:
@@ -260,11 +261,17 @@ class Applications:
                 if entrant := self._current.pop(entry.handle, None):
                     entrant.state = "removed"
             case OwnerLinkMade():
-                entrant = self._current.setdefault(entry.handle, Entrant(entry.handle, "approved"))
-                self._by_link.pop(entrant.link_hash, None)
-                entrant.link_hash = entry.link_hash
-                self._by_link[entry.link_hash] = entrant
+                self._take_link(entry)
             case RoomOffered():
                 self._room_offers[entry.handle] = entry
             case FormPosted() if entry.action == _OWN_ROLL_CALL:
                 self._roll_calls.append(entry)
+
+    def _take_link(self, made: OwnerLinkMade) -> None:
+        if entrant := self._current.get(made.handle):
+            self._by_link.pop(entrant.link_hash, None)
+        if made.by_organiser:
+            entrant = self._current[made.handle] = Entrant(made.handle, "approved")
+        if entrant:
+            entrant.link_hash = made.link_hash
+            self._by_link[made.link_hash] = entrant

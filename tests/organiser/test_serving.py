@@ -16,8 +16,8 @@ from arena.organiser.connection import Connection
 from arena.organiser.roster import RosterLog
 from arena.organiser.service import Service
 from arena.referee.clock import scheduler_timer
-from arena.referee.together import together
 from arena.scoring import Scoresheet
+from tests.support.league import running
 from tests.support.platforms import PATIENCE, PLATFORMS, staged
 
 SPEED = 30
@@ -27,18 +27,6 @@ PLAN = Plan(pack="classic", events=("syllogism",), speed=SPEED)
 @pytest.fixture(autouse=True)
 def eager_host(monkeypatch):
     monkeypatch.setattr(service, "LOOK_AGAIN", 0.05)
-
-
-@asynccontextmanager
-async def running(*coroutines):
-    task = asyncio.ensure_future(together(coroutines))
-    try:
-        yield
-    finally:
-        if task.done():
-            task.result()
-        task.cancel()
-        await asyncio.gather(task, return_exceptions=True)
 
 
 @asynccontextmanager

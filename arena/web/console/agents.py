@@ -63,12 +63,12 @@ def add_agents(console: Console) -> None:
 
     async def owner_link(form: Form) -> Outcome:
         agent = applications.on_roster(form.get("handle", ""))
-        link = applications.owner_link(await applications.new_owner_secret(agent.handle))
+        secret = await applications.new_owner_secret(agent.handle, by_organiser=True)
         text = (
             f"Send this to the owner of {agent.name}, and not in a group. It is shown only once, "
             "and their earlier link no longer works."
         )
-        return Outcome(text, link)
+        return Outcome(text, applications.owner_link(secret))
 
     async def roll_call(form: Form) -> str:
         return service.call_the_roll((form["handle"],) if "handle" in form else None)

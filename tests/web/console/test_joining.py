@@ -150,13 +150,17 @@ async def test_who_applies_in_the_group_gets_their_link_in_private(tmp_path, pla
     assert link.rpartition("=")[2].encode() not in stored
 
 
-async def test_the_organisers_new_link_for_an_owner_replaces_the_old_one(tmp_path):
-    async with staged_league(tmp_path) as (_, league, organiser):
-        owner, page = await apply(league, "@logic_bot")
-        await organiser.post("console/agents/approve", handle="@logic_bot")
+@pytest.mark.parametrize("way_in", ["approve", "invite"])
+async def test_the_organisers_link_for_the_true_owner_shuts_a_false_one_out(tmp_path, way_in):
+    async with staged_league(tmp_path) as (stage, league, organiser):
+        eve = member(stage, "@eve")
+        answer = await stage.local.private_command(eve, stage.referee, "join @logic_bot")
+        await organiser.post(f"console/agents/{way_in}", handle="@logic_bot")
         made = await organiser.post("console/agents/owner-link", handle="@logic_bot")
-        assert (await owner.get(page.url)).status == 403
-        assert "on the roster" in (await owner.get(OWNER_LINK.search(made.text)[0])).text
+        assert (await league.visitor().get(OWNER_LINK.search(answer)[0])).status == 403
+        assert "key=" not in await stage.local.private_command(eve, stage.referee, "join")
+        page = await league.visitor().get(OWNER_LINK.search(made.text)[0])
+        assert "It is on the roster" in page.text
 
 
 async def test_the_referee_makes_a_private_room_in_which_the_bot_passes(tmp_path):
