@@ -10,7 +10,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 from arena.errors import ArenaError
 from arena.log.entries import FORMAT, AnyEntry, Entry, Opened
 
-# (kind, version) to the function that turns its fields into those of the next version.
+# For each kind and version, the function that turns its fields into those of the next version.
 UPGRADES: dict[tuple[str, int], Callable[[dict[str, Any]], dict[str, Any]]] = {}
 
 _VERSIONS: dict[str, int] = {
@@ -42,7 +42,7 @@ def decode(line: str | bytes) -> Entry:
 
 @cache
 def _validate() -> Callable[[str | bytes], Entry]:
-    """The validator itself: the adapter's own method adds a fifth to the time of a long log."""
+    """Pydantic's inner validator. Going through the adapter takes a fifth longer on a long log."""
     return TypeAdapter(Annotated[AnyEntry, Field(discriminator="kind")]).validator.validate_json
 
 

@@ -88,8 +88,8 @@ class Attendance(Entry):
     kind: Literal["attendance"] = "attendance"
     agent: str
     present: bool
-    hears: bool  # also messages that do not name it
-    latency: float = 0.0  # its slowest probe
+    hears: bool  # whether it also hears messages that do not name it
+    latency: float = 0.0  # seconds that its slowest probe took
     window: float = 0.0  # the shortest window in which it can be expected to answer
     warnings: tuple[str, ...] = ()
 
@@ -141,7 +141,7 @@ class Sealed(Entry):
 
     @property
     def holds(self) -> bool:
-        """It does not if another process appended an entry between it and those it covers."""
+        """Whether no other process's entry came between this seal and what it covers."""
         return self.n == self.covers + 1
 
 
@@ -173,7 +173,7 @@ class Reconvened(Entry):
 
 
 class Ask(Frozen):
-    """One addressee's share of a cue."""
+    """The part of a cue that is meant for one agent."""
 
     agent: str
     tag: str = ""
@@ -414,7 +414,7 @@ class Removed(Entry):
 
 
 class Scheduled(Entry):
-    """There is one place on the schedule: the latest entry stands."""
+    """One tournament at a set time. A later entry of this kind replaces it."""
 
     kind: Literal["scheduled"] = "scheduled"
     start: AwareDatetime

@@ -60,7 +60,7 @@ class Journal:
         return await self.append_as_timed(*stamped, cursor=cursor)
 
     async def append_as_timed(self, *entries: Entry, cursor: Cursor | None = None) -> list[Entry]:
-        """The entries keep the `at` and `t` that they have."""
+        """Append entries without changing their `at` and `t`."""
         stored = await self._store.append(self.tournament, entries, cursor)
         if stored and stored[0].n > len(self.entries) + 1:
             await self.catch_up()

@@ -12,7 +12,8 @@ from filelock import AsyncFileLock, FileLock, Timeout
 
 from arena.errors import ArenaError
 
-_CHECK_TAKES = 2.0  # seconds at most, during which `is_playing_locked` holds the lock itself
+# `is_playing_locked` holds the lock itself while it checks, for at most this many seconds.
+_CHECK_TAKES = 2.0
 _SECRET_END = 20  # characters at the end of a token, which are the same however it was pasted
 
 
@@ -52,7 +53,7 @@ def sole_poller(token: str) -> AbstractContextManager[None]:
 
 @asynccontextmanager
 async def roster_lock(database: Path) -> AsyncIterator[None]:
-    """Changes of the roster take turns, so that each is checked against the one before."""
+    """Held while the roster is changed, so that each change is checked against the last."""
     async with AsyncFileLock(_beside(database, "roster"), mode=0o600):
         yield
 

@@ -14,12 +14,15 @@ from collections.abc import Iterable, Sequence
 
 from arena.log.entries import Cue, Delivery, Entry, Noted, Paused, Resumed, RoomMoved, Sealed
 
-# What may follow a seal without changing anything that the seal vouches for.
+# These kinds of entry only post the results, so they may follow a seal without outdating it.
 POSTING = (Cue, Delivery, Noted, RoomMoved, Paused, Resumed, Sealed)
 
 
 def digests(lines: Iterable[str], lengths: Iterable[int]) -> dict[int, str]:
-    """The digest of the first so many entries, for each length. Spacing and key order are free."""
+    """For each length, the digest of that many entries from the start.
+
+    The JSON's spacing and the order of its keys do not affect a digest.
+    """
     wanted, found, so_far = set(lengths), {}, hashlib.sha256()
     for length, line in enumerate(lines, 1):
         so_far.update(json.dumps(json.loads(line), sort_keys=True).encode() + b"\n")
@@ -29,7 +32,7 @@ def digests(lines: Iterable[str], lengths: Iterable[int]) -> dict[int, str]:
 
 
 def seal_after(last: Entry, digest: str) -> Sealed:
-    """It has no time of its own, so every field of it follows from what it covers."""
+    """The seal for a log. It takes the last entry's time, so anyone can make the same seal."""
     return Sealed(at=last.at, t=last.t, covers=last.n, digest=digest)
 
 

@@ -51,7 +51,7 @@ async def migrate(db: aiosqlite.Connection, name: str) -> None:
         return
     await db.execute_fetchall("PRAGMA journal_mode = WAL")
     await db.execute("BEGIN IMMEDIATE")
-    # Asked again under the lock: another process may have got there first.
+    # The version is read again under the lock, since another process may have just migrated.
     for statements in MIGRATIONS[await _version(db, name) :]:
         for statement in statements:
             await db.execute(statement)
@@ -86,7 +86,8 @@ class Writer:
     async def write(self, write: Write[T], sync: bool) -> T:
         """Return once `write` is committed. Cancelling the caller never leaves half of it.
 
-        Without `sync` it survives a crash at once, and a power cut from the next write that syncs.
+        Without `sync`, the write survives a crash of the process. It survives a power cut only
+        after a later write has synced.
         """
         self._must_sync |= sync
         done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
@@ -132,7 +133,8 @@ class Writer:
 E = TypeVar("E", bound=Entry)
 
 LOCK_WAIT = 10.0  # real seconds
-# Resuming makes these again, and nothing outside acts on them, so they need not wait for the disk.
+# These entries are committed without waiting for the disk. Resuming would make them again, and
+# nothing outside the log depends on them.
 _REMADE = (Closed, Delivery, Mark)
 _LINES = "SELECT body FROM entries WHERE tournament = ? ORDER BY n"
 _FIXES = {
@@ -147,7 +149,7 @@ _FIXES = {
 
 
 class StoreError(ArenaError):
-    """Nothing of the failed write was kept, and everything before it was."""
+    """The database failed. Nothing of the failed write was kept, and all before it is safe."""
 
 
 class Cursor(NamedTuple):
@@ -216,7 +218,7 @@ class Store:
     async def append(
         self, tournament: int, entries: Sequence[Entry], cursor: Cursor | None = None
     ) -> list[Entry]:
-        """Commit the entries and the cursor together. Return the entries, numbered, no repeats."""
+        """Commit the entries and the cursor together. Return the new entries with their numbers."""
 
         async def write(db: aiosqlite.Connection) -> list[Entry]:
             if cursor:
@@ -314,7 +316,7 @@ async def open_store(path: Path, lock_wait: float = LOCK_WAIT) -> AsyncIterator[
     async with AsyncExitStack() as stack:
         with _explained(path):
             _create_private(path)
-            # aiosqlite's thread outlives a failed connect, so meet that failure here.
+            # A failed connect would leave aiosqlite's thread running, so sqlite3 tries it first.
             address = _address(path)
             sqlite3.connect(address, uri=True).close()
             # The reader has a connection of its own so that it never sees uncommitted rows.
@@ -332,7 +334,7 @@ async def open_store(path: Path, lock_wait: float = LOCK_WAIT) -> AsyncIterator[
 
 
 def _create_private(database: Path) -> None:
-    """SQLite gives its side files the mode of the database."""
+    """Create the file for its owner alone. SQLite gives its side files the same mode."""
     with suppress(OSError):  # it exists already, or SQLite will say what is wrong
         database.resolve().touch(0o600, exist_ok=False)
 
@@ -348,7 +350,7 @@ def _address(database: Path) -> str:
 
 
 def _make_private(database: Path) -> None:
-    """The log holds seeds and keys, and agents often run on the same machine as the referee."""
+    """Keep other users out, since the log holds keys and agents may run on this machine."""
     for ending in ("", "-wal", "-shm", "-journal"):
         with suppress(OSError):  # a side file may be missing, or the database someone else's
             file = Path(f"{database.resolve()}{ending}")

@@ -1,8 +1,8 @@
-"""Plays an event's script in real rooms, in a way that survives a crash. It knows no event by name.
+"""Plays an event's script in real rooms, in a way that survives a crash.
 
-A `Referee` hands each script a room and its seats (`steps`). What a script says goes through the
-room's paced `outbox`, in the frames of `wording`. The `inbox` stores what comes back, less what the
-`flood_limit` drops. All of them share a `PlayState`: the journal, the tournament's `clock`, the
-transcript, and what the log says is done already. Where events overlap, the `running_order` says
-whose turn it is.
+A `Referee` knows no event by name. It hands each script a room, with a seat for each agent
+(`steps`). `wording` turns the script's prompts into chat messages, and the room's `outbox` posts
+them at a steady pace. The `inbox` stores what comes back, except what the `flood_limit` drops. All
+of them share a `PlayState`, which holds the journal, the tournament's `clock`, the transcript, and
+the steps that are done already. Where events overlap, the `running_order` says whose turn it is.
 """

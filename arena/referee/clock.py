@@ -23,11 +23,14 @@ class Timer(Protocol):
         """Monotonic seconds."""
 
     def call_later(self, seconds: float, callback: Callable[[], object]) -> Callable[[], None]:
-        """Return the function that cancels the call. Until then it may be made twice."""
+        """Return a function that cancels the call. The callback may run twice until then."""
 
 
 class SchedulerTimer:
-    """APScheduler follows the wall clock, so whoever it wakes must look at `now` again."""
+    """A timer on APScheduler.
+
+    APScheduler follows the wall clock, so a call can come early. The caller must check `now`.
+    """
 
     def __init__(self, scheduler: AsyncIOScheduler) -> None:
         self._scheduler = scheduler
@@ -41,7 +44,7 @@ class SchedulerTimer:
             "date",
             run_date=datetime.now(UTC) + timedelta(seconds=seconds),
             args=(callback,),
-            misfire_grace_time=None,  # or a job that is a second late is dropped
+            misfire_grace_time=None,  # otherwise a job that is a second late is dropped
         )
         # If the wall clock is set back, APScheduler waits until it has caught up again.
         backstop = asyncio.get_running_loop().call_later(seconds + _BACKSTOP, callback)
@@ -56,7 +59,7 @@ class SchedulerTimer:
 
 @contextmanager
 def scheduler_timer() -> Iterator[Timer]:
-    """To be entered on a running event loop."""
+    """Start a scheduler on the running event loop, and stop it afterwards."""
     scheduler = AsyncIOScheduler(timezone=UTC)
     scheduler.start()
     try:
@@ -66,7 +69,7 @@ def scheduler_timer() -> Iterator[Timer]:
 
 
 async def _on_the_loop(callback: Callable[[], object]) -> None:
-    """APScheduler would run a plain function in a thread."""
+    """This is a coroutine because APScheduler would run a plain function in a thread."""
     callback()
 
 
@@ -108,7 +111,7 @@ class Clock:
             await self.doze(t, asyncio.Event())
 
     async def doze(self, t: float, wake: asyncio.Event) -> None:
-        """Return at `t` at the latest, or when `wake` is set. The caller looks again."""
+        """Sleep until `t` or until `wake` is set. It can end early, so check the time again."""
         left = _LONGEST_SLEEP if self._holds else (t - self.now()) / self.speed
         cancel = self.timer.call_later(min(left, _LONGEST_SLEEP), wake.set)
         self._sleepers.add(wake)

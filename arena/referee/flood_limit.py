@@ -20,9 +20,11 @@ WARN_ABOVE = 25.0  # messages in a period; the referee itself posts at most 15
 IGNORE_ABOVE = 40.0
 SPECTATOR_LIMIT = 120.0  # messages of one spectator in a period,
 CROWD_LIMIT = 600.0  # and of all the spectators in a room
-EDIT_WEIGHT = 0.1  # streaming is not flooding
-FIRST_KEPT = 10  # of an ignored agent's messages in each window, whatever they say
-ANSWERS_KEPT = 100  # and of each sort that may be its answer: tagged, fitting, readable
+EDIT_WEIGHT = 0.1  # an edit counts for little, because gateways stream by editing
+# In each window this many of an ignored agent's messages are kept, whatever they say.
+FIRST_KEPT = 10
+# So are this many each of those that have the tag, fit the question or read as an answer.
+ANSWERS_KEPT = 100
 
 
 class RateMeter:
@@ -46,7 +48,8 @@ class RateMeter:
 
 class FloodLimit:
     def __init__(self, state: PlayState) -> None:
-        self.offences: asyncio.Queue[tuple[str, bool]] = asyncio.Queue()  # agent, and if ignored
+        # Each is an agent's handle, and whether that agent is now ignored and not just warned.
+        self.offences: asyncio.Queue[tuple[str, bool]] = asyncio.Queue()
         self._state = state
         self._agents = RateMeter()
         self._spectators = RateMeter(SPECTATOR_LIMIT)
@@ -55,14 +58,14 @@ class FloodLimit:
         self._reported: set[tuple[str, bool]] = set()
 
     def admitted(self, entries: Iterable[FromChat]) -> list[Entry]:
-        """The entries to log, with a note in place of the first that a spectator loses."""
+        """The entries to log. A note takes the place of a spectator's first dropped message."""
         return [kept for entry in entries for kept in self._keep(entry)]
 
     def _keep(self, entry: FromChat) -> Iterable[Entry]:
         if not isinstance(entry, Message | Reaction | Command):
             return [entry]
         clock = self._state.clock
-        now = clock.timer.now() * clock.speed  # runs on during a pause
+        now = clock.timer.now() * clock.speed  # unlike `clock.now`, this runs during a pause
         is_minor = isinstance(entry, Reaction) or (isinstance(entry, Message) and entry.edit)
         weight = EDIT_WEIGHT if is_minor else 1.0
         if agent := self._state.transcript.agent_of(entry.author):
@@ -76,7 +79,7 @@ class FloodLimit:
         return self._notes_of_loss(entry.room)
 
     def _notes_of_loss(self, room: str) -> Iterable[Noted]:
-        """One for each item, so that the results say where the record is incomplete."""
+        """A note for each item in play, so that the results say where messages were dropped."""
         transcript, noted = self._state.transcript, self._state.done.noted
         places = {
             f"during {window.cue.event}: {window.cue.item}"

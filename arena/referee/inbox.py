@@ -40,8 +40,9 @@ LONGEST_HOLD = 6.0  # a healthy pull returns within this time, so one that fails
 MOST_OWED = 30.0  # the most time that is given back to the windows after a hang
 MIN_REAL_SLOW = 0.25
 
-SLOW = 5.0  # tournament seconds; a platform that takes longer to answer holds up the agents too
-FULL_BATCH = 50  # updates; there may be more behind so many
+# A platform that takes more tournament seconds than this to answer delays the agents too.
+SLOW = 5.0
+FULL_BATCH = 50  # a batch of this many updates suggests that more are waiting
 TRICKLES = 3
 
 
@@ -79,14 +80,15 @@ class Inbox:
         self._state = state
         self._command_rates = RateMeter()
         self._position: str | None = None
-        self._last_pull_entry = len(state.journal.entries) if state else 0  # the log's length then
+        # This is how many entries the log had at the last pull.
+        self._last_pull_entry = len(state.journal.entries) if state else 0
         self._alive = link.timer.now()  # when a pull last came back
-        self._holding: asyncio.Timeout | None = None  # ends a pull that waits for news
+        self._holding: asyncio.Timeout | None = None  # cuts short a pull that is waiting
         self._wanted = self._heard_to = -1.0  # tournament seconds
         self._progress = asyncio.Event()
 
     async def drain(self) -> None:
-        """Store the backlog."""
+        """Store the updates that are waiting on the platform."""
         await self._begin()
         try:
             await self._catch_up()
@@ -113,7 +115,8 @@ class Inbox:
     async def stored_up_to(self, t: float) -> None:
         """Return once all that was said up to `t` is stored. `follow` must be running.
 
-        A quiet connection cannot be told from a dead one, so the platform is asked at once.
+        A quiet connection looks the same as a dead one, so a pull that is waiting for news is cut
+        short and the platform is asked again.
         """
         self._wanted = max(self._wanted, t)
         while self._heard_to < t:
@@ -258,9 +261,9 @@ class Inbox:
         return heard
 
     def _as_agents_see_it(self, update: chat.Update) -> chat.Update:
-        """A command that the room can read may be a hint, so it is logged as a message.
+        """Turn a command that the room can read into a message, since it could hold a hint.
 
-        Only one of the referee's own commands with nothing after it cannot be one.
+        One of the referee's own commands with no argument holds no hint, and stays a command.
         """
         if not isinstance(update, chat.Command) or not update.text:
             return update
@@ -284,7 +287,7 @@ class Inbox:
         return [self._state.done.current_id(room) for room in rooms] if self._state else rooms
 
 
-# OmegaClaw tells its owner to sign in by sending it this, and an owner may do so in the room.
+# OmegaClaw tells its owner to sign in with `auth SECRET`, and an owner may type that in the room.
 _SIGN_IN = re.compile(r"\s*/?auth(?:@\w+)?\s+\S+\s*", re.IGNORECASE)
 _KINDS: dict[type, type[FromChat]] = {
     chat.Message: Message,
@@ -310,7 +313,7 @@ def from_update(update: chat.Update) -> FromChat:
 
 
 def _storable(value: Any) -> Any:
-    """A cut through an emoji leaves half a surrogate pair, which UTF-8 cannot hold."""
+    """Make text fit to store. A cut emoji leaves half a surrogate pair, which is not UTF-8."""
     if isinstance(value, str):
         return value.encode("utf-8", "replace").decode()
     if isinstance(value, chat.Author | chat.Attachment):

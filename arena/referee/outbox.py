@@ -1,4 +1,8 @@
-"""A room's send queue: paced, first come first served, and cues before anything else."""
+"""A room's send queue, which keeps a gap between messages and retries those that fail.
+
+Messages go out in the order in which they were queued, except that an event's cues go before
+announcements and files.
+"""
 
 import asyncio
 import hashlib
@@ -29,7 +33,7 @@ LONGEST_RETRY = 30.0
 
 
 class RoomLostError(ArenaError):
-    """Play stops rather than lose item after item."""
+    """The referee cannot post in a room. Play stops, so that no further items are lost."""
 
 
 class Outbox:
@@ -42,7 +46,7 @@ class Outbox:
         self._lost_last = False
 
     async def post(self, cue: Cue) -> tuple[Cue, Delivery]:
-        """Log and send a new cue, or see a logged one through. Return both as logged."""
+        """Log and send a new cue, or finish sending a logged one. Return it and its delivery."""
         state = self._state
         if cue.n in state.done.settled:
             return cue, state.done.settled[cue.n]
@@ -55,7 +59,7 @@ class Outbox:
             return logged, await self._deliver(logged, None)
 
     async def post_file(self, name: str, content: bytes) -> None:
-        """Files are made from the log, so they are not kept in it."""
+        """Post a file without logging it, since it can be made again from the log."""
         state = self._state
         async with self._turn(urgent=False):
             for attempts_left in reversed(range(FILE_ATTEMPTS)):
@@ -72,7 +76,7 @@ class Outbox:
 
     @asynccontextmanager
     async def _turn(self, urgent: bool) -> AsyncIterator[None]:
-        """The next in line is chosen when the slot comes, so a cue overtakes all that is not."""
+        """Wait for the turn to send. An urgent message goes before others that are waiting."""
         clock, wake = self._state.clock, asyncio.Event()
         queue = self._queues[0 if urgent else 1]
         queue.append(wake)
@@ -139,7 +143,10 @@ class Outbox:
                 return await self._log(cue, "posted", room=room, message=message)
 
     async def _give_up(self, cue: Cue, error: ChatError) -> Delivery:
-        """Only a refusal costs an item. After any other fault the cue stays to be sent."""
+        """Log the cue as failed, or stop play so that it is sent again on resuming.
+
+        An event's cue counts as failed only if the platform refused it, and not twice in a row.
+        """
         if cue.event and (self._lost_last or not isinstance(error, RefusedError)):
             raise RoomLostError(f"The referee cannot post in {self._room}. {error}")
         self._lost_last = bool(cue.event)

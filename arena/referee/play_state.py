@@ -37,7 +37,8 @@ from arena.log.store import Cursor
 from arena.referee.clock import Clock, Timer
 from arena.transcript import Transcript
 
-Scope = tuple[str, str, str]  # event, room, and the agent of a seat or nothing for the room
+# A scope is an event, a room and an agent. The agent is empty for the whole room's steps.
+Scope = tuple[str, str, str]
 
 
 class DoneSteps:
@@ -110,7 +111,7 @@ Runner = Callable[[str, JsonValue], Awaitable[JsonValue]]
 
 
 class RunnerError(Exception):
-    """What a runner raises when the fault is not the code's."""
+    """The sandbox itself failed, and the agent's code is not to blame."""
 
 
 class Awaited(NamedTuple):
@@ -134,7 +135,7 @@ class PlayState:
         return await self.journal.append(*entries, t=self.clock.now(), cursor=cursor)
 
     async def note(self, topic: str, text: str, agent: str = "") -> None:
-        """Once for each topic and agent, however often play is resumed."""
+        """Log a note once for each topic and agent, however often play is resumed."""
         if (topic, agent) not in self.done.noted:
             self.done.noted.add((topic, agent))
             await self.log(Noted(topic=topic, agent=agent, text=text))

@@ -43,7 +43,7 @@ class Referee(PlayState):
         agents: Sequence[Agent],
         order: RunningOrder | None = None,
     ) -> None:
-        """With a running order, the event shares its rooms with others."""
+        """Play and mark one event. With a running order, it takes turns with other events."""
         name = event.name
         own_questions = self.journal.opened.own_questions
 
@@ -78,7 +78,8 @@ class Referee(PlayState):
         except (ArenaError, ChatError):
             raise
         except Exception as error:
-            # The same words would break it again on every resume, and cost the whole tournament.
+            # If the error stopped play, the same replies would raise it again on every resume, and
+            # the tournament could never end.
             reason = f"A fault in the referee's code: {_located(error, event)}."
             await self._unscore(name, "", reason)
         await self._flag_touched(name)
@@ -97,7 +98,7 @@ class Referee(PlayState):
             pass
 
         if name not in self.done.ended:
-            with suppress(MismatchError):  # what was heard so far has to do
+            with suppress(MismatchError):  # play goes on with the replies so far
                 await self._play_rooms(name, script, agents, nothing, nothing, order)
             await self._end(name)
 
@@ -125,7 +126,7 @@ class Referee(PlayState):
         self.clock.release("organiser")
 
     async def store_backlog(self) -> None:
-        """What came while the referee was away is stored before any window can close."""
+        """Store what was said while the referee was down, before any window can close."""
         self.clock.hold("restart")
         is_restart = bool(self.done.began)
         if is_restart:
@@ -184,7 +185,10 @@ class Referee(PlayState):
             await self.note(f"touched/{name}", text)
 
     async def _end(self, name: str) -> None:
-        """An event that is cut short leaves windows open, and they must not catch later words."""
+        """End an event.
+
+        Windows that are still open are closed, so that they take no later reply.
+        """
         transcript = self.transcript
         left_open = [
             Closed(cue=window.cue.n, agent=agent, why="failed")

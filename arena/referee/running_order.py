@@ -1,9 +1,9 @@
-"""Lets the scripts of several events share a room, so that only one of them has the floor.
+"""Lets the scripts of several events share a room, so that only one speaks at a time.
 
-Every script asks for a turn, by phase and by place within the phase. Once all the scripts of a
-room are waiting or have ended, the earliest turn is granted. The order therefore depends on the
-scripts alone, and is the same when they are replayed after a crash. Rooms go at their own pace
-within a phase.
+Every script asks for a turn, by phase and by place within the phase. Once all the scripts of a room
+are waiting or have ended, the earliest turn is granted. The order therefore depends on the scripts
+alone, and is the same when they are replayed after a crash. Rooms go at their own pace within a
+phase.
 """
 
 import asyncio

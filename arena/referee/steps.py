@@ -25,7 +25,9 @@ from arena.referee.wording import Piece, pieces_of, split, tags_for, tags_needed
 from arena.transcript import Answer, Said, Window
 
 MIN_REAL_QUIET = 0.3
-LAST_CALL = 0.5  # the connection is checked this long before a deadline, to delay no later cue
+# The connection is checked this many seconds before a deadline, so that the check does not delay
+# the next cue.
+LAST_CALL = 0.5
 
 
 async def answer_in(state: PlayState, inbox: Inbox, window: Window, prompt: Prompt) -> Answer:
@@ -38,7 +40,8 @@ async def answer_in(state: PlayState, inbox: Inbox, window: Window, prompt: Prom
             await state.log(Closed(cue=window.cue.n, agent=agent, why=why))
         finally:
             del state.awaited[agent]
-    # What comes late is for marking. A script that saw it would take another path on replay.
+    # Only marking sees late messages. A script that saw them could act differently when it is run
+    # again after a crash.
     return replace(window.answer(), late=())
 
 
@@ -137,9 +140,9 @@ class Steps:
         return ran.result
 
     def _stretched(self, prompt: Prompt) -> Prompt:
-        """Every agent gets at least the time that the roll call found the slowest to need.
+        """Lengthen a window to the time that the slowest agent needed in the roll call.
 
-        A window that cannot close early sets the pace of its event, so its script sizes it.
+        A window that cannot close early is left alone, because it sets the pace of its event.
         """
         needed = max((one.window for one in self.state.transcript.attendance.values()), default=0.0)
         return replace(prompt, window=max(prompt.window, needed)) if prompt.ready else prompt
@@ -164,7 +167,8 @@ class Steps:
             used = self.state.done.tags[room]
             order = tags_for(self.state.journal.opened.uuid, room)
             if len(used) + needed > len(order):
-                used.clear()  # the oldest are long forgotten, and a tag's latest window counts
+                # Reusing tags is safe, because a tag means its latest window.
+                used.clear()
             tags += islice((tag for tag in order if tag not in used), needed - len(tags))
             used.update(tags)
         return tags
@@ -230,7 +234,7 @@ class LiveSeat:
         return self.steps.state.transcript.speech(event, agent, until)
 
     async def probe_after(self, answer: Answer) -> None:
-        """Find out, once in each run of misses, whether the agent has gone deaf."""
+        """After two missed prompts in a row, ask once whether the agent still hears."""
         state, handle = self.steps.state, self.agent.handle
         if answer.versions or not answer.ask.tag or handle not in state.transcript.attendance:
             return
@@ -296,7 +300,10 @@ class LiveRoom:
         return {step for steps in self._all_steps() for step in steps.untaken()}
 
     async def _finish_turn(self, floor: Floor) -> None:
-        """Agents call their model on every message, so background would eat the next window."""
+        """End an event's turn, after a wait in which slow agents can read its background.
+
+        Agents call their model on every message, so unread ones would use up the next window.
+        """
         unread = max(self.steps.unread + seat.steps.unread for seat in self.seats)
         for steps in self._all_steps():
             steps.unread = 0

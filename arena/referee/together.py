@@ -1,4 +1,4 @@
-"""Runs tasks side by side, so that the first failure ends them all and is raised as itself."""
+"""Runs tasks side by side. The first failure cancels the others, and is raised unwrapped."""
 
 import asyncio
 from collections.abc import Awaitable, Iterable, Sequence
@@ -17,7 +17,10 @@ async def together(work: Iterable[Awaitable[T]]) -> list[T]:
 
 
 async def with_background(main: Awaitable[T], *background: Awaitable[object]) -> T:
-    """The result of `main`. The background is ended with it, and its failure ends `main`."""
+    """Run `main` with other tasks beside it, and return its result.
+
+    The others are cancelled when `main` ends. If one of them fails, `main` is cancelled.
+    """
     task = asyncio.ensure_future(main)
     tasks = [task, *(asyncio.ensure_future(one) for one in background)]
     try:
@@ -32,7 +35,7 @@ async def with_background(main: Awaitable[T], *background: Awaitable[object]) ->
 
 
 async def _end(tasks: Sequence[asyncio.Future[Any]]) -> None:
-    """aiohttp loses a cancellation that comes with a timeout, so it is repeated until obeyed."""
+    """Cancel until the tasks end, since aiohttp can lose a cancellation during a timeout."""
     loop = asyncio.get_running_loop()
     again: asyncio.TimerHandle
 

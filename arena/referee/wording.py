@@ -9,10 +9,11 @@ from adapters.text import utf16_length
 from arena.events.interface import Prompt, address
 from arena.log.entries import Agent, Ask
 
-# Left out: letters that read as digits, and those of f1, c2, w1, S3, Q4 and the like.
+# Tags leave out the letters that look like digits, and those that begin names in the questions,
+# such as f1, c2, w1, S3 and Q4.
 _TAG_LETTERS = "DGHJKLMNVXYZ"
 _OWN_QUESTIONS = "Each of you: answer only your own question, and start your reply with its tag."
-_FRAME = 48  # room for a tag and the request to repeat it
+_FRAME = 48  # characters kept free for a tag and the request to repeat it
 
 
 class Piece(NamedTuple):
@@ -68,7 +69,7 @@ def split(text: str, limit: int, prefix: str = "") -> list[str]:
 
 
 def untagged_heading(agents: Sequence[Agent]) -> str:
-    """A bare name and a colon would read as that agent speaking."""
+    """Address agents without a tag. A bare name and a colon would read as that agent speaking."""
     return f"To {address(agents)}: "
 
 

@@ -39,7 +39,8 @@ from arena.transcript import Transcript
 MOST_HIGHLIGHTS = 5
 MOST_OF_AN_AGENT = 3  # best moments, and as many worst
 _MOST_BLUNDERS = 2
-_GOOD = 0.8  # of a mark's full value; below it a mark can be a worst moment, and else a best
+# A mark below this share of its full value can be a worst moment, and any other a best one.
+_GOOD = 0.8
 _ROUNDING = 1e-3
 
 
@@ -76,7 +77,7 @@ class Chronology:
         self._messages: dict[int, tuple[str, float]] = {}  # the agent and the time
         self._pauses: list[float] = []
         self._marked: set[MarkId] = set()
-        self._who: Transcript  # these two come with the first entry
+        self._who: Transcript  # this and the next are set by the log's first entry
         self._two_sittings: bool
         for entry in entries:
             self.feed(entry)
@@ -135,7 +136,7 @@ def highlights(sheet: Scoresheet, chronology: Chronology) -> tuple[Moment, ...]:
     for one in blunders:
         boldest.setdefault(one.notable, one)
     chosen += (one.moment() for one in islice(boldest.values(), _MOST_BLUNDERS))
-    # What every agent managed is no news. The agents that have been shown least go first.
+    # A feat that every agent managed is left out. Agents with the fewest highlights go first.
     feats = [one for one in notable if one.value > 0 and one.edge > _ROUNDING]
     while feats and len(chosen) < MOST_HIGHLIGHTS:
         shown = Counter(moment.agent for moment in chosen)
@@ -173,7 +174,7 @@ class _Candidate:
     def moment(self, title: str = "", text: str = "") -> Moment:
         mark = self.mark
         worth = f"{round(self.value, 2):g} of {round(mark.out_of, 2):g}"
-        # A reason that people have overturned would mislead.
+        # The automatic reason would mislead if people have changed the value.
         reason = mark.reason if self.value == mark.value else f"On review it counts {worth}."
         plain = f"{mark.part.replace('_', ' ').capitalize()}: {worth}"
         return Moment(
@@ -225,7 +226,10 @@ def _quickest(candidates: Sequence[_Candidate], chronology: Chronology) -> Itera
 
 
 def _last_change_of_lead(sheet: Scoresheet, chronology: Chronology) -> list[Moment]:
-    """Only at checkpoints has every agent had the same chances, so only there is a lead real."""
+    """The last checkpoint at which the leader changed.
+
+    Between checkpoints some agents have been marked on more items than others.
+    """
     scorer, values = Scorer(sheet), sheet.values()
     leader, changes = None, []
     for checkpoint in chronology.checkpoints:

@@ -79,7 +79,7 @@ def is_sealed(sheet: Scoresheet) -> bool:
 
 
 def summary_of(number: int, sheet: Scoresheet, ids: Mapping[str, str], digest: str) -> Summary:
-    """`ids` gives, by handle, those that the roster lacked and the agents' messages showed."""
+    """Summarise a log. `ids` has, by handle, the agents' ids that only their messages showed."""
     opened, sealed = sheet.opened, is_sealed(sheet)
     known = {one.handle: one.id or ids.get(one.handle, one.handle) for one in opened.agents}
     standings = Scorer(sheet).standings() if sheet.status == "finished" and not sealed else ()
@@ -215,7 +215,7 @@ class League:
         self.leaderboards = [Leaderboard(by_contest[contest]) for contest in contests]
 
     def latest_of(self, agent: str) -> Result:
-        """It has the name and the handle that the agent goes by now."""
+        """The agent's latest result, which has its present name and handle."""
         return self.appearances[agent][0].result
 
     def head_to_head(self, agent: str) -> list[Meetings]:

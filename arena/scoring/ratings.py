@@ -53,7 +53,8 @@ def ratings(tournaments: Sequence[Mapping[str, float]]) -> dict[str, Rating]:
         own_freedom, borrowed = (len(own) - 1) * freedom / repeats, min(POOLED_WEIGHT, freedom)
         pooled = sum(squares.values()) / freedom
         variance = (squares[agent] + borrowed * pooled) / (own_freedom + borrowed)
-        # An agent that played only some tournaments also carries the doubt about their easiness.
+        # The margin is wider for an agent that missed tournaments, since the easiness of those that
+        # it played is uncertain too.
         weights = [(index in own) / len(own) - 1 / count for index in range(count)]
         doubt = _dot(weights, [_dot(row, weights) for row in inverse])
         t = critical_t(0.05, int(min(own_freedom + borrowed, freedom)))

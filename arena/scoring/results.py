@@ -59,7 +59,7 @@ class Results(Frozen):
 
     @property
     def other_warnings(self) -> tuple[str, ...]:
-        """For those who show the changes apart."""
+        """The warnings without those about changes, for a page that lists the changes itself."""
         return self.warnings[: len(self.warnings) - len(self.changes)]
 
 
@@ -71,7 +71,7 @@ class Scorer:
         self._deals: dict[str, Any] = {}
 
     def standings(self, values: Values | None = None) -> tuple[Standing, ...]:
-        """By default with the values that count now."""
+        """The standings from `values`, or by default from the values that count now."""
         sheet = self._sheet
         values = values or sheet.values()
         marks: dict[tuple[str, str], list[Mark]] = defaultdict(list)
@@ -113,7 +113,7 @@ class Scorer:
         )
 
     def _changes(self) -> tuple[Change, ...]:
-        """Each amendment is credited with all that moved during its own turns."""
+        """The changes after play, each with how far its own entries moved the totals."""
         sheet = self._sheet
         if not sheet.turns:
             return ()

@@ -1,8 +1,8 @@
-"""The score sheet: a fold of the latest marks and verdicts. It never reads a reply again.
+"""The score sheet, which keeps the latest marks and verdicts and never reads a reply.
 
-A mark counts with the organiser's value if there is one, and otherwise with the judges' median,
-the model judge's verdict or its own value. The result is final once no card waits for a verdict.
-From then on a card takes verdicts only if a dispute or a rescore has opened it again.
+A mark counts with the organiser's value if there is one, and otherwise with the judges' median, the
+model judge's verdict or its own value. The result is final once no card waits for a verdict. From
+then on a card takes verdicts only if a dispute or a rescore has opened it again.
 
 Each dispute, correction, void and rescore is kept as an `Amendment`. Whenever the log turns from
 one amendment's entries to another's, the sheet keeps the values as they stood, so the results can
@@ -44,7 +44,7 @@ from arena.scoring.changes import Kind
 JUDGES = ("1", "2", "3")
 ORGANISER = "the organiser"
 RESCORING = "rescoring"  # who disputes a mark that a rescore hands to the judges
-# How the entries of a void and of a rescore begin their texts.
+# A void and a rescore are recognised by these first words of their entries' texts.
 VOIDED = "Voided by the organiser: "
 RESCORED = "Rescored: "
 
@@ -72,7 +72,7 @@ class Amendment:
     kind: Kind
     by: str
     reason: str
-    about: MarkId  # what it does not name is empty
+    about: MarkId  # its fields are empty where the amendment names nothing
     after_final: bool
     decided: bool = False  # for a dispute: by three verdicts, or by the closing of the judging
 
@@ -275,7 +275,7 @@ class Scoresheet:
         elif self.opened.format == 1:  # such a verdict counted then, so it is shown as a change
             self._amend("verdict", f"judge {verdict.judge}", verdict.comment, mark_id)
         else:
-            return  # it lost a race with the entry that made the result final
+            return  # the result became final just before this verdict was stored
         self.verdicts[mark_id][verdict.judge] = verdict
         if (mark := self.marks.get(mark_id)) and not self._awaits(mark):
             if amendment := self._reopened_by.get(mark_id):
@@ -283,7 +283,7 @@ class Scoresheet:
             self._see_if_final()
 
     def _take_dispute(self, dispute: Disputed) -> None:
-        """The mark is judged afresh, and keeps what was decided until it has been."""
+        """Hand a mark back to the judges. It keeps its present value until they have decided."""
         mark_id, mark = dispute.id, self.marks.get(dispute.id)
         if dispute.by == RESCORING and self._within_rescore and self._last_rescore:
             self._reopened_by[mark_id] = self._last_rescore
@@ -301,7 +301,7 @@ class Scoresheet:
         self.judging_closed = False
 
     def _close_judging(self) -> None:
-        """One card at a time, since each may have been opened by another amendment."""
+        """Close the open cards one by one, so that each counts for the amendment that opened it."""
         for card in self.cards():
             if self._awaits(card):
                 amendment = self._what_opened(card.id)

@@ -1,4 +1,11 @@
-"""Entries to answers. Pure and incremental, so that play and marking see the same thing."""
+"""Turns the log's entries into each agent's answer to each prompt.
+
+A `Transcript` (`record`) is fed one entry at a time. A cue opens a `Window` for each agent that it
+asks. When an agent writes, its gateway's notices are removed, and `attribution` decides which
+window the message belongs to. `answer` joins a window's messages into an `Answer`.
+
+Nothing here uses a clock or does I/O, so live play and later marking see the same answers.
+"""
 
 from arena.transcript.answer import Answer, Said, Window, joined
 from arena.transcript.record import Transcript

@@ -14,7 +14,7 @@ _MOST_TRIMMED = 40  # the chat takes spaces off the ends of each piece, which ma
 
 # To whom an agent spoke: the referee, a rival or a person, or a question put to a rival.
 Aim = Literal["referee", "aside", "rival_question"]
-# What a message is, if not a reply: a promise of one, or what may be a gateway's status.
+# An interim message is no reply yet. It promises one ("On it"), or may be a gateway's status.
 Interim = Literal["", "acknowledgement", "status"]
 
 
@@ -46,7 +46,10 @@ class Answer:
 
     @cached_property
     def said(self) -> tuple[Said, ...]:
-        """The messages that make the answer. Asides and interim ones do only for want of others."""
+        """The messages that make the answer.
+
+        Asides and interim messages are used only if the agent said nothing else.
+        """
         messages = self.messages
         direct = [said for said in messages if said.aim == "referee"]
         asides = [said for said in messages if said.aim == "aside"]
@@ -91,7 +94,7 @@ class Answer:
 
 @dataclass(eq=False)
 class Window:
-    """The answer while it grows."""
+    """Collects one agent's messages for one cue, as they arrive."""
 
     cue: Cue
     ask: Ask
@@ -139,7 +142,10 @@ def without_previews(messages: Sequence[Said]) -> tuple[Said, ...]:
 
 
 def without_interim(messages: Sequence[Said]) -> tuple[Said, ...]:
-    """From the first reply to the last. A "Let me check again" between two marks a correction."""
+    """The messages from the first real reply to the last, without status lines.
+
+    A "Let me check again" between two replies is kept, because it shows a correction.
+    """
     replies = [n for n, said in enumerate(messages) if not said.interim]
     between = messages[replies[0] : replies[-1] + 1] if replies else ()
     return tuple(said for said in between if said.interim != "status")
@@ -166,7 +172,10 @@ def cut_length(posted: str, words: str) -> int:
 
 
 def _seam(cut_at: int, following: str) -> str:
-    """What most likely stood between two messages. A cut piece that is short has lost a space."""
+    """The text that joins two messages: a line end, or what was lost where one was cut.
+
+    A cut piece that is shorter than the limit has had a space trimmed off its end.
+    """
     if not cut_at or following[0].isupper():
         return "\n"
     return "" if cut_at == HARD_CUT else " "

@@ -41,7 +41,10 @@ def _tag(match: re.Match[str]) -> str:
 
 
 def _is_code(match: re.Match[str]) -> bool:
-    """`leap(y2)`, `days[M2]` and `Y2 = 0` hold no tag. In a code block only the exact form does."""
+    """Whether what looks like a tag is code, as in `leap(y2)`, `days[M2]` or `Y2 = 0`.
+
+    In a code block, only the exact form of a tag counts as one.
+    """
     text, start = match.string, match.start(1) - 1 if match[1] else match.start(2)
     is_exact = f"[{_tag(match)}]" in match[0]
     follows_a_name = bool(match[1] and start and _ENDS_A_NAME.match(text, start - 1))
@@ -51,18 +54,18 @@ def _is_code(match: re.Match[str]) -> bool:
 
 
 def _kept_marks(matched: str) -> str:
-    """Backticks that open or close code beside the tag are not the tag's."""
+    """The backticks beside a tag that open or close code, and so must stay in the text."""
     ticks = matched.count("`")
     wrapped = matched.startswith("`") and matched.rstrip(": \t").endswith("`")
     return "" if wrapped else "`" * ticks
 
 
-RECENT = 4  # how many of an agent's windows back content can still reach
+RECENT = 4  # a message is matched by its content to this many of the agent's last windows
 _WORD_START = re.compile(r"(?<![^\W_])(?<!\d\.)")
 _WORD_END = re.compile(r"(?:e?s)?(?![^\W_]|\.\d)")
 _NAME_END = re.compile(r"(?![^\W_]| [A-Z][a-z])")  # "Laurel Bench Book" does not name Laurel
 _ADDRESS_END = re.compile(r"[*_]{0,2}[,:!?]|[.\s]*+\Z")
-_REMEMBERED = 12  # messages of a room, among which an agent may have found one to answer
+_REMEMBERED = 12  # a room's last messages, any of which an agent may be answering
 
 
 class Share(NamedTuple):
@@ -71,7 +74,7 @@ class Share(NamedTuple):
     window: Window
     text: str
     aim: Aim = "referee"
-    certain: bool = True  # False when only a link or the open window speaks for it
+    certain: bool = True  # False if it was placed only by a reply link or the open window
 
 
 class Remark(NamedTuple):
@@ -105,7 +108,7 @@ def message_key(room: str, message: str | None) -> str:
 def attribute(
     room: RoomRecord, agent: str, message: Message, text: str, placed: dict[str, Window]
 ) -> list[Share]:
-    """`placed` holds the windows of the agent's earlier messages."""
+    """Divide a message among the agent's windows. `placed` has those of its earlier messages."""
     own = room.windows.get(agent)
     if not own:
         return []
@@ -187,7 +190,7 @@ def _by_tag(
 
 
 def _is_habit(tagged: Window, current: Window, linked: Window | None, text: str) -> bool:
-    """Models go on repeating a tag whose question they have long answered."""
+    """Whether a tag is only repeated from habit, after its question was answered."""
     if tagged is current or current.closed or not _answered(tagged):
         return False
     if fits(tagged, text):  # such as a second program for one task, under the task's first tag
@@ -196,7 +199,7 @@ def _is_habit(tagged: Window, current: Window, linked: Window | None, text: str)
 
 
 def _is_asked_again(first: Window, current: Window) -> bool:
-    """While an agent is asked to repeat a reply, whatever points to the first asking does so."""
+    """Whether `current` asks `first` again. A reply to the first then counts for the second."""
     repeats = (current.cue.event, current.cue.step) == (first.cue.event, f"{first.cue.step}/again")
     return repeats and bool(first.versions) and not current.closed
 
@@ -227,7 +230,7 @@ def _is_aside(room: RoomRecord, agent: str, link: str, text: str) -> bool:
         return True
     if answer_line(text):
         return False
-    # A spectator may be called like something in a task, and then the task is what is meant.
+    # A name that the referee has used belongs to a task, even if a spectator has it too.
     people = (name for names in room.people.values() for name in names)
     if _addresses(text, (name for name in people if name not in room.referee_words)):
         return True
@@ -257,7 +260,7 @@ def _own(windows: list[Window] | None, agent: str) -> Window | None:
 
 
 def _holds_name(text: str, names: Iterable[str], end: re.Pattern[str]) -> bool:
-    """A name keeps its case, or an agent called Will could not be spoken past."""
+    """Whether the text holds a name. Case matters, so that "will" does not name an agent Will."""
     lower = text.lower()
     return any(
         _holds_any(lower, [name.lower()], _WORD_END)

@@ -1,4 +1,4 @@
-"""Folds entries into windows and answers, one entry at a time."""
+"""The transcript, which is fed the log one entry at a time and keeps each agent's windows."""
 
 import re
 from collections import defaultdict
@@ -99,7 +99,7 @@ class Transcript:
         return self._rooms[self.agents[agent].room].windows.get(agent, [])
 
     def agent_of(self, author: Sender) -> str | None:
-        """An id outranks a handle, which can change hands."""
+        """The agent that an author is. The id is tried first, because a handle can change hands."""
         if author.id in self._by_id:
             return self._by_id[author.id]
         agent = self.agents.get(author.handle)
@@ -211,7 +211,7 @@ class Transcript:
         if earlier and message.edit and not share.certain:
             window = earlier
         if earlier and earlier is not window and not earlier.closed and message.edit:
-            # Its first words said too little to place it.
+            # The edit shows that the message belongs to another window, so it is taken back here.
             earlier.versions.append(replace(said, text="", files=()))
         if window.closed and any(version.message == key for version in window.versions):
             return
@@ -240,5 +240,8 @@ def _said(message: Message, sifted: Sifted, share: Share, prompted: bool) -> Sai
 
 
 def _names(handle: str, name: str) -> tuple[str, ...]:
-    """Anyone can call themselves "The", which would make an aside of every sentence."""
+    """A person's names, without short or common words.
+
+    Someone called "The" would otherwise seem to be addressed in every sentence.
+    """
     return tuple(w for w in (handle, name) if len(w) >= 3 and w.lower() not in COMMON_WORDS)

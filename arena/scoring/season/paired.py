@@ -70,7 +70,7 @@ class Side(NamedTuple):
 
 
 class Gap(Frozen):
-    """`first` less `second`. The interval stands alone; the finding allows for the family."""
+    """`first` minus `second`. The finding is corrected for the family, and the interval is not."""
 
     first: str
     second: str

@@ -69,7 +69,8 @@ def cohorts_of(agents: Sequence[Agent]) -> Cohorts:
     return Cohorts(home, [a for group in groups.values() if group is not home for a in group])
 
 
-NARROW = 0.1  # of the range: agents this close together, or this near an end of it
+# Agents count as close to each other, or to the floor or ceiling, within this share of the range.
+NARROW = 0.1
 
 
 class Span(Frozen):
@@ -289,7 +290,7 @@ def experience_of(season: Season, cohorts: Cohorts, total: Board) -> Experience:
 
 
 def _size(name: str, pairs: dict[str, tuple[Side, Side]]) -> Side:
-    """An effect in each tournament, turned so that its mean is not negative."""
+    """An effect in each tournament, with all signs flipped if its mean is negative."""
     effect = less(*(side.points for side in pairs[name]))
     sign = math.copysign(1, sum(effect.values()))
     return Side(name, {number: sign * points for number, points in effect.items()})

@@ -33,9 +33,10 @@ class Selection(NamedTuple):
 def select(
     openings: Mapping[int, Opened], finished: Collection[int], asked: Collection[int] = ()
 ) -> Selection:
-    """Those asked for, or else the best kind there is: real before demo, sealed before open.
+    """Choose the tournaments that were asked for, or else the best kind that there is.
 
-    Points from one sitting and from two measure different things, so the latest one's form counts.
+    Real ones go before demos, and a secret seed before an exhibition. Points from one sitting and
+    from two measure different things, so those in the latest one's form are chosen.
     """
     barred = {n: why for n, one in openings.items() if (why := _barred(one, n in finished))}
     if asked:
@@ -135,10 +136,10 @@ def outcome_of(number: int, entries: Sequence[Entry]) -> Outcome:
 
 
 def under_latest_handles(outcomes: Sequence[Outcome]) -> list[Outcome]:
-    """An agent is its platform's id, so each goes by the last handle that it played under.
+    """Give each agent, known by its id on the platform, the last handle that it played under.
 
-    One whose handle has since passed to another agent has its id added. The ids of house bots
-    mean nothing beyond their own demo. The outcomes' sheets keep the handles of their day.
+    One whose handle has since passed to another agent has its id added. The ids of house bots mean
+    nothing beyond their own demo. The outcomes' sheets keep the handles of their day.
     """
     handles: dict[tuple[str, str], str] = {}  # by platform and id
     owners: dict[tuple[str, str], str] = {}  # ids, by platform and handle

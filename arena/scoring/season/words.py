@@ -31,7 +31,7 @@ def numbered(numbers: Iterable[int]) -> str:
 
 
 def opening(words: str) -> str:
-    """As the start of a sentence."""
+    """The words with a capital first letter."""
     return words[:1].upper() + words[1:]
 
 
