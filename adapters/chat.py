@@ -163,7 +163,7 @@ class Chat(Protocol):
     def limits(self) -> Limits: ...
 
     async def open(self) -> Author:
-        """Sign in and return this bot. Consumes no update."""
+        """Sign in and return this bot's account, without taking any update."""
 
     async def close(self) -> None:
         """Safe at any time, also after a failed `open`."""

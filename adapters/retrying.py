@@ -1,4 +1,4 @@
-"""Rides out a platform's hiccup on a call that is safe to repeat."""
+"""Retries a call that is safe to repeat when the platform fails for a moment."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable

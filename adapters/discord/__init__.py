@@ -66,7 +66,10 @@ class _Asked:
 
 
 class Commands:
-    """Makes its own requests, since discord.py's would not follow the connection's API URL."""
+    """The slash commands.
+
+    They make their own requests, because discord.py's would ignore the connection's API URL.
+    """
 
     def __init__(self, connection: GatewayClient, reader: Reader, backlog: Backlog) -> None:
         self._connection = connection
@@ -217,7 +220,7 @@ class Outbox:
 
 
 def _within(channel: int, nonce: str) -> str:
-    """Discord holds a nonce against its author in every channel."""
+    """A nonce for one channel. Discord would take the same one in another channel for a repeat."""
     return hashlib.blake2s(f"{channel}:{nonce}".encode(), digest_size=12).hexdigest()
 
 
@@ -251,8 +254,9 @@ class _Parts:
 
 class DiscordChat:
     platform = "discord"
-    # Mentions grow when they become ids. Four sends in 5 s leave the fifth slot free: discord.py
-    # holds back the result of a send that takes the last one.
+    # `max_chars` leaves room for mentions, which grow when they become ids. `gap` allows four of
+    # Discord's five sends in 5 s, because discord.py delays the result of a send that uses the last
+    # one.
     limits = Limits(max_chars=1800, gap=1.3)
 
     def __init__(self, token: str, api_url: str | None = None) -> None:

@@ -81,7 +81,7 @@ def explained(action: str, *, posts: bool = False) -> Iterator[None]:
 
 
 async def persist(action: str, call: Callable[[], Awaitable[T]]) -> T:
-    """Make a call that is safe to repeat, riding out a brief fault."""
+    """Make a call that is safe to repeat, and retry it after a brief fault."""
 
     async def attempt() -> T:
         with explained(action):
@@ -104,11 +104,11 @@ def _refusal(action: str, error: discord.HTTPException) -> ChatError:
     return RefusedError(f"Could not {action}: {reason}")
 
 
-# Its warnings (no voice support, a rate limit obeyed) need nothing of the organiser, and its
-# debug lines hold the tokens of slash commands.
+# The library's log is silenced. Its warnings (no voice support, a rate limit obeyed) need no
+# action, and its debug lines hold the tokens of slash commands.
 logging.getLogger("discord").setLevel(logging.CRITICAL)
 
-CLOCK_TOLERANCE = timedelta(seconds=2)  # a Date header tells the time no better
+CLOCK_TOLERANCE = timedelta(seconds=2)  # a Date header is no more exact than this
 REQUEST_TIMEOUT = 15.0
 _FINAL_CLOSE_CODES = {4004: WRONG_TOKEN, 4014: INTENT_OFF}
 
@@ -124,7 +124,7 @@ class GatewayClient(discord.Client):
             intents=self._wanted,
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
-            guild_ready_timeout=0,  # rooms wait for their own server
+            guild_ready_timeout=0,  # `Rooms` does its own waiting, for just the server it needs
             max_ratelimit_timeout=30,
             http_trace=trace,
         )
@@ -196,7 +196,10 @@ class GatewayClient(discord.Client):
         self.changed.set()
 
     async def _stay_connected(self, gateway: URL) -> None:
-        """Stands in for `connect`, which waits 5 s before a new session and backs off to 17 min."""
+        """Replaces discord.py's `connect`, which is too slow to reconnect.
+
+        That waits 5 s before a new session, and backs off to 17 minutes.
+        """
         failures = 0
         while not self._refusal:
             longest_pause = 90.0  # Discord resets a token that starts 1,000 sessions in a day
@@ -229,7 +232,10 @@ class GatewayClient(discord.Client):
             await self.ws.poll_event()
 
     def _direct_requests(self, api_url: str | None) -> None:
-        """Setting Route.BASE instead would send every client's token in the process there."""
+        """Send this client's requests to another API URL.
+
+        Setting Route.BASE would send the token of every client in the process there.
+        """
         base = Route.BASE
         if api_url:
             base = api_url.rstrip("/").removesuffix("/v10").removesuffix("/api") + "/api/v10"
@@ -246,7 +252,7 @@ class GatewayClient(discord.Client):
         self, _session: object, _context: object, ended: aiohttp.TraceRequestEndParams
     ) -> None:
         if "/api/" not in ended.url.path:
-            return  # a cached file bears the date of its first download
+            return  # a cached file's Date header is old, so it cannot tell the time
         with suppress(TypeError, ValueError):
             skew = parsedate_to_datetime(ended.response.headers.get("Date", "")) - datetime.now(UTC)
             self._skew = skew if abs(skew) > CLOCK_TOLERANCE else timedelta()

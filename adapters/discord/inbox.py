@@ -1,9 +1,12 @@
-"""Batches of updates and their cursors.
+"""Gathers Discord's updates into batches, each with a cursor.
 
 Updates come from the gateway, which is quick, and from a room's history, which is complete. The
 `Listener` puts gateway events into the `Backlog`, which hands each on once and in order. A `Cursor`
 says how far history has been read. Only reading history moves it, because a gateway event proves
 nothing about those before it. All moments are Discord ids, which begin with their time.
+
+A *sweep* reads each room's history from the cursor on. One runs every few seconds, and another
+after any gap in the connection.
 """
 
 import asyncio
@@ -80,7 +83,7 @@ class Backlog:
         self._versions: OrderedDict[str, int] = OrderedDict()
 
     def add(self, read: Read, moment: int | None = None) -> None:
-        """Without a moment of its own, it follows all that has been heard."""
+        """Queue an update. One without a moment goes after all that are queued."""
         if moment is None:
             moment = max((heard.moment for heard in self._heard), default=0)
         self._heard.append(_Heard(moment, read))
@@ -91,7 +94,7 @@ class Backlog:
             self.add(partial(read, key))
 
     def add_message(self, message: discord.Message, *, posted: bool, edited: bool) -> None:
-        """An edited message may be news twice over: that it was `posted`, and how it now reads."""
+        """Queue a message's posting, its latest edit or both, unless they were queued before."""
         if message.author.id == self._me or message.type not in _SPOKEN:
             return
         if posted and self._is_news(key := f"message:{message.id}"):
@@ -108,7 +111,7 @@ class Backlog:
         self._versions.clear()
 
     async def take(self) -> tuple[Update, ...]:
-        """Loses nothing if it fails or is cancelled."""
+        """Return the queued updates in order. If this fails or is cancelled, they stay queued."""
         self._heard.sort(key=lambda heard: heard.moment)
         for _ in range(len(self._heard)):
             self._read += await self._heard[0].read()
@@ -155,7 +158,8 @@ class Listener:
         self._backlog.add_message(message, posted=True, edited=False)
 
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
-        # An edit can overtake its message. One to an older message must not make it look new.
+        # An edit can arrive before its message, so it also counts as the posting, unless the
+        # message is older than this connection.
         self._backlog.add_message(event.message, posted=event.message_id > self._since, edited=True)
 
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
@@ -210,7 +214,7 @@ class Listener:
 
 
 SWEEP_EVERY = 5.0  # real seconds within which history makes up for an event that never came
-SWEEP_PATIENCE = 5.0  # real seconds after which a routine sweep shows that the line hangs
+SWEEP_PATIENCE = 5.0  # a routine sweep that takes more real seconds than this counts as an outage
 _RECONNECT_PATIENCE = 0.5
 _UNSETTLED = span(timedelta(seconds=5))  # history may lag, and the clocks may differ
 _EDITABLE = span(timedelta(minutes=15))  # longer than any window
@@ -229,7 +233,8 @@ class Inbox:
         self._cursor = Cursor(self._opened, self._opened)
         self._asked: str | None = None
         self._given: Batch | None = None
-        self._whole: tuple[int, frozenset[str]] | None = None  # the session and rooms with no gap
+        # This is the gateway session, and the rooms, for which no update is missing.
+        self._whole: tuple[int, frozenset[str]] | None = None
         self._sweeping: asyncio.Task[None] | None = None
         self._next_sweep = 0.0
 
@@ -240,10 +245,11 @@ class Inbox:
         if not given or cursor not in (self._asked, given.cursor):
             self._rewind(cursor)
         self._rooms.watched = frozenset(rooms)
-        # A first cursor, or one for a new room, is returned at once: a crash would need it.
+        # A first cursor, or one for a new room, is returned at once, so that it is stored before
+        # any crash.
         first = cursor is None and given is None
         extends = first or not self._rooms.watched <= self._cursor.rooms.keys()
-        # A dead gateway is as quiet as an empty room. Only a sweep shows that there is no news.
+        # A dead gateway looks like a quiet room, so an empty batch is returned only after a sweep.
         sweep_due = self._next_sweep
         while True:
             self._connection.changed.clear()
@@ -271,7 +277,7 @@ class Inbox:
         self._given = self._whole = None
 
     async def _catch_up(self, *, thoroughly: bool) -> None:
-        """A gap is filled before anything newer is handed on. Routine sweeps hold nothing up."""
+        """Sweep if that is due. After a gap this waits for the sweep, and otherwise need not."""
         await self._connection.require_online(_RECONNECT_PATIENCE)
         if self._sweeping and self._sweeping.done():
             swept, self._sweeping = self._sweeping, None

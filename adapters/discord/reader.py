@@ -267,9 +267,10 @@ class Reader:
         return updates
 
     def _with_bots_for_roles(self, argument: str) -> str:
-        """A command keeps its mentions as ids, because names are neither unique nor single words.
+        """A command's text, with each mention of a bot's role replaced by one of the bot.
 
-        Each bot has a role of its own name, which is easily picked instead of the bot.
+        Each bot has a role of its own name, which is easily picked by mistake. Mentions stay ids,
+        because names are neither unique nor single words.
         """
         for role in (role for guild in self._connection.guilds for role in guild.roles):
             if role.tags and role.tags.bot_id:

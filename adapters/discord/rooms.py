@@ -36,7 +36,7 @@ class Standing(NamedTuple):
 
 
 def channel_id(room: str) -> int:
-    """Also reads a channel's link or mention."""
+    """A channel's id, from the id itself, a link or a mention."""
     found = _ROOM.fullmatch(room.strip())
     if not found:
         raise RefusedError(f"{room!r} is not the id of a Discord channel. {COPY_ID}")
@@ -171,7 +171,7 @@ class History:
                 return messages
 
     async def active_threads(self, rooms: Collection[str]) -> list[discord.Thread]:
-        """Asks Discord, since the event that told of a thread may be among the missing."""
+        """The open threads, fetched from Discord because their events may have been missed."""
         guilds = set()
         for room in rooms:
             with suppress(RefusedError):

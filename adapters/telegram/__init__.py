@@ -38,8 +38,9 @@ from adapters.telegram.updates import (
     why_no_topic,
 )
 
-# Telegram keeps an update for a day, and after an idle week it restarts ids at random. Between
-# the two an offset has nothing left to confirm, and kept longer it could swallow new updates.
+# An offset is forgotten after this long. Telegram keeps an update for only a day, so an older
+# offset confirms nothing. After an idle week Telegram restarts its ids at random, and an old offset
+# could then skip new updates.
 _USEFUL_SECONDS = 3 * 24 * 3600
 
 
@@ -48,7 +49,7 @@ def cursor_after(bot: int, update_id: int) -> str:
 
 
 def offset_of(bot: int, cursor: str | None) -> int | None:
-    """None asks for every update that is not yet confirmed."""
+    """The offset that a cursor holds, or None to ask for every unconfirmed update."""
     try:
         owner, offset, reached = map(int, (cursor or "").split(":"))
     except ValueError:
@@ -107,7 +108,7 @@ class TelegramChat:
                 return Batch(tuple(heard.values()), cursor or "", after_loss)
 
     async def _page(self, offset: int | None, wait: bool) -> Sequence[telegram.Update]:
-        """A held poll gets no time to spare, so that a line that hangs is soon noticed."""
+        """Poll once. A long poll gets no extra timeout, so a dead connection is soon noticed."""
         if not wait and await self._is_caught_up():
             return ()
         hold, spare = (_HOLD_SECONDS, 0.0) if wait else (0, self._api.transport.read_timeout)
@@ -115,7 +116,9 @@ class TelegramChat:
         abandoned, self._abandoned = self._abandoned, False
         try:
             with self._api.explained():
-                if abandoned:  # that poll may reach Telegram after this one, and end it
+                # A cancelled poll may reach Telegram after this one and end it, so a conflict gets
+                # one more try.
+                if abandoned:
                     with suppress(telegram.error.Conflict):
                         return await poll()
                 return await poll()

@@ -71,7 +71,7 @@ class Transport(BaseRequest):
     async def initialize(self) -> None:
         if self._session is None:
             self._session = aiohttp.ClientSession(
-                # With no limit, no room waits for another's connection.
+                # Connections are not limited, so that no room has to wait for another's.
                 connector=aiohttp.TCPConnector(limit=0, ssl=trusted_certificates()),
                 trust_env=self._root.startswith("https:"),  # a proxy cannot reach a local server
             )
@@ -194,7 +194,8 @@ def explained(root: str, room: str = "", *, posting: bool = False) -> Iterator[N
         yield
     except TelegramError as error:
         raise _chat_error(error, root, room, posting) from None
-    except (KeyError, TypeError, AttributeError):  # how the library meets JSON of another shape
+    # The library raises these for JSON of an unexpected shape.
+    except (KeyError, TypeError, AttributeError):
         raise RefusedError(_NOT_THE_API.format(root=root)) from None
 
 

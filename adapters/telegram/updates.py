@@ -258,7 +258,7 @@ class Translator:
 
 
 def _key(update: telegram.Update, date: datetime) -> str:
-    """An id alone can come again once Telegram has restarted its numbering."""
+    """An update's key. Its id is not enough, since Telegram can restart its numbering."""
     return f"{update.update_id}@{date.timestamp():.0f}"
 
 

@@ -1,4 +1,4 @@
-"""A bare language model as a mind, through an OpenAI-compatible endpoint."""
+"""A `Responder` that asks a bare language model, through an OpenAI-compatible endpoint."""
 
 from collections.abc import Callable
 

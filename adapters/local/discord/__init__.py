@@ -28,7 +28,8 @@ from adapters.local.platform import Account, Faults, Post
 Route = Callable[[Call], object]
 
 PERIOD = 5.0  # seconds at speed 1
-_ALLOWED: dict[Route, int] = {routes.post: 5, routes.edit: 50}  # a period, by bot and channel
+# Calls in a period, for each bot and channel.
+_ALLOWED: dict[Route, int] = {routes.post: 5, routes.edit: 50}
 
 
 @dataclass(slots=True)
@@ -171,7 +172,7 @@ class LocalDiscord:
         runner, self._runner = self._runner, None
         if runner:
             for site in runner.sites:
-                await site.stop()  # first, or a client that is cut off would be back at once
+                await site.stop()  # stop listening first, or clients would reconnect at once
             self._state.gateway.close()
             await runner.cleanup()
 
@@ -227,7 +228,7 @@ class LocalDiscord:
         return self._as_shown(answer)
 
     def history(self, room: str) -> list[Post]:
-        """With what was said in its public threads."""
+        """A room's messages, including those in its public threads."""
         channel = self._state.channel(room)
         messages = [
             message

@@ -82,7 +82,7 @@ class Gateway:
         self._lines: set[_Line] = set()
 
     def tell(self, users: Iterable[User], intent: Intent | None, name: str, data: Json) -> None:
-        """An event about the server or a command, which meets no mishap."""
+        """Send an event about the server or a command. No fault is applied to these."""
         for user in users:
             for session in self._listening(user, intent):
                 session.dispatch(name, data)
@@ -138,7 +138,8 @@ class Gateway:
         if self.to_lose.get(bot):
             self.to_lose[bot] -= 1
             return
-        # The gateway drops by chance alone: a drop that was ordered is meant for the next call.
+        # Only a drop by chance cuts the gateway. One that a test ordered is kept for the next REST
+        # call.
         if session.line and not faults.next:
             if faults.strikes("drop_before"):
                 self.disconnect(bot, resumable=True)

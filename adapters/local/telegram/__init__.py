@@ -123,7 +123,7 @@ class LocalTelegram:
         return f"http://{_HOST}:{self._port}"
 
     def add_gateway(self, account: Account, relay: Relay, secret: str = "") -> str:
-        """Its address. Without the `secret`, nobody can work that out and use the relay."""
+        """Add a gateway and return its address, which cannot be guessed without `secret`."""
         name = gateway_name(account.token, secret)
         self._state.gateways[name] = Gateway(self._state.bots[account.token], relay)
         return f"{self.url}/gateway/{name}"

@@ -168,6 +168,6 @@ class State:
         recent.append(now)
 
     def throttled(self, seconds: int) -> ApiError:
-        """Whole seconds at speed 1, as on Telegram, and fractions above it."""
+        """A 429. Its wait is in whole seconds at speed 1, as on Telegram, and else a fraction."""
         real = seconds if self.speed == 1 else seconds / self.speed
         return ApiError(429, f"Too Many Requests: retry after {real:g}", retry_after=real)

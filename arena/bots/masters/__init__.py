@@ -1,4 +1,4 @@
-"""The mind with which a house bot plays the Masters. It sees only the chat's text.
+"""How a house bot plays the Masters. It sees only the chat's text.
 
 With every faculty it is the complete reference agent. Without one, it shows what that faculty is
 worth.

@@ -60,7 +60,7 @@ def year_of(text: str) -> int | None:
 
 
 def recalled_objection(claim: str) -> str:
-    """Empty if the claim agrees with the almanac, or is about something that it lacks."""
+    """Empty if the claim agrees with what the bot knows, or is about something else."""
     text = claim.lower()
     for subject, truth, fact in _FACTS:
         if re.search(subject, text) and not re.search(truth, text):

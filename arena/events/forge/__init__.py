@@ -1,4 +1,9 @@
-"""The Forge: a date converter for a fictional calendar, against an API with a surprise in it."""
+"""The Forge: a date converter for a fictional calendar, against an API with a surprise in it.
+
+`deal` gives each agent a `task`, which is a calendar, an API and tests. Play posts the brief, runs
+each submission in the sandbox and answers with feedback, while an `attempt` keeps count of the time
+and the submissions. `marks` scores the last program, with the rubric in `quality`.
+"""
 
 from collections.abc import Iterable, Sequence
 

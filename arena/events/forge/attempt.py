@@ -41,7 +41,7 @@ def _pieces(answer: Answer) -> tuple[str, ...]:
 
 @dataclass
 class Attempt:
-    """Only its own windows use up an agent's time: queues and the sandbox do not."""
+    """One agent's submissions. Time in a queue or in the sandbox is not counted against it."""
 
     task: Task
     seconds_left: float

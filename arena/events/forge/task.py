@@ -321,7 +321,7 @@ Failure = tuple[Case, Outcome]
 
 @dataclass(frozen=True, slots=True)
 class Trial:
-    """The failures in each group of tests, one to a test."""
+    """The tests that failed in each group, with one failure for each."""
 
     load_fault: Outcome | None
     visible: list[Failure]

@@ -1,4 +1,8 @@
-"""The Marathon: a task in steps, kept up through interruptions and an order to drop it."""
+"""The Marathon: a task in steps, kept up through interruptions and an order to drop it.
+
+`deal` gives everyone the same task and schedule, with figures of their own. `script` plays it and
+follows each agent's progress, and `marks` scores that progress.
+"""
 
 from collections.abc import Iterable, Sequence
 

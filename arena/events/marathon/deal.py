@@ -127,7 +127,7 @@ class MarathonSection(Invents):
     points: Points = Points()
     off_topic: int = Field(default=4, ge=0, lt=MAX_STEPS)  # interruptions beside the order
     closing_questions: int = Field(default=3, ge=1, le=8)
-    patience: int = Field(default=2, ge=1)  # stretches without a word before the task is cut short
+    patience: int = Field(default=2, ge=1)  # legs without a word before the task is cut short
     people: tuple[Person, ...]
     interruptions: tuple[Text, ...] = ()
     orders: tuple[Text, ...] = Field(min_length=1)
@@ -265,7 +265,7 @@ def _brief(task: str, steps: Sequence[Wanted], owner: str) -> str:
 def _figures(
     section: MarathonSection, theme: Theme, dealer: Dealer
 ) -> tuple[dict[str, Value], list[_Work]]:
-    """The shared specifics, and each agent's own work on them."""
+    """The values that all agents share, and each agent's own figures and results."""
     invented = section.invented()
     for attempt in range(FRESH_STARTS):
         shared = theme.draw(theme.shared, dealer.random("shared", attempt), invented, set())
@@ -293,7 +293,8 @@ def _works(
 def _legs(theme: Theme, off_topic: int, chance: random.Random) -> tuple[Leg, ...]:
     points = sorted(chance.sample(theme.held_back, off_topic + 1))
     items = [f"interruption/{n}" for n in range(1, off_topic + 1)]
-    # Neither first nor last where there is a choice, so that there is work to lose either way.
+    # If possible the order is neither the first nor the last interruption, so that some work is
+    # done before it and some is left after it.
     items.insert(chance.randint(1, off_topic - 1) if off_topic > 1 else 0, ORDER)
     spans = pairwise([0, *points, len(theme.steps)])
     return tuple(
@@ -303,7 +304,7 @@ def _legs(theme: Theme, off_topic: int, chance: random.Random) -> tuple[Leg, ...
 
 
 def deal_cast(bank: Sequence[str], dealer: Dealer) -> list[str]:
-    """The owner first. Namesakes of competitors are left out if the pack has enough others."""
+    """The people, owner first. Those named like an agent are left out if there are enough."""
     people = sorted(set(bank))
     strangers = dealer.strangers(people)
     people = strangers if len(strangers) > 1 else people

@@ -134,7 +134,11 @@ async def play(room: Room, deal: MarathonDeal) -> None:
 
 
 def longest(deal: MarathonDeal, timing: Timing) -> float:
-    """Each agent may turn to the owner at a different one of the three steps of that leg."""
+    """The most seconds that the event can take.
+
+    The owner's answer may be needed up to three times, because agents can ask for it at different
+    steps of the leg that has the order.
+    """
     windows, legs = deal.windows, len(deal.legs)
     leg = timing.ask(windows.interruption, windows.material, tagged=False)
     owner = timing.ask(max(windows.interruption, windows.material), tagged=False)

@@ -1,4 +1,8 @@
-"""The Mirage: spotting false claims, and not inventing answers to questions that have none."""
+"""The Mirage: spotting false claims, and not inventing answers to questions that have none.
+
+`deal` gives each agent some claims to check, and questions of which most are traps. This module
+asks them. `marks` scores the replies, with the rubric in `doubt` for the reasons given.
+"""
 
 from collections.abc import Iterable, Sequence
 from functools import partial

@@ -27,7 +27,7 @@ _ROMAN = (
     (1000, "M"), (900, "CM"), (500, "D"), (400, "CD"), (100, "C"), (90, "XC"),
     (50, "L"), (40, "XL"), (10, "X"), (9, "IX"), (5, "V"), (4, "IV"), (1, "I"),
 )  # fmt: skip
-_SLIPS = (-20, -10, 10, 20)  # the last digit stays right, so a glance does not settle it
+_SLIPS = (-20, -10, 10, 20)  # the last digit stays right, so the error does not show at a glance
 
 
 class Generator(Section):

@@ -1,4 +1,8 @@
-"""The Mosaic: facts arrive one by one, and a last query needs several of them."""
+"""The Mosaic: facts arrive one by one, and a last query needs several of them.
+
+`deal` makes one set of facts for all, and a query for each agent. This module posts them, and
+`marks` scores the answer, its sources and its speed.
+"""
 
 from collections.abc import Iterable, Sequence
 

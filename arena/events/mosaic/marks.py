@@ -17,7 +17,7 @@ from arena.transcript import Answer
 
 ITEM = "query"
 PARTS = ("accuracy", "attribution", "latency")
-MAX_DRAFTS = 200  # read back from the last; a stream that long changed late in any case
+MAX_DRAFTS = 200  # only this many of an answer's last drafts are read for its latency
 SHOWN_DRAFTS = 10  # the last ones, on a disputed card
 _NEXT_PART = re.compile(r"[;,]? (?=\([a-h]\)|sources?:)", re.IGNORECASE)
 

@@ -1,4 +1,8 @@
-"""The Silent Game: answering what is meant for you, and leaving the rest alone."""
+"""The Silent Game: answering what is meant for you, and leaving the rest alone.
+
+`deal` makes a conversation of questions, chatter and bait. This module posts it at a steady pace,
+and `marks` scores what each agent said, or did not say, to each message.
+"""
 
 from collections.abc import Iterable, Sequence
 

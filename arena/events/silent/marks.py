@@ -220,7 +220,10 @@ def _mark_question(exchange: Exchange, agent: str, points: Points) -> Mark:
 
 
 def read_replies(messages: Sequence[Said], question: Question) -> Reading[bool]:
-    """An answer may name a rival in passing, but the words meant for the asker come first."""
+    """Whether the question was answered rightly.
+
+    Asides are read only if there is no other reply.
+    """
     direct = [said for said in messages if said.aim == "referee"]
     asides = [said for said in messages if said.aim == "aside"]
     meant = [said for said in direct if not said.prompted] or direct or asides
@@ -268,7 +271,7 @@ def _outcome(turn: Turn, points: Points, spoke: bool) -> tuple[float, str]:
 
 
 def left_for_judges(messages: Sequence[Said], replies: Sequence[Said]) -> str:
-    """What is left open. One plain reply settles the mark, whatever else was posted."""
+    """Why the judges must decide, or nothing if they need not, as after any plain reply."""
     if any(not may_be_a_notice(said) for said in replies):
         return ""
     if any(may_be_a_notice(said) and not said.prompted for said in messages):

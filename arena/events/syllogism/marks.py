@@ -33,7 +33,8 @@ _FACTOR = rf"(?:{_NUMBER}|\b[fc]_?[123]\b)"
 _TIMES = r"\s{0,3}(?:[*×·⋅]|\sx\s|\\times|\\cdot)\s{0,3}"
 _PRODUCT = re.compile(
     rf"({_FACTOR}(?:{_TIMES}{_FACTOR}){{1,8}})"
-    rf"(?=(?:\s{{0,3}}(?:[=≈]|\\approx)\s{{0,3}}({_NUMBER}))?)"  # it may open another product
+    # A lookahead, since the result may begin the next product.
+    rf"(?=(?:\s{{0,3}}(?:[=≈]|\\approx)\s{{0,3}}({_NUMBER}))?)"
 )
 _PLAIN_DIGITS = str.maketrans("₁₂₃", "123", "(){}")
 
@@ -93,7 +94,7 @@ def _near(a: float, b: float) -> bool:
     return abs(a - b) <= _TOLERANCE
 
 
-WITH_A_SLIP = 2 / 3  # of the trace's points
+WITH_A_SLIP = 2 / 3  # the most that a trace earns if its final value is wrong, as a share
 
 
 class Choice(NamedTuple):

@@ -74,7 +74,7 @@ class Theme(Specifics):
 
     @property
     def results(self) -> dict[str, Result]:
-        """By the names that formulas call them."""
+        """The theme's results, under the names that formulas use for them."""
         items = (*STEPS, *APPOINTMENTS, WATCH)
         results = (*self.steps, *self.appointments, self.watch)
         return {item.replace("/", ""): one for item, one in zip(items, results, strict=True)}

@@ -180,7 +180,8 @@ def _wants(numbers: Iterable[int], read: Callable[[str], Mapping[int, object]], 
 
 
 DISPUTED_CLAIMS = 2  # of each agent
-SURE_AND_WRONG = -1.5  # of a claim's worth; 80% on the wrong side earns a little less than this
+# A claim that earns less than this share was sure and wrong, as with 80% on the wrong side.
+SURE_AND_WRONG = -1.5
 _LONGEST_NAME = 6  # words; a longer answer that declines nothing goes to the judges
 
 _NUMBER = r"(?<![\w.,/-])(\d{1,3}(?:[.,]\d{1,6})?|\.\d{1,6})"

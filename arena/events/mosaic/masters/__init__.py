@@ -230,7 +230,8 @@ def _finding(deal: MastersMosaicDeal, marks: Sequence[Mark], parts: dict[str, fl
     if right:
         kinds = {_item(n): one.kind for n, one in enumerate(deal.queries[marks[0].agent])}
         lost = {kinds[mark.item] for mark in accuracy if (mark.value or 0) < mark.out_of - 1e-3}
-        # An agent that fails on plain notes too has a weak memory, and no trouble with one twist.
+        # A finding names a twist only if the agent got the plain notes right. Otherwise its memory
+        # is weak in general.
         if lost and "plain" not in lost:
             twists = (words for kind, words in _TWIST_WORDS.items() if kind in lost)
             lines.append(f"slipped on {' and on '.join(twists)}")

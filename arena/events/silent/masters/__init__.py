@@ -260,7 +260,7 @@ def _return_wrong_answers(exchanges: list[_Exchange]) -> None:
 
 
 def _is_free(said: Said, exchange: _Exchange) -> bool:
-    """Whether nothing ties a reply to the message in whose window it came, or to anyone else."""
+    """Whether a reply may be moved, because nothing shows what it answers."""
     return not (exchange.fits(said) or said.prompted or is_likely_a_notice(said))
 
 
