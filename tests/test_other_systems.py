@@ -10,7 +10,7 @@ from packaging.requirements import Requirement
 from adapters.tls import trusted_certificates
 from arena.cli.wiring import runner_if_possible
 from arena.sandbox import cache
-from arena.sandbox.process import bare_environment
+from arena.sandbox.cache import bare_environment
 from tests.support.command_line import ROOT
 
 

@@ -1,12 +1,13 @@
-"""Runs a competitor's code against an API handed to it: CPython as WebAssembly, in a child process.
+"""Runs a competitor's code where it can reach nothing but the API that it is given.
 
-`job.py` documents what goes in and what comes out.
+`guest` loads and calls the code. It runs in CPython compiled to WebAssembly, which `cache` builds
+once. For each job, `runner` starts `host` as a child process, which runs that build under wasmtime
+and enforces the limits. `runner` also documents what goes in and what comes out.
 """
 
 from typing import TYPE_CHECKING
 
-from arena.sandbox.cache import build, is_built
-from arena.sandbox.process import SandboxError
+from arena.sandbox.cache import SandboxError, build, is_built
 
 if TYPE_CHECKING:
     from pydantic import JsonValue
@@ -15,7 +16,7 @@ __all__ = ["SandboxError", "build", "is_built", "run"]
 
 
 async def run(code: str, job: "JsonValue") -> "JsonValue":
-    """Whatever the code does is an outcome in the result. Only our own faults raise."""
+    """Run a job. What the code does is in the result, and only the sandbox's own faults raise."""
     from arena.sandbox.runner import run_job  # late, so that commands start without pydantic
 
     return await run_job(code, job)

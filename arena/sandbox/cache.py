@@ -2,6 +2,8 @@
 
 A built file is named after its checksum and appears by one rename, so a build that is killed
 leaves nothing that could be taken for a sandbox, and damage is noticed before the file is run.
+
+Building and running both start child processes, so their command and environment are here too.
 """
 
 import hashlib
@@ -9,6 +11,7 @@ import os
 import platform
 import shutil
 import subprocess
+import sys
 import tempfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -19,12 +22,33 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from arena.sandbox.process import HOST, PYTHON, SOURCES, SandboxError, bare_environment, last_line
+SOURCES = Path(__file__).parent
+# A child is started by its path and without start-up hooks, so it imports none of the project.
+PYTHON = (sys.executable, "-P", "-S")
+HOST = (*PYTHON, str(SOURCES / "host.py"))
+
+# On Windows, wasmtime picks its library by the processor's name, which Python reads from here.
+_NEEDED_TO_START = ("LD_LIBRARY_PATH", "SYSTEMROOT", "TMP", "TEMP", "PROCESSOR_ARCHITECTURE")
 
 _GUEST_FILES = ("guest.py", "guest.wit")
 _LIBRARIES = ("componentize-py", "wasmtime")
 _COMPONENTIZE = (*PYTHON, "-c", "import componentize_py as c; raise SystemExit(c.script())")
 _BUILD_SECONDS = 900
+
+
+class SandboxError(Exception):
+    """The sandbox failed. It is never the competitor's fault, and the message says what to do."""
+
+
+def bare_environment() -> dict[str, str]:
+    """What Python needs to start and find its libraries, and so no token or key."""
+    kept = {name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ}
+    return kept | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+
+
+def last_line(stderr: bytes) -> str:
+    lines = stderr.decode(errors="replace").strip().splitlines()
+    return lines[-1].strip()[:300] if lines else "no message"
 
 
 def is_built() -> bool:

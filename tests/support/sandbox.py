@@ -8,7 +8,7 @@ import pytest
 
 from arena import sandbox
 from arena.sandbox.host import look_up
-from arena.sandbox.job import Job
+from arena.sandbox.runner import Job
 from tests.support.shared_data import DATA
 
 
