@@ -1,4 +1,8 @@
-"""The parts of the site that only `arena serve` has, because they change things."""
+"""The parts of the site that only `arena serve` has, because they change things.
+
+`frame` admits the organiser to the console, whose tabs are `play`, `agents` and `results`.
+`joining` has the form for entering a bot, and the page of each bot's owner.
+"""
 
 from aiohttp import web
 
