@@ -1,7 +1,7 @@
 """The parts of the site that only `arena serve` has, because they change things.
 
-`frame` admits the organiser to the console, whose tabs are `play`, `agents` and `results`.
-`joining` has the form for entering a bot, and the page of each bot's owner.
+`frame` admits the organiser to the console. `joining` has the form for entering a bot, and the page
+of each bot's owner. Each of the other modules is one tab of the console.
 """
 
 from aiohttp import web
