@@ -90,11 +90,11 @@ def serve(
 
 
 async def _print_links(site: Site, store: Store, new_link: bool) -> None:
+    print_line(f"Watch, with scores (keep this link from the agents): {site.secret_link(None)}")
+    print_line(f"Watch, for everyone: {site.public_link(None)}")
+    print_line(f"The league's home page: {site.root}/")
     if new_link or not await store.latest(ConsoleLinkMade):
         link = await new_console_link(store, site.root)
         print_line(f"Your console (keep this link secret; it is shown only now): {link}")
     else:
         print_line(f"Your console (if you have lost its link, add --new-link): {site.root}/console")
-    print_line(f"Watch, with scores (keep this link from the agents): {site.secret_link(None)}")
-    print_line(f"Watch, for everyone: {site.public_link(None)}")
-    print_line(f"The league's home page: {site.root}/")

@@ -42,8 +42,9 @@ def add_play(console: Console) -> None:
     async def start(form: Form) -> str:
         if not form.get("agents"):
             raise ArenaError("Tick at least one agent.")
+        usual = service.plan.model_copy(update={"events": ()})  # no tick means every event
         words = " ".join(f"{name}={form[name]}" for name in ("pack", "events") if form.get(name))
-        plan, now = parse_start(words, service.plan, datetime.now(UTC))
+        plan, now = parse_start(words, usual, datetime.now(UTC))
         chosen = {"agents": tuple(form["agents"].split(",")), "hold_files": "hold" in form}
         return await service.start(plan.model_copy(update=chosen), now)
 
@@ -52,6 +53,9 @@ def add_play(console: Console) -> None:
         return "Paused. The clock stands still until you resume."
 
     async def abort(form: Form) -> str:
+        """An old page must not end a later tournament, or cancel the next one."""
+        if not service.current or str(service.current.journal.tournament) != form.get("number"):
+            raise ArenaError("That tournament is over already, so nothing was aborted.")
         return await service.abort("The organiser", form.get("reason", ""))
 
     console.page("", "Play", "console/play.html", view)

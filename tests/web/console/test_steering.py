@@ -24,15 +24,16 @@ async def test_start_pause_resume_abort_and_changes_to_a_result(tmp_path):
         refused = await organiser.post("console/start", agents="@logic_bot", pack="/etc")
         assert "Choose classic" in refused.text
 
-        await organiser.post("console/start", agents="@logic_bot")
+        await organiser.post("console/start", agents="@logic_bot", events="syllogism")
         await organiser.wait_for("console", "Tournament 1 is running")
         assert "Tournament 1 is paused" in (await organiser.post("console/pause")).text
         assert "Tournament 1 is running" in (await organiser.post("console/resume")).text
-        await organiser.post("console/abort", reason="Fire drill.")
+        assert "over already" in (await organiser.post("console/abort", number="7")).text
+        await organiser.post("console/abort", number="1", reason="Fire drill.")
         await organiser.wait_for("console", "Start a tournament")
         assert (await store.latest(Aborted))[1].reason == "The organiser stopped it. Fire drill."
 
-        await organiser.post("console/start", agents="@logic_bot")
+        await organiser.post("console/start", agents="@logic_bot", events="syllogism")
         listing = await organiser.wait_for("console/results", "Choose a mark")
         await organiser.wait_for("console", "Start a tournament")
         links = [
