@@ -1,6 +1,5 @@
 """`arena report`, and the report as the terminal shows it."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
@@ -19,14 +18,13 @@ from arena.cli.context import Json, store_here
 from arena.errors import ArenaError
 from arena.events.registry import short_title
 from arena.files import write_file
-from arena.log.entries import Finished, Reconvened
-from arena.organiser.roster import RosterLog
-from arena.scoring.season import Report, outcome_of, report_of, select, words
+from arena.organiser.reporting import parse_numbers, read_report
+from arena.scoring.season import Report, words
 from arena.scoring.season.leaderboards import Board, Row
 from arena.web.report import outline
 from arena.web.report.page import as_html
 
-MAX_RUN = 10_000  # numbers in a run such as 4-7
+_HOW_TO_NUMBER = "Give --tournaments numbers from `arena list`, such as 1,2 or 4-7."
 
 
 def report(
@@ -47,7 +45,9 @@ def report(
         raise ArenaError(
             f"--out writes a web page, but {out} does not end in .html. Name it so, or use --json."
         )
-    season = context.run(_read(() if tournaments is None else _numbers(tournaments)))
+    season = context.run(
+        _read(() if tournaments is None else parse_numbers(tournaments, _HOW_TO_NUMBER))
+    )
     if out:
         context.refuse_to_overwrite_our_own(out)
         write_file(out, as_html(season))
@@ -62,27 +62,7 @@ def report(
 
 async def _read(asked: Collection[int]) -> Report:
     async with store_here() as store:
-        openings = await store.openings()
-        for number, second_sitting in (await store.latest(Reconvened)).items():
-            if not second_sitting.fresh:
-                openings[number] = openings[number].model_copy(update={"exhibition": True})
-        chosen = select(openings, await store.latest(Finished), asked)
-        outcomes = [outcome_of(number, await store.read(number)) for number in chosen.numbers]
-        return report_of(outcomes, chosen.left_out, (await RosterLog.load(store)).agents())
-
-
-def _numbers(typed: str) -> list[int]:
-    numbers: list[int] = []
-    for piece in re.sub(r"\s*[-–]\s*", "-", re.sub(r"[,;]", " ", typed)).split() or [""]:
-        run = re.fullmatch(r"#?(\d{1,9})(?:-(\d{1,9}))?", piece)
-        first, last = (int(run[1]), int(run[2] or run[1])) if run else (1, 0)
-        if not 0 <= last - first < MAX_RUN:
-            raise ArenaError(
-                f"--tournaments cannot read {piece[:40]!r}. Give numbers from `arena list`, "
-                "such as 1,2 or 4-7."
-            )
-        numbers += range(first, last + 1)
-    return numbers
+        return await read_report(store, asked)
 
 
 BAR = 14  # cells

@@ -217,6 +217,14 @@ class Grounds:
 
 
 @dataclass(frozen=True, slots=True)
+class Explanation:
+    """An item in plain words, for a judge who has not read the event's rules."""
+
+    task: str  # shown below the task as it was put
+    key: str  # shown in place of the mark's key
+
+
+@dataclass(frozen=True, slots=True)
 class Notable:
     """A kind of mark that can be one of a tournament's highlights."""
 
@@ -273,6 +281,10 @@ class Event(ABC, Generic[S, D]):
     def grounds(self, deal: D, transcript: Transcript, mark: Mark) -> Grounds:
         """What judges are shown when a mark that has no levels is disputed."""
         return Grounds()
+
+    def explain(self, deal: D, mark: Mark) -> Explanation | None:
+        """For an event whose tasks or keys are written in a notation."""
+        return None
 
     @abstractmethod
     def tally(self, deal: D, marks: Sequence[Mark]) -> Tally:

@@ -12,7 +12,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import Literal, NamedTuple
 
 from arena.events.marking import COPY
@@ -25,7 +25,8 @@ from arena.scoring.scoresheet import ORGANISER, RESCORING
 from arena.transcript import Said, Transcript, Window, joined
 from arena.transcript.answer import latest
 
-Voice = Literal["referee", "agent", "rival", "note"]
+Voice = Literal["referee", "agent", "rival", "note", "guide"]  # a guide explains the task
+TASK_VOICES = ("referee", "guide")
 
 
 class Passage(NamedTuple):
@@ -151,6 +152,10 @@ def _card(mark: Mark, sheet: Scoresheet, exchanges: Exchanges, mask: Mask, peopl
     event, deal = event_and_deal(sheet.opened.deal, mark.event)
     passages, levels, reason = exchanges.behind(mark), mark.levels, ""
     key = _key_for_copy(mark, sheet) if mark.part == COPY else mark.key
+    if explanation := event.explain(deal, mark):
+        task_ends = len(list(takewhile(lambda one: one.voice == "referee", passages)))
+        passages.insert(task_ends, Passage("guide", explanation.task))
+        key = explanation.key
     standing = sheet.disputed_values.get(mark.id)
     if not levels:
         # The machine computes such a mark, so the judges need its rule and what it found.
@@ -160,7 +165,7 @@ def _card(mark: Mark, sheet: Scoresheet, exchanges: Exchanges, mask: Mask, peopl
         if standing is not None:
             found = "\n".join((f"The referee found: {mark.reason}", *grounds.evidence))
             passages.append(Passage("note", found))
-    task = "\n".join((key, *(one.text for one in passages if one.voice == "referee")))
+    task = "\n".join((key, *(one.text for one in passages if one.voice in TASK_VOICES)))
     if standing is not None:
         levels = _with_standing(levels, standing)
         # The reason may name anyone, such as an agent's owner who never wrote in the room.

@@ -25,7 +25,7 @@ from typing import NamedTuple
 
 from arena.errors import ArenaError
 from arena.files import MEGABYTE, read_text, write_file
-from arena.judging.cards import Card, is_id, label_of, points
+from arena.judging.cards import TASK_VOICES, Card, is_id, label_of, points
 from arena.judging.panel import MAX_COMMENT, QUESTIONS, Panel
 from arena.log.entries import Entry, MarkId
 from arena.scoring import JUDGES
@@ -235,7 +235,7 @@ def _rows_to_write(panel: Panel, judge: str) -> Iterator[_Cells]:
 
 
 def _row(card_id: str, card: Card) -> _Cells:
-    task = list(takewhile(lambda passage: passage.voice == "referee", card.passages))
+    task = list(takewhile(lambda passage: passage.voice in TASK_VOICES, card.passages))
     exchange = (
         f"{_SPEAKERS.get(one.voice, label_of(card_id))}"
         f"{' (the moment to judge)' * one.in_question}:\n{one.text}"

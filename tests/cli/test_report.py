@@ -50,7 +50,7 @@ def test_tournaments_are_named_in_any_usual_way(report, typed):
 
 @pytest.mark.parametrize("typed", ["", "two", "3-1", "1.5", "-1", "1-999999999", "9" * 5000])
 def test_other_lists_are_refused(report, typed):
-    with pytest.raises(ArenaError, match="--tournaments cannot read"):
+    with pytest.raises(ArenaError, match="Give --tournaments numbers"):
         report("--tournaments", typed)
 
 

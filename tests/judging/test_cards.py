@@ -1,6 +1,8 @@
 import pytest
 
 from adapters.chat import Attachment
+from arena.events.interface import Explanation
+from arena.events.syllogism import Syllogism
 from arena.judging.cards import STANDS, Deck, cards_of, label_of
 from arena.log.entries import Cue, Disputed, Message, Ran
 from arena.scoring import JUDGES, Scoresheet
@@ -39,20 +41,20 @@ def test_a_card_holds_one_agents_question_and_answer(log):
     mark = first(log, agent="@lumen_bot", part="trace")
     asks = {ask.agent: ask.question for ask in log[mark.evidence[0] - 1].asks}
     card = card_for(log, mark)
-    task, answer = card.passages
+    task, _, answer = card.passages
     assert task.text == asks["@lumen_bot"] != asks["@mnemo_bot"]
     assert answer.text.endswith("[hidden], I am sure. [hidden] ([hidden])")
-    assert (card.key, card.levels) == (mark.key, mark.levels)
+    assert card.levels == mark.levels
     assert mark.reason not in words_on(card)
 
 
-def test_files_keys_disputes_and_chat_names_are_masked(log):
+def test_files_keys_disputes_and_chat_names_are_masked(log, monkeypatch):
     mark = first(log, agent="@lumen_bot", part="trace")
     n = mark.evidence[-1]
     file = Attachment("lumen_answer.py", 30, "# by Glowworm\nAUTHOR = 'LUMEN'\n")
     author = log[n - 1].author.model_copy(update={"name": "Glowworm"})
     log[n - 1] = log[n - 1].model_copy(update={"attachments": (file,), "author": author})
-    log.append(mark.model_copy(update={"key": "Ask Mnemo."}))
+    monkeypatch.setattr(Syllogism, "explain", lambda *_: Explanation("", "Ask Mnemo."))
     card = card_for(disputing(log, mark, reason="My Hermes beat @lumen_bot."), mark)
     assert card.passages[-1].text.endswith(
         "Attached file [hidden]_answer.py:\n```\n# by [hidden]\nAUTHOR = '[hidden]'\n```"
@@ -98,7 +100,8 @@ def test_identical_answers_share_a_card(classic):
     assert all(len({(m.event, m.item, m.part) for m in card.marks}) == 1 for card in shared)
 
 
-def test_a_suspected_copy_shows_both_replies_and_the_key(log):
+def test_a_suspected_copy_shows_both_replies_and_the_key(log, monkeypatch):
+    monkeypatch.setattr(Syllogism, "explain", lambda *_: None)
     own, rival = (first(log, part="trace", agent=a) for a in ("@mnemo_bot", "@lumen_bot"))
     earlier = [n for n in rival.evidence if isinstance(log[n - 1], Message)]
     changes = {"part": "copy", "key": "No evidence.", "evidence": (*own.evidence, *earlier)}

@@ -44,7 +44,7 @@ async def test_it_sees_masked_data_and_ranks_below_people(panel):
     assert {(auth, body["model"]) for auth, body in requests} == {(f"Bearer {KEY}", "small")}
     assert giveaways_in(json.dumps(requests)) == []
     cards = [json.loads(body["messages"][1]["content"]) for _, body in requests]
-    assert sum(MARKUP in card["exchange"][1]["text"] for card in cards) == 5
+    assert sum(MARKUP in card["exchange"][2]["text"] for card in cards) == 5
     assert not any(KEY in encode(entry) for entry in panel.journal.entries)
     mark = panel.sheet.cards()[0]
     counted = panel.sheet.count(mark)

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from arena.events.interface import Dealer, Event, Prompt, Room, Tally, Timing, summed
+from arena.events.interface import Dealer, Event, Explanation, Prompt, Room, Tally, Timing, summed
 from arena.events.shared.asking import Asking, ask_room, longest, replies_to
 from arena.events.syllogism.deal import Question, SyllogismDeal, SyllogismSection, deal_rounds
+from arena.events.syllogism.explaining import explain
 from arena.events.syllogism.marks import describe_key, doubt, mark_round
 from arena.events.syllogism.masters import MastersSyllogism
 from arena.log.entries import Mark
@@ -48,6 +49,10 @@ class Syllogism(Event[SyllogismSection, SyllogismDeal]):
             replies = replies_to(transcript, self.name, agent, _item(n), partial(doubt, question))
             if replies:
                 yield from mark_round(_item(n), question, deal.points, replies)
+
+    def explain(self, deal: SyllogismDeal, mark: Mark) -> Explanation:
+        questions = {_item(n): one for n, one in enumerate(deal.questions[mark.agent])}
+        return explain(questions[mark.item], mark.part)
 
     def tally(self, deal: SyllogismDeal, marks: Sequence[Mark]) -> Tally:
         a_round = sum(getattr(deal.points, part) for part in PARTS)

@@ -23,14 +23,25 @@ from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from arena.events.interface import Dealer, Event, Prompt, Room, Section, Tally, Timing, summed
+from arena.events.interface import (
+    Dealer,
+    Event,
+    Explanation,
+    Prompt,
+    Room,
+    Section,
+    Tally,
+    Timing,
+    summed,
+)
 from arena.events.shared.quiz import fill
 from arena.events.shared.specifics import Seconds, Syllable, Text, Word, Worth, require_gaps
 from arena.events.syllogism import logic
+from arena.events.syllogism.explaining import NOTATION, deduction_worked, f_and_c, in_words
 from arena.log.entries import Agent, Frozen, Level, Mark
 from arena.reading.answer_line import after_answer
 from arena.reading.rows import read_rows
-from arena.reading.truth import Truth
+from arena.reading.truth import Statement, Truth
 from arena.reading.words import plain
 from arena.transcript import Answer, Transcript
 
@@ -473,11 +484,33 @@ class _Outcome(NamedTuple):
 
 
 _RIGHTLY_NONE = "rightly said not to follow"
+# What earns none, half and all of a part's points.
 _LEVELS = {
-    "conclusion": "the best derivation is found, or none is rightly said to exist",
-    "calibration": "the truth value is the key's",
-    "trace": "the premises used are listed, and the working can be checked step by step",
+    "conclusion": (
+        "No best derivation is found.",
+        "About half of the queries are answered rightly.",
+        "The best derivation is found, or none is rightly said to exist.",
+    ),
+    "calibration": (
+        "No value is the key's.",
+        "About half of the values of f and c are the key's.",
+        "All values of f and c are the key's.",
+    ),
+    "trace": (
+        "No chain of premises, or one that is not valid.",
+        "About half is there: a valid chain that is not the best, or working with gaps.",
+        "The best chain's premises are listed, and the working can be checked step by step.",
+    ),
 }
+
+
+def _levels(part: str, out_of: float, queries: int) -> tuple[Level, ...]:
+    texts = dict(zip((0, 0.5, 1), _LEVELS[part], strict=True))
+    if queries > 2:
+        texts |= {0.25: "About a quarter is right.", 0.75: "About three quarters are right."}
+    elif queries == 1 and part == "conclusion":
+        del texts[0.5]
+    return tuple(Level(value=round(out_of * at, 4), text=texts[at]) for at in sorted(texts))
 
 
 def _outcome(
@@ -539,13 +572,8 @@ def _mark_round(deal: MastersSyllogismDeal, n: int, agent: str, answer: Answer) 
             evidence=answer.evidence,
             sure=bool(rows) or not is_small or not _PREMISE.search(answer.text),
             judged=is_small and part == "trace" and bool(rows),
-            levels=tuple(
-                Level(value=round(out_of * at, 4), text=f"For {many} the queries {_LEVELS[part]}.")
-                for at, many in ((0, "none of"), (0.25, "a quarter of"), (0.5, "half of"),
-                                 (0.75, "three quarters of"), (1, "all"))
-                if is_small
-            ),
-        )  # fmt: skip
+            levels=_levels(part, out_of, len(queries)) if is_small else (),
+        )
 
 
 def _reason(outcomes: Sequence[_Outcome]) -> str:
@@ -566,6 +594,58 @@ def _key(queries: Sequence[Query]) -> str:
 
 def _item(n: int) -> str:
     return f"round/{n + 1}"
+
+
+# For the judges
+
+_HOW_IT_WORKS = (
+    "Each line with a P is a premise, and each with a Q is a query. A derivation answers a query "
+    "with a chain of premises that leads from its first name to its second, and in which no source "
+    "appears twice. The best derivation is the one that ends with the highest c. If there is no "
+    "derivation, the right answer is “none”."
+)
+_FORMULA = (
+    "Each step joins the value so far (f1, c1) with the next premise (f2, c2): "
+    "f = f1 × f2 and c = f1 × f2 × c1 × c2."
+)
+
+
+def _explained(deal: MastersSyllogismDeal, dealt: DealtRound, agent: str) -> Explanation:
+    withdrawn = [f"Premises from {source} no longer count." for source in dealt.withdrawn]
+    hand = dealt.hands[agent]
+    # A large round's premises are not in its task. Those that matter are in the key.
+    own = {n: deal.premises[n] for n in map(int, _PREMISE.findall(hand.text))}
+    task = [
+        f"P{n} {_in_words(one)}: {f_and_c(Truth(one.f, one.c))}, from {one.source}."
+        for n, one in own.items()
+    ]
+    task += [f"Q{n} Does {_in_words(one)} follow?" for n, one in enumerate(hand.queries, 1)]
+    queries = enumerate(hand.queries, 1)
+    answers = ("\n".join(_worked(n, query, deal.premises)) for n, query in queries)
+    return Explanation(
+        task="\n".join((NOTATION, _HOW_IT_WORKS, *withdrawn, "", *task)),
+        key="\n\n".join((_FORMULA, *answers)),
+    )
+
+
+def _in_words(claim: Premise | Query) -> str:
+    return in_words(Statement(claim.subject, claim.predicate))
+
+
+def _worked(n: int, query: Query, premises: Mapping[int, Premise]) -> Iterator[str]:
+    asked = f"Q{n}, {_in_words(query)}"
+    if not query.chain:
+        yield f"{asked}: none. Every chain repeats a source, or uses one that no longer counts."
+        return
+    chain = " ".join(f"P{number}" for number in query.chain)
+    yield f"{asked}: {chain}, with f = {query.f:.3f} and c = {query.c:.3f}."
+    so_far = None
+    for number in query.chain:
+        premise = premises[number]
+        link = Truth(premise.f, premise.c)
+        yield f"P{number} {_in_words(premise)}:"
+        yield deduction_worked(so_far, link) if so_far else f_and_c(link)
+        so_far = _then(so_far, premise)
 
 
 # The event
@@ -609,6 +689,10 @@ class MastersSyllogism(Event[MastersSyllogismSection, MastersSyllogismDeal]):
         for n in range(len(deal.rounds)):
             if answer := transcript.answer(self.name, agent, _item(n)):
                 yield from _mark_round(deal, n, agent, answer)
+
+    def explain(self, deal: MastersSyllogismDeal, mark: Mark) -> Explanation:
+        rounds = {_item(n): one for n, one in enumerate(deal.rounds)}
+        return _explained(deal, rounds[mark.item], mark.agent)
 
     def tally(self, deal: MastersSyllogismDeal, marks: Sequence[Mark]) -> Tally:
         total = summed(marks, PARTS, sum(one.worth for one in deal.rounds))

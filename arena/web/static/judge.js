@@ -32,12 +32,14 @@ function proseAndCode(text) {
 }
 
 // Long passages start folded, except the answer: the agent's last words or its last program.
-function drawPassage(passage, speaker, mayFold) {
+// So does a task that is retold in plain words.
+function drawPassage(passage, speaker, mayFold, isRetold = false) {
   const body = element("div", "body", ...proseAndCode(passage.text));
   const drawn = element("article", `passage ${passage.voice}`, body);
   drawn.classList.toggle("in-question", passage.in_question);
   if (speaker) drawn.prepend(element("h2", "eyebrow", speaker));
-  if (mayFold && (passage.text.length > LONG_CHARS || passage.text.split("\n").length > LONG_LINES)) {
+  const isLong = passage.text.length > LONG_CHARS || passage.text.split("\n").length > LONG_LINES;
+  if (isRetold || (mayFold && isLong)) {
     const unfold = element("button", "unfold", "Show all");
     drawn.classList.add("folded");
     unfold.onclick = () => {
@@ -57,7 +59,7 @@ function drawExchange(card) {
       if (passage.voice === "agent") return drawPassage(passage, card.label, n < lastProgram);
       if (passage.in_question) return drawPassage(passage, "Judge from here", false);
       const speaker = n === 0 && passage.voice === "referee" ? "Task" : SPEAKERS[passage.voice];
-      return drawPassage(passage, speaker, passage.voice === "referee" && !isOnlyTask);
+      return drawPassage(passage, speaker, passage.voice === "referee" && !isOnlyTask, card.passages[n + 1]?.voice === "guide");
     }),
   );
 }
@@ -84,7 +86,8 @@ function drawCard(card, choose) {
   }
   $("grounds").hidden = !card.dispute && !card.key;
   // On a phone the key follows a single task and its answer, and goes before a long exchange.
-  $("card").classList.toggle("key-first", Boolean(card.dispute) || card.passages.filter((one) => one.voice === "referee").length > 1);
+  const isShort = card.passages.some((one) => one.voice === "guide") || card.passages.filter((one) => one.voice === "referee").length === 1;
+  $("card").classList.toggle("key-first", Boolean(card.dispute) || !isShort);
   $("comment").value = card.comment;
   drawExchange(card);
   drawLevels(card, choose);

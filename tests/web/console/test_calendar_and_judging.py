@@ -53,7 +53,7 @@ async def test_the_console_shows_a_link_once_and_closes_the_judging(tmp_path, lo
         made = await organiser.post("console/judging/link", judge="2", name="Ben")
         link = re.search(LINK, made.text)[0]
         assert link not in (await organiser.get(str(made.url))).html
-        assert "0 of 10 cards scored" in (await judge.get(link)).text
+        assert "0 of 10 scored" in (await judge.get(link)).text
         assert "Ben 0 of 10" in made.text
 
         await organiser.post("console/judging/close", tournament="1")

@@ -35,9 +35,9 @@ async def test_a_judge_on_a_phone_loses_no_work(panel, links, browser):
 
     await page.reload()
     await shows(page, "#position", "Card 3 of 10")
-    if MARKUP not in cards[2].passages[-1].text:
+    if MARKUP not in cards[2].passages[2].text:
         await page.click("#next")
-    assert MARKUP in await page.inner_text(".passage.agent")
+    assert MARKUP in await page.inner_text(".passage.agent >> nth=0")
     assert await page.locator("img").count() == 0
     assert await page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
 

@@ -111,7 +111,7 @@ async def test_one_link_lists_what_waits_in_every_real_tournament(
     listed = (await call(link))[1]
     assert [f"Tournament {n}" in listed for n in (1, 2, 3, 4)] == [True, True, False, False]
     assert "You are done" in listed
-    assert "0 of 10 cards" in listed
+    assert "0 of 10 scored" in listed
     assert "&lt;b&gt;Ben" in listed
     assert [(await call(f"{link}/{n}/cards"))[0] for n in range(1, 6)] == [200, 200, 403, 409, 403]
 
