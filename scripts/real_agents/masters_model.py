@@ -21,6 +21,8 @@ from scripts.real_agents.thinking import BULK, framed, think, unframed
 from scripts.real_agents.tools import Call
 
 _REMINDER = "Post this now: "
+# OpenClaw allows no silence after a mention, and tells its model so.
+_MUST_ANSWER = "The previous attempt did not produce a user-visible answer"
 _CHECKOUT = Path(__file__).parents[2]
 
 
@@ -41,6 +43,8 @@ class MastersModel:
                     new, results = messages_in(cue, self._me), []
         if OWNERS_CALL in new[-1]:
             return {"content": OWNERS_ANSWER}
+        if _MUST_ANSWER in new[-1]:
+            return {"content": "Noted."}
         if due := re.search(rf"{_REMINDER}(.*?\.)", new[-1]):
             return {"content": due[1]}
         calls: list[Call] = []
