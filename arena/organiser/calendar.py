@@ -19,6 +19,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, time, timedelta
 from heapq import merge
 from itertools import islice, takewhile
+from pathlib import PurePath
 from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -105,7 +106,7 @@ class Booking:
     @property
     def words(self) -> str:
         season = f"{self.entry.season}: " if self.entry.season else ""
-        return f"{season}{self.rule} ({self.entry.plan.pack})."
+        return f"{season}{self.rule} ({pack_of(self.entry.plan)})."
 
     def _starts(self) -> Iterator[datetime]:
         n = 0
@@ -116,6 +117,11 @@ class Booking:
                 return
             yield self._known[n]
             n += 1
+
+
+def pack_of(plan: Plan) -> str:
+    """Anyone may see the calendar, so a pack of the organiser's own is named without its path."""
+    return PurePath(plan.pack).name
 
 
 def _dates_of(booked: Booked) -> Iterator[datetime]:

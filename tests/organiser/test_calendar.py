@@ -76,6 +76,7 @@ def test_a_season_keeps_its_name_as_typed_beside_the_plan():
         "Every Master’s Cup: Every Friday at 18:00 Europe/Berlin, 8 times (ranked)."
     )
     assert booked.plan.hold_files
+    assert Booking(1, parse_booking("in 1h", Plan(pack="/srv/own"), NOW)).words == "One date (own)."
     assert parse_time("18:00 Europe/Berlin", NOW) == NOW + timedelta(hours=5)
 
 

@@ -3,6 +3,8 @@
 from aiohttp import web
 
 from arena.organiser.judges import Judges, close_judging, judge_link
+from arena.organiser.records import find
+from arena.organiser.reporting import parse_numbers
 from arena.scoring import JUDGES
 from arena.web.console.frame import Console, Form
 from arena.web.forms import Outcome
@@ -36,7 +38,8 @@ def add_judging(console: Console, judges: Judges) -> None:
         return Outcome(text, judge_link(console.site.root, secret))
 
     async def close(form: Form) -> str:
-        return await close_judging(await service.ended(form.get("tournament") or "0"))
+        number = parse_numbers(form.get("tournament", ""), "Load the page again.")[0]
+        return await close_judging(await find(service.connection.store, number))
 
     console.page("judging", "Judging", "console/judging.html", view)
     console.action("judging/link", new_link, then="judging")

@@ -26,7 +26,7 @@ from arena.log.entries import (
 from arena.log.journal import Journal
 from arena.log.seals import last_seal
 from arena.log.store import Store
-from arena.organiser.calendar import Calendar
+from arena.organiser.calendar import Calendar, pack_of
 from arena.organiser.roster import RosterLog
 from arena.scoring import Scoresheet
 from arena.scoring.highlights import AgentMoments, Chronology, best_and_worst
@@ -78,7 +78,7 @@ class History:
         """The soonest first."""
         await self._calendar.journal.catch_up()
         dates = self._calendar.dates_after(datetime.now(UTC), DATES_AHEAD)
-        return [NextDate(date.start, date.plan.pack, date.season) for date in dates]
+        return [NextDate(date.start, pack_of(date.plan), date.season) for date in dates]
 
     async def moments(self, number: int) -> dict[str, AgentMoments]:
         """By handle. They need most of the log, so it is read only when a page asks."""
