@@ -1,4 +1,8 @@
-"""The Syllogism Sprint: conclusions with truth values, in Non-Axiomatic Logic."""
+"""The Syllogism Sprint: conclusions with truth values, in Non-Axiomatic Logic.
+
+`deal` makes the premises of each round, and works out the keys with the truth functions in `logic`.
+This module asks the questions, and `marks` scores the replies.
+"""
 
 from collections.abc import Iterable, Sequence
 from functools import partial
