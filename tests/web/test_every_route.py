@@ -112,7 +112,7 @@ async def text_of(response):
     lines = []
     async with asyncio.timeout(60):
         async for line in response.content:
-            if line == b"event: clock\n":
+            if line in (b"event: clock\n", b"event: unattended\n"):  # no referee plays these logs
                 return "\n".join(lines)
             if line.startswith(b"data: "):
                 lines += strings_in(json.loads(line[6:]))
