@@ -1,11 +1,13 @@
-"""Only a real browser shows that cookies and origins work behind a proxy with a path prefix."""
+"""What only a real browser shows: cookies and origins behind a proxy, and double clicks."""
 
+import asyncio
 from contextlib import asynccontextmanager
 
 import aiohttp
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
+from arena.organiser.calendar import Calendar
 from arena.web.console.frame import new_console_link
 from tests.support.browser import PHONE
 from tests.support.league import serving_league
@@ -69,3 +71,30 @@ async def test_applying_and_approving_under_a_prefix(browser, tmp_path):
         await organiser.get_by_role("button", name="Approve @logic_bot").click()
         await owner.get_by_role("button", name="Call its roll").wait_for()  # without a reload
         assert await owner.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+
+
+async def test_a_double_click_skips_one_date(browser, tmp_path, monkeypatch):
+    skip, skipped = Calendar.skip, []
+
+    async def slow_skip(calendar, entry):
+        skipped.append(entry)
+        await asyncio.sleep(0.5)
+        return await skip(calendar, entry)
+
+    monkeypatch.setattr(Calendar, "skip", slow_skip)
+    async with staged("telegram") as stage, serving_league(stage, tmp_path / "a.db") as league:
+        await (await league.organiser()).post("console/calendar/add", when="every day 18:00")
+        root = league.site.root
+        page = await browser.open(await new_console_link(league.service.connection.store, root))
+        await page.goto(f"{root}/console/calendar")
+        button = page.get_by_role("button", name="Skip next date")
+        await button.evaluate("one => { one.click(); setTimeout(() => one.click(), 100); }")
+        await page.get_by_text("is skipped").wait_for()
+        assert skipped == ["1"]
+
+        # The second half of a double click can also arrive after the next page has.
+        await page.wait_for_load_state()
+        await button.dispatch_event("click", {"detail": 2})
+        await page.get_by_role("button", name="Remove").click()
+        await page.get_by_text("No date is set").wait_for()
+        assert skipped == ["1"]
