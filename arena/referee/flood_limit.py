@@ -58,8 +58,12 @@ class FloodLimit:
         self._reported: set[tuple[str, bool]] = set()
 
     def admitted(self, entries: Iterable[FromChat]) -> list[Entry]:
-        """The entries to log. A note takes the place of a spectator's first dropped message."""
-        return [kept for entry in entries for kept in self._keep(entry)]
+        """The entries to log. A note takes the place of a spectator's first dropped message.
+
+        After a restart a platform may deliver much of a room again. That is nobody's flood.
+        """
+        new = (entry for entry in entries if entry.key not in self._state.done.received)
+        return [kept for entry in new for kept in self._keep(entry)]
 
     def _keep(self, entry: FromChat) -> Iterable[Entry]:
         if not isinstance(entry, Message | Reaction | Command):

@@ -20,6 +20,7 @@ from arena.log.entries import (
     Delivery,
     Ended,
     Entry,
+    FromChat,
     Mark,
     MarkId,
     Message,
@@ -52,6 +53,7 @@ class DoneSteps:
         self.ended: set[str] = set()
         self.unscored: set[tuple[str, str]] = set()
         self.noted: set[tuple[str, str]] = set()  # topic and agent
+        self.received: set[str] = set()  # the keys of all that came from the chat
         self.paused: set[str] = set()
         self.adjourned: Adjourned | None = None
         self.reconvened = False
@@ -66,6 +68,8 @@ class DoneSteps:
         return room
 
     def feed(self, entry: Entry) -> None:
+        if isinstance(entry, FromChat):
+            self.received.add(entry.key)
         match entry:
             case Step():
                 self._note_step(entry)

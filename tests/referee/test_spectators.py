@@ -141,3 +141,14 @@ def test_a_loss_that_shows_late_unscores_every_item_since_the_last_update():
     quiz.chat.pull = lossy
     quiz.play(speak_in_the_third)
     assert [entry.item for entry in quiz.logged(entries.Unscored)] == ["q2", "q3"]
+
+
+def test_messages_that_the_platform_delivers_again_are_no_flood():
+    quiz = Quiz()
+
+    async def deliver_again():
+        quiz.group.updates += quiz.group.updates[-1:] * 100
+        quiz.write("My answer.", quiz.ada.me)
+
+    quiz.play(deliver_again)
+    assert [one.text for one in quiz.logged(entries.Message)] == ["Hello.", "My answer."]
