@@ -20,6 +20,7 @@ from arena.referee.clock import Timer, real_sleep
 _UNIT = r"[smhd]|(?:sec|second|min|minute|hr|hour|day)s?"
 _DELAY = re.compile(rf"(?:in\s*|\+)?(\d{{1,6}}(?:\.\d+)?)\s*({_UNIT})")
 _OF_DAY = re.compile(r"(\d{1,2})(?:[:.](\d\d)(?::(\d\d))?)?\s*(am|pm)?\s*(z|[+-]\d\d:?\d\d)?")
+_SHORT_ZONE = re.compile(r"(?:\d|[ap]m) ([a-z]{1,2}[sde]t)$")  # CET, which the pages show, or PST
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 _GRACE = timedelta(minutes=1)
 _FURTHEST = timedelta(days=366)
@@ -36,8 +37,10 @@ def parse_time(typed: str, now: datetime) -> datetime:
             f"{typed[:40]!r} is not a time. Write 18:30, 18:30 UTC, "
             "2027-01-31 18:30 Europe/Berlin, or in 10m."
         ) from None
-    if not now - _GRACE <= start <= now + _FURTHEST:
-        raise ArenaError(f"{typed!r} has passed, or is over a year away. Give a time to come.")
+    if start < now - _GRACE:
+        raise ArenaError(f"{typed!r} has passed. Give a time to come.")
+    if start > now + _FURTHEST:
+        raise ArenaError(f"{typed!r} is over a year away. Give an earlier time.")
     return start
 
 
@@ -60,6 +63,11 @@ async def sleep_until(timer: Timer, start: datetime) -> None:
 
 def _without_zone(text: str) -> tuple[str, str]:
     """A zone such as Europe/Berlin is taken off the end of the text."""
+    if short := _SHORT_ZONE.search(text):
+        raise ArenaError(
+            f"Name the time zone by a city, as in Europe/Berlin or America/New_York, and not as "
+            f"{short[1].upper()}. Summer time is then allowed for. UTC works too."
+        )
     found = re.search(r"[\s,(]*(?:in )?([a-z]+/[a-z0-9_/+ -]+)\)?$", text)
     if not found:
         return text, ""

@@ -61,7 +61,7 @@ def test_times(typed, minutes):
     ["soon", "25:00", "2020-01-01 10:00", "in 999999d", "7", "in 2 months", "99pm", "18:30am"],
 )
 def test_faulty_times(typed):
-    with pytest.raises(ArenaError, match=r"not a time|has passed"):
+    with pytest.raises(ArenaError, match=r"not a time|has passed|over a year away"):
         parse_time(typed, NOW)
 
 

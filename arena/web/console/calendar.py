@@ -21,11 +21,12 @@ def add_calendar(console: Console) -> None:
         now = datetime.now(UTC)
         past = [(b, one) for b in calendar.bookings for one in b.settled.values()]
         past.sort(key=lambda pair: pair[1].date, reverse=True)
+        entries = [(b, b.next, len(b.tournaments)) for b in calendar.bookings if b.next]
         # The template is filled in another thread, so all dates are worked out here.
         return {
             "overdue": date if (date := calendar.next) and date.start <= now else None,
             "dates": calendar.dates_after(now, DATES_SHOWN),
-            "entries": [(b, b.next, len(b.tournaments)) for b in calendar.bookings if b.next],
+            "entries": sorted(entries, key=lambda entry: entry[1].start),
             "scheduled": service.roster_log.scheduled,
             "past": [(b.entry.season, one) for b, one in past[:PAST_DATES_SHOWN]],
         }
