@@ -12,13 +12,14 @@ import aiohttp
 from aiohttp import test_utils, web
 from playwright.async_api import expect
 
-from arena.log.entries import Began, Ended, Message
+from arena.log.entries import Began, Ended, Finished, Message
 from arena.log.store import open_store
 from arena.reading.own_words import own_words
 from arena.scoring import Scoresheet, results_of
 from arena.web.exports import as_html
 from arena.web.site import serving
 from tests.support.browser import PHONE
+from tests.support.logs import opened
 from tests.web.logs import MARKUP, SEED, first, with_answer
 
 expect.set_options(timeout=30_000)
@@ -119,6 +120,16 @@ async def test_behind_a_proxy_it_picks_up_after_an_outage_and_opens_up_at_the_en
         await shows_standings(page, log)
         await expect(page.locator("#record")).to_contain_text(SEED)
         assert await page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+
+
+async def test_a_roll_call_is_not_shown_as_a_tournament_without_points(browser, tmp_path):
+    async with open_store(tmp_path / "arena.db") as store, serving(store) as site:
+        await store.create([opened("Ada", purpose="roll_call"), Finished()])
+        page = await browser.open(site.public_link())
+        await expect(page.locator("#headline")).to_have_text("The roll call is over")
+        await expect(page.locator(".line .name")).to_have_text("Ada")
+        await expect(page.locator(".total")).to_be_hidden()
+        await expect(page.locator("#standings-state")).to_be_empty()
 
 
 async def test_a_replay_shows_what_was_known_at_each_moment(log, browser, tmp_path):

@@ -24,6 +24,7 @@ function statusOf(story, line, t) {
 class Scoreboard {
   constructor(story, explain) {
     this.story = story;
+    this.showsPoints = story.full && story.about.purpose !== "roll_call";
     this.lines = new Map(story.agents.map((agent) => [agent, this.lineFor(agent, explain)]));
     $("scoreboard").replaceChildren();
     $("scoreboard").style.setProperty("--events", Math.max(3, story.about.events));
@@ -50,7 +51,7 @@ class Scoreboard {
     const { story } = this;
     const events = story.events.filter((event) => event.place && event.t <= t);
     const thinking = [];
-    const scored = story.full || story.isScoredAt(t);
+    const scored = this.showsPoints || story.isScoredAt(t);
     setText($("standings-title"), scored ? "Standings" : "Competitors");
     for (const standing of standings) {
       const line = this.lines.get(standing.agent);
@@ -116,8 +117,8 @@ class Scoreboard {
   drawCaveats(t) {
     const { story } = this;
     const final = story.resultsAt(t)?.provisional === false;
-    setText($("standings-state"), story.full ? (final ? "Final" : "Provisional") : "");
-    $("standings-state").className = story.full ? `badge ${final ? "good" : "warn"}` : "";
+    setText($("standings-state"), this.showsPoints ? (final ? "Final" : "Provisional") : "");
+    $("standings-state").className = this.showsPoints ? `badge ${final ? "good" : "warn"}` : "";
     const held = story.holdsBack && !story.over
       ? " What is said in each room appears once every room has finished that item." : "";
     setText($("sealed"), story.full ? "" : whatIsSealed(story.about) + held);
