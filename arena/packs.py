@@ -60,14 +60,16 @@ def explained(error: ValidationError, model: type[BaseModel], where: str) -> Pac
             other["loc"][: len(one["loc"])] == one["loc"] != other["loc"] for other in details
         )
     ]
-    lines = [f"{where}{_place(one)}: {_fix(one, model)}." for one in causes[:MOST_SHOWN]]
+    lines = [f"{_place(where, one)}: {_fix(one, model)}." for one in causes[:MOST_SHOWN]]
     if len(causes) > MOST_SHOWN:
         lines.append(f"There are {len(causes) - MOST_SHOWN} more faults.")
     return PackError("\n".join(lines))
 
 
-def _place(error: ErrorDetails) -> str:
-    return "".join(f" #{p + 1}" if isinstance(p, int) else f", {p}" for p in error["loc"])
+def _place(where: str, error: ErrorDetails) -> str:
+    """Without a `where`, as above a form, the field's name stands alone."""
+    path = "".join(f" #{p + 1}" if isinstance(p, int) else f", {p}" for p in error["loc"])
+    return where + path if where else path.removeprefix(", ").capitalize()
 
 
 def _fix(error: ErrorDetails, model: type[BaseModel]) -> str:

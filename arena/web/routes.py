@@ -4,6 +4,7 @@ import hmac
 from contextlib import aclosing, suppress
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
 from arena.log.store import StoreError
 from arena.web.broadcaster import Broadcaster
@@ -64,7 +65,7 @@ class _Spectators:
 
 def application(broadcaster: Broadcaster, secret: str) -> web.Application:
     spectators = _Spectators(broadcaster, secret)
-    app = web.Application()
+    app = web.Application(middlewares=[_unknown_address])
     app.add_routes(
         [
             web.get("/live", spectators.page),
@@ -76,6 +77,14 @@ def application(broadcaster: Broadcaster, secret: str) -> web.Application:
         ]
     )
     return app
+
+
+@web.middleware
+async def _unknown_address(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """A mistyped link, or the address of a form, gets a page with the way back to the site."""
+    if request.method == "GET" and request.match_info.http_exception:
+        raise refusal(request, web.HTTPNotFound, "There is no such page", "Check the link.")
+    return await handler(request)
 
 
 async def _asset(request: web.Request) -> web.Response:

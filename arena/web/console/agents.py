@@ -51,7 +51,7 @@ def add_agents(console: Console) -> None:
             "kind": form.get("kind"),
             "room": form.get("room"),
         }
-        wanted = invitation({"handle": form.get("handle", ""), **given}, "The form")
+        wanted = invitation({"handle": form.get("handle", ""), **given}, where="")
         is_known = any(agent.handle == wanted.handle for agent in service.agents)
         agent = await applications.invite(wanted)
         if is_known:

@@ -11,7 +11,7 @@ from adapters.chat import Author, ChatError
 from adapters.platforms import PLATFORMS
 from arena.errors import ArenaError
 from arena.log.entries import Agent
-from arena.organiser.advice import kind_labels, settings_for
+from arena.organiser.advice import kind_labels, known_kinds, settings_for
 from arena.organiser.applications import LONGEST_NOTE, LONGEST_OWNER, Entrant
 from arena.organiser.links import hash_of
 from arena.organiser.roll_calls import latest_findings
@@ -47,13 +47,15 @@ class Joining:
     def _form_page(self, request: web.Request, outcome: Outcome) -> web.Response:
         chat = self._service.connection.chat
         owned_by, secrets = self._applications.owned_by, request.cookies.values()
+        # An applicant need not know which build they have, since the settings cover them all.
+        frameworks = known_kinds().values()
         return page(
             request,
             "join/apply.html",
             400 if outcome.failed else 200,
             outcome=outcome,
             own={_page_of(secret): entrant for secret in secrets if (entrant := owned_by(secret))},
-            kinds=kind_labels(),
+            kinds={kind: label for kind, label in kind_labels().items() if kind in frameworks},
             platform=PLATFORMS[chat.platform].title,
             command=chat.command_form("join"),
             longest={"name": MAX_NAME, "owner": LONGEST_OWNER, "note": LONGEST_NOTE},
@@ -69,7 +71,7 @@ class Joining:
 
         try:
             given = {name: form[name] for name in ("name", "kind") if form.get(name)}
-            wanted = invitation({"handle": form.get("handle", ""), **given}, "The form")
+            wanted = invitation({"handle": form.get("handle", ""), **given}, where="")
             return self._signed_in(request, await on_main_loop(request, apply(wanted)))
         except ArenaError as error:
             return self._form_page(request, Outcome(str(error), failed=True, typed=form))

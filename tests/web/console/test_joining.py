@@ -198,3 +198,15 @@ async def test_a_link_binds_a_new_group_once_and_never_one_in_use(tmp_path):
         assert [agent.room for agent in league.service.agents] == [group]
         await organiser.post("console/agents/invite", handle="@logic_bot", room="main")
         assert [agent.room for agent in league.service.agents] == [""]
+
+
+async def test_an_applicant_who_goes_wrong_is_told_so_on_a_page_of_the_site(tmp_path):
+    async with staged_league(tmp_path) as (_, league, _):
+        owner, page = await apply(league, "@logic_bot", name="<b>Lo</b>")
+        assert "Name: start it with a letter or digit" in page.text
+        assert 'value="omegaclaw"' in page.html
+        assert "omegaclaw-auth" not in page.html
+        for path in ("join/apply", "jion"):
+            lost = await owner.get(path)
+            assert lost.status == 404
+            assert "Go to the home page" in lost.text
