@@ -21,7 +21,7 @@ function headlineAt(story, t, standings) {
     return story.full ? [place, event.title] : ["Now playing", place];
   }
   if (story.over.status !== "finished") return ["No result", "Play stopped before the end"];
-  if (story.about.purpose === "roll_call") return ["Not a tournament", "The roll call is over"];
+  if (story.about.purpose === "roll_call") return ["No points are given", "The roll call is over"];
   const winners = standings.filter((line) => line.rank === 1 && line.total > 0);
   if (!winners.length) return ["Play is over", story.full ? "Nobody has points" : "With the judges"];
   const names = listed(winners.map((line) => line.agent.name));

@@ -210,3 +210,12 @@ async def test_an_applicant_who_goes_wrong_is_told_so_on_a_page_of_the_site(tmp_
             lost = await owner.get(path)
             assert lost.status == 404
             assert "Go to the home page" in lost.text
+
+
+async def test_the_settings_show_their_commands_as_code(tmp_path):
+    async with staged_league(tmp_path) as (_, league, organiser):
+        owner, page = await apply(league, "@logic_bot", kind="omegaclaw")
+        await organiser.post("console/agents/approve", handle="@logic_bot")
+        page = await owner.get(page.url)
+        assert "<code>allow_group_bots: true</code>" in page.html
+        assert "`" not in page.text
