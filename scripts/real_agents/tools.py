@@ -79,7 +79,7 @@ OPENCLAW_TOOLS = Tools(
     ),
     skills=Store(
         lambda text: [_openclaw_write(_SKILL_FILE, _SKILL_HEAD + text)],
-        _SKILL,
+        "SKILL.md",  # its list of skills may lack a new one, so the model opens the file anyway
         ("read", {"path": _SKILL_FILE}),
     ),
     text_in=str,
