@@ -12,8 +12,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from scripts.real_agents.processes import Command
-from scripts.real_agents.tools import HERMES_TOOLS, OPENCLAW_TOOLS, Tools
+from tests.real_agents.processes import Command
+from tests.real_agents.tools import HERMES_TOOLS, OPENCLAW_TOOLS, Tools
 
 _CONTEXT = 200_000  # tokens; large, so that Hermes does not stop to summarise
 

@@ -6,13 +6,13 @@ from collections import defaultdict
 from functools import partial
 
 from arena.bots.client import Habits
-from scripts.real_agents.answers import SCRIPTS
-from scripts.real_agents.expected import EXPECTED, FULL_MARKS, differences
-from scripts.real_agents.gateways import GATEWAYS
-from scripts.real_agents.masters_model import MastersModel
-from scripts.real_agents.scripted_model import ScriptedModel
-from scripts.real_agents.thinking import think, unframed
-from scripts.real_agents.trial import NAMES, SEED, Plan
+from tests.real_agents.answers import SCRIPTS
+from tests.real_agents.expected import EXPECTED, FULL_MARKS, differences
+from tests.real_agents.gateways import GATEWAYS
+from tests.real_agents.masters_model import MastersModel
+from tests.real_agents.scripted_model import ScriptedModel
+from tests.real_agents.thinking import think, unframed
+from tests.real_agents.trial import NAMES, SEED, Plan
 from tests.support.games import played
 from tests.support.playing import Player, Says
 

@@ -14,11 +14,11 @@ from typing import Any
 from adapters.chat import Author
 from arena.bots.client import hear
 from arena.bots.model import SILENCE
-from scripts.real_agents.answers import OWNERS_ANSWER, OWNERS_CALL
-from scripts.real_agents.gateways import Gateway
-from scripts.real_agents.scripted_model import calling, messages_in, parts_of, text_of
-from scripts.real_agents.thinking import BULK, framed, think, unframed
-from scripts.real_agents.tools import Call
+from tests.real_agents.answers import OWNERS_ANSWER, OWNERS_CALL
+from tests.real_agents.gateways import Gateway
+from tests.real_agents.scripted_model import calling, messages_in, parts_of, text_of
+from tests.real_agents.thinking import BULK, framed, think, unframed
+from tests.real_agents.tools import Call
 
 _REMINDER = "Post this now: "
 # OpenClaw allows no silence after a mention, and tells its model so.
@@ -82,7 +82,7 @@ class MastersModel:
     def _compute(self, known: list[str]) -> list[Call]:
         subject = "(--> " if "(--> " in known[-1] else "village gossip"
         needed = [one for one in known[:-1] if subject in one and not BULK.search(one)]
-        program = (sys.executable, "-m", "scripts.real_agents.thinking")
+        program = (sys.executable, "-m", "tests.real_agents.thinking")
         command = shlex.join((*program, self._me.name, self._me.handle, "work.txt"))
         return [
             self._tools.write("work.txt", framed([*needed, known[-1]])),

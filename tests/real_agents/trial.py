@@ -13,11 +13,11 @@ import aiohttp
 from adapters.local.discord import LocalDiscord
 from adapters.local.platform import Account, LocalPlatform
 from adapters.local.telegram import LocalTelegram
-from scripts.real_agents.answers import OWNERS_ANSWER, OWNERS_CALL, SCRIPTS
-from scripts.real_agents.gateways import GATEWAYS, Setup, set_up_command
-from scripts.real_agents.masters_model import MastersModel
-from scripts.real_agents.processes import Command, TrialError, output_of, running
-from scripts.real_agents.scripted_model import ScriptedModel, serving
+from tests.real_agents.answers import OWNERS_ANSWER, OWNERS_CALL, SCRIPTS
+from tests.real_agents.gateways import GATEWAYS, Setup, set_up_command
+from tests.real_agents.masters_model import MastersModel
+from tests.real_agents.processes import Command, TrialError, output_of, running
+from tests.real_agents.scripted_model import ScriptedModel, serving
 
 NAMES = {"hermes": "Hermes", "openclaw": "OpenClaw", "smollm": "SmolLM"}
 SERVERS = {"telegram": LocalTelegram, "discord": LocalDiscord}

@@ -5,7 +5,7 @@ Judged parts are left out: a rubric stands in for them only until people have ju
 
 from typing import Any
 
-from scripts.real_agents.trial import Plan
+from tests.real_agents.trial import Plan
 
 Marks = dict[tuple[str, str], float]  # points of an event's 100, by event and part
 

@@ -1,6 +1,6 @@
 """Install Hermes Agent and OpenClaw, and play them on a local Telegram or Discord server.
 
-Run it from the checkout, on Linux: python -m scripts.real_agents
+Run it from the checkout, on Linux: python -m tests.real_agents
 The gateways have scripted models, and the trial fails unless they earn the expected marks.
 """
 
@@ -15,11 +15,11 @@ from pathlib import Path
 from typing import Any
 
 from arena.events.registry import EVENTS
-from scripts.real_agents.expected import LOSSES, differences
-from scripts.real_agents.gateways import GATEWAYS
-from scripts.real_agents.install import INSTALLERS, install
-from scripts.real_agents.processes import TrialError
-from scripts.real_agents.trial import SERVERS, Plan, play
+from tests.real_agents.expected import LOSSES, differences
+from tests.real_agents.gateways import GATEWAYS
+from tests.real_agents.install import INSTALLERS, install
+from tests.real_agents.processes import TrialError
+from tests.real_agents.trial import SERVERS, Plan, play
 
 
 def main() -> None:
@@ -44,7 +44,7 @@ def main() -> None:
 
 def _options() -> argparse.Namespace:
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    parser = argparse.ArgumentParser("python -m scripts.real_agents", description=__doc__)
+    parser = argparse.ArgumentParser("python -m tests.real_agents", description=__doc__)
     parser.add_argument(
         "--folder",
         type=lambda typed: Path(typed).expanduser().absolute(),
@@ -88,7 +88,7 @@ def _restart_isolated() -> None:
     """Both gateways look up outside hosts as they start, so they get loopback and nothing else."""
     if not (shutil.which("unshare") and shutil.which("ip")):
         raise TrialError("The trial needs Linux's unshare and ip. Install util-linux and iproute2.")
-    again = [sys.executable, "-m", "scripts.real_agents", *sys.argv[1:], "--isolated"]
+    again = [sys.executable, "-m", "tests.real_agents", *sys.argv[1:], "--isolated"]
     shell = ["sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
     sys.stdout.flush()
     os.execvp("unshare", ["unshare", "-n", "--map-root-user", *shell, *again])

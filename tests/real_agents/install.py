@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from scripts.real_agents.processes import TrialError
+from tests.real_agents.processes import TrialError
 
 HERMES = ("hermes-agent==0.19.0", "python-telegram-bot[webhooks]==22.6", "discord.py==2.7.1")
 OPENCLAW = "openclaw@2026.9.6"

@@ -14,9 +14,9 @@ from arena.bots.client import hear
 from arena.bots.house import SKILLS
 from arena.bots.model import SILENCE
 from arena.bots.skills import Level, SkilledResponder
-from scripts.real_agents.answers import OWNERS_ANSWER, OWNERS_CALL, Script
-from scripts.real_agents.gateways import Gateway
-from scripts.real_agents.tools import Call
+from tests.real_agents.answers import OWNERS_ANSWER, OWNERS_CALL, Script
+from tests.real_agents.gateways import Gateway
+from tests.real_agents.tools import Call
 
 _YEARS = {"first iPhone": 2007, "Apollo 11": 1969}
 # A busy gateway joins waiting messages with a line break. These are the ways in which one begins.
