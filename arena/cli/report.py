@@ -20,7 +20,7 @@ from arena.events.registry import short_title
 from arena.files import write_file
 from arena.organiser.reporting import parse_numbers, read_report
 from arena.scoring.season import Report, words
-from arena.scoring.season.leaderboards import Board, Row
+from arena.scoring.season.leaderboards import EventLeaderboard, Row
 from arena.web.report import outline
 from arena.web.report.page import as_html
 
@@ -92,7 +92,7 @@ def report_view(report: Report) -> Iterator[RenderableType]:
         yield _bullets(report.notes)
 
 
-def _standings(board: Board) -> Iterator[RenderableType]:
+def _standings(board: EventLeaderboard) -> Iterator[RenderableType]:
     table = _table(("Rank", "Agent", f"Mean of {board.out_of}", "Range", "Played", ""), left=2)
     for row in board.rows:
         figures = f"{row.mean:.1f}", outline.spread(row), str(len(row.points))
@@ -123,7 +123,7 @@ def _events(report: Report) -> Table:
     return table
 
 
-def _cell(row: Row, board: Board) -> Text:
+def _cell(row: Row, board: EventLeaderboard) -> Text:
     mean = (f"{row.mean:.1f}", "bold cyan" if row.mean == board.rows[0].mean else "")
     return Text.assemble(mean, (f"\n{outline.spread(row)}".rstrip(), "dim"))
 

@@ -1,7 +1,7 @@
 """How the agents stand over a season.
 
-A `Board` ranks them in the total or in one event, with means, ranges and the gap between each pair.
-A `Profile` shows one agent across the events, beside its rivals.
+An `EventLeaderboard` ranks them in the total or in one event, with means, ranges and the gap
+between each pair. A `Profile` shows one agent across the events, beside its rivals.
 """
 
 from collections import Counter, defaultdict
@@ -26,14 +26,14 @@ class Row(Frozen):
     regular: bool  # whether it has played enough, beside the others, for its mean to lead
 
 
-class Board(Frozen):
+class EventLeaderboard(Frozen):
     event: str
     out_of: int
     rows: tuple[Row, ...]  # the regulars and then the others, each with the highest mean first
     gaps: tuple[Gap, ...]  # every pair
 
 
-def board_of(season: Season, event: str) -> Board:
+def board_of(season: Season, event: str) -> EventLeaderboard:
     means = season.means(event)
     played = {agent.handle: len(season.points(agent, event)) for agent in season.agents}
     enough = min(FEWEST, max(played.values()) // 2 + 1)
@@ -55,10 +55,10 @@ def board_of(season: Season, event: str) -> Board:
         )
         for agent, side in zip(agents, sides, strict=True)
     )
-    return Board(event=event, out_of=season.out_of(event), rows=tuple(rows), gaps=family)
+    return EventLeaderboard(event=event, out_of=season.out_of(event), rows=tuple(rows), gaps=family)
 
 
-def headline(board: Board) -> str:
+def headline(board: EventLeaderboard) -> str:
     """Who leads, and how far that can be trusted. An agent that has hardly played cannot lead."""
     regulars = [row for row in board.rows if row.regular]
     lead = _lead(board, regulars)
@@ -68,7 +68,7 @@ def headline(board: Board) -> str:
     return lead
 
 
-def _lead(board: Board, rows: Sequence[Row]) -> str:
+def _lead(board: EventLeaderboard, rows: Sequence[Row]) -> str:
     first, *others = rows
     score = f"{first.mean:.1f} of {board.out_of}"
     if not others:

@@ -21,7 +21,7 @@ from arena.events.registry import EVENTS
 from arena.log.entries import Agent, Frozen
 from arena.scoring.agreement import alpha, low, span
 from arena.scoring.scoresheet import JUDGES
-from arena.scoring.season.leaderboards import Board
+from arena.scoring.season.leaderboards import EventLeaderboard
 from arena.scoring.season.paired import Gap, Side, gap, gaps, less
 from arena.scoring.season.season import TOTAL, Season
 from arena.scoring.season.words import (
@@ -258,7 +258,7 @@ class Experience(Frozen):
     effects: tuple[Effects, ...]
 
 
-def experience_of(season: Season, cohorts: Cohorts, total: Board) -> Experience:
+def experience_of(season: Season, cohorts: Cohorts, total: EventLeaderboard) -> Experience:
     contrasts: dict[str, Contrast] = {
         "experience": (cohorts.experienced, cohorts.fresh),
         "architecture": (cohorts.others, cohorts.peers),
@@ -336,7 +336,7 @@ def _experience_answer(found: dict[str, Gap], noise: float | None, cohorts: Coho
 
 
 def _against_standings(
-    found: dict[str, Gap], total: Board, twins: Sequence[Agent]
+    found: dict[str, Gap], total: EventLeaderboard, twins: Sequence[Agent]
 ) -> Iterator[str]:
     names = {twin.name for twin in twins}
     if any(one.is_clear and {one.first, one.second} <= names for one in total.gaps):

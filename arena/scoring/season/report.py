@@ -9,7 +9,13 @@ from collections.abc import Iterator, Sequence
 from arena.errors import ArenaError
 from arena.log.entries import Agent, Frozen
 from arena.scoring.season.fairness import Items, Overlap, Sweeps, items_of, overlap_of, sweeps_of
-from arena.scoring.season.leaderboards import Board, Profile, board_of, headline, profile_of
+from arena.scoring.season.leaderboards import (
+    EventLeaderboard,
+    Profile,
+    board_of,
+    headline,
+    profile_of,
+)
 from arena.scoring.season.phase0 import (
     AgainstJudges,
     Architectures,
@@ -45,8 +51,8 @@ class Report(Frozen):
     exhibitions: tuple[int, ...]
     packs: tuple[str, ...]
     headline: str
-    total: Board
-    events: tuple[Board, ...]
+    total: EventLeaderboard
+    events: tuple[EventLeaderboard, ...]
     profiles: tuple[Profile, ...]
     phase0: Phase0
     fairness: Fairness

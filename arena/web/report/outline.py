@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from arena.scoring.season import Report, words
-from arena.scoring.season.leaderboards import Board, Profile, Row
+from arena.scoring.season.leaderboards import EventLeaderboard, Profile, Row
 from arena.scoring.season.paired import Gap
 from arena.scoring.season.season import TOTAL
 
@@ -93,20 +93,20 @@ def cohort(profile: Profile) -> str:
     return ", ".join(filter(None, (profile.architecture, experience)))
 
 
-def shown_gaps(board: Board) -> list[Gap]:
+def shown_gaps(board: EventLeaderboard) -> list[Gap]:
     names = [row.name for row in board.rows]
     neighbours = set(pairwise(names))
     few = len(board.gaps) <= MOST_GAPS
     return [gap for gap in board.gaps if few or (gap.first, gap.second) in neighbours]
 
 
-def method(usual: str, boards: Iterable[Board]) -> str:
+def method(usual: str, boards: Iterable[EventLeaderboard]) -> str:
     gaps = (gap for board in boards for gap in board.gaps)
     constant = any(gap.p is not None and gap.p < 1 and not gap.interval for gap in gaps)
     return f"{usual} {CONSTANT}" if constant else usual
 
 
-def totals(board: Board) -> Table:
+def totals(board: EventLeaderboard) -> Table:
     """A row for each tournament, since a long season has more of them than agents."""
     numbers = sorted({number for row in board.rows for number in row.points})
     rows = [
@@ -116,7 +116,7 @@ def totals(board: Board) -> Table:
     return Table(("No.", *(row.name for row in board.rows)), rows)
 
 
-def gaps_heading(board: Board) -> str:
+def gaps_heading(board: EventLeaderboard) -> str:
     return f"Gaps between {'agents' if len(board.gaps) <= MOST_GAPS else 'neighbours'}"
 
 
