@@ -6,7 +6,7 @@ between each pair. A `Profile` shows one agent across the events, beside its riv
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, takewhile
 from statistics import fmean
 
 from arena.log.entries import Agent, Frozen
@@ -88,6 +88,13 @@ def _lead(board: EventLeaderboard, rows: Sequence[Row]) -> str:
     contest = f"First place is open between {listed(rivals)}." if rivals[1:] else ""
     if len(rivals) > 4:
         contest = f"First place is open between {counted(len(rivals), 'agent')}."
+    elif contest:
+        above = takewhile(lambda name: name != rivals[-1], (row.name for row in rows))
+        if skipped := [name for name in above if losses[name]]:
+            contest += (
+                f" {listed(skipped)} {'are' if skipped[1:] else 'is'} listed above {rivals[-1]} "
+                f"but clearly behind a rival, while no gap against {rivals[-1]} is clear yet."
+            )
     if all(gap.finding == "too_few" for gap in among):
         contest = f"{opening(TOO_FEW)} who is better: no gap is clear yet."
     needed = [gap.more for gap in among if gap.first == first.name and gap.finding == "too_few"]

@@ -141,3 +141,12 @@ def test_an_open_gap_says_how_many_more_tournaments_would_settle_it():
     report = in_mirage(Max=(52, 60, 68), A=(50, 50, 50))
     assert report.total.gaps[0].more == 2
     assert report.headline.endswith("About 2 more tournaments like these would settle it.")
+
+
+def test_the_headline_says_why_a_higher_mean_is_out_of_the_contest():
+    report = in_mirage(Ann=[80, 82, 78, 81], Bo=[70, 71, 68, 72], Cy=[95, 30, 90, 35])
+    assert (
+        "First place is open between Ann and Cy. Bo is listed above Cy but clearly behind a "
+        "rival, while no gap against Cy is clear yet."
+    ) in report.headline
+    assert "listed" not in in_mirage(Ann=[80, 82, 78], Bo=[1, 2, 0], Cy=[95, 30, 90]).headline
