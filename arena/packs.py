@@ -23,7 +23,8 @@ from pydantic import BaseModel, Field, JsonValue, ValidationError
 from pydantic_core import ErrorDetails
 
 from arena.errors import ArenaError
-from arena.events.interface import Dealer, Event, Section
+from arena.events.faults import faults_of
+from arena.events.interface import Dealer, Event, Section, Timing
 from arena.events.registry import EVENTS, check_usable, event_named
 from arena.events.roll_call import ROLL_CALL, RollCallSection, deal_roll_call
 from arena.events.sittings import SITTINGS, SittingsDeal, SittingsSection
@@ -281,11 +282,15 @@ def deal_pack(
         deal[SITTINGS] = SittingsDeal(**pack.sittings.model_dump()).model_dump()
     dealers = [dealer_for(event) for event in order]
     for dealer in dealers:
-        try:
-            dealt = pack.event(dealer.event).deal(pack.sections[dealer.event], dealer)
-        except ValueError as error:
-            raise PackError(f"{pack.sources[dealer.event]}: {error}") from None
-        deal[dealer.event] = dealt.model_dump(mode="json")
+        event = pack.event(dealer.event)
+        with faults_of(event):
+            try:
+                dealt = event.deal(pack.sections[dealer.event], dealer)
+            except ValueError as error:
+                raise PackError(f"{pack.sources[dealer.event]}: {error}") from None
+            deal[dealer.event] = dealt.model_dump(mode="json")
+            # A fault in the estimate, or a deal that cannot be read back, shows before play.
+            event.length(event.deal_type.model_validate(deal[dealer.event]), Timing())
     return Dealt(
         tuple(order),
         deal,

@@ -12,6 +12,7 @@ from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
 from arena.errors import ArenaError
+from arena.events.faults import EventError
 from arena.events.interface import Event
 from arena.events.roll_call import ROLL_CALL
 from arena.events.sittings import SITTINGS
@@ -73,7 +74,7 @@ EVENTS, _FAULTS = _discover()
 def check_usable(name: str) -> None:
     """Refuse an event that is installed but was left out, with the reason."""
     if name in _FAULTS and name not in EVENTS:
-        raise ArenaError(_FAULTS[name])
+        raise EventError(_FAULTS[name])
 
 
 def check_known(names: Iterable[str]) -> None:
@@ -81,7 +82,7 @@ def check_known(names: Iterable[str]) -> None:
     for name in names:
         check_usable(name)
         if name not in EVENTS:
-            raise ArenaError(
+            raise EventError(
                 f"The tournament has an event, {name[:40]!r}, that this version of The Claw Games "
                 "does not know. Install the package that adds it, or the version that played it."
             )

@@ -9,6 +9,7 @@ import secrets
 import uuid
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 
 from pydantic import JsonValue
@@ -185,8 +186,10 @@ def lengths(opened: Opened, attendance: Mapping[str, Attendance]) -> dict[str, f
     agents = [agent for agent in opened.agents if agent.room == fullest]
     for name in opened.events:
         event, deal = event_and_deal(opened.deal, name)
-        long_texts = timing.say(event.characters(deal, agents) / _CHARACTERS_IN_A_MESSAGE)
-        found[name] = LONGEST_SETTLING + between + long_texts + event.length(deal, timing)
+        found[name] = LONGEST_SETTLING + between
+        with suppress(Exception):  # An added event's faulty estimate is no reason to stop play.
+            long_texts = timing.say(event.characters(deal, agents) / _CHARACTERS_IN_A_MESSAGE)
+            found[name] = found[name] + long_texts + event.length(deal, timing)
     if SITTINGS in opened.deal:
         found[SITTINGS] = sittings.length(
             SittingsDeal.model_validate(opened.deal[SITTINGS]), timing

@@ -14,6 +14,7 @@ from datetime import UTC, datetime, timedelta
 
 from adapters.chat import ChatError, UnavailableError
 from arena.errors import ArenaError
+from arena.events.faults import EventError
 from arena.log.entries import Agent, Booked, Plan, Scheduled, Unscheduled
 from arena.log.journal import Journal
 from arena.log.store import StoreError
@@ -199,6 +200,11 @@ class Service:
             await self.post(f"Play has stopped, and will carry on when this is put right. {error}")
             await tournament.stand_by(ROOM_RETRY)
             return
+        except EventError as error:
+            if tournament.sheet.status == "unfinished":
+                raise  # Its event has been uninstalled, and it resumes once that is back.
+            await self.post(f"Tournament {number} is on record, but cannot be scored. {error}")
+            return
         finally:
             self.current, self._last_play = None, (began, datetime.now(UTC))
         if tournament.journal.opened.events:
@@ -287,7 +293,13 @@ class Service:
         for number in await finished(connection.store, connection.chat.platform, connection.me.id):
             if self._seen.get(number) != lengths.get(number):
                 tournament = await Tournament.load(connection, number)
-                if not await tournament.tell_news():
+                try:
+                    is_told = await tournament.tell_news()
+                except EventError as error:
+                    self._report(f"Tournament {number} cannot be scored. {error}")
+                    lengths[number] = len(tournament.journal.entries)
+                    continue
+                if not is_told:
                     # The failed attempt has made the log longer, which is no reason for another.
                     lengths[number] = len(tournament.journal.entries)
                     self._retry_at[number] = connection.timer.now() + RESULTS_RETRY

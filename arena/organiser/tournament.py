@@ -1,9 +1,11 @@
 """One tournament from its opening to the podium. Any part of it can be run again after a crash."""
 
 import asyncio
+from contextlib import suppress
 from typing import Self
 
 from arena.errors import ArenaError
+from arena.events.faults import EventError
 from arena.events.registry import event_and_deal
 from arena.events.sittings import SITTINGS
 from arena.log.entries import Aborted, Agent, Entry, Finished, Membership
@@ -117,8 +119,9 @@ class Tournament:
             await referee.play(*event_and_deal(opened.deal, name), players)
             if self._summaries:
                 await self._summaries.flush()
-                text = announcements.stage_scores(self.results(), name)
-                await referee.announce(f"digest/0/scores/{part}", opened.room, text)
+                with suppress(EventError):  # Play goes on, and the fault is reported at its end.
+                    text = announcements.stage_scores(self.results(), name)
+                    await referee.announce(f"digest/0/scores/{part}", opened.room, text)
 
     async def _interval(self, part: int, players: list[Agent]) -> None:
         """Leaves time for stray replies, which would otherwise land in the first window."""

@@ -1,14 +1,12 @@
 """Plays one event in every room at once, and writes its marks as they fall due."""
 
-import inspect
-import traceback
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from adapters.chat import ChatError
 from arena.errors import ArenaError
+from arena.events.faults import located
 from arena.events.interface import Event, Room
 from arena.events.marking import changed, mark_agent
 from arena.log.entries import Agent, Began, Closed, Cue, Ended, Frozen, Paused, Resumed, Unscored
@@ -80,7 +78,7 @@ class Referee(PlayState):
         except Exception as error:
             # If the error stopped play, the same replies would raise it again on every resume, and
             # the tournament could never end.
-            reason = f"A fault in the referee's code: {_located(error, event)}."
+            reason = f"A fault in the referee's code: {located(error, event)}."
             await self._unscore(name, "", reason)
         await self._flag_touched(name)
         await self._end(name)
@@ -197,14 +195,3 @@ class Referee(PlayState):
             if not window.closed and window.cue.event == name
         ]
         await self.log(*left_open, Ended(event=name))
-
-
-def _located(error: Exception, event: Event[Any, Any]) -> str:
-    """The kind of an error, where it was raised, and which line of the event led there.
-
-    The error's own text is left out, because it could quote a key into a room.
-    """
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if frame.filename == inspect.getfile(type(event))]
-    places = (f"{Path(one.filename).name}, line {one.lineno}" for one in (frames[-1], *own[-1:]))
-    return f"{type(error).__name__} in {', called from '.join(dict.fromkeys(places))}"

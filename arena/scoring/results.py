@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import ConfigDict, Field
 
+from arena.events.faults import faults_of
 from arena.events.interface import Event
 from arena.events.marking import COPY
 from arena.events.registry import EVENTS, check_known, event_and_deal
@@ -174,15 +175,16 @@ def event_result(
 
     There is no result if all of the event is unscored.
     """
-    tally = event.tally(deal, [mark for mark in marks if mark.part != COPY])
-    if tally.out_of <= 1e-9:
-        return None, ""
-    parts = {part: 100 * value / tally.out_of for part, value in tally.parts.items()}
-    result = EventResult(
-        points=round(min(100.0, max(0.0, sum(parts.values()))), 2),
-        parts={part: round(value, 2) + 0.0 for part, value in parts.items()},
-        **tally.facts,
-    )
+    with faults_of(event):
+        tally = event.tally(deal, [mark for mark in marks if mark.part != COPY])
+        if tally.out_of <= 1e-9:
+            return None, ""
+        parts = {part: 100 * value / tally.out_of for part, value in tally.parts.items()}
+        result = EventResult(
+            points=round(min(100.0, max(0.0, sum(parts.values()))), 2),
+            parts={part: round(value, 2) + 0.0 for part, value in parts.items()},
+            **tally.facts,
+        )
     return result, tally.finding
 
 

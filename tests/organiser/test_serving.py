@@ -7,6 +7,7 @@ import pytest
 
 from arena.bots.client import BotClient, Habits
 from arena.bots.house import HouseBot
+from arena.events.registry import EVENTS
 from arena.log.entries import Finished, JudgingClosed, Opened, Plan
 from arena.log.journal import Journal
 from arena.log.store import open_store
@@ -136,3 +137,38 @@ async def test_only_the_main_rooms_admins_and_named_organisers_steer(
             await until(lambda: host.current)
             await command("abort")
             await until(posted(stage, "has been stopped"))
+
+
+async def test_a_fault_in_an_events_code_does_not_end_the_service(tmp_path, monkeypatch):
+    event = type(EVENTS["syllogism"])
+    length = event.length
+
+    def fail(*_):
+        raise KeyError("the key")
+
+    def fail_once_dealt(self, deal, timing):
+        return fail() if timing.latency > 1000 else length(self, deal, timing)
+
+    async with staged("discord", SPEED) as stage:
+        command, (agent, body) = commander(stage), await playing_agent(stage)
+        async with running(body):
+            async with serving(stage, tmp_path / "a.db") as host:
+                await command("invite Logic_Bot")
+                for method in ("deal", "length"):
+                    with monkeypatch.context() as patch:
+                        patch.setattr(event, method, fail)
+                        host.notices.clear()
+                        await command("start")
+                        await until(lambda: host.notices)
+                        assert "could not start. The event 'syllogism'" in host.notices[0][1]
+                with monkeypatch.context() as patch:
+                    patch.setattr(event, "length", fail_once_dealt)
+                    patch.setattr(event, "tally", fail)
+                    await command("start")
+                    await until(posted(stage, "Tournament 1 is on record, but cannot be scored"))
+                    await until(lambda: host._seen)
+                    assert "KeyError in test_serving.py" in await command("standings")
+            async with serving(stage, tmp_path / "a.db"):
+                await until(posted(stage, "Results of tournament 1"))
+        await agent.close()
+        assert not posted(stage, "the key'")()
