@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from arena.errors import ArenaError
+from arena.events.faults import EventError
 from arena.events.marking import COPY, mark_agent
 from arena.events.registry import event_and_deal
 from arena.log.codec import BadEntryError, decode
@@ -78,7 +79,10 @@ def verify(text: str, name: str, digest: str | None = None) -> Verified:
         _check_ending(log, sheet)
         _check_marks(log, sheet, name)
         _check_podium(log, name)
-    except (LookupError, ValueError, ArithmeticError):
+    except (LookupError, ValueError, ArithmeticError, EventError) as error:
+        # An edited mark can trip a sound event's tally. A missing event has no such cause.
+        if isinstance(error, EventError) and not error.__cause__:
+            raise
         raise ArenaError(
             f"The entries of {name} do not fit together, or are from a newer version. "
             "Use an unedited export, or upgrade."
