@@ -4,10 +4,10 @@ import sys
 
 from environment import ROOT, run, set_up
 
-# Three workers even on two cores, since the tests over real sockets mostly wait.
+# Four workers even on two cores, since the tests over real sockets mostly wait.
 if __name__ == "__main__":
     set_up("dev")
     sys.exit(
         run("-c", "from arena import sandbox; sandbox.build(print)")
-        or run("-m", "pytest", "-q", "-n", "3", "--dist=worksteal", *sys.argv[1:], folder=ROOT)
+        or run("-m", "pytest", "-q", "-n", "4", "--dist=worksteal", *sys.argv[1:], folder=ROOT)
     )

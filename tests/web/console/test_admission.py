@@ -67,7 +67,7 @@ async def test_only_a_form_from_the_site_itself_is_taken_and_it_is_logged(
             {"Origin": f"http://rebound.example:{port}", "Host": f"rebound.example:{port}"},
         ):
             assert (await organiser.post("console/pause", forged)).status == 403
-        assert (await organiser.get("console/pause")).status == 405
+        assert (await organiser.get("console/pause")).status == 404
         assert (await organiser.post("console/abort", reason="x" * 20_000)).status == 400
         assert forms_posted(league) == []
         assert "Nothing is being played" in (await organiser.post("console/pause")).text
