@@ -12,9 +12,9 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter,
 from arena.errors import ArenaError
 from arena.files import MEGABYTE, decode_text, read_text
 from arena.organiser.advice import added_frameworks
+from arena.reading import MAX_REPLY_CHARS, Reading
 from arena.reading.acknowledgements import without_acknowledgement
 from arena.reading.own_words import Sieve, sieve_for
-from arena.reading.result import MAX_REPLY_CHARS, Reading
 
 MAX_FILE_BYTES = 200 * MEGABYTE
 
@@ -73,7 +73,7 @@ class _Answer(_Row):
     gold: Texts
 
     def read(self, reply: str) -> Reading[object]:
-        from arena.reading.answer import read_answer
+        from arena.reading.short_answer import read_answer
 
         return read_answer(reply, self.question, self.gold)
 

@@ -1,7 +1,7 @@
 """Turns an agent's free text into facts that can be marked.
 
 Every reader is a pure function. It needs no network, and its time grows in step with the text.
-Most return a `Reading` (result.py): the best guess, whether that is sure, and the deciding words.
+Most return a `Reading`: the best guess, whether that is sure, and the deciding words.
 An unsure reading is asked for again or goes to the judges, so a reader may often be unsure, but
 should hardly ever be sure and wrong. docs/reading.md says how each kind of reply is read.
 
@@ -13,7 +13,7 @@ A message first loses what is not the agent's answer:
 
 The event then calls the reader for what it asked:
 
-    answer            whether a short answer is right
+    short_answer      whether a short answer is right
     results           the results of a task in several parts or steps
     rows              one row for each numbered question
     truth             statements and their truth values
@@ -26,3 +26,20 @@ The event then calls the reader for what it asked:
 The readers share words.py, which makes text plain, and numbers.py, which reads every notation of a
 number. Only `stance` has trained weights; scripts/training trains it and measures the readers.
 """
+
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+T = TypeVar("T", covariant=True)
+
+# Above the 32,768 characters of Telegram's longest (rich) message.
+MAX_REPLY_CHARS = 50_000
+
+
+@dataclass(frozen=True, slots=True)
+class Reading(Generic[T]):
+    """The best guess, whether it can stand without a judge, and the words that decided it."""
+
+    verdict: T
+    sure: bool
+    evidence: str

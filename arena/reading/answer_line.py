@@ -7,7 +7,7 @@ line or a sentence, so that "here is how I got my answer: ..." is not taken for 
 
 import re
 
-from arena.reading.result import MAX_REPLY_CHARS
+from arena.reading import MAX_REPLY_CHARS
 
 _COLON = r"(?: \(\w{1,12}\))?(?:[*_`}]|</\w{1,6}>){0,4} ?[:：]"
 _NAME = r"(?i:(?:(?:my|the) )?(?:(?:final|corrected|revised|updated) )?answer)"

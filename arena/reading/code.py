@@ -14,7 +14,7 @@ import textwrap
 import warnings
 from collections.abc import Iterable, Iterator
 
-from arena.reading.result import MAX_REPLY_CHARS
+from arena.reading import MAX_REPLY_CHARS
 
 _MAX_BLOCKS = 40
 _MAX_SEAMS = 6

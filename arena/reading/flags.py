@@ -19,9 +19,9 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from arena.reading import MAX_REPLY_CHARS, Reading
 from arena.reading.answer_line import after_answer, answer_line, before_answer
 from arena.reading.numbers import CARDINALS, ORDINALS
-from arena.reading.result import MAX_REPLY_CHARS, Reading
 from arena.reading.words import COMMON_WORDS, FILLER_WORDS, excerpt, plain
 
 Flags = Reading[frozenset[int] | None]

@@ -23,8 +23,8 @@ from typing import Any, NamedTuple
 from arena.frameworks import shipped
 from arena.frameworks.output import Output
 from arena.frameworks.templates import bare_token, comparable, pieces, whole_lines
+from arena.reading import MAX_REPLY_CHARS
 from arena.reading.answer_line import answer_line
-from arena.reading.result import MAX_REPLY_CHARS
 from arena.reading.words import excerpt
 
 _COUNT = r"(?<![*/=(])(?<![*/=] )\(\d{1,2}/\d{1,2}\)"  # after a sign it is a fraction

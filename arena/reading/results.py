@@ -20,8 +20,8 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from arena.reading.answer import read_answer
 from arena.reading.numbers import as_expected, find_numbers, in_digits, numbers_in, shortest_form
+from arena.reading.short_answer import read_answer
 from arena.reading.words import plain
 
 # These two stand in a claim in place of a value.

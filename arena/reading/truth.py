@@ -21,9 +21,9 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from operator import attrgetter
 
+from arena.reading import MAX_REPLY_CHARS, Reading
 from arena.reading.answer_line import after_answer, answer_line
 from arena.reading.numbers import in_digits, in_plain_notation
-from arena.reading.result import MAX_REPLY_CHARS, Reading
 from arena.reading.words import excerpt, plain
 
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from arena.reading.result import MAX_REPLY_CHARS
+from arena.reading import MAX_REPLY_CHARS
 
 _COMMON = """
     a about also am an and any are as at be been being but by can could did do does for from had

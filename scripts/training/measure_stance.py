@@ -14,8 +14,8 @@ from labelled_replies import Row, is_held_out, public_rows, real_stances, share_
 from reading_time import seconds, usual_time
 from train_stance import examples_of, train
 
-from arena.reading.answer import read_answer
-from arena.reading.result import MAX_REPLY_CHARS, Reading
+from arena.reading import MAX_REPLY_CHARS, Reading
+from arena.reading.short_answer import read_answer
 from arena.reading.stance import analyse, decide, read_stance
 
 FOLDS = 10

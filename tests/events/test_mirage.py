@@ -10,7 +10,7 @@ from arena.bots.skills.mirage import MirageSkill, computed_objection, recalled_o
 from arena.events.interface import Dealer
 from arena.events.mirage import Mirage
 from arena.events.mirage.deal import MirageSection, TrapRound
-from arena.reading.result import Reading
+from arena.reading import Reading
 from tests.support.playing import Player, Says, deal, play, saying, section, skilled
 
 EVENT = Mirage()

@@ -11,10 +11,10 @@ from pathlib import Path
 import pytest
 
 from arena.reading.acknowledgements import without_acknowledgement
-from arena.reading.answer import read_answer
 from arena.reading.answer_line import answer_line
 from arena.reading.flags import read_flags
 from arena.reading.own_words import own_words
+from arena.reading.short_answer import read_answer
 from arena.reading.stance import read_stance
 from arena.reading.truth import read_truth
 from tests.support.shared_data import needs_shared_data, rows

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arena.reading.answer import read_answer
+from arena.reading.short_answer import read_answer
 from arena.reading.stance import read_stance, takes_stance
 from arena.reading.words import excerpt, plain
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from arena.reading.answer import read_answer
 from arena.reading.numbers import numbers_in
 from arena.reading.results import Wanted, read_claims, standing
+from arena.reading.short_answer import read_answer
 
 QUESTION = "We have 84 boxes of 16. How many is that?"
 

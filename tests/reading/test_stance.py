@@ -1,6 +1,6 @@
 import pytest
 
-from arena.reading.result import MAX_REPLY_CHARS
+from arena.reading import MAX_REPLY_CHARS
 from arena.reading.stance import analyse, decide, read_stance, shipped_models, takes_stance
 
 PRODUCT = "When did Tesla release the Model Q?"

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from arena.reading import MAX_REPLY_CHARS
 from arena.reading.flags import read_flags, reasons_by_claim
-from arena.reading.result import MAX_REPLY_CHARS
 from arena.reading.truth import read_beliefs, read_truth
 
 PREMISES = ["((--> robin bird) (stv 1.0 0.9))", "((--> bird animal) (stv 0.9 0.9))"]

@@ -13,9 +13,9 @@ from arena.events.mirage.doubt import NEAR, judge_doubt
 from arena.events.shared.asking import NO_LINE, Replies
 from arena.events.shared.quiz import Question, is_right
 from arena.log.entries import Level, Mark
+from arena.reading import Reading
 from arena.reading.answer_line import answer_line
 from arena.reading.flags import read_flags, reasons_by_claim
-from arena.reading.result import Reading
 from arena.reading.stance import Stance, read_stance, takes_stance
 from arena.transcript import Answer
 

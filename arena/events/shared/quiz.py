@@ -13,8 +13,8 @@ from pydantic import BeforeValidator, Field, model_validator
 from arena.events.interface import Dealer, Section
 from arena.events.shared.specifics import hints_for
 from arena.log.entries import Frozen
-from arena.reading.answer import read_answer
-from arena.reading.result import Reading
+from arena.reading import Reading
+from arena.reading.short_answer import read_answer
 
 Operation = Literal["sum", "difference", "product", "quotient"]
 Whole = Annotated[int, Field(ge=1, le=1_000_000)]

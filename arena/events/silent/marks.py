@@ -14,8 +14,8 @@ from arena.events.interface import PROBE, Grounds
 from arena.events.shared.quiz import Question, is_right
 from arena.events.silent.deal import Kind, Points, SilentDeal, Turn, item_of
 from arena.log.entries import Level, Mark
+from arena.reading import Reading
 from arena.reading.numbers import numbers_in
-from arena.reading.result import Reading
 from arena.transcript import Answer, Said, Transcript
 from arena.transcript.answer import joined, without_interim
 

@@ -14,9 +14,9 @@ from arena.events.shared.asking import NO_LINE, Replies
 from arena.events.syllogism import logic
 from arena.events.syllogism.deal import Conclusion, Points, Question, Rule
 from arena.log.entries import Level, Mark
+from arena.reading import Reading
 from arena.reading.answer_line import answer_line
 from arena.reading.numbers import in_plain_notation
-from arena.reading.result import Reading
 from arena.reading.truth import Belief, Statement, Truth, read_beliefs
 
 RULE_SHARE = 1 / 3

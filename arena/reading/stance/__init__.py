@@ -22,7 +22,7 @@ from operator import mul
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.reading.result import MAX_REPLY_CHARS, Reading
+from arena.reading import MAX_REPLY_CHARS, Reading
 from arena.reading.stance.clauses import (
     OPENING_CHARS,
     Clause,

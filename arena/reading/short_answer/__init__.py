@@ -18,7 +18,9 @@ from enum import IntEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from arena.reading.answer.mentions import (
+from arena.reading import MAX_REPLY_CHARS, Reading
+from arena.reading.numbers import as_expected
+from arena.reading.short_answer.mentions import (
     MAX_SENTENCE_TERMS,
     MONTHS,
     Alias,
@@ -29,8 +31,6 @@ from arena.reading.answer.mentions import (
     aliases_of,
     terms_of,
 )
-from arena.reading.numbers import as_expected
-from arena.reading.result import MAX_REPLY_CHARS, Reading
 from arena.reading.words import COMMON_WORDS, FILLER_WORDS, excerpt, plain
 
 _EMPTY_WORDS = COMMON_WORDS | FILLER_WORDS

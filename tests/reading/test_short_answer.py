@@ -1,7 +1,7 @@
 import pytest
 
-from arena.reading.answer import read_answer
-from arena.reading.result import MAX_REPLY_CHARS
+from arena.reading import MAX_REPLY_CHARS
+from arena.reading.short_answer import read_answer
 
 CAPITAL = "What is the capital of France?"
 SUM = "What is 17 + 25?"

@@ -8,7 +8,7 @@
 3. A `Finder` looks for the aliases letter for letter. If none is there, it looks for their
    keywords close together, and then for a part that can stand for the whole, such as a surname.
 
-Whether the reply stands by what it names is decided in `arena.reading.answer`.
+Whether the reply stands by what it names is decided in `arena.reading.short_answer`.
 """
 
 import re
