@@ -7,6 +7,7 @@ person's rights never holds up what the agents write.
 
 import asyncio
 import math
+import traceback
 import uuid
 from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
@@ -39,6 +40,7 @@ from arena.scoring import JUDGES, Scoresheet, results_of
 _ALIASES = {"roll_call": "rollcall", "roll": "rollcall", "agents": "roster", "score": "standings"}
 _OPENED_BY_LINK = ("join", "judge")  # the words that `Chat.private_link` may carry
 _NOT_ALLOWED = "Only the main group's admins and named organisers can do that."
+_FAULT = "That failed through a fault in the referee's code. The output of `arena serve` shows it."
 ONLOOKER_GAP = 5.0  # real seconds between answers in the open to people who may not steer
 
 
@@ -74,6 +76,11 @@ class ChatCommands:
                 text = await self._obey(command)
             except (ArenaError, ChatError) as error:
                 text = str(error)
+            except Exception as error:  # A fault in one command must not end the service.
+                # The error's own text is left out, because it could hold a token or a key.
+                frames = "".join(traceback.format_tb(error.__traceback__))
+                self._service.report(f"A command failed with {type(error).__name__}:\n{frames}")
+                text = _FAULT
             with suppress(ChatError):  # the command stands, even if its answer is lost
                 for part in split(text, chat.limits.max_chars):
                     await with_retries(partial(chat.answer, command, part))

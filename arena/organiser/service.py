@@ -54,7 +54,7 @@ class Service:
         self.current: Tournament | None = None
         self.roll_call_wanted: Plan | None = None
         self.notices: deque[tuple[datetime, str]] = deque(maxlen=3)  # for the console
-        self._report = report
+        self.report = report
         self._form = connection.chat.command_form
         self._seen: dict[int, int] = {}  # each log's length when its news was last told
         self._retry_at: dict[int, float] = {}  # by tournament
@@ -184,7 +184,7 @@ class Service:
 
     async def post(self, text: str) -> None:
         """A notice outside any tournament. If the group cannot be told, the terminal still is."""
-        self._report(text)
+        self.report(text)
         self.notices.appendleft((datetime.now(UTC), text))
         with suppress(ChatError):
             nonce = uuid.uuid4().hex[:24]
@@ -192,7 +192,7 @@ class Service:
 
     async def _play(self, number: int) -> None:
         self.current = tournament = await Tournament.load(self.connection, number)
-        self._report(f"Playing {number}.")
+        self.report(f"Playing {number}.")
         began = datetime.now(UTC)
         try:
             results = await tournament.play()
@@ -208,7 +208,7 @@ class Service:
         finally:
             self.current, self._last_play = None, (began, datetime.now(UTC))
         if tournament.journal.opened.events:
-            self._report(announcements.podium(results, "Results"))
+            self.report(announcements.podium(results, "Results"))
             own = (one for one in self.calendar.bookings if number in one.tournaments)
             await self._tell_of_ended_seasons(own)
         elif tournament.sheet.attendance:
@@ -264,7 +264,7 @@ class Service:
             else:
                 number = await open_tournament(connection, due.plan, roster, "tournament", due.uuid)
         except UnavailableError as error:
-            self._report(str(error))
+            self.report(str(error))
             return None  # it stays on the schedule
         except StoreError:
             raise
@@ -296,7 +296,7 @@ class Service:
                 try:
                     is_told = await tournament.tell_news()
                 except EventError as error:
-                    self._report(f"Tournament {number} cannot be scored. {error}")
+                    self.report(f"Tournament {number} cannot be scored. {error}")
                     lengths[number] = len(tournament.journal.entries)
                     continue
                 if not is_told:

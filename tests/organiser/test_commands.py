@@ -20,7 +20,7 @@ from tests.support.playing import MAIN
 OLGA = Author("42", "@olga", "Olga", is_bot=False)
 
 
-def answer_to(name, *entries, author=OLGA, room=MAIN, playing=True, platform="telegram"):
+def answer_to(names, *entries, author=OLGA, room=MAIN, playing=True, platform="telegram"):
     """Olga is an organiser by her id. The tournament's log ends with `entries`."""
 
     async def refuse(*_, **__):
@@ -33,17 +33,16 @@ def answer_to(name, *entries, author=OLGA, room=MAIN, playing=True, platform="te
             number = await open_tournament(connection, plan, [HOUSE_PLAYERS[0].agent], "tournament")
             tournament = await Tournament.load(connection, number)
             await tournament.journal.append(*entries)
-            host = Service(
-                connection, await RosterLog.load(connection.store), plan, lambda text: None
-            )
+            host = Service(connection, await RosterLog.load(connection.store), plan, print)
             host.current = tournament if playing else None
             commands = ChatCommands(host, {"@42"})
-            connection.commands.waiting.put_nowait(
-                Command(
-                    key="c", room=room, id="c", author=author, name=name, argument="",
-                    by_admin=False,
-                )
-            )  # fmt: skip
+            for name in names.split():
+                connection.commands.waiting.put_nowait(
+                    Command(
+                        key=name, room=room, id=name, author=author, name=name, argument="",
+                        by_admin=False,
+                    )
+                )  # fmt: skip
             await with_background(asyncio.sleep(60), commands.run())
             return "".join(connection.chat.answers)
 
@@ -68,6 +67,17 @@ def test_the_posting_of_results_cannot_be_paused_or_aborted(name):
 
 def test_a_replay_that_could_not_be_posted_says_so():
     assert "could not be posted. Files are not" in answer_to("replay", Finished(), playing=False)
+
+
+def test_a_fault_in_one_command_is_reported_and_the_next_is_obeyed(monkeypatch, capsys):
+    def fail(_):
+        return {}["a se" + "cret"]
+
+    monkeypatch.setattr(Service, "status", fail)
+    answers, printed = answer_to("status pause"), capsys.readouterr().out
+    assert re.search(r"a fault in the referee's code.*Paused", answers)
+    assert re.search(r"KeyError.*test_commands\.py.*in fail", printed, re.DOTALL)
+    assert "secret" not in answers + printed
 
 
 def test_answers_give_commands_in_the_form_that_only_the_referee_takes():
