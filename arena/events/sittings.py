@@ -11,7 +11,7 @@ from arena.events.interface import Prompt, Room, Section, Timing, any_reply
 from arena.events.shared.asking import post_background
 from arena.events.shared.quiz import fill, placeholders
 from arena.events.shared.specifics import Seconds, Text
-from arena.log.entries import Frozen
+from arena.log.entries import Frozen, Opened
 
 SITTINGS = "sittings"
 LONGEST_BREAK = 30 * 86400
@@ -43,6 +43,11 @@ class SittingsDeal(Frozen):
     adjournment: str
     welcome: str
     fresh_rooms: bool = True  # False if the organiser chose to stay in the same rooms
+
+
+def sittings_of(opened: Opened) -> SittingsDeal | None:
+    """A tournament's deal for its two sittings, or None if it is played in one."""
+    return SittingsDeal.model_validate(opened.deal[SITTINGS]) if SITTINGS in opened.deal else None
 
 
 def length(deal: SittingsDeal, timing: Timing) -> float:
