@@ -1,28 +1,29 @@
-"""Retries a call that is safe to repeat when the platform fails for a moment."""
+"""Retries a call that is safe to repeat when the other side fails for a moment."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 from typing import TypeVar
 
-from adapters.chat import InDoubtError, UnavailableError
+from adapters.chat import UnavailableError
 
 T = TypeVar("T")
 
-_WAITS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6)  # real seconds
-_LONGEST_WAIT = 60.0
-
 
 async def with_retries(
-    call: Callable[[], Awaitable[T]], waits: Iterable[float] = _WAITS, *, in_doubt: bool = False
+    call: Callable[[], Awaitable[T]],
+    waits: Iterable[float] = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6),
+    *,
+    errors: tuple[type[Exception], ...] = (UnavailableError,),
+    longest_wait: float = 60.0,
 ) -> T:
-    """Try again after each of `waits`. With `in_doubt`, also when a try may have taken effect."""
+    """After one of `errors`, wait for the next of `waits` (in real seconds) and try again.
+
+    An error's own `retry_after` takes the place of that wait, up to `longest_wait`.
+    """
     for wait in waits:
         try:
             return await call()
-        except UnavailableError as error:
-            await asyncio.sleep(min(error.retry_after or wait, _LONGEST_WAIT))
-        except InDoubtError:
-            if not in_doubt:
-                raise
-            await asyncio.sleep(wait)
+        except errors as error:
+            asked = getattr(error, "retry_after", None)
+            await asyncio.sleep(wait if asked is None else min(asked, longest_wait))
     return await call()

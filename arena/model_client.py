@@ -5,16 +5,17 @@ the words of the answer. Every failure is a ModelError that names the cause and,
 is at fault, that setting. No error holds the key or the address.
 """
 
-import asyncio
 import json
 import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 import aiohttp
 
+from adapters.retrying import with_retries
 from adapters.tls import trusted_certificates
 from arena.errors import ArenaError
 
@@ -65,18 +66,16 @@ class ModelClient:
 
     async def complete(self, turns: list[Turn], max_tokens: int | None = None) -> str:
         """The answer without the model's thoughts. It is empty if the model chose to be silent."""
-        waits = list(_WAITS)
+        ask = partial(self._ask_adapting, turns, max_tokens)
+        return await with_retries(ask, _WAITS, errors=(_BusyError,), longest_wait=_LONGEST_WAIT)
+
+    async def _ask_adapting(self, turns: list[Turn], max_tokens: int | None) -> str:
+        """Ask again at once if the endpoint wants the other address or name for the limit."""
         while True:
             address, limit_name = self.addresses[0], self._limit_name
             limit = {limit_name: max_tokens} if max_tokens else {}
             try:
                 return await self._ask(address, {"model": self.model, "messages": turns, **limit})
-            except _BusyError as error:
-                if not waits:
-                    raise
-                usual = waits.pop(0)
-                asked = usual if error.retry_after is None else error.retry_after
-                await asyncio.sleep(min(asked, _LONGEST_WAIT))
             except ModelError as error:
                 wants_other_name = error.status == 400 and "max_completion_tokens" in str(error)
                 if error.status == 404 and address != self.addresses[-1]:

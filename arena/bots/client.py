@@ -14,7 +14,7 @@ from functools import partial
 from itertools import repeat
 from typing import Protocol, TypeVar
 
-from adapters.chat import Author, Chat, Edit, Message
+from adapters.chat import Author, Chat, Edit, InDoubtError, Message, UnavailableError
 from adapters.retrying import with_retries
 
 _HEADING = re.compile(
@@ -161,7 +161,8 @@ class BotClient:
         return await self._retried(partial(self._chat.send, room, text, nonce=nonce, reply_to=link))
 
     async def _retried(self, call: Callable[[], Awaitable[T]]) -> T:
-        return await with_retries(call, repeat(1.0 / self._speed), in_doubt=True)
+        errors = (UnavailableError, InDoubtError)
+        return await with_retries(call, repeat(1.0 / self._speed), errors=errors)
 
 
 def _chunks(text: str, size: int, limit: int) -> list[str]:

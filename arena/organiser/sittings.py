@@ -5,16 +5,18 @@ phases this module begins the break, waits it out and makes the rooms. Each of t
 the log, so after a restart none is done twice.
 """
 
+import math
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from functools import partial
+from itertools import repeat
 
-from adapters.chat import ChatError, UnavailableError
+from adapters.chat import ChatError
+from adapters.retrying import with_retries
 from arena.events import sittings
 from arena.events.registry import event_and_deal
 from arena.events.sittings import SITTINGS, SittingsDeal
 from arena.log.entries import Adjourned, Agent, Reconvened, RoomMade
-from arena.referee.clock import real_sleep
 from arena.referee.referee import Referee
 from arena.referee.running_order import RunningOrder
 from arena.referee.together import together
@@ -72,18 +74,20 @@ async def _reconvene(
 
 async def _make_room(referee: Referee, room: str, title: str) -> None:
     """The name is unique, which lets a platform find a room that was made just before a crash."""
+    if room in referee.done.fresh_rooms:
+        return
     name = f"{title} · {referee.journal.opened.uuid[:8]}"
-    while room not in referee.done.fresh_rooms:
-        try:
-            made = await referee.chat.make_room(referee.done.current_id(room), name)
-        except UnavailableError as error:
-            await real_sleep(referee.clock.timer, error.retry_after or _TRY_AGAIN)
-        except ChatError as error:
-            text = (
-                f"No fresh room could be made in {room}, so the second sitting stayed there and "
-                f"the result is an exhibition. {error}"
-            )
-            await referee.note(f"fresh_room/{room}", text)
-            return
-        else:
-            await referee.log(RoomMade(room=room, to=made.id, parent=made.parent))
+    try:
+        made = await with_retries(
+            lambda: referee.chat.make_room(referee.done.current_id(room), name),
+            repeat(_TRY_AGAIN),
+            longest_wait=math.inf,
+        )
+    except ChatError as error:
+        text = (
+            f"No fresh room could be made in {room}, so the second sitting stayed there and "
+            f"the result is an exhibition. {error}"
+        )
+        await referee.note(f"fresh_room/{room}", text)
+    else:
+        await referee.log(RoomMade(room=room, to=made.id, parent=made.parent))
