@@ -1,10 +1,18 @@
-"""The list of commands. Only the one that is run is imported, so that `arena --help` is quick."""
+"""The list of commands. Only the one that is run is imported, so that `arena --help` is quick.
 
+A command is a function with the command's name, or with an underscore after it where that name is
+taken. Its parameters are its options, and its docstring is its help. An `async` one is run in an
+event loop.
+"""
+
+import inspect
 import io
 import os
 import sys
 from collections.abc import Container
+from functools import wraps
 from importlib import import_module
+from typing import Any
 
 import typer
 
@@ -12,8 +20,8 @@ from arena.errors import ArenaError
 
 # Name, the module that holds it, and its line in the help.
 COMMANDS = (
-    ("demo", "demo", "Play a tournament of house bots on a local server."),
-    ("practice", "practice", "Play your own agent against the house bots, locally."),
+    ("demo", "local", "Play a tournament of house bots on a local server."),
+    ("practice", "local", "Play your own agent against the house bots, locally."),
     ("init", "setup", "Check a token, find the group, and write .env."),
     ("invite", "roster", "Put an agent on the roster."),
     ("agents", "roster", "Show the roster."),
@@ -41,6 +49,14 @@ COMMANDS = (
     ("grade", "grade", "Read replies outside a tournament."),
     ("bot", "bot", "Compete with a bare language model."),
 )
+# What these commands add to "Stopped." after Ctrl-C.
+_AFTER_A_STOP = {
+    "run": "Nothing is lost: `arena resume` carries on.",
+    "resume": "Nothing is lost: `arena resume` carries on.",
+    "serve": "`arena serve` carries on where it left off.",
+    "judge": "The verdicts so far are kept; run it again to carry on.",
+    "publish": "Run the command again to finish the site.",
+}
 
 
 def build(loaded: Container[str]) -> typer.Typer:
@@ -53,16 +69,22 @@ def build(loaded: Container[str]) -> typer.Typer:
         context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
     )
     for name, module_name, summary in COMMANDS:
-        if name not in loaded:
-            app.command(name, short_help=summary)(lambda: None)
-            continue
-        module = import_module(f"arena.cli.{module_name}")
-        command = getattr(module, f"{name}_", None) or getattr(module, name)
+        command = _load(name, module_name) if name in loaded else lambda: None
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name, help=summary)
         else:
             app.command(name, short_help=summary)(command)
     return app
+
+
+def _load(name: str, module_name: str) -> Any:
+    module = import_module(f"arena.cli.{module_name}")
+    command = getattr(module, f"{name}_", None) or getattr(module, name)
+    if not inspect.iscoroutinefunction(command):
+        return command
+    from arena.cli.context import run
+
+    return wraps(command)(lambda **options: run(command(**options), _AFTER_A_STOP.get(name, "")))
 
 
 def main() -> None:

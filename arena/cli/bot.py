@@ -7,7 +7,6 @@ import typer
 
 from arena.bots.client import BotClient, Habits
 from arena.bots.model import ModelResponder
-from arena.cli import context
 from arena.cli.console import print_line, print_progress
 from arena.cli.context import Platform
 from arena.cli.settings import load_settings
@@ -20,7 +19,7 @@ _NAMES = SettingNames("--url", "--model", "ARENA_BOT_KEY", "--max-tokens")
 _PATIENCE = 180.0  # real seconds for one answer
 
 
-def bot(
+async def bot(
     url: Annotated[str, typer.Option(help="An OpenAI-compatible endpoint, up to /v1.")],
     model: Annotated[str, typer.Option(help="The model's name there.")],
     referee: Annotated[
@@ -39,19 +38,15 @@ def bot(
     account = account._replace(token=settings.bot_token or account.token)
     if not account.token:
         raise ArenaError("ARENA_BOT_TOKEN is not set. Give it the token of a bot of its own.")
-
-    async def compete() -> None:
-        key = settings.bot_key.get_secret_value()
-        async with (
-            model_client(url, model, key, _NAMES, _PATIENCE) as client,
-            signed_in(account) as (chat, me),
-        ):
-            with suppress(OutOfTokensError):  # a thinking model needs more, but it does answer
-                await client.complete([{"role": "user", "content": "Hello"}], max_tokens=16)
-            with sole_poller(account.token.get_secret_value()):
-                print_line(f"{me.handle} is listening, and answers with {model}.")
-                responder = ModelResponder(client, max_tokens, me, memory, print_progress)
-                bot_client = BotClient(chat, me, responder, Habits(thinks=0), referee.lower())
-                await bot_client.live([account.room] if account.room else [])
-
-    context.run(compete())
+    key = settings.bot_key.get_secret_value()
+    async with (
+        model_client(url, model, key, _NAMES, _PATIENCE) as client,
+        signed_in(account) as (chat, me),
+    ):
+        with suppress(OutOfTokensError):  # a thinking model needs more, but it does answer
+            await client.complete([{"role": "user", "content": "Hello"}], max_tokens=16)
+        with sole_poller(account.token.get_secret_value()):
+            print_line(f"{me.handle} is listening, and answers with {model}.")
+            responder = ModelResponder(client, max_tokens, me, memory, print_progress)
+            bot_client = BotClient(chat, me, responder, Habits(thinks=0), referee.lower())
+            await bot_client.live([account.room] if account.room else [])

@@ -18,6 +18,7 @@ from arena.cli.console import print_progress
 from arena.cli.settings import ENV_FILE, load_settings
 from arena.errors import ArenaError
 from arena.log.store import Store, open_store
+from arena.organiser.records import ScoredJournal, find
 
 T = TypeVar("T")
 
@@ -50,26 +51,24 @@ LOOPBACK = "127.0.0.1"
 
 
 def settle_memory() -> None:
-    """A full collection walks every imported module, which holds a cue up by tens of ms."""
+    """Keep garbage collection off the imported modules. Walking them delays a cue by tens of ms."""
     gc.freeze()
     gc.set_threshold(20_000, 20, 100)
 
 
-def run(work: Coroutine[Any, Any, T], stopped: str = "Stopped.") -> T:
+def run(work: Coroutine[Any, Any, T], after_a_stop: str = "") -> T:
+    """Run a command in an event loop, until it ends or is stopped by Ctrl-C or SIGTERM."""
     settle_memory()
-    # The site has a thread of its own. While that computes, the referee waits this long for its
-    # turn, a dozen times for each cue. Python's default is ten times as long.
+    # While the site's thread computes, the referee's thread waits this long for each of its turns,
+    # and a cue takes a dozen turns. Python's default is ten times as long.
     sys.setswitchinterval(0.0005)
     try:
         return asyncio.run(_until_terminated(work))
     except ChatError as error:
         raise ArenaError(str(error)) from None
-    except KeyboardInterrupt:
-        print_progress(stopped)
-        raise typer.Exit(130) from None
-    except asyncio.CancelledError:
-        print_progress(stopped)
-        raise typer.Exit(143) from None
+    except (KeyboardInterrupt, asyncio.CancelledError) as stop:
+        print_progress(f"Stopped. {after_a_stop}".strip())
+        raise typer.Exit(130 if isinstance(stop, KeyboardInterrupt) else 143) from None
 
 
 async def _until_terminated(work: Coroutine[Any, Any, T]) -> T:
@@ -92,6 +91,12 @@ async def store_here(create: bool = False) -> AsyncIterator[Store]:
         )
     async with open_store(path) as store:
         yield store
+
+
+async def read_tournament(number: int | None) -> ScoredJournal:
+    """For a command that writes nothing to the log."""
+    async with store_here() as store:
+        return await find(store, number)
 
 
 def refuse_to_overwrite_our_own(path: Path) -> None:

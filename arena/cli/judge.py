@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
-from arena.cli import console, context
+from arena.cli import console
 from arena.cli.console import print_line, print_progress
 from arena.cli.context import LOOPBACK, Host, Id, store_here
 from arena.cli.settings import load_settings
@@ -22,7 +22,7 @@ from arena.log.entries import JudgeAppointed, JudgeInvited
 from arena.organiser.closing import seal_if_due
 from arena.organiser.judges import Judges, judge_link, progress_of
 from arena.organiser.records import find
-from arena.scoring import JUDGES, results_of
+from arena.scoring import JUDGES
 from arena.web.address import listen, root_url
 from arena.web.judging import judges_site
 
@@ -50,7 +50,7 @@ Close = Annotated[
 ]
 
 
-def judge(
+async def judge(
     number: Id = None,
     host: Host = LOOPBACK,
     port: Port = None,
@@ -69,31 +69,28 @@ def judge(
         raise ArenaError("--new-links is for the judges' page. Give it on its own.")
     if sheets and close:
         raise ArenaError("No sheet can be imported after --close. Give only one of the two.")
-
-    async def conduct() -> None:
-        async with store_here() as store:
-            panel = Panel(await find(store, number))
-            panel.check_ended()
-            before = results_of(panel.journal.tournament, panel.sheet)
-            if imports:
-                await _import(panel, imports)
-            if model:
-                await _ask_model(panel)
-            if close:
-                await panel.close()
-            if sheets and panel.sheet.provisional:
-                _write_sheets(panel, sheets)
-                return
-            if serves and panel.sheet.provisional:
-                await _serve(Judges(store), panel, host, port, new_links)
-            await seal_if_due(panel.journal)
-            results = results_of(panel.journal.tournament, panel.sheet)
-            print_line(progress_of(panel) if results.provisional else "Judging is over.")
-            print_results(results)
-            if not results.provisional and results != before:
-                await post_news_of(store, results.tournament)
-
-    context.run(conduct(), "Stopped. The verdicts so far are kept; run it again to carry on.")
+    async with store_here() as store:
+        journal = await find(store, number)
+        panel = Panel(journal)
+        panel.check_ended()
+        before = journal.results()
+        if imports:
+            await _import(panel, imports)
+        if model:
+            await _ask_model(panel)
+        if close:
+            await panel.close()
+        if sheets and panel.sheet.provisional:
+            _write_sheets(panel, sheets)
+            return
+        if serves and panel.sheet.provisional:
+            await _serve(Judges(store), panel, host, port, new_links)
+        await seal_if_due(journal)
+        results = journal.results()
+        print_line(progress_of(panel) if results.provisional else "Judging is over.")
+        print_results(results)
+        if not results.provisional and results != before:
+            await post_news_of(store, journal)
 
 
 async def _serve(judges: Judges, panel: Panel, host: str, port: int | None, renew: bool) -> None:
@@ -107,10 +104,7 @@ async def _serve(judges: Judges, panel: Panel, host: str, port: int | None, rene
             cards = panel.progress(JUDGES[0])[1]
             print_line(f"Tournament {number}. Cards for each judge: {cards}.\n")
             for name in JUDGES:
-                if name in new:
-                    link = judge_link(root, new[name])
-                else:
-                    link = _earlier_link(held[name], root)
+                link = judge_link(root, new[name]) if name in new else _old_link(held[name], root)
                 print_line(f"Judge {name}: {link}")
             print_line(
                 "\nSend each link privately. It is printed only once; "
@@ -132,7 +126,7 @@ def _listener(host: str, port: int | None, is_public: bool) -> socket.socket:
     return listen(host, OWN_PORT)
 
 
-def _earlier_link(link: JudgeAppointed | JudgeInvited, root: str) -> str:
+def _old_link(link: JudgeAppointed | JudgeInvited, root: str) -> str:
     if isinstance(link, JudgeInvited):
         return f"the link printed earlier still works, at {judge_link(root, '…')}"
     return f"{link.name or 'the judge'} has a link for the season, from `arena serve`."
@@ -153,7 +147,7 @@ def _print_reach(listener: socket.socket, is_public: bool) -> None:
 
 
 async def _follow(panel: Panel) -> None:
-    """Until the results are final, by whichever process."""
+    """Show the judges' progress until this process or another makes the results final."""
     columns = "{task.description}", BarColumn(), MofNCompleteColumn()
     in_terminal, shown = console.err.is_terminal, 0
     with Progress(*columns, console=console.err, transient=True, disable=not in_terminal) as bars:
@@ -183,26 +177,21 @@ async def _import(panel: Panel, paths: list[Path]) -> None:
     imported = await import_sheets(panel, paths)
     for name, count in sorted(imported.scored.items()):
         print_line(f"Verdicts read for judge {name}: {count}.")
+    left_out = "Rows left out because their mark"
     if imported.withdrawn:
-        print_line(
-            f"Rows left out because their mark was corrected or voided: {imported.withdrawn}."
-        )
+        print_line(f"{left_out} was corrected or voided: {imported.withdrawn}.")
     if imported.disputed:
-        print_line(
-            f"Rows left out because their mark has been disputed since: {imported.disputed}."
-        )
+        print_line(f"{left_out} has been disputed since: {imported.disputed}.")
 
 
 async def _ask_model(panel: Panel) -> None:
-    settings = load_settings()
-    if not (settings.judge_url and settings.judge_model):
+    if not (endpoint := load_settings().model_judge()):
         raise ArenaError(
             "The model judge is not set up. Set ARENA_JUDGE_URL to an OpenAI-compatible endpoint, "
             "ARENA_JUDGE_MODEL, and ARENA_JUDGE_KEY if it needs one."
         )
     with console.err.status("Asking the model judge"):
-        key = settings.judge_key.get_secret_value()
-        report = await ask_model(panel.journal, settings.judge_url, settings.judge_model, key)
+        report = await ask_model(panel.journal, *endpoint)
     print_line(f"Cards judged by the model: {report.judged} now, {report.skipped} before.")
     if report.failures:
         lines = (f"{count} × {reason}" for reason, count in report.failures.most_common())

@@ -1,7 +1,6 @@
 """`arena run` and `arena resume`, and what every command that plays has in common with them."""
 
 import asyncio
-import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,39 +10,32 @@ from typing import Annotated
 import typer
 
 from adapters.chat import ChatError
-from arena.cli import context
 from arena.cli.console import err, print_json, print_progress
 from arena.cli.context import LOOPBACK, Host, Id, Json, Platform, Port, store_here
 from arena.cli.live import LiveView
 from arena.cli.settings import load_settings
 from arena.cli.tables import print_results
-from arena.cli.wiring import (
-    connection_for,
-    pages,
-    post_news_of,
-    runner_if_possible,
-    with_public_link,
-)
+from arena.cli.wiring import connection_for, link_for_the_group, pages, post_news_of, runner_for
 from arena.errors import ArenaError
-from arena.events.registry import EVENTS
 from arena.log.entries import Agent, Plan
 from arena.log.store import StoreError
 from arena.organiser import announcements
 from arena.organiser.connection import Connection
 from arena.organiser.opening import check_fresh_rooms, check_plan, open_tournament
-from arena.organiser.records import find
+from arena.organiser.records import ScoredJournal, find
 from arena.organiser.requests import parse_break, parse_time, sleep_until
 from arena.organiser.roster import RosterLog
 from arena.organiser.tournament import Tournament, clear_backlog
 from arena.referee.outbox import RoomLostError
 from arena.referee.together import with_background
-from arena.scoring import Results, Scoresheet, results_of
 from arena.web.site import Site
 
 MIN_SPEED, MAX_SPEED = 0.1, 1000
+RESET_PAUSE = 120.0  # tournament seconds between two tournaments, in which fresh agents are reset
 
 Pack = Annotated[str, typer.Option(help="classic, ranked, masters, or the path of your own.")]
 Events = Annotated[str, typer.Option(help="Play only these events, as a,b.", show_default=False)]
+Agents = Annotated[str, typer.Option(help="Only these, as a,b.", show_default=False)]
 Seed = Annotated[
     int | None, typer.Option(min=0, help="Deal from this seed. It makes the result an exhibition.")
 ]
@@ -60,39 +52,42 @@ SameRoom = Annotated[
 ]
 
 
+def listed(typed: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"[^\s,;]+", typed))
+
+
 def plan_of(
-    pack: str, events: str, seed: int | None, speed: float, agents: str = "", hold: bool = False
+    pack: str,
+    events: str,
+    seed: int | None,
+    speed: float,
+    agents: str = "",
+    hold_files: bool = False,
+    break_length: str | None = None,
+    same_room: bool = False,
 ) -> Plan:
-    if math.isnan(speed) or not MIN_SPEED <= speed <= MAX_SPEED:
+    if not MIN_SPEED <= speed <= MAX_SPEED:
         raise ArenaError(f"--speed is {speed:g}. Choose between {MIN_SPEED} and {MAX_SPEED}.")
     return Plan(
         pack=pack,
-        events=tuple(re.findall(r"[^\s,;]+", events)),
-        agents=tuple(re.findall(r"[^\s,;]+", agents)),
+        events=listed(events),
+        agents=listed(agents),
         seed=None if seed is None else str(seed),
         speed=speed,
-        hold_files=hold,
+        hold_files=hold_files,
+        break_seconds=None if break_length is None else parse_break(break_length),
+        same_room=same_room,
     )
 
 
-def with_sittings(plan: Plan, pause: str | None, same_room: bool = False) -> Plan:
-    seconds = None if pause is None else parse_break(pause)
-    return plan.model_copy(update={"break_seconds": seconds, "same_room": same_room})
-
-
-def nth_of_season(plan: Plan, n: int) -> Plan:
+def repeated(plan: Plan, times: int) -> list[Plan]:
     """A chosen seed counts up, or the season would be one tournament again and again."""
-    return plan.model_copy(update={"seed": plan.seed and str(int(plan.seed) + n)})
+    seeds = (plan.seed and str(int(plan.seed) + n) for n in range(times))
+    return [plan.model_copy(update={"seed": seed}) for seed in seeds]
 
 
-async def with_sandbox(connection: Connection, events: Sequence[str]) -> Connection:
-    """The sandbox takes a while to build, so it is left out unless an event runs code."""
-    if not any(EVENTS[name].needs_runner for name in events):
-        return connection
-    return replace(connection, runner=await runner_if_possible())
-
-
-async def play_watched(connection: Connection, number: int, site: Site | None) -> Results:
+async def play_watched(connection: Connection, number: int, site: Site | None) -> ScoredJournal:
+    """Play a tournament to its end, and show it in the terminal meanwhile."""
     tournament = await Tournament.load(connection, number)
     journal, opened = tournament.journal, tournament.journal.opened
     view = LiveView(err, tournament.referee.clock.now, opened.speed)
@@ -108,40 +103,35 @@ async def play_watched(connection: Connection, number: int, site: Site | None) -
         )
         print_progress(f"Watch, for everyone: {site.public_link(number)}")
     try:
-        return await with_background(tournament.play(), view.draw())
+        await with_background(tournament.play(), view.draw())
     except (StoreError, RoomLostError, ChatError) as error:
         if opened.purpose != "tournament":
             raise
         raise ArenaError(f"{error} Play has stopped; `arena resume {number}` carries on.") from None
+    return journal
 
 
-def finish(season: Sequence[Results], as_json: bool) -> None:
+def print_season(journals: Sequence[ScoredJournal], as_json: bool) -> None:
+    """The results of one tournament or of several, and the commands that tell more."""
+    season = [journal.results() for journal in journals]
     if as_json and len(season) > 1:
         print_json([results.model_dump(mode="json") for results in season])
     else:
         for results in season:
             print_results(results, as_json)
-    if not season[-1].standings:
+    number, standings = season[-1].tournament, season[-1].standings
+    if not standings:
         raise ArenaError("No agent passed the roll call. Fix what is named above, and try again.")
-    if not season[-1].events:
-        return
-    last = season[-1].tournament
-    print_progress(
-        f"\nEvery mark and its reason: arena score {last} --explain {season[-1].standings[0].agent}"
-    )
-    print_progress(
-        "The season: arena report" if len(season) > 1 else f"The replay: arena watch {last}"
-    )
+    if season[-1].events:
+        explain = f"arena score {number} --explain {standings[0].agent}"
+        more = "season: arena report" if len(season) > 1 else f"replay: arena watch {number}"
+        print_progress(f"\nEvery mark and its reason: {explain}\nThe {more}")
 
 
-RESET_PAUSE = 120.0
-_STOPPED = "Stopped. Nothing is lost: `arena resume` carries on."
-
-
-def run(
+async def run(
     pack: Pack = "ranked",
     events: Events = "",
-    agents: Annotated[str, typer.Option(help="Only these, as a,b.", show_default=False)] = "",
+    agents: Agents = "",
     seed: Seed = None,
     speed: Speed = 1.0,
     at: Annotated[str | None, typer.Option(help='Start then: 18:30, "in 10m" or ISO.')] = None,
@@ -159,71 +149,59 @@ def run(
     as_json: Json = False,
 ) -> None:
     """Play a tournament with the agents on the roster, and exit."""
-    plan = plan_of(pack, events, seed, speed, agents, hold_files)
-    plan = with_sittings(plan, break_length, same_room)
+    plan = plan_of(pack, events, seed, speed, agents, hold_files, break_length, same_room)
     start = parse_time(at, datetime.now(UTC)) if at else None
     account = load_settings().referee(platform)
-
-    async def play() -> list[Results]:
-        season: list[Results] = []
-        async with store_here(create=True) as store, connection_for(store, account) as connection:
-            roster_log = await RosterLog.load(store)
-            await connection.room_info(connection.room)
-            loaded, chosen, players = check_plan(plan, roster_log.agents(account.platform))
-            if loaded.sittings:
-                await check_fresh_rooms(connection, plan, players)
-            connection = await with_sandbox(connection, chosen)
-            async with pages(store, host, port) as site:
-                connection = with_public_link(connection, site, account)
-                if start:
-                    print_progress(f"Starting at {start.astimezone():%Y-%m-%d %H:%M:%S %Z}.")
-                    await sleep_until(connection.timer, start)
-                for n in range(repeat):
-                    if n:
-                        await _pause(players, pause, speed)
-                    if left := await clear_backlog(connection):
-                        print_progress(
-                            f"Tournament {left} is unfinished: `arena resume {left}` ends it."
-                        )
-                    await roster_log.journal.catch_up()
-                    roster, nth = roster_log.agents(account.platform), nth_of_season(plan, n)
-                    number = await open_tournament(connection, nth, roster, "tournament")
-                    season.append(await play_watched(connection, number, site))
-                    if not season[-1].standings:
-                        break
-        return season
-
-    finish(context.run(play(), _STOPPED), as_json)
+    season: list[ScoredJournal] = []
+    async with store_here(create=True) as store, connection_for(store, account) as connection:
+        # Whatever could stop the tournament is reported now, and not after the wait for `--at`.
+        roster_log = await RosterLog.load(store)
+        await connection.room_info(connection.room)
+        loaded, chosen, players = check_plan(plan, roster_log.agents(account.platform))
+        if loaded.sittings:
+            await check_fresh_rooms(connection, plan, players)
+        async with pages(store, host, port) as site:
+            link = link_for_the_group(site, account)
+            connection = replace(connection, runner=await runner_for(chosen), public_link=link)
+            if start:
+                print_progress(f"Starting at {start.astimezone():%Y-%m-%d %H:%M:%S %Z}.")
+                await sleep_until(connection.timer, start)
+            for one in repeated(plan, repeat):
+                if season:
+                    await _pause(players, pause, speed)
+                if old := await clear_backlog(connection):
+                    print_progress(f"Tournament {old} is unfinished: `arena resume {old}` ends it.")
+                await roster_log.journal.catch_up()
+                roster = roster_log.agents(account.platform)
+                number = await open_tournament(connection, one, roster, "tournament")
+                season.append(await play_watched(connection, number, site))
+                if not season[-1].sheet.players:
+                    break
+    print_season(season, as_json)
 
 
-def resume(
+async def resume(
     number: Id = None, host: Host = LOOPBACK, port: Port = None, as_json: Json = False
 ) -> None:
     """Carry on with a tournament where it stopped, at the same speed."""
-
-    async def play() -> Results:
-        async with store_here() as store:
-            journal = await find(store, number)
-            opened, sheet = journal.opened, Scoresheet(journal.entries)
-            if sheet.status != "unfinished":
-                print_progress(f"Tournament {journal.tournament} is over already.")
-                await post_news_of(store, journal.tournament)
-                return results_of(journal.tournament, sheet)
-            if opened.purpose in ("demo", "practice"):
-                raise ArenaError(
-                    f"Tournament {journal.tournament} was played on a local server that has gone. "
-                    f"Start afresh with `arena {opened.purpose}`."
-                )
+    async with store_here() as store:
+        journal = await find(store, number)
+        number, opened = journal.tournament, journal.opened
+        if journal.sheet.status != "unfinished":
+            print_progress(f"Tournament {number} is over already.")
+            await post_news_of(store, journal)
+        elif opened.purpose in ("demo", "practice"):
+            raise ArenaError(
+                f"Tournament {number} was played on a local server that has gone. "
+                f"Start afresh with `arena {opened.purpose}`."
+            )
+        else:
             account = load_settings().referee(opened.platform)
-            async with (
-                connection_for(store, account) as connection,
-                pages(store, host, port) as site,
-            ):
-                connection = with_public_link(connection, site, account)
-                connection = await with_sandbox(connection, opened.events)
-                return await play_watched(connection, journal.tournament, site)
-
-    finish([context.run(play(), _STOPPED)], as_json)
+            async with connection_for(store, account) as bare, pages(store, host, port) as site:
+                link = link_for_the_group(site, account)
+                connection = replace(bare, runner=await runner_for(opened.events), public_link=link)
+                journal = await play_watched(connection, number, site)
+    print_season([journal], as_json)
 
 
 async def _pause(players: list[Agent], seconds: float | None, speed: float) -> None:

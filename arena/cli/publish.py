@@ -5,13 +5,12 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import context
 from arena.cli.console import print_line, print_progress
 from arena.cli.context import store_here
 from arena.web.league import publish as site_files
 
 
-def publish(
+async def publish(
     out: Annotated[
         Path, typer.Option(metavar="DIR", help="The folder to write. Other files in it stay.")
     ],
@@ -20,12 +19,8 @@ def publish(
 
     A tournament that is in play, or held back for the judges, is listed without any of these.
     """
-
-    async def write() -> site_files.Published:
-        async with store_here() as store:
-            return await site_files.publish(store, out)
-
-    done = context.run(write(), "Stopped. Run the command again to finish the site.")
+    async with store_here() as store:
+        done = await site_files.publish(store, out)
     for number, why in done.faults.items():
         print_progress(f"Tournament {number} is left out. {why}")
     if sealed := [str(one.number) for one in done.league.tournaments if one.sealed]:

@@ -1,6 +1,6 @@
 """`arena report`, and the report as the terminal shows it."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -12,9 +12,9 @@ from rich.progress_bar import ProgressBar
 from rich.table import Column, Table
 from rich.text import Text
 
-from arena.cli import console, context
+from arena.cli import console
 from arena.cli.console import print_json, print_progress, printable
-from arena.cli.context import Json, store_here
+from arena.cli.context import Json, refuse_to_overwrite_our_own, store_here
 from arena.errors import ArenaError
 from arena.events.registry import short_title
 from arena.files import write_file
@@ -25,9 +25,10 @@ from arena.web.report import outline
 from arena.web.report.page import as_html
 
 _HOW_TO_NUMBER = "Give --tournaments numbers from `arena list`, such as 1,2 or 4-7."
+BAR = 14  # the width of a bar in the standings
 
 
-def report(
+async def report(
     tournaments: Annotated[
         str | None,
         typer.Option(
@@ -45,11 +46,11 @@ def report(
         raise ArenaError(
             f"--out writes a web page, but {out} does not end in .html. Name it so, or use --json."
         )
-    season = context.run(
-        _read(() if tournaments is None else parse_numbers(tournaments, _HOW_TO_NUMBER))
-    )
+    asked = () if tournaments is None else parse_numbers(tournaments, _HOW_TO_NUMBER)
+    async with store_here() as store:
+        season = await read_report(store, asked)
     if out:
-        context.refuse_to_overwrite_our_own(out)
+        refuse_to_overwrite_our_own(out)
         write_file(out, as_html(season))
     if as_json:
         print_json(season.model_dump(mode="json"))
@@ -58,14 +59,6 @@ def report(
             console.out.print(block)
     if out:
         print_progress(f"Wrote the report to {out}.")
-
-
-async def _read(asked: Collection[int]) -> Report:
-    async with store_here() as store:
-        return await read_report(store, asked)
-
-
-BAR = 14  # cells
 
 
 def report_view(report: Report) -> Iterator[RenderableType]:

@@ -1,30 +1,28 @@
 """`arena invite`, `arena agents` and `arena remove`."""
 
+from contextlib import nullcontext
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from adapters.chat import Author, Chat
-from arena.cli import context
 from arena.cli.console import print_json, print_line, print_progress, printable
 from arena.cli.context import Json, Platform, store_here
-from arena.cli.settings import Account, load_settings
+from arena.cli.settings import load_settings
 from arena.cli.tables import plain_table, print_wide
 from arena.cli.wiring import signed_in
 from arena.errors import ArenaError
 from arena.frameworks import shipped
 from arena.frameworks.setup import Setting
-from arena.log.entries import Agent
 from arena.organiser.advice import kinds_in, welcome_pack
-from arena.organiser.roster import Invitation, RosterLog, enrol, invitation, read_invitations
+from arena.organiser.roster import RosterLog, enrol, invitation, read_invitations
 
 _KINDS = ", ".join(kinds_in(shipped()))
 _TEMPLATES = ("phase0",)
 
 
-def invite(
+async def invite(
     handle: Annotated[
         str | None, typer.Argument(help="@name_bot, name_bot, t.me/name_bot, or an account's id.")
     ] = None,
@@ -55,21 +53,23 @@ def invite(
         )
     wanted = read_invitations(source) if source else [invitation({"handle": handle, **given})]
     account = load_settings().account(platform)
+    is_set_up = account.token and account.room
+    if not is_set_up:
+        print_progress(
+            "No referee is set up yet, so the handle is unchecked. `arena init` sets one up."
+        )
+    async with (
+        signed_in(account) if is_set_up else nullcontext((None, None)) as (chat, me),
+        store_here(create=True) as store,
+    ):
+        for agent in await enrol(store, wanted, chat, me, account.room):
+            room = agent.room or account.room or "ROOM_ID"
+            where = Setting(account.platform, me.id if me else "REFEREE_ID", room, account.api_url)
+            print_line(welcome_pack(agent, where, chat) + "\n")
+    print_line("When the bots are in their rooms and running, check them with `arena doctor`.")
 
-    async def add() -> None:
-        if not (account.token and account.room):
-            print_progress(
-                "No referee is set up yet, so the handle is unchecked. `arena init` sets one up."
-            )
-            await _enrol(wanted, account, None, None)
-            return
-        async with signed_in(account) as (chat, me):
-            await _enrol(wanted, account, chat, me)
 
-    context.run(add())
-
-
-def agents(
+async def agents(
     template: Annotated[
         str | None, typer.Option(help="Print a roster file to fill in instead: phase0.")
     ] = None,
@@ -81,7 +81,10 @@ def agents(
             raise ArenaError(f"There is no template {template!r}. Use {', '.join(_TEMPLATES)}.")
         typer.echo((files("event_packs") / "rosters" / f"{template}.toml").read_text("utf-8"))
         return
-    roster = context.run(_roster()) if load_settings().db.exists() else []
+    roster = []
+    if load_settings().db.exists():
+        async with store_here() as store:
+            roster = (await RosterLog.load(store)).agents()
     if as_json:
         print_json([agent.model_dump() for agent in roster])
     elif not roster:
@@ -95,29 +98,8 @@ def agents(
         print_wide(table)
 
 
-def remove(handle: Annotated[str, typer.Argument(help="Its handle or name.")]) -> None:
+async def remove(handle: Annotated[str, typer.Argument(help="Its handle or name.")]) -> None:
     """Take an agent off the roster. Its results stay."""
-
-    async def take_off() -> None:
-        async with store_here(create=True) as store:
-            agent = await (await RosterLog.load(store)).remove(handle)
-        print_line(f"Removed {agent.address} from the roster.")
-
-    context.run(take_off())
-
-
-async def _roster() -> list[Agent]:
-    async with store_here() as store:
-        return (await RosterLog.load(store)).agents()
-
-
-async def _enrol(
-    wanted: list[Invitation], account: Account, chat: Chat | None, me: Author | None
-) -> None:
     async with store_here(create=True) as store:
-        enrolled = await enrol(store, wanted, chat, me, account.room)
-    for agent in enrolled:
-        room = agent.room or account.room or "ROOM_ID"
-        where = Setting(account.platform, me.id if me else "REFEREE_ID", room, account.api_url)
-        print_line(welcome_pack(agent, where, chat) + "\n")
-    print_line("When the bots are in their rooms and running, check them with `arena doctor`.")
+        agent = await (await RosterLog.load(store)).remove(handle)
+    print_line(f"Removed {agent.address} from the roster.")

@@ -4,21 +4,19 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import context
 from arena.cli.console import print_json, print_line, printable
-from arena.cli.context import Id, Json, store_here
+from arena.cli.context import Id, Json, read_tournament, store_here
 from arena.cli.settings import load_settings
 from arena.cli.tables import plain_table, print_explanation, print_results, print_wide
 from arena.errors import ArenaError
 from arena.log.entries import Aborted, Finished
-from arena.organiser.records import find
 from arena.organiser.roster import pick
-from arena.scoring import Counted, Scoresheet, results_of
+from arena.scoring import Counted
 
 
-def list_(as_json: Json = False) -> None:
+async def list_(as_json: Json = False) -> None:
     """List the tournaments in the database."""
-    rows = context.run(_rows()) if load_settings().db.exists() else []
+    rows = await _rows() if load_settings().db.exists() else []
     if as_json:
         print_json(rows)
     elif not rows:
@@ -31,7 +29,7 @@ def list_(as_json: Json = False) -> None:
         print_wide(table)
 
 
-def score(
+async def score(
     number: Id = None,
     explain: Annotated[
         str | None, typer.Option(metavar="@HANDLE", help="Show this agent's marks, or all.")
@@ -39,28 +37,22 @@ def score(
     as_json: Json = False,
 ) -> None:
     """Show the standings, and with --explain each mark with its reason and messages."""
-
-    async def show() -> None:
-        async with store_here() as store:
-            journal = await find(store, number)
-        sheet = Scoresheet(journal.entries)
-        results = results_of(journal.tournament, sheet)
-        standings = list(results.standings) if explain else []
-        if explain and explain != "all":
-            handle = pick(explain, journal.opened.agents, "in this tournament").handle
-            standings = [one for one in standings if one.agent == handle]
-            if not standings:
-                raise ArenaError(f"{handle} sat out, so it has no marks. `arena score` says why.")
-        if as_json and explain:
-            handles = {one.agent for one in standings}
-            marks = [_json(sheet.count(m)) for m in sheet.marks.values() if m.agent in handles]
-            print_json({**results.model_dump(mode="json"), "marks": marks})
-            return
-        for standing in standings:
-            print_explanation(standing, sheet, journal.entries)
-        print_results(results, as_json)
-
-    context.run(show())
+    journal = await read_tournament(number)
+    sheet, results = journal.sheet, journal.results()
+    standings = list(results.standings) if explain else []
+    if explain and explain != "all":
+        handle = pick(explain, journal.opened.agents, "in this tournament").handle
+        standings = [one for one in standings if one.agent == handle]
+        if not standings:
+            raise ArenaError(f"{handle} sat out, so it has no marks. `arena score` says why.")
+    if as_json and explain:
+        handles = {one.agent for one in standings}
+        marks = [_json(sheet.count(m)) for m in sheet.marks.values() if m.agent in handles]
+        print_json({**results.model_dump(mode="json"), "marks": marks})
+        return
+    for standing in standings:
+        print_explanation(standing, journal)
+    print_results(results, as_json)
 
 
 async def _rows() -> list[dict[str, object]]:

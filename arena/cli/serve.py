@@ -1,26 +1,15 @@
 """`arena serve`."""
 
-import re
 from dataclasses import replace
 from typing import Annotated
 
 import typer
 
-from arena.cli import context
 from arena.cli.console import print_line
 from arena.cli.context import LOOPBACK, Host, Platform, Port, store_here
-from arena.cli.play import (
-    Break,
-    Events,
-    HoldFiles,
-    Pack,
-    SameRoom,
-    Speed,
-    plan_of,
-    with_sittings,
-)
+from arena.cli.play import Break, Events, HoldFiles, Pack, SameRoom, Speed, listed, plan_of
 from arena.cli.settings import load_settings
-from arena.cli.wiring import connection_for, runner_if_possible, site_address, with_public_link
+from arena.cli.wiring import connection_for, link_for_the_group, runner_if_possible, site_address
 from arena.log.entries import ConsoleLinkMade
 from arena.log.store import Store
 from arena.organiser.commands import ChatCommands, command_queue
@@ -39,7 +28,7 @@ NewLink = Annotated[
 ]
 
 
-def serve(
+async def serve(
     pack: Pack = "ranked",
     events: Events = "",
     speed: Speed = 1.0,
@@ -55,19 +44,19 @@ def serve(
 
     The options set what /start plays. A tournament that was cut short is resumed.
     """
-    settings, plan = load_settings(), plan_of(pack, events, None, speed, hold=hold_files)
-    plan = with_sittings(plan, break_length, same_room)
+    settings = load_settings()
+    plan = plan_of(pack, events, None, speed, "", hold_files, break_length, same_room)
     account = settings.referee(platform)
-    organisers = {handle_of(one) for one in re.findall(r"[^\s,;]+", settings.organisers)}
+    organisers = {handle_of(one) for one in listed(settings.organisers)}
     load_pack(pack)
-
-    async def stay(site: Site) -> None:
+    with site_address(host, port) as site:
         async with store_here(create=True) as store, connection_for(store, account) as signed_in:
             room = await signed_in.room_info(signed_in.room)
             connection = replace(
-                with_public_link(signed_in, site, account),
+                signed_in,
                 room=room.id,
                 site_root=site.root,
+                public_link=link_for_the_group(site, account),
                 runner=await runner_if_possible(),
                 commands=command_queue(),
                 report_page=as_html,
@@ -79,14 +68,9 @@ def serve(
                 for problem in room.problems:
                     print_line(f"! {problem}")
                 await _print_links(site, store, new_link)
-                help_form = connection.chat.command_form("help")
-                print_line(
-                    f"{connection.me.handle} is serving in {room.title}. Send {help_form} there."
-                )
+                referee, help_form = connection.me.handle, connection.chat.command_form("help")
+                print_line(f"{referee} is serving in {room.title}. Send {help_form} there.")
                 await together([service.run(), commands.run()])
-
-    with site_address(host, port) as site:
-        context.run(stay(site), "Stopped. `arena serve` carries on where it left off.")
 
 
 async def _print_links(site: Site, store: Store, new_link: bool) -> None:

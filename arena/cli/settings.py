@@ -1,15 +1,15 @@
 """Settings, from the environment or from .env in the current folder."""
 
 import io
+import os
 import re
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import typer
 from dotenv.parser import parse_stream
-from pydantic import SecretStr, ValidationError, create_model, field_validator, model_validator
-from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
+from pydantic import AfterValidator, BaseModel, SecretStr, ValidationError, create_model
 
 from adapters.platforms import CHOICES, PLATFORMS, USUAL
 from arena.errors import ArenaError
@@ -17,7 +17,7 @@ from arena.files import read_text
 
 ENV_FILE = Path(".env")
 PREFIX = "ARENA_"
-_PASTED_WITH = " \t\"'“”‘’\u00a0\u200b\ufeff"
+_PASTED_WITH = " \t\"'“”‘’\u00a0\u200b\ufeff"  # is taken off both ends of a value
 
 
 class Account(NamedTuple):
@@ -27,58 +27,43 @@ class Account(NamedTuple):
     api_url: str
 
 
-def room_setting(platform: str) -> str:
-    return f"{PREFIX}{platform}_{PLATFORMS[platform].room_word}".upper()
+def setting_name(platform: str, part: str) -> str:
+    """`part` is token, room or api_url."""
+    return f"{PREFIX}{platform}_{PLATFORMS[platform].room_word if part == 'room' else part}".upper()
 
 
-class Settings(BaseSettings):
+def _checked_url(url: str) -> str:
+    if not re.match(r"https?://[^\s/]\S*\Z", url, re.IGNORECASE):
+        raise ValueError("write a whole address that starts with http:// or https://")
+    return url.rstrip("/")
+
+
+def _with_home_folder(path: Path) -> Path:
+    try:
+        return path.expanduser()
+    except RuntimeError:
+        raise ValueError("no such home folder is known; write ~/name or a whole path") from None
+
+
+Url = Annotated[str, AfterValidator(_checked_url)]
+
+
+class Settings(BaseModel):
     """`AllSettings` adds a token, a main room and an API address for each platform."""
 
-    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True)
-
-    db: Path = Path("arena.db")
-    public_url: str = ""
+    db: Annotated[Path, AfterValidator(_with_home_folder)] = Path("arena.db")
+    public_url: Url = ""
     organisers: str = ""
-    judge_url: str = ""
+    judge_url: Url = ""
     judge_model: str = ""
     judge_key: SecretStr = SecretStr("")
     bot_token: SecretStr = SecretStr("")
     bot_key: SecretStr = SecretStr("")
 
-    @classmethod
-    def settings_customise_sources(
-        cls,
-        settings_cls: type[BaseSettings],
-        init_settings: PydanticBaseSettingsSource,
-        env_settings: PydanticBaseSettingsSource,
-        dotenv_settings: PydanticBaseSettingsSource,
-        file_secret_settings: PydanticBaseSettingsSource,
-    ) -> tuple[PydanticBaseSettingsSource, ...]:
-        """The file comes in as arguments, because the library reads neither BOM nor UTF-16."""
-        return env_settings, init_settings
-
-    @model_validator(mode="before")
-    @classmethod
-    def _trimmed(cls, values: dict[str, Any]) -> dict[str, Any]:
-        trimmed = {name: str(value).strip(_PASTED_WITH) for name, value in values.items()}
-        return {name: value for name, value in trimmed.items() if value}
-
-    @field_validator(
-        *(f"{name}_api_url" for name in PLATFORMS), "public_url", "judge_url", check_fields=False
-    )
-    @classmethod
-    def _address(cls, url: str) -> str:
-        if url and not re.match(r"https?://[^\s/]\S*\Z", url, re.IGNORECASE):
-            raise ValueError("write a whole address that starts with http:// or https://")
-        return url.rstrip("/")
-
-    @field_validator("db")
-    @classmethod
-    def _at_home(cls, path: Path) -> Path:
-        try:
-            return path.expanduser()
-        except RuntimeError:
-            raise ValueError("no such home folder is known; write ~/name or a whole path") from None
+    def model_judge(self) -> tuple[str, str, str] | None:
+        """Its address, model and key, if it is set up."""
+        endpoint = self.judge_url, self.judge_model, self.judge_key.get_secret_value()
+        return endpoint if self.judge_url and self.judge_model else None
 
     def platform(self, wanted: str | None = None) -> str:
         """By default the first that has a token."""
@@ -96,12 +81,13 @@ class Settings(BaseSettings):
         return Account(name, *(getattr(self, f"{name}_{part}") for part in parts))
 
     def referee(self, wanted: str | None = None) -> Account:
+        """The account, which must have a token and a room."""
         account = self.account(wanted)
+        token, room = (setting_name(account.platform, part) for part in ("token", "room"))
         if not account.token:
-            name = f"{PREFIX}{account.platform.upper()}_TOKEN"
-            raise ArenaError(f"{name} is not set. Run `arena init`, or try `arena demo` without.")
+            raise ArenaError(f"{token} is not set. Run `arena init`, or try `arena demo` without.")
         if not account.room:
-            raise ArenaError(f"{room_setting(account.platform)} is not set. `arena init` finds it.")
+            raise ArenaError(f"{room} is not set. `arena init` finds it.")
         return account
 
 
@@ -109,7 +95,8 @@ def _with_platforms() -> type[Settings]:
     fields: dict[str, Any] = {}
     for name, platform in PLATFORMS.items():
         fields[f"{name}_token"] = SecretStr, SecretStr("")
-        fields[f"{name}_{platform.room_word}"] = fields[f"{name}_api_url"] = str, ""
+        fields[f"{name}_{platform.room_word}"] = str, ""
+        fields[f"{name}_api_url"] = Url, ""
     return create_model("AllSettings", __base__=Settings, **fields)
 
 
@@ -117,17 +104,23 @@ AllSettings = _with_platforms()
 
 
 def load_settings() -> Settings:
+    """The environment outranks the file. An empty value counts as none."""
+    values = _from_file()
+    for name, value in os.environ.items():
+        if name.upper().startswith(PREFIX) and value:
+            values[name[len(PREFIX) :].lower()] = value
+    trimmed = {name: value.strip(_PASTED_WITH) for name, value in values.items()}
     try:
-        return AllSettings(**_from_file())
+        return AllSettings.model_validate({name: value for name, value in trimmed.items() if value})
     except ValidationError as error:
         first = error.errors()[0]
         name, fix = str(first["loc"][0]).upper(), first["msg"].removeprefix("Value error, ")
         raise ArenaError(f"{PREFIX}{name} is wrong: {fix}.") from None
 
 
-def _from_file() -> dict[str, Any]:
+def _from_file() -> dict[str, str]:
     """Other programs' lines are left alone. No message quotes a value, as it may be a token."""
-    values: dict[str, Any] = {}
+    values = {}
     for line in parse_stream(io.StringIO(read_text(ENV_FILE) if ENV_FILE.is_file() else "")):
         text = line.original.string
         number = line.original.line + text[: len(text) - len(text.lstrip())].count("\n")
@@ -137,7 +130,7 @@ def _from_file() -> dict[str, Any]:
             continue
         name = str(line.key)[len(PREFIX) :].lower()
         if name in AllSettings.model_fields:
-            values[name] = line.value
+            values[name] = line.value or ""
         elif near := get_close_matches(name, list(AllSettings.model_fields), 1):
             meant = PREFIX + near[0].upper()
             typer.echo(f"{ENV_FILE}, line {number} is ignored. Is it meant as {meant}?", err=True)

@@ -14,8 +14,8 @@ from adapters.retrying import with_retries
 from arena.cli import context
 from arena.cli.console import can_ask, print_line, print_progress, printable
 from arena.cli.context import Platform, store_here
-from arena.cli.play import Speed, plan_of, play_watched
-from arena.cli.settings import ENV_FILE, PREFIX, Account, load_settings, room_setting
+from arena.cli.play import Agents, Speed, plan_of, play_watched
+from arena.cli.settings import ENV_FILE, load_settings, setting_name
 from arena.cli.wiring import connection_for, runner_if_possible, signed_in
 from arena.errors import ArenaError
 from arena.files import read_text, write_file
@@ -24,7 +24,6 @@ from arena.organiser.announcements import attendance_lines
 from arena.organiser.opening import open_tournament
 from arena.organiser.roster import RosterLog
 from arena.organiser.tournament import clear_backlog
-from arena.scoring import Scoresheet
 
 LOOKING = 600.0  # real seconds to wait for a first message in the group
 
@@ -44,7 +43,7 @@ def init(
         while platform not in PLATFORMS:
             platform = typer.prompt(CHOICES, USUAL.name, err=True).strip().lower()
     account = settings.account(platform)
-    token_name = f"{PREFIX}{account.platform.upper()}_TOKEN"
+    token_name = setting_name(account.platform, "token")
     if not account.token:
         about = PLATFORMS[account.platform]
         if not can_ask():
@@ -56,14 +55,17 @@ def init(
     async def set_up() -> RoomInfo:
         async with signed_in(account) as (chat, me):
             print_line(f"The token works: the referee is {me.handle}.")
-            _save({token_name: account.token.get_secret_value(), **_server_of(account)})
+            _save(token_name, account.token.get_secret_value())
+            if account.api_url:
+                _save(setting_name(account.platform, "api_url"), account.api_url)
             if known := room or account.room:
                 return await with_retries(lambda: chat.room(known))
             with sole_poller(account.token.get_secret_value()):
                 return _chosen(await _rooms_heard(chat, me))
 
+    # The prompts above stay outside the event loop, where Ctrl-C would not interrupt them.
     found = context.run(set_up())
-    _save({room_setting(account.platform): found.id})
+    _save(setting_name(account.platform, "room"), found.id)
     print_line(f"The group is {found.title} ({found.id}). Wrote {ENV_FILE}.")
     for problem in found.problems:
         print_line(f"! {problem}")
@@ -106,55 +108,38 @@ def _chosen(rooms: list[RoomInfo]) -> RoomInfo:
     return rooms[int(n) - 1]
 
 
-def _server_of(account: Account) -> dict[str, str]:
-    name = f"{PREFIX}{account.platform.upper()}_API_URL"
-    return {name: account.api_url} if account.api_url else {}
-
-
-def _save(values: dict[str, str]) -> None:
+def _save(name: str, value: str) -> None:
     """Other lines stay as they are. Only the owner may read the file, as it holds a token."""
-    text = read_text(ENV_FILE) if ENV_FILE.exists() else ""
-    for name, value in values.items():
-        line = re.compile(
-            rf"^[ \t]*(?:export[ \t]+)?{name}[ \t]*=.*$", re.IGNORECASE | re.MULTILINE
-        )
-        new = f"{name}={value}"
-        text, replaced = line.subn(new.replace("\\", r"\\"), text)
-        if not replaced:
-            text = (text.rstrip("\n") + "\n" if text.strip() else "") + new + "\n"
+    text, new = read_text(ENV_FILE) if ENV_FILE.exists() else "", f"{name}={value}"
+    line = re.compile(rf"^[ \t]*(?:export[ \t]+)?{name}[ \t]*=.*$", re.IGNORECASE | re.MULTILINE)
+    text, replaced = line.subn(lambda _: new, text)
+    if not replaced:
+        text = (text.rstrip("\n") + "\n" if text.strip() else "") + new + "\n"
     write_file(ENV_FILE, text.encode(), private=True)
 
 
-def doctor(
-    agents: Annotated[str, typer.Option(help="Only these, as a,b.", show_default=False)] = "",
-    speed: Speed = 1.0,
-    platform: Platform = None,
-) -> None:
+async def doctor(agents: Agents = "", speed: Speed = 1.0, platform: Platform = None) -> None:
     """Check the token, the referee's rights and the sandbox, and hold a roll call."""
     plan, account = plan_of("classic", "", None, speed, agents), load_settings().referee(platform)
-
-    async def check() -> None:
-        async with store_here(create=True) as store, connection_for(store, account) as connection:
-            print_line(f"✓ Token: the referee is {connection.me.handle} (id {connection.me.id}).")
-            roster = (await RosterLog.load(store)).agents(account.platform)
-            for room in dict.fromkeys((connection.room, *(a.room for a in roster if a.room))):
-                info = await connection.room_info(room)
-                print_line(f"{'!' if info.problems else '✓'} Room: {info.title} ({info.id}).")
-                for problem in info.problems:
-                    print_line(f"  {problem}")
-                if info.why_no_fresh_room:
-                    print_line(f"  Only for the pack masters: {info.why_no_fresh_room}")
-            if await runner_if_possible():
-                print_line("✓ Sandbox: built.")
-            await clear_backlog(connection)
-            number = await open_tournament(connection, plan, roster, "roll_call")
-            results = await play_watched(connection, number, None)
-            print_line("\n".join(attendance_lines(Scoresheet(await store.read(number)))))
-        if results.absent:
-            raise ArenaError(
-                f"{', '.join(results.absent)} did not pass the roll call. Fix what is named "
-                "above, and run `arena doctor` again."
-            )
-        print_line("All set: `arena run` plays a tournament.")
-
-    context.run(check())
+    async with store_here(create=True) as store, connection_for(store, account) as connection:
+        print_line(f"✓ Token: the referee is {connection.me.handle} (id {connection.me.id}).")
+        roster = (await RosterLog.load(store)).agents(account.platform)
+        for room in dict.fromkeys((connection.room, *(a.room for a in roster if a.room))):
+            info = await connection.room_info(room)
+            print_line(f"{'!' if info.problems else '✓'} Room: {info.title} ({info.id}).")
+            for problem in info.problems:
+                print_line(f"  {problem}")
+            if info.why_no_fresh_room:
+                print_line(f"  Only for the pack masters: {info.why_no_fresh_room}")
+        if await runner_if_possible():
+            print_line("✓ Sandbox: built.")
+        await clear_backlog(connection)
+        number = await open_tournament(connection, plan, roster, "roll_call")
+        journal = await play_watched(connection, number, None)
+    print_line("\n".join(attendance_lines(journal.sheet)))
+    if absent := journal.results().absent:
+        raise ArenaError(
+            f"{', '.join(absent)} did not pass the roll call. Fix what is named "
+            "above, and run `arena doctor` again."
+        )
+    print_line("All set: `arena run` plays a tournament.")

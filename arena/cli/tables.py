@@ -12,7 +12,8 @@ from rich.text import Text
 from arena.cli.console import out, print_json, print_line, printable
 from arena.events.registry import EVENTS, short_title
 from arena.log.entries import Cue, Entry, Message, Ran
-from arena.scoring import Counted, Results, Scoresheet, Standing
+from arena.organiser.records import ScoredJournal
+from arena.scoring import Counted, Results, Standing
 
 _WHO_DECIDED = {
     "rubric": "automatic rubric",
@@ -64,23 +65,16 @@ def print_results(results: Results, as_json: bool = False, title: str = "") -> N
         print_json(results.model_dump(mode="json"))
         return
     if results.purpose == "roll_call":
-        print_line(
-            "\n! ".join(
-                (
-                    f"{title or results.tournament} is a roll call, with no scores.",
-                    *results.warnings,
-                )
-            )
-        )
+        heading = f"{title or results.tournament} is a roll call, with no scores."
+        print_line("\n! ".join((heading, *results.warnings)))
         return
     finished = "provisional" if results.provisional else "final"
     state = finished if results.status == "finished" else results.status
-    facts = [state, *["exhibition"] * results.exhibition, f"pack {results.pack}"]
+    seed = "sealed" if results.seed is None else results.seed
+    facts = [state, *["exhibition"] * results.exhibition, f"pack {results.pack}", f"seed {seed}"]
     name = printable(title) or f"Tournament {results.tournament}"
     out.print(f"\n{name}", style="bold", end="")
-    print_line(
-        f" ({', '.join(facts)}, seed {'sealed' if results.seed is None else results.seed})\n"
-    )
+    print_line(f" ({', '.join(facts)})\n")
     if results.events:
         print_wide(standings_table(results.standings))
     for standing in results.standings:
@@ -88,15 +82,15 @@ def print_results(results: Results, as_json: bool = False, title: str = "") -> N
             out.print(f"\n{printable(standing.name)}", style="bold")
         for event, finding in standing.findings.items():
             print_line(f"  {short_title(event)}: {finding}.")
-    _print_record(results)
+    _print_notes(results)
     if results.status == "finished" and results.provisional and not title:
         print_line(
             f"\nIt turns final when three people have judged it: arena judge {results.tournament}"
         )
 
 
-def _print_record(results: Results) -> None:
-    """All that must be said beside the standings."""
+def _print_notes(results: Results) -> None:
+    """The changes, the warnings, the judges' agreement and the digest."""
     if results.changes:
         out.print("\nChanges", style="bold")
     for change in results.changes:
@@ -113,7 +107,8 @@ def _print_record(results: Results) -> None:
         print_line(f"\nDigest: {results.digest}")
 
 
-def print_explanation(standing: Standing, sheet: Scoresheet, entries: Sequence[Entry]) -> None:
+def print_explanation(standing: Standing, journal: ScoredJournal) -> None:
+    sheet, entries = journal.sheet, journal.entries
     out.rule(Text(printable(f"{standing.name} ({standing.agent}): {standing.total:.1f}"), "bold"))
     own = [mark for mark in sheet.marks.values() if mark.agent == standing.agent]
     for event, result in standing.events.items():

@@ -1,13 +1,11 @@
-"""`arena export` and `arena import`."""
+"""`arena export`, `arena import` and `arena verify`."""
 
 import sys
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-from arena.cli import context
 from arena.cli.console import print_line, print_progress
 from arena.cli.context import Id, refuse_to_overwrite_our_own, store_here
 from arena.cli.tables import print_results
@@ -15,24 +13,11 @@ from arena.errors import ArenaError
 from arena.files import read_text, write_file
 from arena.organiser.records import find
 from arena.organiser.transfer import MAX_IMPORT_BYTES, Verified, export_log, import_log, verify
-from arena.scoring import Scoresheet
 from arena.web.exports import as_csv, as_html, as_inspect, inspect_name
 
-
-class Format(StrEnum):
-    JSONL = "jsonl"
-    HTML = "html"
-    CSV = "csv"
-    INSPECT = "inspect"
-
-
-_SUFFIXES = {
-    Format.JSONL: ".jsonl",
-    Format.HTML: ".html",
-    Format.CSV: ".csv",
-    Format.INSPECT: ".json",
-}
-_WRITERS = {Format.HTML: as_html, Format.CSV: as_csv, Format.INSPECT: as_inspect}
+Format = Literal["jsonl", "html", "csv", "inspect"]
+_SUFFIXES = {"jsonl": ".jsonl", "html": ".html", "csv": ".csv", "inspect": ".json"}
+_WRITERS = {"html": as_html, "csv": as_csv, "inspect": as_inspect}
 
 LogFile = Annotated[Path, typer.Argument(help="An export in the jsonl format.")]
 Digest = Annotated[
@@ -40,7 +25,7 @@ Digest = Annotated[
 ]
 
 
-def export(
+async def export(
     number: Id = None,
     form: Annotated[
         Format | None,
@@ -52,48 +37,39 @@ def export(
 ) -> None:
     """Write a tournament as its whole log, a page with the replay, a table, or an Inspect log."""
     by_suffix = (one for one, end in _SUFFIXES.items() if out and out.suffix.lower() == end)
-    chosen = form or next(by_suffix, None if out and out.suffix else Format.JSONL)
+    chosen: str | None = form or next(by_suffix, None if out and out.suffix else "jsonl")
     if chosen is None:
-        raise ArenaError(f"No format ends as {out} does. Give --format {', '.join(Format)}.")
-
-    async def write() -> None:
-        async with store_here() as store:
-            journal = await find(store, number)
-            log = await export_log(journal) if chosen == Format.JSONL else b""
-        entries, shown = journal.entries, journal.tournament
-        usual = f"tournament-{shown}{_SUFFIXES[chosen]}"
-        path = out or Path(inspect_name(shown, entries) if chosen == Format.INSPECT else usual)
-        refuse_to_overwrite_our_own(path)
-        content = _WRITERS[chosen](shown, entries) if chosen in _WRITERS else log
-        sheet = Scoresheet(entries)
-        if str(path) == "-":
-            sys.stdout.buffer.write(content)
-        else:
-            held_back = journal.opened.hold_files and sheet.provisional
-            write_file(path, content, private=sheet.status == "unfinished" or held_back)
-            print_line(f"Wrote tournament {shown} to {path}.")
-        if sheet.status == "unfinished":
-            print_progress(
-                "It is unfinished, and the file gives answers away. Keep it from the agents."
-            )
-
-    context.run(write())
+        raise ArenaError(f"No format ends as {out} does. Give --format {', '.join(_SUFFIXES)}.")
+    async with store_here() as store:
+        journal = await find(store, number)
+        log = await export_log(journal) if chosen == "jsonl" else b""
+    entries, shown, sheet = journal.entries, journal.tournament, journal.sheet
+    usual = f"tournament-{shown}{_SUFFIXES[chosen]}"
+    path = out or Path(inspect_name(shown, entries) if chosen == "inspect" else usual)
+    refuse_to_overwrite_our_own(path)
+    content = _WRITERS[chosen](shown, entries) if chosen in _WRITERS else log
+    if str(path) == "-":
+        sys.stdout.buffer.write(content)
+    else:
+        held_back = journal.opened.hold_files and sheet.provisional
+        write_file(path, content, private=sheet.status == "unfinished" or held_back)
+        print_line(f"Wrote tournament {shown} to {path}.")
+    if sheet.status == "unfinished":
+        print_progress(
+            "It is unfinished, and the file gives answers away. Keep it from the agents."
+        )
 
 
-def import_(file: LogFile, digest: Digest = None) -> None:
+async def import_(file: LogFile, digest: Digest = None) -> None:
     """Read an exported log, after the checks of `arena verify`. An unfinished one is taken too."""
     log = verify(read_text(file, MAX_IMPORT_BYTES), str(file), digest)
-
-    async def read() -> None:
-        async with store_here(create=True) as store:
-            number, new = await import_log(store, log, str(file))
-        _print_findings(log)
-        if new:
-            print_line(f"Imported {new} entries as tournament {number}. {log.unfinished}".strip())
-        else:
-            print_line(f"It is here already, as tournament {number}. Nothing was added.")
-
-    context.run(read())
+    async with store_here(create=True) as store:
+        number, new = await import_log(store, log, str(file))
+    _print_findings(log)
+    if new:
+        print_line(f"Imported {new} entries as tournament {number}. {log.unfinished}".strip())
+    else:
+        print_line(f"It is here already, as tournament {number}. Nothing was added.")
 
 
 def verify_(file: LogFile, digest: Digest = None) -> None:

@@ -2,9 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextlib import ExitStack, asynccontextmanager, contextmanager
-from dataclasses import replace
 
 from pydantic import JsonValue
 
@@ -21,6 +20,7 @@ from arena.log.journal import Journal
 from arena.log.lock import BotInUseError, LockedError, sole_poller, sole_user
 from arena.log.store import Store
 from arena.organiser.connection import Connection
+from arena.organiser.records import ScoredJournal
 from arena.organiser.tournament import Tournament
 from arena.referee.clock import scheduler_timer
 from arena.referee.play_state import Runner, RunnerError
@@ -59,10 +59,8 @@ async def connection_for(store: Store, account: Account) -> AsyncIterator[Connec
 
 async def judge_unsure_readings(journal: Journal) -> None:
     """Asks the model judge, if one is set up. Whatever goes wrong, the podium still follows."""
-    settings = load_settings()
-    if not (settings.judge_url and settings.judge_model):
+    if not (endpoint := load_settings().model_judge()):
         return
-    endpoint = settings.judge_url, settings.judge_model, settings.judge_key.get_secret_value()
     try:
         async with asyncio.timeout(LONGEST_JUDGING):
             failures = list((await ask_model(journal, *endpoint, only_unsure=True)).failures)
@@ -74,6 +72,11 @@ async def judge_unsure_readings(journal: Journal) -> None:
         print_progress(
             f"The model judge left cards open. {failures[0]} `arena judge --model` tries again."
         )
+
+
+async def runner_for(events: Iterable[str]) -> Runner | None:
+    """The sandbox takes a while to build, so it is left out unless an event runs code."""
+    return await runner_if_possible() if any(EVENTS[one].needs_runner for one in events) else None
 
 
 async def runner_if_possible() -> Runner | None:
@@ -111,25 +114,22 @@ def site_address(host: str, port: int | None) -> Iterator[Site]:
         yield site
 
 
-def with_public_link(connection: Connection, site: Site, account: Account) -> Connection:
+def link_for_the_group(site: Site, account: Account) -> Callable[[int], str] | None:
     """A link to this machine's loopback would be no use to the members of a real group."""
-    is_reachable = load_settings().public_url or account.api_url
-    return replace(connection, public_link=site.public_link) if is_reachable else connection
+    return site.public_link if load_settings().public_url or account.api_url else None
 
 
-async def post_news_of(store: Store, number: int) -> None:
+async def post_news_of(store: Store, journal: ScoredJournal) -> None:
     """Tell the group of final or corrected results, unless `arena serve` is there to do it."""
-    journal = await Journal.load(store, number)
-    opened = journal.opened
+    number, opened = journal.tournament, journal.opened
     account = load_settings().account(opened.platform)
     if opened.purpose != "tournament" or not account.token:
         return
     try:
         async with connection_for(store, account) as connection:
-            if (
-                connection.me.id == opened.referee
-                and not await Tournament(connection, journal).tell_news()
-            ):
+            await journal.catch_up()
+            is_its_referee = connection.me.id == opened.referee
+            if is_its_referee and not await Tournament(connection, journal).tell_news():
                 raise ChatError("The results could not be posted.")
     except LockedError:
         return

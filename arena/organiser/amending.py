@@ -6,7 +6,7 @@ from arena.errors import ArenaError
 from arena.events.marking import COPY, changed, mark_agent
 from arena.events.registry import event_and_deal
 from arena.log.entries import Corrected, Disputed, Entry, JudgingClosed, Mark, Noted, Unscored
-from arena.log.journal import Journal
+from arena.organiser.records import ScoredJournal
 from arena.organiser.roster import pick
 from arena.scoring import Scoresheet
 from arena.scoring.agreement import low
@@ -49,19 +49,18 @@ def new_cards(sheet: Scoresheet, marks: Iterable[Mark]) -> list[Mark]:
     return [mark for mark in marks if mark.id not in cards and sheet.is_card(mark)]
 
 
-def rescoring(entries: Sequence[Entry], marks: Sequence[Mark], reason: str = "") -> list[Entry]:
-    """What to append to accept the marks. A closing covers no card that is new, so it reopens."""
-    sheet = Scoresheet(entries)
-    was_closed = any(isinstance(entry, JudgingClosed) for entry in entries)
+async def rescore(journal: ScoredJournal, marks: Sequence[Mark], reason: str = "") -> None:
+    """Log the new marks. If judging was closed, it is reopened for those that become cards."""
+    was_closed = any(isinstance(entry, JudgingClosed) for entry in journal.entries)
     reopened = [
         Disputed(**mark.id._asdict(), by=RESCORING, reason="A rescore has made it a card.")
-        for mark in new_cards(sheet, marks)
+        for mark in new_cards(journal.sheet, marks)
         if was_closed
     ]
     count = "1 mark was" if len(marks) == 1 else f"{len(marks)} marks were"
     why = reason.strip() or "Today's code reads the replies differently."
     note = Noted(topic="rescored", text=f"{RESCORED}{count} replaced. {why}")
-    return [*marks, *reopened, note]
+    await journal.append(*marks, *reopened, note)
 
 
 def marks_at(sheet: Scoresheet, agent: str, event: str, item: str, part: str = "") -> list[Mark]:
@@ -75,20 +74,19 @@ def marks_at(sheet: Scoresheet, agent: str, event: str, item: str, part: str = "
     return marks
 
 
-async def correct(journal: Journal, mark: Mark, value: float, reason: str) -> None:
+async def correct(journal: ScoredJournal, mark: Mark, value: float, reason: str) -> None:
     if not low(mark) <= value <= mark.out_of:
         raise ArenaError(f"That mark runs from {low(mark):g} to {mark.out_of:g}. Stay within it.")
-    if why := Scoresheet(journal.entries).why_unscored(mark):
+    if why := journal.sheet.why_unscored(mark):
         raise ArenaError(f"That mark is unscored for everyone, so it cannot be corrected. {why}")
     await journal.append(Corrected(**mark.id._asdict(), value=value, reason=_given(reason)))
 
 
-async def dispute(journal: Journal, marks: Sequence[Mark], by: str, reason: str) -> None:
-    sheet = Scoresheet(journal.entries)
+async def dispute(journal: ScoredJournal, marks: Sequence[Mark], by: str, reason: str) -> None:
     marks = [
         mark
         for mark in marks
-        if sheet.count(mark).source not in ("organiser", "unscored")
+        if journal.sheet.count(mark).source not in ("organiser", "unscored")
         and not (mark.part == COPY and mark.sure)
     ]
     if not marks:
@@ -98,8 +96,8 @@ async def dispute(journal: Journal, marks: Sequence[Mark], by: str, reason: str)
     await journal.append(*(Disputed(**m.id._asdict(), by=by, reason=reason) for m in marks))
 
 
-async def void(journal: Journal, event: str, item: str, reason: str) -> None:
-    marks, event, item = Scoresheet(journal.entries).marks.values(), event.lower(), item.lower()
+async def void(journal: ScoredJournal, event: str, item: str, reason: str) -> None:
+    marks, event, item = journal.sheet.marks.values(), event.lower(), item.lower()
     _check("event", event, (mark.event for mark in marks))
     if item:
         _check("item", item, (mark.item for mark in marks if mark.event == event))

@@ -1,11 +1,19 @@
-"""Holds the roll call, and says of each agent that failed it what to do."""
+"""Holds the roll call, and says what to do about each agent that had trouble with it.
 
+The advice is logged as notes. The console and owners' pages read it back with `latest_findings`.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection
+from datetime import datetime
 from functools import partial
+from typing import NamedTuple
 
 from adapters.platforms import PLATFORMS
 from arena.events import roll_call
 from arena.frameworks.setup import Setting
 from arena.log.entries import Agent, Attendance, Entry, Message, Noted
+from arena.log.store import Store
 from arena.organiser.advice import settings_for
 from arena.organiser.announcements import quoted
 from arena.referee.referee import Referee
@@ -95,3 +103,26 @@ def _doubts(referee: Referee, found: list[Attendance]) -> list[str]:
 
 def _referee_suspected(platform: str, symptom: str) -> str:
     return f"{symptom}, so check the referee's own bot first. {PLATFORMS[platform].bot_settings}"
+
+
+class Finding(NamedTuple):
+    """What a roll call showed of one agent. Its owner may see it, as it names no other."""
+
+    at: datetime
+    attendance: Attendance
+    diagnosis: list[str]  # one paragraph for each warning, with its fix
+
+
+async def latest_findings(store: Store, handles: Collection[str]) -> dict[str, Finding]:
+    """For each of these agents that has been in a roll call, what the latest one showed."""
+    attendances, notes = await store.every(Attendance), await store.every(Noted)
+    openings = await store.openings()
+    diagnoses = defaultdict(list)
+    for number, note in notes:
+        if note.topic == "roll_call":
+            diagnoses[number, note.agent].append(note.text)
+    return {
+        one.agent: Finding(one.at, one, diagnoses[number, one.agent])
+        for number, one in attendances
+        if one.agent in handles and openings[number].purpose in ("tournament", "roll_call")
+    }

@@ -35,7 +35,7 @@ from arena.organiser.service import Service
 from arena.organiser.tournament import Tournament
 from arena.referee.inbox import CommandQueue
 from arena.referee.wording import split
-from arena.scoring import JUDGES, Scoresheet, results_of
+from arena.scoring import JUDGES
 
 _ALIASES = {"roll_call": "rollcall", "roll": "rollcall", "agents": "roster", "score": "standings"}
 _OPENED_BY_LINK = ("join", "judge")  # the words that `Chat.private_link` may carry
@@ -231,14 +231,12 @@ class ChatCommands:
             if not argument:
                 return announcements.table(current.results())
         journal = await self._service.ended(argument)
-        return announcements.podium(
-            results_of(journal.tournament, Scoresheet(journal.entries)), "Results"
-        )
+        return announcements.podium(journal.results(), "Results")
 
     async def _replay(self, argument: str, command: Command) -> str:
         self._service.between_tournaments()
         connection, journal = self._connection, await self._service.ended(argument)
-        if journal.opened.hold_files and Scoresheet(journal.entries).provisional:
+        if journal.opened.hold_files and journal.sheet.provisional:
             return "The replay is held back until the judging has ended."
         if problem := await post_files(connection, Tournament(connection, journal).referee):
             return problem
@@ -254,7 +252,7 @@ class ChatCommands:
         if len(words := argument.split()) < 3:
             raise ArenaError("Write it as /dispute @handle event item [part] [reason].")
         journal = await self._service.ended("")
-        marks, rest = amending.marks_at(Scoresheet(journal.entries), *words[:3]), words[3:]
+        marks, rest = amending.marks_at(journal.sheet, *words[:3]), words[3:]
         parts = [mark.part for mark in marks]
         if part := get_close_matches("".join(rest[:1]).lower(), parts, 1, 0.8):
             marks, rest = [mark for mark in marks if [mark.part] == part], rest[1:]

@@ -1,12 +1,28 @@
-"""Finding tournaments in the log."""
+"""Finding a tournament in the log, and keeping its score as its log grows."""
+
+from functools import cached_property
 
 from arena.errors import ArenaError
 from arena.log.entries import Aborted, Finished
 from arena.log.journal import Journal
 from arena.log.store import Store
+from arena.scoring import Results, Scoresheet, results_of
 
 
-async def find(store: Store, number: int | None) -> Journal:
+class ScoredJournal(Journal):
+    """A tournament's journal, with a scoresheet that is always up to date with it."""
+
+    @cached_property
+    def sheet(self) -> Scoresheet:
+        sheet = Scoresheet()
+        self.follow(sheet.feed)
+        return sheet
+
+    def results(self) -> Results:
+        return results_of(self.tournament, self.sheet)
+
+
+async def find(store: Store, number: int | None) -> ScoredJournal:
     """A tournament by number, or else the one that `latest` chooses."""
     numbers = list((await store.tournaments()).values())
     if not numbers:
@@ -17,7 +33,7 @@ async def find(store: Store, number: int | None) -> Journal:
         number = await latest(store)
     if number not in numbers:
         raise ArenaError(f"There is no tournament {number}. `arena list` shows those there are.")
-    return await Journal.load(store, number)
+    return await ScoredJournal.load(store, number)
 
 
 async def latest(store: Store) -> int:

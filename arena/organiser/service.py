@@ -16,14 +16,13 @@ from adapters.chat import ChatError, UnavailableError
 from arena.errors import ArenaError
 from arena.events.faults import EventError
 from arena.log.entries import Agent, Booked, Plan, Scheduled, Unscheduled
-from arena.log.journal import Journal
 from arena.log.store import StoreError
 from arena.organiser import announcements
 from arena.organiser.applications import Applications, Entrant
 from arena.organiser.calendar import LATEST_START, Booking, Calendar, Date
 from arena.organiser.connection import Connection
 from arena.organiser.opening import check_plan, open_tournament
-from arena.organiser.records import finished, unfinished
+from arena.organiser.records import ScoredJournal, finished, unfinished
 from arena.organiser.roster import RosterLog
 from arena.organiser.tournament import Tournament
 from arena.referee.clock import real_sleep
@@ -155,7 +154,7 @@ class Service:
         agent = await self.roster_log.remove(pasted)
         return f"{agent.name} is off the roster, from the next tournament on."
 
-    async def ended(self, typed: str) -> Journal:
+    async def ended(self, typed: str) -> ScoredJournal:
         """A finished tournament by its number, or else the latest.
 
         Demos and practice may share the database, and are not the group's business.
@@ -168,7 +167,7 @@ class Service:
             known = f"Choose from {', '.join(map(str, over[-10:]))}"
             fix = known if over else f"Try {self._form('start')}"
             raise ArenaError(f"No such tournament has been finished here. {fix}.")
-        return await Journal.load(connection.store, int(number or over[-1]))
+        return await ScoredJournal.load(connection.store, int(number or over[-1]))
 
     def between_tournaments(self) -> None:
         if self.current:

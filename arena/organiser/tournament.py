@@ -9,24 +9,23 @@ from arena.events.faults import EventError
 from arena.events.registry import event_and_deal
 from arena.events.sittings import SITTINGS
 from arena.log.entries import Aborted, Agent, Entry, Finished, Membership
-from arena.log.journal import Journal
 from arena.organiser import announcements
 from arena.organiser.attendance import call_the_roll, report_strays
 from arena.organiser.closing import post_news
 from arena.organiser.connection import Connection
 from arena.organiser.opening import LONGEST_SETTLING
-from arena.organiser.records import unfinished
+from arena.organiser.records import ScoredJournal, unfinished
 from arena.organiser.roster import RosterLog
 from arena.organiser.sittings import play_sittings
 from arena.organiser.summaries import Summaries
 from arena.referee.clock import real_sleep
 from arena.referee.referee import Referee
 from arena.referee.together import together, with_background
-from arena.scoring import Results, Scorer, Scoresheet
+from arena.scoring import Results
 
 
 class Tournament:
-    def __init__(self, connection: Connection, journal: Journal) -> None:
+    def __init__(self, connection: Connection, journal: ScoredJournal) -> None:
         opened = journal.opened
         if (opened.platform, opened.referee) != (connection.chat.platform, connection.me.id):
             raise ArenaError(
@@ -35,9 +34,8 @@ class Tournament:
             )
         self.journal = journal
         self.referee = Referee(journal, connection, connection.runner)
-        self.sheet = Scoresheet()
+        self.sheet = journal.sheet
         self._connection = connection
-        self._scorer = Scorer(self.sheet)
         self._changes: asyncio.Queue[Membership] = asyncio.Queue()
         self._abort: asyncio.Queue[str] = asyncio.Queue()
         is_for_spectators = all(agent.room != opened.room for agent in opened.agents)
@@ -46,10 +44,10 @@ class Tournament:
 
     @classmethod
     async def load(cls, connection: Connection, number: int) -> Self:
-        return cls(connection, await Journal.load(connection.store, number))
+        return cls(connection, await ScoredJournal.load(connection.store, number))
 
     def results(self) -> Results:
-        return self._scorer.results(self.journal.tournament)
+        return self.journal.results()
 
     def abort(self, reason: str) -> None:
         self._abort.put_nowait(reason)
@@ -176,7 +174,6 @@ class Tournament:
         raise _AbortError(await self._abort.get())
 
     def _feed(self, entry: Entry) -> None:
-        self.sheet.feed(entry)
         if isinstance(entry, Membership):
             self._changes.put_nowait(entry)
 

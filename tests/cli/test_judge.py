@@ -8,10 +8,9 @@ from contextlib import asynccontextmanager
 
 import aiohttp
 import pytest
-import typer
 from typer.testing import CliRunner
 
-from arena.cli.judge import judge
+from arena.cli.app import build
 from arena.errors import ArenaError
 from arena.log.store import open_store
 from arena.organiser.judges import Judges
@@ -33,8 +32,8 @@ def news(monkeypatch):
     """The tournaments of which the group would be told."""
     told = []
 
-    async def note(_, number):
-        told.append(number)
+    async def note(_, journal):
+        told.append(journal.tournament)
 
     for module in ("judge", "wiring"):
         monkeypatch.setattr(f"arena.cli.{module}.post_news_of", note)
@@ -42,9 +41,7 @@ def news(monkeypatch):
 
 
 async def command(*arguments):
-    app = typer.Typer()
-    app.command()(judge)
-    invoke = CliRunner().invoke
+    app, arguments, invoke = build(["judge"]), ("judge", *arguments), CliRunner().invoke
     return (await asyncio.to_thread(invoke, app, arguments, catch_exceptions=False)).output
 
 

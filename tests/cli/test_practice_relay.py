@@ -10,7 +10,7 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from adapters.local.telegram.state import gateway_name
-from arena.cli.practice import PRACTICE_TOKEN
+from arena.cli.local import PRACTICE_TOKEN
 from tests.support.command_line import finish, start
 
 KEY = "sk-builders-own-key"

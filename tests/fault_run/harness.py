@@ -18,7 +18,7 @@ from adapters.local.platform import LocalPlatform, Post
 from adapters.local.telegram import LocalTelegram
 from arena.bots.client import BotClient, Incoming, Responder
 from arena.bots.house import HOUSE
-from arena.cli.settings import PREFIX, Account, room_setting
+from arena.cli.settings import PREFIX, Account, setting_name
 from arena.cli.wiring import signed_in
 from arena.log.entries import Agent, Entry
 from arena.log.store import open_store
@@ -105,7 +105,7 @@ class Harness:
         settings |= {
             f"{name}_TOKEN": self.referee.token,
             f"{name}_API_URL": self.server.url,
-            room_setting(game.platform): self.room,
+            setting_name(game.platform, "room"): self.room,
             "PYTHONPATH": str(Path(arena.__file__).parents[1]),
         }
         plan = ["--pack", game.pack, "--events", game.events, "--seed", str(game.seed)]

@@ -11,8 +11,8 @@ from arena.events.marking import COPY
 from arena.judging.panel import QUESTIONS, Panel
 from arena.judging.spreadsheets import import_sheets, write_sheets
 from arena.log.entries import MODEL_JUDGE, Mark, Verdict
-from arena.log.journal import Journal
 from arena.organiser import amending
+from arena.organiser.records import ScoredJournal
 from arena.scoring import JUDGES, Scoresheet, results_of
 from tests.support.judging import score_all
 from tests.support.memory import MemoryStore
@@ -116,7 +116,7 @@ async def test_a_rescore_withdraws_a_copy_flag_that_has_lost_its_ground(panel):
     await panel.journal.append(Mark(**about, value=1, out_of=1, reason="", sure=False), *confirmed)
     assert totals(results(panel)) != before
     entries = panel.journal.entries
-    await panel.journal.append(*amending.rescoring(entries, amending.remarked(entries)))
+    await amending.rescore(panel.journal, amending.remarked(entries))
     assert totals(results(panel)) == before
     assert COPY not in [card.part for card in panel.sheet.cards()]
     assert amending.remarked(entries) == []
@@ -190,13 +190,12 @@ class Meddling:
     async def rescore(self):
         reading = {"value": float(self.chance.randint(0, 6)), "sure": self.chance.random() < 0.5}
         mark, reason = self.mark().model_copy(update=reading), self.reason()
-        journal = self.panel.journal
-        await journal.append(*amending.rescoring(journal.entries, [mark], reason))
+        await amending.rescore(self.panel.journal, [mark], reason)
         self.note(reason, mark.id)
 
     async def restart(self):
         self.forgotten.append(self.panel)
-        self.panel = Panel(await Journal.load(self.store, 1))
+        self.panel = Panel(await ScoredJournal.load(self.store, 1))
 
     def note(self, reason, *marks):
         self.reasons.append(reason)
@@ -216,7 +215,9 @@ class Meddling:
 @pytest.mark.parametrize("seed", range(12))
 async def test_no_final_score_changes_without_a_line_that_accounts_for_it(log, tmp_path, seed):
     store = MemoryStore()
-    run = Meddling(store, Panel(await Journal.load(store, await store.create(log))), tmp_path, seed)
+    run = Meddling(
+        store, Panel(await ScoredJournal.load(store, await store.create(log))), tmp_path, seed
+    )
     while run.panel.sheet.provisional:
         await run.act()
     first = results(run.panel)

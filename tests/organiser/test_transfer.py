@@ -12,11 +12,11 @@ from arena.errors import ArenaError
 from arena.events.registry import EVENTS
 from arena.log import codec
 from arena.log.entries import Corrected, Ended, Message, Noted, Sealed
-from arena.log.journal import Journal
 from arena.log.seals import digests, export_length
 from arena.log.store import open_store
 from arena.organiser import amending
 from arena.organiser.closing import seal_if_due
+from arena.organiser.records import ScoredJournal
 from arena.organiser.transfer import as_jsonl, export_log, import_log, verify
 from arena.scoring import Scoresheet
 from tests.support.games import HOUSE_PLAYERS, finished_log, played
@@ -140,10 +140,10 @@ def test_a_released_export_passes_but_not_with_raised_marks():
 
 async def test_a_released_log_that_is_rescored_gets_a_digest_and_passes(store):
     await imported(store, RELEASED.read_text("utf-8"))
-    journal = await Journal.load(store, 1)
-    await journal.append(*amending.rescoring(journal.entries, amending.remarked(journal.entries)))
+    journal = await ScoredJournal.load(store, 1)
+    await amending.rescore(journal, amending.remarked(journal.entries))
     await seal_if_due(journal)
-    log = verify((await export_log(journal)).decode(), "x", Scoresheet(journal.entries).digest)
+    log = verify((await export_log(journal)).decode(), "x", journal.sheet.digest)
     assert log.results.changes[-1].kind == "rescore"
 
 
@@ -186,15 +186,15 @@ async def test_each_change_has_a_new_digest_and_a_longer_export_adds_the_rest(
     count = text.count("\n")
     assert await imported(store, text) == (1, count)
     assert await imported(store, text) == (1, 0)
-    journal = await Journal.load(store, 1)
-    await amending.correct(journal, Scoresheet(journal.entries).cards()[0], 1, "one\u2028line")
+    journal = await ScoredJournal.load(store, 1)
+    await amending.correct(journal, journal.sheet.cards()[0], 1, "one\u2028line")
     unsealed = (await export_log(journal)).decode()
     assert any(f"follows entry {count}" in line for line in verify(unsealed, "x").unchecked)
     await seal_if_due(journal)
     await seal_if_due(journal)
     later = (await export_log(journal)).decode()
     assert len(later.splitlines()) == count + 2
-    assert verify(later, "x", Scoresheet(journal.entries).digest).results.changes
+    assert verify(later, "x", journal.sheet.digest).results.changes
     with pytest.raises(ArenaError, match="give the digest of the latest results"):
         verify(later, "x", first)
     async with open_store(tmp_path / "b.db") as other:
@@ -217,15 +217,15 @@ async def test_a_digest_outlives_new_fields_upgrades_and_round_trips(posted, sto
             row.update(version=0, words=row.pop("text"))
     old = resealed(rows)
     await imported(store, old)
-    again = (await export_log(await Journal.load(store, 1))).decode()
+    again = (await export_log(await ScoredJournal.load(store, 1))).decode()
     assert again == old + "\n"
     assert not verify(again, "x", rows_of(old)[-1]["digest"]).unfinished
 
 
 async def test_an_entry_that_slips_in_before_a_seal_is_sealed_too(posted, store, monkeypatch):
     await imported(store, posted[0])
-    journal = await Journal.load(store, 1)
-    about = Scoresheet(journal.entries).cards()[0].id._asdict()
+    journal = await ScoredJournal.load(store, 1)
+    about = journal.sheet.cards()[0].id._asdict()
     await journal.append(Corrected(**about, value=1, reason="First."))
     append = journal.append_as_timed
 
@@ -237,7 +237,7 @@ async def test_an_entry_that_slips_in_before_a_seal_is_sealed_too(posted, store,
     monkeypatch.setattr(journal, "append_as_timed", overtaken)
     await seal_if_due(journal)
     assert [e.holds for e in journal.entries if isinstance(e, Sealed)] == [True, False, True]
-    log = verify((await export_log(journal)).decode(), "x", Scoresheet(journal.entries).digest)
+    log = verify((await export_log(journal)).decode(), "x", journal.sheet.digest)
     assert len(log.results.changes) == 2
 
 

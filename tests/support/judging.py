@@ -8,8 +8,8 @@ import pytest
 from arena.bots.skills import RollCallSkill, SkilledResponder
 from arena.bots.skills.syllogism import SyllogismSkill
 from arena.judging.panel import Panel
-from arena.log.journal import Journal
 from arena.log.store import open_store
+from arena.organiser.records import ScoredJournal
 from tests.support.games import played
 from tests.support.playing import Player
 
@@ -50,7 +50,7 @@ async def panel(log, tmp_path):
 @asynccontextmanager
 async def panel_for(entries, folder):
     async with open_store(folder / "arena.db") as store:
-        yield Panel(await Journal.load(store, await store.create(entries)))
+        yield Panel(await ScoredJournal.load(store, await store.create(entries)))
 
 
 def giveaways_in(text):

@@ -4,7 +4,7 @@ from aiohttp import web
 from yarl import URL
 
 from arena.organiser.advice import kind_labels
-from arena.organiser.roll_calls import latest_findings
+from arena.organiser.attendance import latest_findings
 from arena.organiser.roster import invitation
 from arena.web.console.frame import Action, Console, Form
 from arena.web.forms import Outcome

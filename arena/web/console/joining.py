@@ -13,8 +13,8 @@ from arena.errors import ArenaError
 from arena.log.entries import Agent
 from arena.organiser.advice import kind_labels, known_kinds, settings_for
 from arena.organiser.applications import LONGEST_NOTE, LONGEST_OWNER, Entrant
+from arena.organiser.attendance import latest_findings
 from arena.organiser.links import hash_of
-from arena.organiser.roll_calls import latest_findings
 from arena.organiser.roster import MAX_NAME, Invitation, invitation
 from arena.organiser.service import Service
 from arena.web.forms import Outcome, Outcomes, keep_in_cookie, read_form

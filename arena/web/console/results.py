@@ -12,11 +12,9 @@ from aiohttp import web
 from arena.errors import ArenaError
 from arena.events.registry import EVENTS
 from arena.log.entries import Mark, Message
-from arena.log.journal import Journal
 from arena.organiser import amending
 from arena.organiser.closing import seal_if_due
-from arena.organiser.records import finished
-from arena.scoring import Scoresheet, results_of
+from arena.organiser.records import ScoredJournal, finished
 from arena.scoring.agreement import low
 from arena.scoring.scoresheet import ORGANISER
 from arena.web.console.frame import Console, Form
@@ -32,15 +30,15 @@ def add_results(console: Console) -> None:
         if not numbers:
             return {"numbers": []}
         number = _chosen(request, "tournament", numbers)
-        journal = await Journal.load(request.app[STORE], int(number))
+        journal = await ScoredJournal.load(request.app[STORE], int(number))
         return {"numbers": numbers, "number": number, **_marks_shown(request, journal)}
 
-    async def amend(change: Callable[[Journal, Form], Awaitable[None]], form: Form) -> str:
+    async def amend(change: Callable[[ScoredJournal, Form], Awaitable[None]], form: Form) -> str:
         service.between_tournaments()  # folding a whole log would hold up the referee
         journal = await service.ended(form.get("tournament", ""))
         await change(journal, form)
         await seal_if_due(journal)
-        return results_of(journal.tournament, Scoresheet(journal.entries)).changes[-1].line()
+        return journal.results().changes[-1].line()
 
     console.page("results", "Results", "console/results.html", view)
     for name, change in {"dispute": _dispute, "correct": _correct, "void": _void}.items():
@@ -53,8 +51,8 @@ def _chosen(request: web.Request, name: str, choices: list[str]) -> str:
     return wanted if wanted in choices else "".join(choices[:1])
 
 
-def _marks_shown(request: web.Request, journal: Journal) -> dict[str, object]:
-    sheet = Scoresheet(journal.entries)
+def _marks_shown(request: web.Request, journal: ScoredJournal) -> dict[str, object]:
+    sheet = journal.sheet
     agent = _chosen(request, "agent", [player.handle for player in sheet.players])
     marks = [mark for mark in sheet.marks.values() if mark.agent == agent]
     events = list(dict.fromkeys(mark.event for mark in marks))
@@ -64,7 +62,7 @@ def _marks_shown(request: web.Request, journal: Journal) -> dict[str, object]:
     picked = next((one for one in counted if (one.mark.item, one.mark.part) == wanted), None)
     evidence = (journal.entries[n - 1] for n in (picked.mark.evidence if picked else ()))
     return {
-        "results": results_of(journal.tournament, sheet),
+        "results": journal.results(),
         "players": sheet.players,
         "agent": agent,
         "events": {name: EVENTS[name].title if name in EVENTS else name for name in events},
@@ -76,18 +74,18 @@ def _marks_shown(request: web.Request, journal: Journal) -> dict[str, object]:
     }
 
 
-def _mark(journal: Journal, form: Form) -> Mark:
+def _mark(journal: ScoredJournal, form: Form) -> Mark:
     agent, event, item, part = (
         form.get(name) or "?" for name in ("agent", "event", "item", "part")
     )
-    return amending.marks_at(Scoresheet(journal.entries), agent, event, item, part)[0]
+    return amending.marks_at(journal.sheet, agent, event, item, part)[0]
 
 
-async def _dispute(journal: Journal, form: Form) -> None:
+async def _dispute(journal: ScoredJournal, form: Form) -> None:
     await amending.dispute(journal, [_mark(journal, form)], ORGANISER, form.get("reason", ""))
 
 
-async def _correct(journal: Journal, form: Form) -> None:
+async def _correct(journal: ScoredJournal, form: Form) -> None:
     try:
         value = float(form.get("value", ""))
     except ValueError:
@@ -95,6 +93,6 @@ async def _correct(journal: Journal, form: Form) -> None:
     await amending.correct(journal, _mark(journal, form), value, form.get("reason", ""))
 
 
-async def _void(journal: Journal, form: Form) -> None:
+async def _void(journal: ScoredJournal, form: Form) -> None:
     mark = _mark(journal, form)
     await amending.void(journal, mark.event, mark.item, form.get("reason", ""))
