@@ -12,6 +12,7 @@ from arena.log.entries import Agent
 from arena.log.journal import Journal
 from arena.log.store import open_store
 from arena.organiser.amending import remarked
+from arena.organiser.calendar import Calendar
 from arena.organiser.roster import RosterLog
 from arena.organiser.transfer import export_log, import_log, verify
 from arena.packs import deal_pack, load_pack
@@ -36,7 +37,7 @@ async def test_the_database_and_the_export_open_to_the_same_results(folder, tmp_
             assert (await export_log(await Journal.load(store, 1))).decode() == export
         assert Scoresheet(await old.read(2)).status == "aborted"
     assert [agent.name for agent in roster_log.agents()] == ["Lumen", "Tinker"]
-    assert roster_log.scheduled.plan.pack == "ranked"
+    assert Calendar(roster_log.journal).scheduled.plan.pack == "ranked"
     sheet = Scoresheet(entries)
     assert results_of(1, sheet).model_dump(mode="json", include=set(expected)) == expected
     assert {mark.id for mark in remarked(entries)} <= sheet.marks.keys()

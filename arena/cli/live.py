@@ -12,7 +12,7 @@ from rich.text import Text
 from arena.cli.console import printable
 from arena.cli.tables import standings_table
 from arena.events.registry import EVENTS
-from arena.events.sittings import SITTINGS, SittingsDeal
+from arena.events.sittings import SITTINGS, sittings_of
 from arena.log.entries import (
     Adjourned,
     Attendance,
@@ -66,7 +66,7 @@ class LiveView:
         self._unshown.clear()
 
     async def draw(self) -> None:
-        """Until cancelled."""
+        """Draw the view a few times a second, until cancelled."""
         with Live(console=self._console, auto_refresh=False, transient=True) as live:
             try:
                 while True:
@@ -144,7 +144,7 @@ class LiveView:
 
 
 def _indented(text: str) -> str:
-    """So that no line of a message can pass for a new speaker."""
+    """A message with a bar before each later line, so that none can pass for a new speaker."""
     return printable(text.strip()).replace("\n\n", "\n").replace("\n", "\n│ ")
 
 
@@ -152,9 +152,9 @@ def _stretches(sheet: Scoresheet) -> dict[str, float]:
     """The most seconds for each part. In two sittings the events overlap, and count as one."""
     opened = sheet.opened
     found = lengths(opened, sheet.attendance)
-    if SITTINGS in opened.deal:
+    if sittings := sittings_of(opened):
         found[SITTINGS] += sum(found.pop(name) for name in opened.events)
-        found[SITTINGS] += SittingsDeal.model_validate(opened.deal[SITTINGS]).break_seconds
+        found[SITTINGS] += sittings.break_seconds
     return found
 
 

@@ -23,9 +23,9 @@ from arena.organiser import announcements
 from arena.organiser.connection import Connection
 from arena.organiser.opening import check_fresh_rooms, check_plan, open_tournament
 from arena.organiser.records import ScoredJournal, find
-from arena.organiser.requests import parse_break, parse_time, sleep_until
 from arena.organiser.roster import RosterLog
 from arena.organiser.tournament import Tournament, clear_backlog
+from arena.organiser.typed_input import parse_break, parse_time
 from arena.referee.outbox import RoomLostError
 from arena.referee.together import with_background
 from arena.web.site import Site
@@ -164,8 +164,7 @@ async def run(
             link = link_for_the_group(site, account)
             connection = replace(connection, runner=await runner_for(chosen), public_link=link)
             if start:
-                print_progress(f"Starting at {start.astimezone():%Y-%m-%d %H:%M:%S %Z}.")
-                await sleep_until(connection.timer, start)
+                await _wait_until(start)
             for one in repeated(plan, repeat):
                 if season:
                     await _pause(players, pause, speed)
@@ -202,6 +201,13 @@ async def resume(
                 connection = replace(bare, runner=await runner_for(opened.events), public_link=link)
                 journal = await play_watched(connection, number, site)
     print_season([journal], as_json)
+
+
+async def _wait_until(start: datetime) -> None:
+    """It looks at the wall clock again and again, because the machine may sleep meanwhile."""
+    print_progress(f"Starting at {start.astimezone():%Y-%m-%d %H:%M:%S %Z}.")
+    while (left := (start - datetime.now(UTC)).total_seconds()) > 0.001:  # noqa: ASYNC110
+        await asyncio.sleep(min(left, 30))
 
 
 async def _pause(players: list[Agent], seconds: float | None, speed: float) -> None:

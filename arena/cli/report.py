@@ -18,7 +18,8 @@ from arena.cli.context import Json, refuse_to_overwrite_our_own, store_here
 from arena.errors import ArenaError
 from arena.events.registry import short_title
 from arena.files import write_file
-from arena.organiser.reporting import parse_numbers, read_report
+from arena.organiser.reporting import read_report
+from arena.organiser.typed_input import parse_numbers
 from arena.scoring.season import Report, words
 from arena.scoring.season.leaderboards import EventLeaderboard, Row
 from arena.web.report import outline

@@ -43,7 +43,8 @@ async def export(
     async with store_here() as store:
         journal = await find(store, number)
         log = await export_log(journal) if chosen == "jsonl" else b""
-    entries, shown, sheet = journal.entries, journal.tournament, journal.sheet
+    entries, shown = journal.entries, journal.tournament
+    is_unfinished = journal.sheet.status == "unfinished"
     usual = f"tournament-{shown}{_SUFFIXES[chosen]}"
     path = out or Path(inspect_name(shown, entries) if chosen == "inspect" else usual)
     refuse_to_overwrite_our_own(path)
@@ -51,10 +52,9 @@ async def export(
     if str(path) == "-":
         sys.stdout.buffer.write(content)
     else:
-        held_back = journal.opened.hold_files and sheet.provisional
-        write_file(path, content, private=sheet.status == "unfinished" or held_back)
+        write_file(path, content, private=is_unfinished or journal.is_held_back)
         print_line(f"Wrote tournament {shown} to {path}.")
-    if sheet.status == "unfinished":
+    if is_unfinished:
         print_progress(
             "It is unfinished, and the file gives answers away. Keep it from the agents."
         )

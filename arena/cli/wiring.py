@@ -128,7 +128,7 @@ async def post_news_of(store: Store, journal: ScoredJournal) -> None:
     try:
         async with connection_for(store, account) as connection:
             await journal.catch_up()
-            is_its_referee = connection.me.id == opened.referee
+            is_its_referee = connection.is_referee_of(opened)
             if is_its_referee and not await Tournament(connection, journal).tell_news():
                 raise ChatError("The results could not be posted.")
     except LockedError:

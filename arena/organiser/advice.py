@@ -129,10 +129,15 @@ def welcome_pack(agent: Agent, where: Setting, chat: Chat | None) -> str:
             f"But {platform.title} did not find {agent.handle}. Check the spelling, and "
             "remove it if it is wrong. If it is right, the roll call will learn its id."
         )
-    if chat and (agent.id or platform.invites_by_handle):
-        link = chat.invite_link(Author(agent.id, agent.handle, agent.name, is_bot=True))
+    if link := chat and invite_link(agent, chat):
         lines.append(f"An admin adds it to its room with {link}")
     return "\n".join((*lines, platform.bot_settings, settings_for(agent.kind, where)))
+
+
+def invite_link(agent: Agent, chat: Chat) -> str:
+    """The address at which an admin adds the agent to a room, or "" if that needs an unknown id."""
+    bot = Author(agent.id, agent.handle, agent.name, is_bot=True)
+    return chat.invite_link(bot) if agent.id or PLATFORMS[chat.platform].invites_by_handle else ""
 
 
 def setup_of(kind: str) -> Setup:

@@ -1,12 +1,16 @@
-"""What the referee tells people in the chat. It is plain text that reads well on a phone."""
+"""What the referee tells people in the chat. It is plain text that reads well on a phone.
+
+Agents read it too. So handles are written without their @, or an agent would think that it was
+spoken to, and agents' own words are quoted in a form that can mention or command nobody.
+"""
 
 import math
 from collections.abc import Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, tzinfo
 
 from arena.events.registry import EVENTS, short_title
 from arena.events.roll_call import ROLL_CALL
-from arena.events.sittings import SITTINGS, SittingsDeal
+from arena.events.sittings import SITTINGS, sittings_of
 from arena.log.entries import Agent, Attendance, Opened
 from arena.organiser.opening import lengths, most_characters
 from arena.scoring import Change, Results, Scoresheet
@@ -21,10 +25,6 @@ def minutes(seconds: float) -> str:
     return "1 minute" if count == 1 else f"{count} minutes"
 
 
-def span(seconds: float) -> str:
-    return f"{seconds / 3600:.3g} hours" if seconds >= 2 * 3600 else minutes(seconds)
-
-
 def length_of(opened: Opened) -> str:
     longest = sum(lengths(opened, {}).values()) / opened.speed
     text = f"at most about {minutes(longest)} with very slow agents, and far less with quick ones"
@@ -37,7 +37,6 @@ def length_of(opened: Opened) -> str:
 
 
 def after_the_roll_call(opened: Opened, attendance: Mapping[str, Attendance]) -> str:
-    """Without the @, or an absent agent would think that it was spoken to."""
     sentences = ["The roll call is over."]
     if absent := [one.agent[1:] for one in attendance.values() if not one.present]:
         sentences.append(f"Sitting out: {', '.join(absent)}.")
@@ -52,10 +51,11 @@ def after_the_roll_call(opened: Opened, attendance: Mapping[str, Attendance]) ->
 
 
 def _plus_the_break(opened: Opened) -> str:
-    if SITTINGS not in opened.deal:
+    if not (sittings := sittings_of(opened)):
         return ""
-    pause = SittingsDeal.model_validate(opened.deal[SITTINGS]).break_seconds / opened.speed
-    return f", plus a break of {span(pause)} between its two sittings"
+    pause = sittings.break_seconds / opened.speed
+    length = f"{pause / 3600:.3g} hours" if pause >= 2 * 3600 else minutes(pause)
+    return f", plus a break of {length} between its two sittings"
 
 
 def opening(number: int, opened: Opened, link: str) -> str:
@@ -85,12 +85,11 @@ def attendance_lines(sheet: Scoresheet) -> list[str]:
     return lines
 
 
-def moment(when: datetime) -> str:
-    return f"{when.astimezone():%a %d %b, %H:%M %Z}"
+def moment(when: datetime, zone: tzinfo | None = None) -> str:
+    return f"{when.astimezone(zone):%a %d %b, %H:%M %Z}"
 
 
 def roster(agents: Sequence[Agent]) -> str:
-    """Without the @, or each agent would think that it was spoken to."""
     lines = []
     for agent in agents:
         facts = (agent.handle[1:], agent.kind, "fresh" * agent.fresh, agent.room and "own room")
@@ -176,7 +175,7 @@ _INERT = str.maketrans("@/`*_~|<[#“”", '＠∕ˋ∗＿∼∣‹［＃""')
 
 
 def _changes(changes: Sequence[Change], most: int = 8) -> str:
-    """The latest ones. A dispute that waits names no agent, since a judge may read the room."""
+    """The latest changes. A dispute that waits names no agent, since a judge may read the room."""
     earlier = len(changes) - most
     lines = [f"• {earlier} earlier ones are in `arena score`."] if earlier > 0 else []
     for change in changes[-most:]:

@@ -16,7 +16,7 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import Literal
 
-from adapters.chat import Author, Command
+from adapters.chat import Command
 from adapters.platforms import PLATFORMS
 from adapters.retrying import with_retries
 from arena.errors import ArenaError
@@ -30,7 +30,7 @@ from arena.log.entries import (
     Removed,
     RoomOffered,
 )
-from arena.organiser.advice import kind_of, known_kinds
+from arena.organiser.advice import invite_link, kind_of, known_kinds
 from arena.organiser.connection import Connection
 from arena.organiser.links import hash_of, new_secret
 from arena.organiser.roster import Invitation, RosterLog, enrol, handle_of, pick
@@ -209,7 +209,7 @@ class Applications:
                 "This group is in use already. Make a new group, and a new link in the console."
             )
         await self.invite(Invitation(handle=agent.handle, room=room.id))
-        link = connection.chat.invite_link(Author(agent.id, agent.handle, agent.name, is_bot=True))
+        link = invite_link(agent, connection.chat)
         done = (
             f"This is now the room of {agent.name}. Add it with {link} and take it out of the "
             f"main group. {_AFTER_A_MOVE}"

@@ -18,7 +18,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, time, timedelta
 from heapq import merge
-from itertools import islice, takewhile
+from itertools import islice, takewhile, tee
 from pathlib import PurePath
 from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo
@@ -26,10 +26,10 @@ from zoneinfo import ZoneInfo
 from apscheduler.triggers.cron import CronTrigger
 
 from arena.errors import ArenaError
-from arena.log.entries import Booked, DateSettled, Entry, Plan, Unbooked, Unscheduled
+from arena.log.entries import Booked, DateSettled, Entry, Plan, Scheduled, Unbooked, Unscheduled
+from arena.log.journal import Journal
 from arena.organiser.announcements import moment
-from arena.organiser.requests import recurrence_in_words
-from arena.organiser.roster import RosterLog
+from arena.organiser.typed_input import recurrence_in_words
 
 LATEST_START = timedelta(hours=2)
 MAX_BOOKINGS = 20  # that have dates to come
@@ -49,7 +49,8 @@ class Date(NamedTuple):
 
     @property
     def words(self) -> str:
-        return self.booking.moment(self.start) if self.booking else moment(self.start)
+        rule = self.booking.entry.every if self.booking else None
+        return moment(self.start, ZoneInfo(rule.zone) if rule else None)
 
 
 @dataclass(eq=False)
@@ -60,8 +61,7 @@ class Booking:
     settled: dict[datetime, DateSettled] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self._source = _dates_of(self.entry)
-        self._known: list[datetime] = []  # the trigger is slow, so it gives each date only once
+        self._starts = _dates_of(self.entry)
 
     @property
     def tournaments(self) -> list[int]:
@@ -80,16 +80,11 @@ class Booking:
 
     def open_dates(self) -> Iterator[Date]:
         """A missed or skipped date does not count towards `times`, so the run then gets longer."""
-        starts = (start for start in self._starts() if start not in self.settled)
-        for start in islice(starts, self.left):
+        # The trigger is slow, and `tee` remembers the dates that it has already worked out.
+        self._starts, starts = tee(self._starts)
+        for start in islice((one for one in starts if one not in self.settled), self.left):
             identity = uuid.uuid5(uuid.UUID(self.entry.uuid), start.isoformat())
             yield Date(start, self.entry.plan, str(identity), self)
-
-    def moment(self, when: datetime) -> str:
-        every = self.entry.every
-        return (
-            f"{when.astimezone(ZoneInfo(every.zone)):%a %d %b, %H:%M %Z}" if every else moment(when)
-        )
 
     @property
     def rule(self) -> str:
@@ -108,16 +103,6 @@ class Booking:
         season = f"{self.entry.season}: " if self.entry.season else ""
         return f"{season}{self.rule} ({pack_of(self.entry.plan)})."
 
-    def _starts(self) -> Iterator[datetime]:
-        n = 0
-        while True:
-            if n == len(self._known):
-                self._known += islice(self._source, 1)
-            if n == len(self._known):
-                return
-            yield self._known[n]
-            n += 1
-
 
 def pack_of(plan: Plan) -> str:
     """Anyone may see the calendar, so a pack of the organiser's own is named without its path."""
@@ -125,7 +110,7 @@ def pack_of(plan: Plan) -> str:
 
 
 def _dates_of(booked: Booked) -> Iterator[datetime]:
-    """In order, and in UTC."""
+    """A booking's dates in order, in UTC."""
     yield from sorted(date.astimezone(UTC) for date in booked.dates)
     if every := booked.every:
         zone, after = ZoneInfo(every.zone), booked.begins
@@ -139,23 +124,23 @@ def _dates_of(booked: Booked) -> Iterator[datetime]:
 
 
 class Calendar:
-    def __init__(self, roster_log: RosterLog) -> None:
-        self.journal = roster_log.journal
-        self._roster_log = roster_log
+    def __init__(self, journal: Journal) -> None:
+        """`journal` is that of tournament 0."""
+        self.journal = journal
+        self.scheduled: Date | None = None  # by `/start`
         self._bookings: dict[str, Booking] = {}
         self.journal.follow(self._feed)
 
     @property
     def bookings(self) -> list[Booking]:
-        """Also those that are over or removed."""
+        """All of them, with those that are over or removed."""
         return list(self._bookings.values())
 
     def open_dates(self) -> Iterator[Date]:
         """The soonest first, beginning with any that are overdue. There may be no last one."""
-        scheduled = self._roster_log.scheduled
-        own = [Date(scheduled.start, scheduled.plan, scheduled.uuid)] if scheduled else []
+        scheduled = [self.scheduled] if self.scheduled else []
         booked = (booking.open_dates() for booking in self.bookings)
-        return merge(own, *booked, key=lambda date: date.start)
+        return merge(scheduled, *booked, key=lambda date: date.start)
 
     @property
     def next(self) -> Date | None:
@@ -168,7 +153,7 @@ class Calendar:
         named = (one for one in self.bookings if one.entry.season.casefold() == season.casefold())
         return sorted(number for one in named for number in one.tournaments) if season else []
 
-    # The chat and the console both use the next four methods. Each returns its answer.
+    # The chat and the console use the methods from here to `remove`. Each returns its answer.
 
     def listing(self) -> str:
         lines = [
@@ -176,9 +161,21 @@ class Calendar:
             for one in self.bookings
             if (date := one.next)
         ]
-        if scheduled := self._roster_log.scheduled:
-            lines.append(f"• A start is scheduled for {moment(scheduled.start)}.")
+        if self.scheduled:
+            lines.append(f"• A start is scheduled for {self.scheduled.words}.")
         return "\n".join(lines) or "The calendar is empty."
+
+    async def schedule(self, plan: Plan, start: datetime) -> str:
+        earlier = self.scheduled
+        await self.journal.append(Scheduled(start=start, plan=plan, uuid=str(uuid.uuid4())))
+        answer = "Starting." if start <= datetime.now(UTC) else f"Scheduled for {moment(start)}."
+        return f"{answer} It replaces the start at {earlier.words}." if earlier else answer
+
+    async def unschedule(self) -> str:
+        if not self.scheduled:
+            raise ArenaError("No start is scheduled.")
+        await self.journal.append(Unscheduled())
+        return "The scheduled tournament is cancelled."
 
     async def add(self, booked: Booked) -> str:
         if sum(bool(one.next) for one in self.bookings) >= MAX_BOOKINGS:
@@ -215,7 +212,6 @@ class Calendar:
         tournament: int | None = None,
         reason: str = "",
     ) -> None:
-        scheduled = self._roster_log.scheduled
         if date.booking:
             await self.journal.append(
                 DateSettled(
@@ -226,13 +222,13 @@ class Calendar:
                     reason=reason,
                 )
             )
-        elif scheduled and scheduled.uuid == date.uuid:
+        elif date == self.scheduled:
             await self.journal.append(Unscheduled())
 
     async def settle_the_past(
         self, now: datetime, played: Mapping[str, int], why_missed: Callable[[Date], str]
     ) -> list[Date]:
-        """Returns the dates that turn out to be missed. `played` has the tournaments by UUID."""
+        """Settle overdue dates and return the missed ones. `played` has tournaments by UUID."""
         missed = []
         while overdue := self._first_to_settle(now, played):
             if overdue.uuid in played:
@@ -243,7 +239,7 @@ class Calendar:
         return missed
 
     async def reopen_the_future(self, now: datetime) -> None:
-        """A clock that was wrong by a year must not cost the league that year's dates."""
+        """Reopen the dates that were missed only because the clock was once set too far ahead."""
         wrongly_missed = [
             one.model_copy(update={"outcome": "open", "reason": ""})
             for booking in self.bookings
@@ -275,6 +271,10 @@ class Calendar:
 
     def _feed(self, entry: Entry) -> None:
         match entry:
+            case Scheduled():
+                self.scheduled = Date(entry.start, entry.plan, entry.uuid)
+            case Unscheduled():
+                self.scheduled = None
             case Booked():
                 self._bookings[entry.uuid] = Booking(len(self._bookings) + 1, entry)
             case Unbooked():

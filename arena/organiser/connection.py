@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from adapters.chat import Author, RoomInfo
 from adapters.retrying import with_retries
 from arena.frameworks.setup import Setting
-from arena.log.entries import Agent, Entry
+from arena.log.entries import Aborted, Agent, Entry, Finished, Opened
 from arena.log.journal import Journal
 from arena.log.store import Store
 from arena.referee.inbox import ChatLink, Inbox
@@ -16,7 +16,9 @@ from arena.scoring.season import Report
 
 @dataclass(kw_only=True)
 class Connection(ChatLink):
-    me: Author
+    """The functions come from the layers above, which this package cannot import."""
+
+    me: Author  # the referee's account
     store: Store
     runner: Runner | None = None
     site_root: str = ""  # the address of the site of `arena serve`, without a slash at its end
@@ -32,5 +34,24 @@ class Connection(ChatLink):
         return Setting(self.chat.platform, self.me.id, agent.room or self.room)
 
     def inbox(self) -> Inbox:
-        """For the time between tournaments."""
+        """An inbox for the time between tournaments, which keeps only commands."""
         return Inbox(self)
+
+    def is_referee_of(self, opened: Opened) -> bool:
+        return (opened.platform, opened.referee) == (self.chat.platform, self.me.id)
+
+    async def unfinished(self) -> int | None:
+        """This referee's last tournament, if it was cut short."""
+        own = await self._tournaments()
+        over = {*await self.store.latest(Finished), *await self.store.latest(Aborted)}
+        return own[-1] if own and own[-1] not in over else None
+
+    async def finished(self) -> list[int]:
+        """The tournaments that this referee has played to their end, oldest first."""
+        over = await self.store.latest(Finished)
+        return [number for number in await self._tournaments() if number in over]
+
+    async def _tournaments(self) -> list[int]:
+        """Demos, practice and roll calls may share the database, and are left out."""
+        openings = (await self.store.openings()).items()
+        return [n for n, one in openings if one.purpose == "tournament" and self.is_referee_of(one)]

@@ -18,6 +18,7 @@ from arena.log.journal import Journal
 from arena.log.store import Store
 from arena.organiser.closing import seal_if_due
 from arena.organiser.links import hash_of, new_secret
+from arena.organiser.roster import names_of
 from arena.scoring import JUDGES
 
 RECENT = 12  # an older tournament is listed as waiting only if it has been disputed
@@ -46,7 +47,7 @@ class Judges:
         return {entry.judge: entry for _, entry in await self._store.every(JudgeAppointed)}
 
     async def names(self) -> str:
-        """Without the @, so that nobody is pinged."""
+        """A sentence that names the judges. It leaves out the @, so that nobody is notified."""
         appointed = await self.appointed()
         if not appointed:
             return "No judges are named yet."
@@ -62,7 +63,7 @@ class Judges:
         await self._append(*appointments)
 
     async def new_season_link(self, judge: str, name: str, account: str = "") -> str:
-        """Returns its secret."""
+        """Replace a seat's link for all tournaments, and return the new link's secret."""
         if judge not in JUDGES:
             raise ArenaError(f"There is no such judge. Choose from {', '.join(JUDGES)}.")
         secret = new_secret()
@@ -73,12 +74,8 @@ class Judges:
         return secret
 
     async def appointment_of(self, person: Author) -> JudgeAppointed | None:
-        accounts = {f"@{person.id}"}
-        # On Discord anyone can take a name that spells another person's id.
-        if person.handle and not person.handle[1:].isdecimal():
-            accounts.add(person.handle)
         appointed = (await self.appointed()).values()
-        return next((one for one in appointed if one.account in accounts), None)
+        return next((one for one in appointed if one.account in names_of(person)), None)
 
     async def links_to(self, number: int) -> dict[str, JudgeAppointed | JudgeInvited]:
         """For each seat that someone holds in this tournament, the entry that counts."""
@@ -94,7 +91,7 @@ class Judges:
         return links
 
     async def new_tournament_links(self, number: int, judges: Iterable[str]) -> dict[str, str]:
-        """Returns each of these judges' secret."""
+        """Give these judges new links for one tournament, and return each link's secret."""
         secrets = {judge: new_secret() for judge in judges}
         entries = (JudgeInvited(judge=j, link_hash=hash_of(one)) for j, one in secrets.items())
         await (await self.panel(number)).journal.append(*entries)
@@ -116,7 +113,7 @@ class Judges:
         return link is not None and link.link_hash == seat.link_hash
 
     async def panel(self, number: int) -> Panel:
-        """It is up to date with what any process has written."""
+        """A tournament's panel, brought up to date with what any process has written."""
         panel = self._panels.setdefault(number, Panel(Journal(self._store, number)))
         await panel.journal.catch_up()
         return panel

@@ -1,8 +1,8 @@
 """Deals a tournament, writes its opening entry, and works out the longest that it can take.
 
-Nothing is dealt twice. Before the roll call the length must allow for the slowest agents that the
-pack admits. Afterwards it goes by the times that were measured, and is much closer. Pauses and
-outages come on top.
+The whole deal is in that entry, so a resumed tournament is not dealt again. Before the roll call,
+the length must allow for the slowest agents that the pack admits. Afterwards it goes by the times
+that were measured, and is much closer. Pauses and outages come on top.
 """
 
 import secrets
@@ -20,7 +20,7 @@ from arena.events import roll_call, sittings
 from arena.events.interface import Timing
 from arena.events.registry import event_and_deal
 from arena.events.sittings import SITTINGS, SittingsDeal
-from arena.log.entries import Agent, Attendance, Entry, Noted, Opened, Plan, Purpose
+from arena.log.entries import Agent, Attendance, Noted, Opened, Plan, Purpose
 from arena.log.store import Store
 from arena.organiser.advice import added_frameworks
 from arena.organiser.connection import Connection
@@ -28,6 +28,10 @@ from arena.organiser.roster import pick
 from arena.packs import Pack, commitment, deal_pack, load_pack
 
 CROWD = 4  # more agents than this in one room get in each other's way
+LONGEST_SETTLING = 30.0  # the wait for stray replies before each event
+_ANNOUNCEMENTS = 3  # at most this many messages stand between two events
+_CHARACTERS_IN_A_MESSAGE = 1500  # what a long text fills of the smallest platform's limit
+_VERY_SLOW = 86400.0  # a latency that brings every window to its limit
 _SAME_ROOM = (
     "The second sitting is in the same room as the first, so it does not test memory across "
     "conversations. That makes the result an exhibition."
@@ -60,6 +64,7 @@ async def open_tournament(
     purpose: Purpose,
     identity: str = "",
 ) -> int:
+    """Store a new tournament and return its number. `identity` is its UUID, if that is fixed."""
     pack, events, agents = check_plan(plan, roster)
     main, agents, notes = await _seated(connection, agents)
     seed = plan.seed or str(secrets.randbits(128))
@@ -72,6 +77,7 @@ async def open_tournament(
         notes += [_SAME_ROOM] if plan.same_room else []
     digest = pack.digest
     opened = Opened(
+        at=datetime.now(UTC),
         uuid=identity or str(uuid.uuid4()),
         purpose=purpose,
         platform=connection.chat.platform,
@@ -91,12 +97,8 @@ async def open_tournament(
         hold_files=plan.hold_files,
         frameworks={name: added.output for name, added in added_frameworks().items()},
     )
-    warnings = (Noted(topic="opening", text=text) for text in (*notes, *dealt.warnings))
-    entries: list[Entry] = [opened, *warnings]
-    now = datetime.now(UTC)
-    return await connection.store.create(
-        [entry.model_copy(update={"at": now}) for entry in entries]
-    )
+    warnings = (Noted(at=opened.at, topic="opening", text=one) for one in (*notes, *dealt.warnings))
+    return await connection.store.create([opened, *warnings])
 
 
 async def check_fresh_rooms(connection: Connection, plan: Plan, agents: Sequence[Agent]) -> None:
@@ -110,14 +112,6 @@ async def check_fresh_rooms(connection: Connection, plan: Plan, agents: Sequence
                 f"{info.why_no_fresh_room} Or play on in the same room, as an exhibition: add "
                 "--same-room, or same-room after /start."
             )
-
-
-def most_characters(opened: Opened) -> int:
-    """Roughly how much text the events say in the room that is told most."""
-    events = [event_and_deal(opened.deal, name) for name in opened.events]
-    rooms = {agent.room for agent in opened.agents}
-    crowds = ([agent for agent in opened.agents if agent.room == room] for room in rooms)
-    return max(sum(event.characters(deal, crowd) for event, deal in events) for crowd in crowds)
 
 
 def _as_planned(dealt: JsonValue, plan: Plan) -> JsonValue:
@@ -166,17 +160,19 @@ async def _spent(store: Store) -> frozenset[str]:
     return frozenset(name for one in openings if one.purpose == "tournament" for name in one.spent)
 
 
-LONGEST_SETTLING = 30.0  # the wait for stray replies before each event
-_ANNOUNCEMENTS = 3  # at most this many messages stand between two events
-_CHARACTERS_IN_A_MESSAGE = 1500  # what a long text fills of the smallest platform's limit
-_EVER = 86400.0  # a latency that brings every window to its limit
+def most_characters(opened: Opened) -> int:
+    """Roughly how much text the events say in the room that is told most."""
+    events = [event_and_deal(opened.deal, name) for name in opened.events]
+    rooms = {agent.room for agent in opened.agents}
+    crowds = ([agent for agent in opened.agents if agent.room == room] for room in rooms)
+    return max(sum(event.characters(deal, crowd) for event, deal in events) for crowd in crowds)
 
 
 def lengths(opened: Opened, attendance: Mapping[str, Attendance]) -> dict[str, float]:
     """Tournament seconds for the roll call and each event, without the break between sittings."""
     call = roll_call.RollCallDeal.model_validate(opened.deal[roll_call.ROLL_CALL])
     ((fullest, crowd),) = Counter(agent.room for agent in opened.agents).most_common(1)
-    slowest = Timing(crowd, _EVER, call.longest_window)
+    slowest = Timing(crowd, _VERY_SLOW, call.longest_window)
     timing = slowest
     if attendance:
         latency = max(one.latency for one in attendance.values())
@@ -190,8 +186,6 @@ def lengths(opened: Opened, attendance: Mapping[str, Attendance]) -> dict[str, f
         with suppress(Exception):  # An added event's faulty estimate is no reason to stop play.
             long_texts = timing.say(event.characters(deal, agents) / _CHARACTERS_IN_A_MESSAGE)
             found[name] = found[name] + long_texts + event.length(deal, timing)
-    if SITTINGS in opened.deal:
-        found[SITTINGS] = sittings.length(
-            SittingsDeal.model_validate(opened.deal[SITTINGS]), timing
-        )
+    if two := sittings.sittings_of(opened):
+        found[SITTINGS] = sittings.length(two, timing)
     return found

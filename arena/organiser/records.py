@@ -3,7 +3,6 @@
 from functools import cached_property
 
 from arena.errors import ArenaError
-from arena.log.entries import Aborted, Finished
 from arena.log.journal import Journal
 from arena.log.store import Store
 from arena.scoring import Results, Scoresheet, results_of
@@ -17,6 +16,11 @@ class ScoredJournal(Journal):
         sheet = Scoresheet()
         self.follow(sheet.feed)
         return sheet
+
+    @property
+    def is_held_back(self) -> bool:
+        """Whether its replay and log must stay secret for now, so that the judging is blind."""
+        return self.opened.hold_files and self.sheet.provisional
 
     def results(self) -> Results:
         return results_of(self.tournament, self.sheet)
@@ -47,23 +51,3 @@ async def latest(store: Store) -> int:
         for number, opened in (await store.openings()).items()
     )
     return max(ranked, default=(0,))[-1]
-
-
-async def unfinished(store: Store, platform: str, referee: str) -> int | None:
-    """The last tournament of this referee, if it was cut short."""
-    own = await _refereed(store, platform, referee)
-    over = {*await store.latest(Finished), *await store.latest(Aborted)}
-    return own[-1] if own and own[-1] not in over else None
-
-
-async def finished(store: Store, platform: str, referee: str) -> list[int]:
-    over = await store.latest(Finished)
-    return [number for number in await _refereed(store, platform, referee) if number in over]
-
-
-async def _refereed(store: Store, platform: str, referee: str) -> list[int]:
-    return [
-        number
-        for number, opened in (await store.openings()).items()
-        if (opened.platform, opened.referee, opened.purpose) == (platform, referee, "tournament")
-    ]

@@ -1,7 +1,8 @@
-"""The roster and the schedule, and how an agent gets onto the roster.
+"""The roster, and how an agent gets onto it.
 
-Both are folds of the log's tournament 0. An `Invitation` is what an organiser types about an
-agent, in a command or in a file. It becomes a roster entry once the platform has named the account.
+`RosterLog` keeps the roster up to date with the log's tournament 0. An `Invitation` is what an
+organiser types about an agent, in a command or in a file. `enrol` asks the platform for the
+agent's account, and makes a roster entry of the two.
 """
 
 import csv
@@ -22,7 +23,7 @@ from adapters.retrying import with_retries
 from arena.errors import ArenaError
 from arena.events.interface import Section
 from arena.files import read_text
-from arena.log.entries import ROSTER_LOG, Agent, Entry, Invited, Removed, Scheduled, Unscheduled
+from arena.log.entries import ROSTER_LOG, Agent, Entry, Invited, Removed
 from arena.log.journal import Journal, Storage
 from arena.log.lock import roster_lock
 from arena.log.store import Store
@@ -30,12 +31,14 @@ from arena.organiser.advice import kind_of, known_kinds
 from arena.packs import explained, read_toml
 
 MAX_AGENTS = 100
+MAX_NAME = 32
+_TOTAL = re.compile(r"(?:grand |sub-?)?(?:totals?|sum)\b[\d\s:.,]*", re.IGNORECASE)
+_HEADINGS = re.compile(r"""(?:^|[,;\t|])[\s"]*handle[\s"]*(?:[,;\t|]|$)""", re.IGNORECASE)
 
 
 class RosterLog:
     def __init__(self, journal: Journal) -> None:
         self.journal = journal
-        self.scheduled: Scheduled | None = None
         self._invited: dict[str, Invited] = {}
         journal.follow(self._feed)
 
@@ -44,12 +47,12 @@ class RosterLog:
         return cls(await Journal.load(store, ROSTER_LOG))
 
     def agents(self, platform: str = "") -> list[Agent]:
-        """Agents of another platform are left out."""
+        """Those that can play on this platform, or without one all of them."""
         invited = self._invited.values()
         return [one.agent for one in invited if not platform or one.platform in ("", platform)]
 
     async def invite(self, agents: Sequence[Agent], platform: str) -> None:
-        """All or none. An account that comes back under a new handle replaces its old entry."""
+        """Add all of them, or none. An account with a new handle replaces its old entry."""
         handles, ids = {agent.handle for agent in agents}, {agent.id for agent in agents} - {""}
         others = [agent for agent in self.agents() if agent.handle not in handles]
         renamed = [Removed(handle=agent.handle) for agent in others if agent.id in ids]
@@ -83,10 +86,6 @@ class RosterLog:
                 self._invited[entry.agent.handle] = entry
             case Removed():
                 self._invited.pop(entry.handle, None)
-            case Scheduled():
-                self.scheduled = entry
-            case Unscheduled():
-                self.scheduled = None
 
 
 def handle_of(pasted: str) -> str:
@@ -94,6 +93,13 @@ def handle_of(pasted: str) -> str:
         return parse_handle(pasted)
     except ValueError as error:
         raise ArenaError(str(error)) from None
+
+
+def names_of(account: Author) -> set[str]:
+    """The handle and the id by which an organiser may have named this person."""
+    # On Discord anyone can take a handle that spells another person's id.
+    has_handle = account.handle and not account.handle[1:].isdecimal()
+    return {f"@{account.id}", account.handle} if has_handle else {f"@{account.id}"}
 
 
 def pick(pasted: str, agents: Iterable[Agent], where: str) -> Agent:
@@ -108,13 +114,8 @@ def pick(pasted: str, agents: Iterable[Agent], where: str) -> Agent:
     raise ArenaError(f"{handle} is not {where}. {fix}")
 
 
-MAX_NAME = 32
-_TOTAL = re.compile(r"(?:grand |sub-?)?(?:totals?|sum)\b[\d\s:.,]*", re.IGNORECASE)
-_HEADINGS = re.compile(r"""(?:^|[,;\t|])[\s"]*handle[\s"]*(?:[,;\t|]|$)""", re.IGNORECASE)
-
-
 class Invitation(Section):
-    """Whatever is left out stays as it is on the roster."""
+    """What an organiser says of an agent. A field that is left out stays as it is on the roster."""
 
     handle: str
     name: str | None = Field(default=None, min_length=1, max_length=MAX_NAME)
@@ -141,7 +142,7 @@ class Invitation(Section):
 
     @field_validator("name")
     @classmethod
-    def _sayable(cls, name: str | None) -> str | None:
+    def _fit_for_cues(cls, name: str | None) -> str | None:
         if name and name != _sayable(name):
             raise ValueError("start it with a letter or digit, and leave out @, brackets and tabs")
         return name
@@ -152,20 +153,6 @@ def invitation(fields: dict[str, object], where: str = "The invitation") -> Invi
         return Invitation.model_validate({k.strip().lower(): v for k, v in fields.items()})
     except ValidationError as error:
         raise explained(error, Invitation, where) from None
-
-
-def read_invitations(path: Path) -> list[Invitation]:
-    """TOML with [[agents]] tables, a CSV file with a handle column, or one handle on each line."""
-    text = read_text(path)
-    is_toml = path.suffix.lower() == ".toml" or re.search(r"^\s*\[\[", text, re.MULTILINE)
-    rows = _toml_rows(path) if is_toml else _table_rows(text, path)
-    if not 0 < len(rows) <= MAX_AGENTS:
-        raise ArenaError(f"{path} lists {len(rows)} agents. List between 1 and {MAX_AGENTS}.")
-    found = [invitation(row, f"{path}, agent #{n}") for n, row in enumerate(rows, 1)]
-    handles = [one.handle for one in found]
-    if twice := [handle for handle in handles if handles.count(handle) > 1]:
-        raise ArenaError(f"{path} lists {twice[0]} twice. Remove one.")
-    return found
 
 
 async def enrol(
@@ -210,6 +197,7 @@ async def _look_up(
 
 
 def agent_for(wanted: Invitation, account: Author | None, roster: list[Agent]) -> Agent:
+    """The roster's entry for this agent, or a new one, with the invitation's changes."""
     handle = account.handle if account and account.handle else wanted.handle
     by_id = (agent for agent in roster if account and agent.id == account.id)
     known = chain(by_id, (agent for agent in roster if agent.handle == handle))
@@ -236,10 +224,24 @@ def _unused_name(shown: str, handle: str, roster: list[Agent]) -> str:
 
 
 def _sayable(name: str) -> str:
-    """A name opens cues, so it must not look like a command, a mention or a tag."""
+    """The name without what could look like a command, a mention or a tag at a cue's start."""
     printable = "".join(letter if letter.isprintable() else " " for letter in name)
     words = " ".join(re.sub(r"[@()\[\]<>`]", " ", printable).split())
     return re.sub(r"^\W+", "", words)[:MAX_NAME].strip()
+
+
+def read_invitations(path: Path) -> list[Invitation]:
+    """TOML with [[agents]] tables, a CSV file with a handle column, or one handle on each line."""
+    text = read_text(path)
+    is_toml = path.suffix.lower() == ".toml" or re.search(r"^\s*\[\[", text, re.MULTILINE)
+    rows = _toml_rows(path) if is_toml else _table_rows(text, path)
+    if not 0 < len(rows) <= MAX_AGENTS:
+        raise ArenaError(f"{path} lists {len(rows)} agents. List between 1 and {MAX_AGENTS}.")
+    found = [invitation(row, f"{path}, agent #{n}") for n, row in enumerate(rows, 1)]
+    handles = [one.handle for one in found]
+    if twice := [handle for handle in handles if handles.count(handle) > 1]:
+        raise ArenaError(f"{path} lists {twice[0]} twice. Remove one.")
+    return found
 
 
 def _toml_rows(path: Path) -> list[dict[str, object]]:

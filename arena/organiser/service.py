@@ -15,14 +15,14 @@ from datetime import UTC, datetime, timedelta
 from adapters.chat import ChatError, UnavailableError
 from arena.errors import ArenaError
 from arena.events.faults import EventError
-from arena.log.entries import Agent, Booked, Plan, Scheduled, Unscheduled
+from arena.log.entries import Agent, Booked, Plan
 from arena.log.store import StoreError
 from arena.organiser import announcements
 from arena.organiser.applications import Applications, Entrant
 from arena.organiser.calendar import LATEST_START, Booking, Calendar, Date
 from arena.organiser.connection import Connection
 from arena.organiser.opening import check_plan, open_tournament
-from arena.organiser.records import ScoredJournal, finished, unfinished
+from arena.organiser.records import ScoredJournal
 from arena.organiser.roster import RosterLog
 from arena.organiser.tournament import Tournament
 from arena.referee.clock import real_sleep
@@ -48,7 +48,7 @@ class Service:
         self.connection = connection
         self.roster_log = roster_log
         self.applications = Applications(connection, roster_log)
-        self.calendar = Calendar(roster_log)
+        self.calendar = Calendar(roster_log.journal)
         self.plan = plan
         self.current: Tournament | None = None
         self.roll_call_wanted: Plan | None = None
@@ -62,17 +62,11 @@ class Service:
     async def run(self) -> None:
         connection = self.connection
         while True:
-            number = await unfinished(connection.store, connection.chat.platform, connection.me.id)
+            number = await connection.unfinished()
             if number is None:
                 await connection.inbox().drain()
                 number = await with_background(self._next_to_play(), connection.inbox().follow())
             await self._play(number)
-
-    async def schedule(self, plan: Plan, start: datetime) -> None:
-        check_plan(plan, self.agents)
-        await self.roster_log.journal.append(
-            Scheduled(start=start, plan=plan, uuid=str(uuid.uuid4()))
-        )
 
     @property
     def agents(self) -> list[Agent]:
@@ -81,22 +75,9 @@ class Service:
     # The chat and the console both steer through the methods below. Each returns its answer.
 
     async def start(self, plan: Plan, start: datetime) -> str:
-        self.between_tournaments()
-        earlier = self.roster_log.scheduled
-        await self.schedule(plan, start)
-        instead = (
-            f" It replaces the start at {announcements.moment(earlier.start)}." if earlier else ""
-        )
-        is_due = start <= datetime.now(UTC)
-        return (
-            "Starting." if is_due else f"Scheduled for {announcements.moment(start)}."
-        ) + instead
-
-    async def unschedule(self) -> str:
-        if not self.roster_log.scheduled:
-            raise ArenaError("No start is scheduled.")
-        await self.roster_log.journal.append(Unscheduled())
-        return "The scheduled tournament is cancelled."
+        self.check_not_playing()
+        check_plan(plan, self.agents)
+        return await self.calendar.schedule(plan, start)
 
     async def book(self, booked: Booked) -> str:
         """Dates may be set before anyone has entered, so an empty roster is no obstacle."""
@@ -104,8 +85,8 @@ class Service:
         return await self.calendar.add(booked)
 
     def call_the_roll(self, handles: tuple[str, ...] | None = None) -> str:
-        """Of these agents, or else of all that a tournament would have."""
-        self.between_tournaments()
+        """Have the roll called of these agents, or else of all that a tournament would have."""
+        self.check_not_playing()
         if self.roll_call_wanted:
             raise ArenaError("A roll call is about to begin. Wait for its end.")
         plan = self.plan.model_copy(update={"agents": handles}) if handles else self.plan
@@ -134,8 +115,8 @@ class Service:
         return "The clock is running."
 
     async def abort(self, by: str, reason: str) -> str:
-        if self.roster_log.scheduled and not self.current:
-            return await self.unschedule()
+        if self.calendar.scheduled and not self.current:
+            return await self.calendar.unschedule()
         if self.calendar.next and not self.current:
             form = self._form("calendar")
             raise ArenaError(f"Nothing is being played. To drop a date, use {form} skip or remove.")
@@ -155,21 +136,18 @@ class Service:
         return f"{agent.name} is off the roster, from the next tournament on."
 
     async def ended(self, typed: str) -> ScoredJournal:
-        """A finished tournament by its number, or else the latest.
-
-        Demos and practice may share the database, and are not the group's business.
-        """
+        """One of this referee's finished tournaments by its number, or else the latest."""
         if not re.fullmatch(r"#?\d{0,9}", typed):
             raise ArenaError("Give a tournament's number, or nothing for the latest.")
         connection, number = self.connection, typed.lstrip("#")
-        over = await finished(connection.store, connection.chat.platform, connection.me.id)
+        over = await connection.finished()
         if not over or (number and int(number) not in over):
             known = f"Choose from {', '.join(map(str, over[-10:]))}"
             fix = known if over else f"Try {self._form('start')}"
             raise ArenaError(f"No such tournament has been finished here. {fix}.")
         return await ScoredJournal.load(connection.store, int(number or over[-1]))
 
-    def between_tournaments(self) -> None:
+    def check_not_playing(self) -> None:
         if self.current:
             abort = self._form("abort")
             raise ArenaError(f"A tournament is being played. Wait for its end, or {abort} it.")
@@ -215,6 +193,7 @@ class Service:
             await tournament.referee.announce("roll", self.connection.room, "\n".join(lines))
 
     async def _next_to_play(self) -> int:
+        """Wait for a date or a roll call, open it and return its number."""
         while True:
             await self.roster_log.journal.catch_up()
             now = datetime.now(UTC)
@@ -254,11 +233,11 @@ class Service:
                 await self.post(f"The season {name} is over. For its report, send {report}")
 
     async def _open(self, due: Date | None) -> int | None:
-        """Without a date it is a roll call."""
-        connection, number = self.connection, None
-        roster, called = self.agents, self.roll_call_wanted or self.plan
+        """Open the date's tournament, or with no date a roll call. Return None if that fails."""
+        connection, roster = self.connection, self.agents
         try:
             if due is None:
+                called = self.roll_call_wanted or self.plan
                 number = await open_tournament(connection, called, roster, "roll_call")
             else:
                 number = await open_tournament(connection, due.plan, roster, "tournament", due.uuid)
@@ -283,23 +262,21 @@ class Service:
         return number
 
     async def _tell_news(self) -> None:
-        """Judging and corrections happen in other processes, and show only in the log."""
+        """Post any results that have changed. Other processes' changes show only in the logs."""
         connection, lengths = self.connection, await self.connection.store.lengths()
         for number in [n for n, when in self._retry_at.items() if when <= connection.timer.now()]:
             del self._retry_at[number], self._seen[number]
         if lengths == self._seen:
             return
-        for number in await finished(connection.store, connection.chat.platform, connection.me.id):
+        for number in await connection.finished():
             if self._seen.get(number) != lengths.get(number):
                 tournament = await Tournament.load(connection, number)
                 try:
-                    is_told = await tournament.tell_news()
+                    if await tournament.tell_news():
+                        continue
+                    self._retry_at[number] = connection.timer.now() + RESULTS_RETRY
                 except EventError as error:
                     self.report(f"Tournament {number} cannot be scored. {error}")
-                    lengths[number] = len(tournament.journal.entries)
-                    continue
-                if not is_told:
-                    # The failed attempt has made the log longer, which is no reason for another.
-                    lengths[number] = len(tournament.journal.entries)
-                    self._retry_at[number] = connection.timer.now() + RESULTS_RETRY
+                # The failed attempt has made the log longer, which is no reason for another.
+                lengths[number] = len(tournament.journal.entries)
         self._seen = lengths

@@ -25,9 +25,8 @@ _TRY_AGAIN = 1.0  # real seconds
 _LOOK_AGAIN = 30.0  # real seconds; the machine may sleep during a long break
 
 
-async def play_sittings(referee: Referee, players: Sequence[Agent]) -> None:
+async def play_sittings(referee: Referee, deal: SittingsDeal, players: Sequence[Agent]) -> None:
     opened = referee.journal.opened
-    deal = SittingsDeal.model_validate(opened.deal[SITTINGS])
     rooms = list(dict.fromkeys(agent.room for agent in players))
     order = RunningOrder(rooms, (SITTINGS, *opened.events), deal.catching_up)
 

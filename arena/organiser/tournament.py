@@ -1,4 +1,8 @@
-"""One tournament from its opening to the podium. Any part of it can be run again after a crash."""
+"""One tournament from its opening to the podium. Any part of it can be run again after a crash.
+
+The programme is the opening words, the roll call and the events. Beside it run tasks that store
+what the chat says, warn agents that flood, note who leaves, and wait for an abort.
+"""
 
 import asyncio
 from contextlib import suppress
@@ -6,28 +10,34 @@ from typing import Self
 
 from arena.errors import ArenaError
 from arena.events.faults import EventError
-from arena.events.registry import event_and_deal
-from arena.events.sittings import SITTINGS
-from arena.log.entries import Aborted, Agent, Entry, Finished, Membership
+from arena.events.registry import EVENTS, event_and_deal
+from arena.events.sittings import sittings_of
+from arena.log.entries import Aborted, Agent, Closed, Cue, Entry, Finished, Membership
 from arena.organiser import announcements
 from arena.organiser.attendance import call_the_roll, report_strays
 from arena.organiser.closing import post_news
 from arena.organiser.connection import Connection
 from arena.organiser.opening import LONGEST_SETTLING
-from arena.organiser.records import ScoredJournal, unfinished
+from arena.organiser.records import ScoredJournal
 from arena.organiser.roster import RosterLog
 from arena.organiser.sittings import play_sittings
-from arena.organiser.summaries import Summaries
 from arena.referee.clock import real_sleep
 from arena.referee.referee import Referee
 from arena.referee.together import together, with_background
 from arena.scoring import Results
+from arena.transcript import Answer
+
+_MOST_LINES = 12  # in one summary; the live page has the rest
+
+
+class _AbortError(Exception):
+    """Ends play. Its text is the organiser's reason."""
 
 
 class Tournament:
     def __init__(self, connection: Connection, journal: ScoredJournal) -> None:
         opened = journal.opened
-        if (opened.platform, opened.referee) != (connection.chat.platform, connection.me.id):
+        if not connection.is_referee_of(opened):
             raise ArenaError(
                 f"Tournament {journal.tournament} was refereed by the {opened.platform} bot with "
                 f"id {opened.referee}. Set that bot's token to carry on."
@@ -39,7 +49,7 @@ class Tournament:
         self._changes: asyncio.Queue[Membership] = asyncio.Queue()
         self._abort: asyncio.Queue[str] = asyncio.Queue()
         is_for_spectators = all(agent.room != opened.room for agent in opened.agents)
-        self._summaries = Summaries(self.referee) if is_for_spectators else None
+        self._summaries = _Summaries(self.referee) if is_for_spectators else None
         journal.follow(self._feed)
 
     @classmethod
@@ -75,7 +85,7 @@ class Tournament:
         return self.sheet.status == "unfinished" or await post_news(self._connection, self.referee)
 
     async def stand_by(self, seconds: float) -> None:
-        """After play has broken off: go on listening, with the clock stopped, for a real while."""
+        """After play has broken off, listen for some real seconds with the clock stopped."""
         self.referee.clock.hold("restart")
         try:
             waiting = real_sleep(self._connection.timer, seconds)
@@ -84,7 +94,7 @@ class Tournament:
             await self.referee.log(Aborted(reason=str(abort)))
 
     async def _ask_model_judge(self) -> None:
-        """Before the podium, so that its provisional points rest on fewer guesses."""
+        """It is asked before the podium is posted, so that fewer points there are guesses."""
         is_due = self.sheet.status == "finished" and self.journal.opened.purpose == "tournament"
         if self._connection.model_judge and is_due and not all(m.sure for m in self.sheet.cards()):
             await self._connection.model_judge(self.journal)
@@ -102,8 +112,8 @@ class Tournament:
             await referee.announce("roll_called", opened.room, text)
         if not players:
             return Aborted(reason="no agent passed the roll call.")
-        if SITTINGS in opened.deal:
-            await play_sittings(referee, players)
+        if deal := sittings_of(opened):
+            await play_sittings(referee, deal, players)
         else:
             await self._play_in_turn(players)
         await report_strays(referee)
@@ -122,7 +132,7 @@ class Tournament:
                     await referee.announce(f"digest/0/scores/{part}", opened.room, text)
 
     async def _interval(self, part: int, players: list[Agent]) -> None:
-        """Leaves time for stray replies, which would otherwise land in the first window."""
+        """Announce the next event, and wait so that late replies miss its first window."""
         opened, referee = self.journal.opened, self.referee
         text = announcements.progress(part, len(opened.events))
         await self.referee.announce(f"part/{part}", opened.room, text)
@@ -178,13 +188,74 @@ class Tournament:
             self._changes.put_nowait(entry)
 
 
-class _AbortError(Exception):
-    pass
+class _Summaries:
+    """Posts the answers in a main room that has spectators but no competitor in it."""
+
+    def __init__(self, referee: Referee) -> None:
+        self._referee = referee
+        self._waiting: list[Closed] = []
+        self._news = asyncio.Event()
+        self._posting = asyncio.Lock()
+        referee.journal.follow(self._feed)
+
+    async def follow(self) -> None:
+        while True:
+            await self._news.wait()
+            await self.flush()
+
+    async def flush(self) -> None:
+        """Windows that close while a summary waits to be sent go into the next one together."""
+        async with self._posting:
+            self._news.clear()
+            closed = self._waiting[:]
+            if closed:
+                room = self._referee.journal.opened.room
+                await self._referee.announce(f"digest/{closed[-1].n}", room, self._summary(closed))
+
+    def _feed(self, entry: Entry) -> None:
+        if isinstance(entry, Closed) and self._cue(entry).event in EVENTS:
+            self._waiting.append(entry)
+            self._news.set()
+        elif isinstance(entry, Cue) and entry.step.startswith("digest/") and not entry.event:
+            told = int(entry.step.split("/")[1])
+            self._waiting = [closed for closed in self._waiting if closed.n > told]
+
+    def _cue(self, closed: Closed) -> Cue:
+        cue = self._referee.journal.entries[closed.cue - 1]
+        assert isinstance(cue, Cue)
+        return cue
+
+    def _reply(self, answer: Answer) -> str:
+        """While files are held, a judge in this room must not learn whose words a card shows."""
+        if self._referee.journal.opened.hold_files:
+            return "done"
+        return (
+            f"{announcements.quoted(answer.text)} ({answer.latency:.0f} s)"
+            if answer.said
+            else "no reply"
+        )
+
+    def _summary(self, closed: list[Closed]) -> str:
+        transcript, lines, heading = self._referee.transcript, [], ""
+        for one in closed[:_MOST_LINES]:
+            cue = self._cue(one)
+            answer = transcript.answer(cue.event, one.agent, cue.step)
+            assert answer
+            asked = answer.ask.question.rpartition("\n\n")[2]
+            if heading != (heading := f"{EVENTS[cue.event].title}: {announcements.quoted(asked)}"):
+                lines.append(f"\n{heading}")
+            lines.append(f"{transcript.agents[one.agent].name}: {self._reply(answer)}")
+        if len(closed) > _MOST_LINES:
+            lines.append(f"…and {len(closed) - _MOST_LINES} more.")
+        return "\n".join(lines).strip()
 
 
 async def clear_backlog(connection: Connection) -> int | None:
-    """Before a new tournament. Old messages go to an unfinished one, whose number is returned."""
-    number = await unfinished(connection.store, connection.chat.platform, connection.me.id)
+    """Take the messages that wait in the chat, so that a new tournament starts without them.
+
+    If a tournament is unfinished, they are stored in its log and its number is returned.
+    """
+    number = await connection.unfinished()
     if number is None:
         await connection.inbox().drain()
     else:

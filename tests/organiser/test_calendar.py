@@ -8,9 +8,9 @@ import pytest
 from arena.errors import ArenaError
 from arena.log.entries import DateSettled, Finished, Opened, Plan, Scheduled
 from arena.organiser.calendar import Booking, Calendar
-from arena.organiser.requests import parse_booking, parse_time
 from arena.organiser.roster import RosterLog
 from arena.organiser.service import Service
+from arena.organiser.typed_input import parse_booking, parse_time
 from arena.referee.clock import real_sleep, scheduler_timer
 from arena.referee.together import with_background
 from arena.simulation import run_virtual

@@ -7,8 +7,8 @@ import pytest
 from adapters.chat import Command
 from arena.errors import ArenaError
 from arena.log.store import open_store
-from arena.organiser.requests import parse_invitation
 from arena.organiser.roster import RosterLog, enrol, invitation
+from arena.organiser.typed_input import parse_invitation
 from tests.support.platforms import staged
 
 

@@ -12,8 +12,8 @@ from arena.errors import ArenaError
 from arena.log.entries import Plan
 from arena.organiser import sittings
 from arena.organiser.opening import open_tournament
-from arena.organiser.requests import parse_start
 from arena.organiser.tournament import Tournament
+from arena.organiser.typed_input import parse_start
 from arena.referee.together import with_background
 from arena.simulation import run_virtual
 from tests.support.games import virtual_connection

@@ -6,8 +6,8 @@ import pytest
 
 from arena.errors import ArenaError
 from arena.log.entries import Plan
-from arena.organiser.requests import parse_invitation, parse_start, parse_time
 from arena.organiser.roster import read_invitations
+from arena.organiser.typed_input import parse_invitation, parse_start, parse_time
 
 NOW = datetime(2027, 1, 31, 12, 0, tzinfo=UTC)
 

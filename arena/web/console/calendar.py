@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 from aiohttp import web
 
-from arena.organiser.requests import booking, own_zone, parse_start
+from arena.organiser.typed_input import booking, own_zone, parse_start
 from arena.packs import BUILT_IN
 from arena.web.console.frame import Console, Form
 from arena.web.frame import on_main_loop
@@ -27,7 +27,7 @@ def add_calendar(console: Console) -> None:
             "overdue": date if (date := calendar.next) and date.start <= now else None,
             "dates": calendar.dates_after(now, DATES_SHOWN),
             "entries": sorted(entries, key=lambda entry: entry[1].start),
-            "scheduled": service.roster_log.scheduled,
+            "scheduled": calendar.scheduled,
             "past": [(b.entry.season, one) for b, one in past[:PAST_DATES_SHOWN]],
         }
 
@@ -53,6 +53,6 @@ def add_calendar(console: Console) -> None:
 
     console.page("calendar", "Calendar", "console/calendar.html", view)
     console.action("calendar/add", add, then="calendar")
-    console.action("calendar/unschedule", lambda _: service.unschedule(), then="calendar")
+    console.action("calendar/unschedule", lambda _: calendar.unschedule(), then="calendar")
     console.action("calendar/skip", skip, then="calendar")
     console.action("calendar/remove", remove, then="calendar")

@@ -7,11 +7,11 @@ pages of several bots.
 
 from aiohttp import web
 
-from adapters.chat import Author, ChatError
+from adapters.chat import ChatError
 from adapters.platforms import PLATFORMS
 from arena.errors import ArenaError
 from arena.log.entries import Agent
-from arena.organiser.advice import kind_labels, known_kinds, settings_for
+from arena.organiser.advice import invite_link, kind_labels, known_kinds, settings_for
 from arena.organiser.applications import LONGEST_NOTE, LONGEST_OWNER, Entrant
 from arena.organiser.attendance import latest_findings
 from arena.organiser.links import hash_of
@@ -140,12 +140,10 @@ class Joining:
     def _instructions(self, agent: Agent) -> dict[str, str]:
         connection = self._service.connection
         platform = PLATFORMS[connection.chat.platform]
-        bot = Author(agent.id, agent.handle, agent.name, is_bot=True)
-        can_invite = agent.id or platform.invites_by_handle
         return {
             "platform": platform.title,
             "bot_settings": platform.bot_settings,
-            "invite_link": connection.chat.invite_link(bot) if can_invite else "",
+            "invite_link": invite_link(agent, connection.chat),
             "settings": settings_for(agent.kind, connection.setting_of(agent)),
         }
 

@@ -4,7 +4,7 @@ from aiohttp import web
 
 from arena.organiser.judges import Judges, close_judging, judge_link
 from arena.organiser.records import find
-from arena.organiser.reporting import parse_numbers
+from arena.organiser.typed_input import parse_numbers
 from arena.scoring import JUDGES
 from arena.web.console.frame import Console, Form
 from arena.web.forms import Outcome

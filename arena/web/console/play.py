@@ -6,7 +6,7 @@ from aiohttp import web
 
 from arena.errors import ArenaError
 from arena.events.registry import EVENTS
-from arena.organiser.requests import parse_start
+from arena.organiser.typed_input import parse_start
 from arena.packs import BUILT_IN
 from arena.web.console.frame import Console, Form
 from arena.web.frame import on_main_loop

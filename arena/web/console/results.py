@@ -14,19 +14,19 @@ from arena.events.registry import EVENTS
 from arena.log.entries import Mark, Message
 from arena.organiser import amending
 from arena.organiser.closing import seal_if_due
-from arena.organiser.records import ScoredJournal, finished
+from arena.organiser.records import ScoredJournal
 from arena.scoring.agreement import low
 from arena.scoring.scoresheet import ORGANISER
 from arena.web.console.frame import Console, Form
-from arena.web.frame import STORE
+from arena.web.frame import STORE, on_main_loop
 
 
 def add_results(console: Console) -> None:
     service = console.service
-    platform, referee = service.connection.chat.platform, service.connection.me.id
 
     async def view(request: web.Request) -> dict[str, object]:
-        numbers = [str(n) for n in reversed(await finished(request.app[STORE], platform, referee))]
+        finished = await on_main_loop(request, service.connection.finished())
+        numbers = [str(n) for n in reversed(finished)]
         if not numbers:
             return {"numbers": []}
         number = _chosen(request, "tournament", numbers)
@@ -34,7 +34,7 @@ def add_results(console: Console) -> None:
         return {"numbers": numbers, "number": number, **_marks_shown(request, journal)}
 
     async def amend(change: Callable[[ScoredJournal, Form], Awaitable[None]], form: Form) -> str:
-        service.between_tournaments()  # folding a whole log would hold up the referee
+        service.check_not_playing()  # folding a whole log would hold up the referee
         journal = await service.ended(form.get("tournament", ""))
         await change(journal, form)
         await seal_if_due(journal)

@@ -27,7 +27,6 @@ from arena.log.journal import Journal
 from arena.log.seals import last_seal
 from arena.log.store import Store
 from arena.organiser.calendar import Calendar, pack_of
-from arena.organiser.roster import RosterLog
 from arena.scoring import Scoresheet
 from arena.scoring.highlights import AgentMoments, Chronology, best_and_worst
 from arena.scoring.league import League, Summary, is_sealed, summary_of
@@ -51,7 +50,7 @@ class History:
     def __init__(self, store: Store) -> None:
         self.faults: dict[int, str] = {}  # why a tournament is left out
         self._store = store
-        self._calendar = Calendar(RosterLog(Journal(store, ROSTER_LOG)))
+        self._calendar = Calendar(Journal(store, ROSTER_LOG))
         self._league = League(())
         self._summaries: dict[int, Summary] = {}
         self._lengths: dict[int, int] = {}

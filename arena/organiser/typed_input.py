@@ -1,4 +1,4 @@
-"""What organisers type, often on a phone: times, lengths, and the words after a chat command."""
+"""What organisers type, often on a phone: times, numbers and the words after a command."""
 
 import re
 import uuid
@@ -15,7 +15,6 @@ from arena.events.sittings import LONGEST_BREAK
 from arena.log.entries import Booked, Plan, Recurrence
 from arena.organiser.roster import Invitation, invitation
 from arena.packs import BUILT_IN
-from arena.referee.clock import Timer, real_sleep
 
 _UNIT = r"[smhd]|(?:sec|second|min|minute|hr|hour|day)s?"
 _DELAY = re.compile(rf"(?:in\s*|\+)?(\d{{1,6}}(?:\.\d+)?)\s*({_UNIT})")
@@ -24,6 +23,7 @@ _SHORT_ZONE = re.compile(r"(?:\d|[ap]m) ([a-z]{1,2}[sde]t)$")  # CET, which the 
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 _GRACE = timedelta(minutes=1)
 _FURTHEST = timedelta(days=366)
+MAX_RUN = 10_000  # numbers in a run such as 4-7
 
 
 def parse_time(typed: str, now: datetime) -> datetime:
@@ -55,14 +55,20 @@ def parse_break(typed: str) -> float:
     return seconds
 
 
-async def sleep_until(timer: Timer, start: datetime) -> None:
-    """Looks at the wall clock again and again, as the machine may sleep meanwhile."""
-    while (left := (start - datetime.now(UTC)).total_seconds()) > 0.001:
-        await real_sleep(timer, min(left, 30))
+def parse_numbers(typed: str, advice: str) -> list[int]:
+    """Tournaments' numbers, such as 1,2,4-7."""
+    numbers: list[int] = []
+    for piece in re.sub(r"\s*[-–]\s*", "-", re.sub(r"[,;]", " ", typed)).split() or [""]:
+        run = re.fullmatch(r"#?(\d{1,9})(?:-(\d{1,9}))?", piece)
+        first, last = (int(run[1]), int(run[2] or run[1])) if run else (1, 0)
+        if not 0 <= last - first < MAX_RUN:
+            raise ArenaError(f"{piece[:40]!r} is not a tournament's number. {advice}")
+        numbers += range(first, last + 1)
+    return numbers
 
 
 def _without_zone(text: str) -> tuple[str, str]:
-    """A zone such as Europe/Berlin is taken off the end of the text."""
+    """Split off a zone at the end of the text, such as Europe/Berlin. It may be empty."""
     if short := _SHORT_ZONE.search(text):
         raise ArenaError(
             f"Name the time zone by a city, as in Europe/Berlin or America/New_York, and not as "
@@ -128,7 +134,10 @@ def parse_start(text: str, usual: Plan, now: datetime) -> tuple[Plan, datetime]:
 
 
 def _plan_and_time(text: str, usual: Plan, command: str) -> tuple[Plan, str]:
-    """Only the shipped packs and the host's own can be chosen: a chat must not name files."""
+    """The usual plan with the changes that the text asks for, and the words that are left over.
+
+    Only a shipped pack can be named, because the chat must not name files.
+    """
     options, words = _options(re.sub(r",\s+", ",", text.lower()))
     when = [options.pop("at")] if "at" in options else []
     if "break" in options:
@@ -191,7 +200,7 @@ def parse_booking(text: str, usual: Plan, now: datetime) -> Booked:
 
 
 def booking(when: str, plan: Plan, season: Mapping[str, str], now: datetime) -> Booked:
-    """`season` may hold what was typed as season, times, from and until."""
+    """Book a rule or a list of dates. `season` may hold the options season, times, from, until."""
     when = " ".join(when.lower().split()).rstrip(".")
     name, times, first, last = (" ".join((season.get(o) or "").split()) for o in _OF_A_SEASON)
     if len(name) > MAX_SEASON_NAME or not name.isprintable():
