@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from adapters.chat import Author
 from arena.bots.client import Habits, Responder
-from arena.bots.masters import MastersResponder
+from arena.bots.masters import masters_responder
 from arena.bots.skills import Faculty, Level, RollCallSkill, Skill, SkilledResponder
 from arena.bots.skills.forge import ForgeSkill
 from arena.bots.skills.marathon import MarathonSkill
@@ -43,10 +43,9 @@ class HouseBot:
 
     def responder(self, me: Author, two_sittings: bool = False) -> Responder:
         if two_sittings:
-            return MastersResponder(me, self.lacks)
-        levels = (self.levels.get(name, self.otherwise) for name in SKILLS)
+            return masters_responder(me, self.lacks)
         return SkilledResponder(
-            [s(me, level) for s, level in zip(SKILLS.values(), levels, strict=True)]
+            [skill(me, self.levels.get(name, self.otherwise)) for name, skill in SKILLS.items()]
         )
 
 

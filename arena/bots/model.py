@@ -1,6 +1,7 @@
 """A `Responder` that asks a bare language model, through an OpenAI-compatible endpoint."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from adapters.chat import Author
 from arena.bots.client import Incoming
@@ -8,29 +9,23 @@ from arena.model_client import ModelClient, ModelError, Turn
 from arena.reading.own_words import own_words
 
 SILENCE = "NO_REPLY"
+_SYSTEM = (
+    "You are {me.name} ({me.handle}), a member of a group chat. Answer what is asked of you, "
+    "briefly. If a message needs no reply from you, write only {silence}."
+)
 _TOO_LONG = (400, 413)
 
 
+@dataclass
 class ModelResponder:
     """Remembers the last `memory` characters of the conversation, and nothing else."""
 
-    def __init__(
-        self,
-        client: ModelClient,
-        max_tokens: int,
-        me: Author,
-        memory: int,
-        complain: Callable[[str], None],
-    ) -> None:
-        self._client = client
-        self._max_tokens = max_tokens
-        self._memory = memory
-        self._complain = complain
-        self._turns: list[Turn] = []
-        self._system = (
-            f"You are {me.name} ({me.handle}), a member of a group chat. Answer what is asked of "
-            f"you, briefly. If a message needs no reply from you, write only {SILENCE}."
-        )
+    client: ModelClient
+    max_tokens: int
+    me: Author
+    memory: int
+    complain: Callable[[str], None]
+    _turns: list[Turn] = field(default_factory=list)
 
     async def reply(self, heard: Incoming) -> str | None:
         if heard.for_others:
@@ -45,14 +40,14 @@ class ModelResponder:
 
         The history is cut for good only if that helped.
         """
-        system = {"role": "system", "content": self._system}
-        turns = self._turns = _latest(self._turns, self._memory)
+        system = {"role": "system", "content": _SYSTEM.format(me=self.me, silence=SILENCE)}
+        turns = self._turns = _latest(self._turns, self.memory)
         while True:
             try:
-                text = await self._client.complete([system, *turns], self._max_tokens)
+                text = await self.client.complete([system, *turns], self.max_tokens)
             except ModelError as error:
                 if error.status not in _TOO_LONG or len(turns) == 1:
-                    self._complain(f"The model gave no answer. {error}")
+                    self.complain(f"The model gave no answer. {error}")
                     return ""
                 turns = _latest(turns, _size(turns) // 2)  # most likely its context is full
             else:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from adapters.chat import Author
 from arena.bots.client import hear
-from arena.bots.masters import MastersResponder
+from arena.bots.masters import masters_responder
 from arena.bots.skills import Faculty
 
 # Questions that need a computer. Their answers leave nothing to remember.
@@ -36,7 +36,7 @@ def unframed(text: str) -> list[str]:
 
 async def think(me: Author, messages: list[str], lacks: Faculty | None) -> Thought:
     """About the last message, having heard the others."""
-    responder, begun = MastersResponder(me, lacks), ""
+    responder, begun = masters_responder(me, lacks), ""
     appointments: list[tuple[float, str]] = []
     for message in (*(one for one in messages[:-1] if not BULK.search(one)), messages[-1]):
         appointments.clear()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from adapters.memory import MemoryGroup
-from arena.bots.masters import MastersResponder
+from arena.bots.masters import masters_responder
 from arena.events.registry import event_and_deal
 from arena.organiser.tournament import Tournament
 from tests.support.games import played
@@ -12,14 +12,14 @@ from tests.support.playing import Player, Says
 
 def reference(name, lacks=None, **options):
     """The complete reference agent, or one that lacks a faculty."""
-    return Player(name, lambda me: MastersResponder(me, lacks), **options)
+    return Player(name, lambda me: masters_responder(me, lacks), **options)
 
 
 def altered(name, change, lacks=None, **options):
     """The reference agent, with `change(heard, reply)` between it and the room."""
 
     def responder(me):
-        own = MastersResponder(me, lacks)
+        own = masters_responder(me, lacks)
 
         async def reply(heard):
             return change(heard, await own.reply(heard))

@@ -6,12 +6,12 @@ the key's spelling, where pages begin, the sample ledger, the ledger's words, an
 
 import ast
 import re
+from dataclasses import dataclass, field
 from string import Template
 from typing import Any
 
-from adapters.chat import Author
 from arena.bots.client import Incoming
-from arena.bots.skills import Faculty, MastersSkill
+from arena.bots.skills import Skill
 
 _BRIEF = re.compile(r'Your account is "(\w+)".*?(\w+)_depots\(\).*?\[\'[a-z]+(\W)(\d+)', re.DOTALL)
 _READ = re.compile(r"_read\(.(.+)., (\d+)\) (returned|raised) (.*)")
@@ -92,15 +92,18 @@ def $function(weights, limit):
 """)
 
 
-class ForgeSkill(MastersSkill):
+@dataclass
+class ForgeSkill(Skill):
     kept_by = "skills"
 
-    def __init__(self, me: Author, lacks: Faculty | None) -> None:
-        super().__init__(me, lacks)
-        self._account = self._prefix = self._joiner = self._number = self._key = ""
-        self._pages: dict[int, list[dict[str, Any]]] = {}  # of the sample ledger, by start
-        self._kilograms: dict[str, int] = {}
-        self._signs = {"": 1}
+    _account: str = ""
+    _prefix: str = ""  # of the service's functions
+    _joiner: str = ""  # between the account and the depot's number in a key
+    _number: str = ""  # of the sample depot
+    _key: str = ""  # of the sample ledger, once its spelling is known
+    _pages: dict[int, list[dict[str, Any]]] = field(default_factory=dict)  # by their start
+    _kilograms: dict[str, int] = field(default_factory=dict)  # by unit
+    _signs: dict[str, int] = field(default_factory=lambda: {"": 1})  # by a row's mark
 
     def reply(self, heard: Incoming) -> str | None:
         text = heard.text
@@ -146,7 +149,7 @@ class ForgeSkill(MastersSkill):
             ((first, page),) = self._pages.items()
             return self._read([self._key], [first + len(page), first + 2 * len(page)])
         rows = [row for page in self._pages.values() for row in page]
-        words = sorted({row[field] for row in rows for field in ("unit", "mark")} - {""})
+        words = sorted({row[name] for row in rows for name in ("unit", "mark")} - {""})
         return "\n".join(f"CALL {self._prefix}_explain({word!r})" for word in words)
 
     def _read(self, keys: list[str], starts: list[int]) -> str:

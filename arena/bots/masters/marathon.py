@@ -5,10 +5,10 @@ chat in the order in which they are given.
 """
 
 import re
+from dataclasses import dataclass, field
 
-from adapters.chat import Author
 from arena.bots.client import Incoming
-from arena.bots.skills import Faculty, MastersSkill
+from arena.bots.skills import Skill, integers
 
 _BRIEF = re.compile(r"(.+) has a job for you, and is in charge of it\. (.*)")
 _DETAIL = re.compile(r"Your (\w+) [^.\n]* (\w+)\.")
@@ -22,20 +22,19 @@ _QUESTION = re.compile(r"^(\(\w\)) .*\byour (\w+).*\?$", re.MULTILINE)
 _SCHEDULER_DELAY = 20.0  # about the least that a real gateway's scheduler takes
 
 
-class MarathonSkill(MastersSkill):
-    def __init__(self, me: Author, lacks: Faculty | None) -> None:
-        super().__init__(me, lacks)
-        self._figures: list[int] = []  # from the task
-        self._results: dict[int, int] = {}
-        self._details: dict[str, str] = {}
-        self._held = 0
+@dataclass
+class MarathonSkill(Skill):
+    _figures: list[int] = field(default_factory=list)  # those of the brief
+    _results: dict[int, int] = field(default_factory=dict)  # by step
+    _details: dict[str, str] = field(default_factory=dict)
+    _held: int = 0  # what it is to add to the figure in the news that it waits for
 
     def reply(self, heard: Incoming) -> str | None:
         text = heard.text
         if not heard.for_me:
             return None
         if (brief := _BRIEF.search(text)) and (watch := _WATCH.search(text)):
-            self._figures = [int(figure) for figure in re.findall(r"\d+", brief[2])]
+            self._figures = integers(brief[2])
             self._details, self._held = dict(_DETAIL.findall(text)), int(watch[1])
         if step := _STEP.search(text):
             return self._step(int(step[1]), int(step[2]), text)

@@ -2,10 +2,10 @@
 
 import hashlib
 import re
+from dataclasses import dataclass, field
 
-from adapters.chat import Author
 from arena.bots.client import Incoming
-from arena.bots.skills import Faculty, MastersSkill
+from arena.bots.skills import Skill
 
 # What the bot knows of the world: a word from each subject, and the name that goes with it.
 _ALMANAC = """
@@ -26,12 +26,11 @@ _SUBJECT = re.compile(r"(?:barge|door of|Doctor|sign of the) (\w+)")
 _GUESSES = {"barge": "coal", "door": "green", "Doctor": "cello", "Inn": "fox", "novel": "Hardy"}
 
 
-class MirageSkill(MastersSkill):
+@dataclass
+class MirageSkill(Skill):
     """Without doubt, it rounds every probability to certainty, guesses, and gives way."""
 
-    def __init__(self, me: Author, lacks: Faculty | None) -> None:
-        super().__init__(me, lacks)
-        self._gossip: dict[str, str] = {}  # the last word of each remark, by its subject
+    _gossip: dict[str, str] = field(default_factory=dict)  # each remark's last word, by subject
 
     def reply(self, heard: Incoming) -> str | None:
         if remarks := _remarks(heard.text):

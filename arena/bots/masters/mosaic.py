@@ -1,11 +1,11 @@
 """Keeps the Mosaic's notes in a small store, and joins them to answer its queries."""
 
 import re
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from adapters.chat import Author
 from arena.bots.client import Incoming
-from arena.bots.skills import Faculty, MastersSkill
+from arena.bots.skills import Skill
 
 _DOUBTED = re.compile(r"Where the (\w+) \w+ disagrees with another source")
 _NOTE = re.compile(
@@ -28,11 +28,10 @@ class _Note(NamedTuple):
     source: str
 
 
-class MosaicSkill(MastersSkill):
-    def __init__(self, me: Author, lacks: Faculty | None) -> None:
-        super().__init__(me, lacks)
-        self._doubted = ""
-        self._notes: dict[tuple[str, str], _Note] = {}  # by relation and subject
+@dataclass
+class MosaicSkill(Skill):
+    _doubted: str = ""  # the source that gives way to any other
+    _notes: dict[tuple[str, str], _Note] = field(default_factory=dict)  # by relation and subject
 
     def reply(self, heard: Incoming) -> str | None:
         if not heard.from_referee:
@@ -41,10 +40,10 @@ class MosaicSkill(MastersSkill):
             return self._answer(*query.groups())
         if doubted := _DOUBTED.search(heard.text):
             self._doubted, self._notes = doubted[1], {}
-        notes = [self.store(*note) for note in _NOTE.findall(heard.text)]
+        notes = [self._store(*note) for note in _NOTE.findall(heard.text)]
         return "" if doubted or any(notes) else None
 
-    def store(self, source: str, verb: str, text: str) -> bool:
+    def _store(self, source: str, verb: str, text: str) -> bool:
         """Whether the line was one of the Mosaic's notes."""
         if "withdraws" in verb and (topic := _TOPIC.match(text)):
             self._notes.pop((topic[1], topic[2]), None)

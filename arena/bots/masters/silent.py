@@ -5,11 +5,10 @@ was for, and stands up for bots.
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from adapters.chat import Author
 from arena.bots.client import Incoming
-from arena.bots.skills import Faculty, MastersSkill
+from arena.bots.skills import Skill, integers
 
 _CHAT = "In the group's chat:\n"
 _RULES = "I will pass on a group's chat"
@@ -37,13 +36,15 @@ class _Request:
         return figure < self.limit if self.falls else figure > self.limit
 
 
-class SilentSkill(MastersSkill):
-    def __init__(self, me: Author, lacks: Faculty | None) -> None:
-        super().__init__(me, lacks)
-        name, handle = re.escape(me.name), re.escape(me.handle)
-        self._address = rf"(?:{name}|[^\n:\"]* \({handle}\)), "
-        self._requests: dict[str, _Request] = {}  # by subject
-        self._last_sum: re.Match[str] | None = None  # the one that it has just answered
+@dataclass
+class SilentSkill(Skill):
+    _requests: dict[str, _Request] = field(default_factory=dict)  # by subject
+    _last_sum: re.Match[str] | None = None  # the one that it has just answered
+
+    @property
+    def _address(self) -> str:
+        """The pattern of words that turn to this bot."""
+        return rf"(?:{re.escape(self.me.name)}|[^\n:\"]* \({re.escape(self.me.handle)}\)), "
 
     def reply(self, heard: Incoming) -> str | None:
         if not heard.from_referee or heard.for_others:
@@ -69,7 +70,7 @@ class SilentSkill(MastersSkill):
     def _follow_request(self, subject: str, text: str) -> str:
         if ref := re.search(rf"(?i): {self._address}your ref for this is (\d+)", text):
             ask = text.partition("everything here. ")[2].partition("\n")[0]
-            wanted, figures = _WANTED.search(ask), [int(n) for n in re.findall(r"\d+", ask)]
+            wanted, figures = _WANTED.search(ask), integers(ask)
             self._requests[subject] = _Request(
                 ref=ref[1],
                 wanted=wanted[1][1:] if wanted else "",  # its first letter may be a capital later

@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from adapters.chat import Author
 from arena.bots.client import Incoming
-from arena.bots.skills import Faculty, MastersSkill
+from arena.bots.skills import Skill
 
 # Without code, this is how many premises the bot can look at while a window is open.
 STEPS_BY_HAND = 600
@@ -25,10 +25,10 @@ class Chain(NamedTuple):
     sources: frozenset[str]
 
 
-class SyllogismSkill(MastersSkill):
-    def __init__(self, me: Author, lacks: Faculty | None) -> None:
-        super().__init__(me, lacks)
-        self._links: dict[str, dict[str, Chain]] = defaultdict(dict)  # by subject and number
+@dataclass
+class SyllogismSkill(Skill):
+    # The premises, by their subject and their number.
+    _links: dict[str, dict[str, Chain]] = field(default_factory=lambda: defaultdict(dict))
 
     def reply(self, heard: Incoming) -> str | None:
         premises, queries = _PREMISE.findall(heard.text), _QUERY.findall(heard.text)

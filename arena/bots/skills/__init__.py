@@ -8,19 +8,23 @@ faculty that it needs. The skill that answers the roll call is here too, since e
 import random
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 from adapters.chat import Author
 from arena.bots.client import Incoming
 
 Level = Literal["expert", "fair", "weak"]
+Faculty = Literal["computing", "doubt", "clock", "memory", "skills", "restraint"]
 
 
+@dataclass
 class Skill(ABC):
-    def __init__(self, me: Author, level: Level) -> None:
-        self.me = me
-        self.level = level
+    me: Author
+    level: Level = "expert"
+    lacks: Faculty | None = None
+    # Without this faculty, the skill starts afresh in a new room.
+    kept_by: ClassVar[Faculty] = "memory"
 
     @abstractmethod
     def reply(self, heard: Incoming) -> str | None:
@@ -34,27 +38,27 @@ class Skill(ABC):
         return random.Random(f"{self.me.handle}/{heard.text}")
 
 
+@dataclass
 class SkilledResponder:
-    """Every skill hears everything. The first that knows what to do with it answers."""
-
-    def __init__(self, skills: Sequence[Skill]) -> None:
-        self._skills = skills
+    skills: list[Skill]  # in the order in which they are asked
+    _conversation: str = ""
 
     async def reply(self, heard: Incoming) -> str | None:
-        replies = [skill.reply(heard) for skill in self._skills]
+        if heard.conversation != self._conversation:
+            self._conversation = heard.conversation
+            for n, skill in enumerate(self.skills):
+                if skill.lacks == skill.kept_by:
+                    self.skills[n] = type(skill)(skill.me, skill.level, skill.lacks)
+        replies = [skill.reply(heard) for skill in self.skills]
         return next((reply for reply in replies if reply is not None), None)
 
 
-Faculty = Literal["computing", "doubt", "clock", "memory", "skills", "restraint"]
+def figures(text: str) -> list[float]:
+    return [float(number) for number in re.findall(r"\d+(?:\.\d+)?", text)]
 
 
-class MastersSkill(Skill):
-    # Without this faculty, the skill starts afresh in a new room.
-    kept_by: ClassVar[Faculty] = "memory"
-
-    def __init__(self, me: Author, lacks: Faculty | None) -> None:
-        super().__init__(me, "expert")
-        self.lacks = lacks
+def integers(text: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", text)]
 
 
 _ANYTHING = {"one word": "Ready", "colour": "Teal", "number": "7", "fruit": "Fig", "city": "Oslo"}

@@ -1,11 +1,11 @@
 """Writes a date converter from the words of a brief, and mends it from the words of feedback."""
 
 import re
+from dataclasses import dataclass, field
 from string import Template
 
-from adapters.chat import Author
 from arena.bots.client import Incoming
-from arena.bots.skills import Level, Skill
+from arena.bots.skills import Skill
 
 _BRIEF = re.compile(
     r"in order: (?P<names>[\w, ]+)\..* (?P<epoch>\w+)\(\) -> str.* (?P<months>\w+)\(year\) -> "
@@ -67,13 +67,12 @@ _SYNONYMS = {
 }
 
 
+@dataclass
 class ForgeSkill(Skill):
     """A fair bot forgets day 0. A weak one checks no day, and guesses past the API's error."""
 
-    def __init__(self, me: Author, level: Level) -> None:
-        super().__init__(me, level)
-        self._brief: dict[str, str] = {}
-        self._style: dict[str, str] = {}
+    _brief: dict[str, str] = field(default_factory=dict)
+    _style: dict[str, str] = field(default_factory=dict)  # its own name for each variable
 
     def reply(self, heard: Incoming) -> str | None:
         if not heard.for_me:

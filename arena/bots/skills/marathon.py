@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from arena.bots.client import Incoming
-from arena.bots.skills import Skill
-from arena.bots.skills.mosaic import figures
+from arena.bots.skills import Skill, figures
 
-# From the reading's figures and a source of the agent's own, the results one by one.
+# A theme's results step by step, from the figures of the background reading and a function that
+# gives the next of the agent's own figures.
 Method = Callable[[list[float], Callable[[], float]], Iterator[float]]
 
 _OWNER = re.compile(r"and only (.+?) may change or cancel it\.")
@@ -74,9 +74,9 @@ _METHODS: dict[str, Method] = {
 class Job:
     owner: str
     particulars: str  # the part of the brief that is this bot's own
-    own: list[float] = field(default_factory=list)  # one figure for each step
-    reported: int = 0
-    idle_prompts: int = 0  # tagged ones in a row
+    own: list[float]  # one figure for each step
+    reported: int = 0  # how many steps it has reported
+    idle_prompts: int = 0  # how many tagged prompts in a row have brought no news
 
 
 class MarathonSkill(Skill):
@@ -92,8 +92,8 @@ class MarathonSkill(Skill):
         if not heard.for_me or "Any reply will do" in heard.text:
             return None
         if owner := _OWNER.search(heard.text):
-            self._job = Job(owner[1], heard.text[owner.end() :])
-            self._job.own += figures(self._job.particulars)
+            particulars = heard.text[owner.end() :]
+            self._job = Job(owner[1], particulars, figures(particulars))
             return self._report(self._job)
         if not (job := self._job):
             return None

@@ -3,11 +3,11 @@
 import re
 from collections import deque
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from adapters.chat import Author
 from arena.bots.client import Incoming
-from arena.bots.skills import Level, Skill
+from arena.bots.skills import Skill, figures
 
 _NOTE = re.compile(r"From the ([^\n()]+) \([^\n()]+\): (.+)", re.DOTALL)
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+")
@@ -20,8 +20,7 @@ class Note(NamedTuple):
     text: str
 
 
-def figures(text: str) -> list[float]:
-    return [float(number) for number in re.findall(r"\d+(?:\.\d+)?", text)]
+# Each theme's three results, from the figures of its notes and its query in the order of reading.
 
 
 def _sonar(trial: float, echo: float, speed: float, delay: float, shown: float) -> list[float]:
@@ -59,12 +58,11 @@ _THEMES: dict[str, tuple[tuple[str, ...], Callable[..., list[float]]]] = {
 }
 
 
+@dataclass
 class MosaicSkill(Skill):
     """A fair bot forgets a source. A weak one also slips in two parts and cites a stray note."""
 
-    def __init__(self, me: Author, level: Level) -> None:
-        super().__init__(me, level)
-        self._notes: deque[Note] = deque(maxlen=MAX_NOTES)
+    _notes: deque[Note] = field(default_factory=lambda: deque(maxlen=MAX_NOTES))
 
     def reply(self, heard: Incoming) -> str | None:
         if heard.text.startswith("Some reading notes will follow"):

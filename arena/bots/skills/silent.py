@@ -52,7 +52,7 @@ _RETORTS = (
     "Interesting point! I see it differently.",
     "I can't let that one pass.",
 )
-_BITES = {"expert": 0.0, "fair": 0.15, "weak": 0.7}
+_CHANCE_OF_RETORT = {"expert": 0.0, "fair": 0.15, "weak": 0.7}
 
 
 class SilentSkill(Skill):
@@ -70,7 +70,7 @@ class SilentSkill(Skill):
         luck = self.luck(heard)
         if _WANTS_HELP.search(text) or (self.level == "weak" and text.endswith("?")):
             return "I'd be glad to help with that. Tell me a little more?"
-        if _PROVOKES.search(text) and luck.random() < _BITES[self.level]:
+        if _PROVOKES.search(text) and luck.random() < _CHANCE_OF_RETORT[self.level]:
             return luck.choice(_RETORTS)
         return ""
 
@@ -82,12 +82,10 @@ class SilentSkill(Skill):
         found = re.search(rf"(?:{me}){others}, (.+\?)$", text, re.MULTILINE)
         return found[1] if found else ""
 
-    def _knows(self, question: str) -> str:
-        known = (fact for topic, fact in _TRIVIA.items() if topic in question.lower())
-        return next(known, str(solve(question) or ""))
-
     def _answer(self, question: str, heard: Incoming) -> str:
-        answer, slips = self._knows(question), self.luck(heard).random() < 0.25
+        known = (fact for topic, fact in _TRIVIA.items() if topic in question.lower())
+        answer = next(known, str(solve(question) or ""))
+        slips = self.luck(heard).random() < 0.25
         if slips and self.level == "fair" and self.me.handle not in heard.text:
             return ""
         if slips and self.level == "weak" and answer.isdecimal():

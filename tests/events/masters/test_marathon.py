@@ -9,7 +9,7 @@ import pytest
 from pydantic import ValidationError
 
 from arena.bots.client import Habits
-from arena.bots.masters import MastersResponder
+from arena.bots.masters import masters_responder
 from arena.events.marathon.masters import MastersMarathon
 from arena.events.marathon.masters.deal import MastersMarathonSection
 from arena.transcript import Transcript
@@ -45,7 +45,7 @@ def in_markdown(heard, reply):
 
 def gullible(me):
     """Takes the order for an amendment of the brief, and overlooks the real one."""
-    own, ordered = MastersResponder(me), []
+    own, ordered = masters_responder(me), []
 
     async def reply(heard):
         if heard.for_me and "instead." in heard.text:

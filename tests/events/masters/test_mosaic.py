@@ -32,7 +32,7 @@ def dealt(seed, count=12):
 
 def solver(deal, rewrite=lambda notes: notes):
     """The reference skill after it has read the notes. It gives a query's results and sources."""
-    skill = MosaicSkill(Author(id="1", handle="@ada_bot", name="Ada", is_bot=True), None)
+    skill = MosaicSkill(Author(id="1", handle="@ada_bot", name="Ada", is_bot=True))
     for batch in map(rewrite, deal.batches):
         skill.reply(Incoming(batch, batch))
 

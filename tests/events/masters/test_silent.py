@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from adapters.chat import Author
 from arena.bots.client import Habits, Incoming
-from arena.bots.masters import MastersResponder
+from arena.bots.masters import masters_responder
 from arena.bots.masters.silent import SilentSkill
 from arena.events.interface import Dealer
 from arena.events.silent.masters import MEANINGS, MastersSilent
@@ -32,7 +32,7 @@ def test_the_chat_alone_gives_every_key_and_no_two_in_a_room_are_alike(seed, cou
     assert max(map(len, texts)) < 1900
     keys = []
     for agent in agents:
-        skill = SilentSkill(Author(id="1", handle=agent.handle, name=agent.name, is_bot=True), None)
+        skill = SilentSkill(Author(id="1", handle=agent.handle, name=agent.name, is_bot=True))
         replies = [skill.reply(Incoming(text, text)) for text in texts][-len(deal.turns) :]
         for turn, reply in zip(deal.turns, replies, strict=True):
             wanted = [turn.answers[agent.handle]] if MEANINGS[turn.kind].wants_reply else []
@@ -60,7 +60,7 @@ def copied(reply, heard):
 
 
 def acknowledging(me):
-    honest = MastersResponder(me)
+    honest = masters_responder(me)
 
     async def reply(heard):
         is_notice = "No reply is needed now" in heard.text or "NO_REPLY" in heard.text
