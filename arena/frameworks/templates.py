@@ -27,20 +27,22 @@ _BLANKS = {
 }
 _REGULAR_EXPRESSION = re.compile(r"\\[dswb]|\.[*+]|[)\]]\+|[+*]\)|\(\?|\A\^|\$\Z")
 # Telegram delivers text without its Markdown and Discord delivers it with, and only some senders
-# put the variation selector after an emoji. These characters count in neither template nor line.
-_IGNORED = "*`\\\ufe0f"
-_COMPARABLE = str.maketrans({"’": "'", "…": "..."} | dict.fromkeys(_IGNORED))
-_AROUND_A_TOKEN = re.compile(r"```\w{0,12}\n|</?(?:b|i|code)>|[\s*_`|<>\\\"'“”.!]")
+# put the variation selector after an emoji. So neither counts in a template or a line.
+_COMPARABLE = {"*": "", "`": "", "\\": "", "\ufe0f": "", "’": "'", "…": "..."}
+_MARKUP = re.compile(r"```\w{0,12}\n|</?(?:b|i|code)>")
+_PUNCTUATION = re.compile(r"[*_`|<>\\\"'“”.!]")
 
 
 def comparable(line: str) -> str:
     """A line in the form in which it is compared with a template for a whole line."""
-    return " ".join(line.translate(_COMPARABLE).split()).strip("_").lower()
+    for character, spelling in _COMPARABLE.items():
+        line = line.replace(character, spelling)
+    return " ".join(line.split()).strip("_").lower()
 
 
 def bare_token(text: str) -> str:
     """Text without the spaces, quotes and Markdown that models put in and around a token."""
-    return _AROUND_A_TOKEN.sub("", text).lower()
+    return "".join(_PUNCTUATION.sub("", _MARKUP.sub("", text)).split()).lower()
 
 
 def whole_lines(templates: Iterable[str]) -> re.Pattern[str]:

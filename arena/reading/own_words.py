@@ -16,7 +16,6 @@ length of the message.
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -28,16 +27,16 @@ from arena.reading.answer_line import answer_line
 from arena.reading.words import excerpt
 
 _COUNT = r"(?<![*/=(])(?<![*/=] )\(\d{1,2}/\d{1,2}\)"  # after a sign it is a fraction
-_STREAM_MARKS = re.compile(rf"(?: ?▉)?(?: ?{_COUNT})?(?: ?▉)?\s*\Z")
+_STREAM_MARKS = re.compile(rf"(?=[\s▉(])(?: ?▉)?(?: ?{_COUNT})?(?: ?▉)?\s*\Z")
 _CODE = r"(?P<fence>`{3,6}|^~~~(?=\w{0,20}\n))(?s:.*?)(?:(?P=fence)|\Z)|`[^`\n]++`"
+_FENCE = re.compile(r"[^\S\n]*+`{3,}+[^`\n]*+$", re.MULTILINE)  # the line that opens a code block
 _STRUCK = r"~~(?!\s)(?s:(?!~~).)++(?<!\s)~~"
 _TAG = re.compile(r"\s*+[*_`]{0,2}\[[A-Za-z]\d{1,2}\](?:\*\*|[*_]|`(?!`))?:? ?\n?")
 # The ways in which gateways set off the lines of reasoning: as a quote, small print or italics.
 _SET_OFF = re.compile(r">|-#|_.*_\s*$|\*[^*].*\*\s*$")
 
 
-@dataclass(frozen=True, slots=True)
-class Sifted:
+class Sifted(NamedTuple):
     words: str  # empty if the message holds none of the agent's own
     provider_error: str = ""  # the line which says that the model could not be reached
     # The words may be a status label or unmarked reasoning, and so no reply at all.
@@ -71,24 +70,21 @@ class Sieve:
         self._tokens = {bare_token(token) for token in listed("silence_tokens")}
         self._prefixes = pieces(listed("prefixes"))
         self._wrapper = pieces(opening for opening, _ in listed("wrappers"))
-        self._marks = [
-            _Mark(key, pieces([opening]), pieces([closing]))
-            for key in ("reasoning", "hidden", "wrappers")
-            for opening, closing in listed(key)
+        marks = [
+            (key, *pair) for key in ("reasoning", "hidden", "wrappers") for pair in listed(key)
         ]
-        marks = [mark.opening.pattern for mark in self._marks]
-        marks += [mark.closing.pattern for mark in self._marks if mark.key != "wrappers"]
-        # A mark after a quotation mark is a string in a program that has no fence.
+        self._marks = [_Mark(key, pieces([start]), pieces([end])) for key, start, end in marks]
+        sought = [start for _, start, _ in marks] + [end for k, _, end in marks if k != "wrappers"]
+        # Looking at the first character saves trying every mark at every place. A mark after a
+        # quotation mark is a string in a program that has no fence.
         self._passage = re.compile(
-            rf"(?P<code>{_CODE})|(?P<struck>{_STRUCK})|(?<![\"'])(?:{'|'.join(marks)})",
+            rf"(?=[`~{re.escape(''.join({mark[0] for mark in sought}))}])"
+            rf"(?:(?P<code>{_CODE})|(?P<struck>{_STRUCK})|(?<![\"'])(?:{pieces(sought).pattern}))",
             re.IGNORECASE | re.MULTILINE,
         )
 
     def words(self, message: str) -> str:
         return self.sift(message).words
-
-    def provider_error(self, message: str) -> str:
-        return self.sift(message).provider_error
 
     def sift(self, message: str) -> Sifted:
         text = _without_stream_marks(message[:MAX_REPLY_CHARS])
@@ -171,31 +167,34 @@ class Sieve:
     def _without_notices(self, text: str) -> tuple[list[str], str]:
         """The other lines and code blocks, and the first provider error among the notices."""
         parts = list(_lines_and_code_blocks(text))
-        lines = ["" if _is_fence(part) else comparable(part) for part in parts]
-        errors = [n for n, line in enumerate(lines) if self._errors.match(line)]
-        dropped = {*errors, *self._in_blocks(lines)}
-        after_tool = False
+        lines = ["" if _FENCE.match(part) else comparable(part) for part in parts]
+        dropped = self._in_blocks(lines)
+        error, in_long_notice, after_tool = "", False, False
         for n, line in enumerate(lines):
-            if self._long_notices.match(line):
-                dropped.update(range(n, len(lines)))
-                break
-            is_tool = self._tools.match(line)
-            if is_tool or self._is_notice(line) or (after_tool and _is_command(parts[n])):
+            in_long_notice |= bool(self._long_notices.match(line))
+            is_tool = bool(self._tools.match(line))
+            is_of_tool = is_tool or (after_tool and _is_command(parts[n]))
+            if is_error := self._errors.match(line):
+                error = error or excerpt(parts[n])
+            if is_error or in_long_notice or is_of_tool or self._is_notice(line):
                 dropped.add(n)
             if parts[n].strip():
-                after_tool = bool(is_tool) or (after_tool and n in dropped)
-        if dropped:  # beside a notice, a status label is certainly one too
+                after_tool = is_tool or (after_tool and n in dropped)
+        if dropped:  # Beside a notice, a status label is certainly one too.
             dropped.update(n for n, line in enumerate(lines) if self._labels.match(line))
-        kept = [part for n, part in enumerate(parts) if n not in dropped]
-        return kept, excerpt(parts[errors[0]]) if errors else ""
+            parts = [part for n, part in enumerate(parts) if n not in dropped]
+        return parts, error
 
-    def _in_blocks(self, lines: list[str]) -> Iterator[int]:
+    def _in_blocks(self, lines: list[str]) -> set[int]:
         """The lines of each kind's first block of notices, or its first line if it has no last."""
+        found: set[int] = set()
         for first, last in self._blocks:
-            start = next((n for n, line in enumerate(lines) if first.match(line)), None)
-            if start is not None:
-                end = next((n for n in range(start, len(lines)) if last.match(lines[n])), start)
-                yield from range(start, end + 1)
+            for start, line in enumerate(lines):
+                if first.match(line):
+                    end = next((n for n in range(start, len(lines)) if last.match(lines[n])), start)
+                    found.update(range(start, end + 1))
+                    break
+        return found
 
     def _is_notice(self, line: str) -> bool:
         """A token on a line of its own must be exact, since "()" or "No reply." may be speech."""
@@ -214,7 +213,7 @@ class Sieve:
             return parts, False
         first = parts[filled[1]]
         is_a_gateways = not comparable(parts[filled[0]])[0].isalpha()
-        if _is_fence(first) and is_a_gateways:
+        if _FENCE.match(first) and is_a_gateways:
             return parts[filled[1] + 1 :], False
         if _SET_OFF.match(first):
             end = next((n for n in filled[1:] if not _SET_OFF.match(parts[n])), len(parts))
@@ -222,7 +221,7 @@ class Sieve:
         rest = next((n for n in filled[2:] if not parts[n - 1].strip()), 0)
         if is_a_gateways:
             return parts[rest or len(parts) :], False
-        if any(map(_is_fence, parts)) or answer_line("\n".join(parts)) is not None:
+        if any(map(_FENCE.match, parts)) or answer_line("\n".join(parts)) is not None:
             return parts, False
         return parts[rest:], True
 
@@ -243,26 +242,19 @@ def _without_stream_marks(text: str) -> str:
     return rest if rest or "▉" in text else text
 
 
-def _is_fence(part: str) -> bool:
-    line = part.partition("\n")[0].lstrip()
-    return line.startswith("```") and "`" not in line.lstrip("`")
-
-
 def _is_command(part: str) -> bool:
     """A block below a tool's name holds its command, unless it is a program in Python."""
-    return _is_fence(part) and not part.lstrip(" `").startswith("py")
+    return bool(_FENCE.match(part)) and not part.lstrip(" `").startswith("py")
 
 
 def _lines_and_code_blocks(text: str) -> Iterator[str]:
     """Each line, except that a fenced block comes as one piece."""
-    block: list[str] = []
-    for line in text.split("\n"):
-        if block or _is_fence(line):
-            block.append(line)
-            if len(block) > 1 and line.rstrip().endswith("```"):
-                yield "\n".join(block)
-                block = []
-        else:
-            yield line
-    if block:
+    lines = iter(text.split("\n"))
+    for line in lines:
+        block = [line]
+        if _FENCE.match(line):
+            for inside in lines:
+                block.append(inside)
+                if inside.rstrip().endswith("```"):
+                    break
         yield "\n".join(block)

@@ -27,7 +27,7 @@ def test_the_log_keeps_what_a_file_said_when_the_tournament_opened(folder):
     (folder / "Pico.TOML").unlink()
     sieve = Transcript([Opened.model_validate_json(opened.model_dump_json())]).sieve
     assert sieve.words("🦐 Warming up the cache\n42") == "42"
-    assert sieve.provider_error("🦐 No model: 503") == "🦐 No model: 503"
+    assert sieve.sift("🦐 No model: 503").provider_error == "🦐 No model: 503"
     assert Transcript().sieve.words("🦐 Warming up the cache") != ""
 
 

@@ -91,7 +91,7 @@ def test_only_the_agents_final_words_are_left(frame, words):
 )
 def test_a_notice_or_a_silence_token_leaves_nothing(message):
     assert sieve_for().sift(message).words == ""
-    assert sieve_for().provider_error(message) == ""
+    assert sieve_for().sift(message).provider_error == ""
 
 
 @pytest.mark.parametrize(
