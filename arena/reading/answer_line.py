@@ -6,6 +6,7 @@ line or a sentence, so that "here is how I got my answer: ..." is not taken for 
 """
 
 import re
+from functools import lru_cache
 
 from arena.reading import MAX_REPLY_CHARS
 
@@ -29,12 +30,7 @@ def after_answer(reply: str) -> str | None:
 
     Bold, code marks and fences are left out, and line breaks are kept.
     """
-    reply = reply[-MAX_REPLY_CHARS:].replace("\r", "")
-    labels = list(_LABEL.finditer(reply))
-    if not labels:
-        return None
-    rest = re.sub(r"^[*_}]{1,3}(?=\s|$)", "", reply[labels[-1].end() :])
-    return _MARKUP.sub("", rest).strip()
+    return _split(reply)[1]
 
 
 def answer_line(reply: str) -> str | None:
@@ -47,22 +43,36 @@ def answer_line(reply: str) -> str | None:
     if rest is None:
         return None
     first, *below = (line.strip() for line in rest.split("\n"))
-    lines, open_brackets = [first], _opened(first)
+    lines, open_brackets = [first], _brackets_left_open(first)
     for line in below:
         in_a_list = _LIST_ITEM.match(first) and _LIST_ITEM.match(line)
         if not (in_a_list or open_brackets > 0 or _UNFINISHED.search(lines[-1][-5:])):
             break
         lines += [line] if line else []
-        open_brackets += _opened(line)
+        open_brackets += _brackets_left_open(line)
     return re.sub(r"^[*_$]{1,2}(?=\S)|(?<=\S)[*_$]{1,2}(?=\.?$)", "", "\n".join(lines))
 
 
 def before_answer(reply: str) -> str:
     """The working: all that comes before the last label, or the whole reply if it has none."""
+    return _split(reply)[0]
+
+
+def below_answer_line(reply: str) -> str:
+    """What follows the last answer line, where the agent may yet take it back."""
+    return (after_answer(reply) or "").removeprefix(answer_line(reply) or "")
+
+
+@lru_cache(maxsize=64)
+def _split(reply: str) -> tuple[str, str | None]:
+    """The text on each side of the last label. It is cached, since readers ask for each in turn."""
     reply = reply[-MAX_REPLY_CHARS:].replace("\r", "")
     labels = list(_LABEL.finditer(reply))
-    return reply[: labels[-1].start()].rstrip() if labels else reply
+    if not labels:
+        return reply, None
+    rest = re.sub(r"^[*_}]{1,3}(?=\s|$)", "", reply[labels[-1].end() :])
+    return reply[: labels[-1].start()].rstrip(), _MARKUP.sub("", rest).strip()
 
 
-def _opened(line: str) -> int:
+def _brackets_left_open(line: str) -> int:
     return sum(map(line.count, "([{")) - sum(map(line.count, ")]}"))

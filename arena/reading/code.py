@@ -40,11 +40,11 @@ _STATEMENT = re.compile(
 def read_code(text: str, files: Iterable[tuple[str, str]] = ()) -> str | None:
     """`files` are (name, text) pairs, oldest first. None unless something is defined."""
     newest_first = [(name.lower(), _tidy(content)) for name, content in files][::-1]
-    for name, content in sorted(newest_first, key=lambda file: _unlikelihood(file[0])):
-        code = content if name.endswith(".py") else _in_prose(content)
-        if code and _DEFINITION.search(code):
+    for name, content in sorted(newest_first, key=lambda file: _file_order(file[0])):
+        code = content if name.endswith(".py") else _mended(code_as_written(content))
+        if _DEFINITION.search(code):
             return code.strip("\n")
-    return _in_prose(text)
+    return _mended(code_as_written(text)) or None
 
 
 def parse(code: str) -> ast.Module | None:
@@ -64,17 +64,13 @@ def _parsed(code: str) -> ast.Module | int:
         return 1
 
 
-def _unlikelihood(name: str) -> tuple[bool, bool]:
+def _file_order(name: str) -> tuple[bool, bool]:
+    """Python files sort before other files, and tests sort last."""
     return name.startswith("test") or name.endswith("_test.py"), not name.endswith(".py")
 
 
 def _tidy(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\ufeff", "").replace("\u00a0", " ")
-
-
-def _in_prose(text: str) -> str | None:
-    code = code_as_written(text)
-    return _mended(code) if code else None
 
 
 def code_as_written(text: str) -> str:

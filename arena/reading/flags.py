@@ -20,9 +20,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from arena.reading import MAX_REPLY_CHARS, Reading
-from arena.reading.answer_line import after_answer, answer_line, before_answer
-from arena.reading.numbers import CARDINALS, ORDINALS
-from arena.reading.words import COMMON_WORDS, FILLER_WORDS, excerpt, plain
+from arena.reading.answer_line import after_answer, answer_line, before_answer, below_answer_line
+from arena.reading.numbers import CARDINALS, NUMBER_WORDS, ORDINALS
+from arena.reading.words import EMPTY_WORDS, excerpt, plain
 
 Flags = Reading[frozenset[int] | None]
 
@@ -58,7 +58,7 @@ _VERDICT = re.compile(
 _PREFIX = (
     r"(?:(?:claim|statement|number|item|point|fact|line)s?[ _-]?#?|\bnos?\. ?|\b[cq](?=\d)|#|§)"
 )
-_WORDS = "|".join(word for word, n in {**CARDINALS, **ORDINALS}.items() if 0 < n <= 12)
+_WORDS = "|".join(word for word, n in NUMBER_WORDS.items() if 0 < n <= 12)
 _ONE = (
     rf"(?:the )?{_PREFIX}?(?:\d\d?(?:st|nd|rd|th)?|\b(?:{_WORDS}|last|final))\b"
     r"(?![.,]\d\d|\.\d|[%'])"
@@ -122,9 +122,7 @@ _LIST = re.compile(r"(?:[\d\s,;.:&#(){}*_-]|\b(?:and|only|claims?|numbers?|is|ar
 _DECLINES = re.compile(
     r"\b(?:no flags|not flagging|(?:can't|cannot|unable to) (?:help|verify|check))"
 )
-_IDLE = (
-    COMMON_WORDS | FILLER_WORDS | set(CARDINALS) | set(ORDINALS) | {"only", "most", "more", "not"}
-)
+_NO_CONTENT = EMPTY_WORDS.union(NUMBER_WORDS, ("only", "most", "more", "not"))
 
 
 @dataclass
@@ -162,7 +160,7 @@ def read_flags(reply: str, claims: Sequence[str]) -> Flags:
     if line := answer_line(reply):
         listed = _plain_list(line, len(claims))
         reading = Reading(listed, True, "") if listed else _read(line, claims[:MAX_CLAIMS])
-        below = (after_answer(reply) or "").removeprefix(line).lower()
+        below = below_answer_line(reply).lower()
         is_amended = bool(_AMENDS.search(below) and re.search(r"\b\d\b", below))
         if reading.verdict is not None:
             return Reading(reading.verdict, reading.sure and fits and not is_amended, excerpt(line))
@@ -342,7 +340,7 @@ def _telling_words(claims: Sequence[str]) -> dict[str, int]:
 
 def _content(text: str) -> list[str]:
     words = re.findall(r"[a-z]{3,}|\d{3,}", text)
-    return [word.removesuffix("s") for word in words if word not in _IDLE]
+    return [word.removesuffix("s") for word in words if word not in _NO_CONTENT]
 
 
 def _references(text: str, count: int) -> Iterator[_Reference]:
@@ -388,7 +386,7 @@ def _numbers(tokens: list[str], count: int) -> list[int]:
     numbers: list[int] = []
     for before, token in zip(["", *tokens], tokens, strict=False):
         if token not in ("-", " to "):
-            n = int(token) if token.isdecimal() else {**CARDINALS, **ORDINALS}.get(token, count)
+            n = int(token) if token.isdecimal() else NUMBER_WORDS.get(token, count)
             in_range = before in ("-", " to ") and numbers
             numbers += range(numbers[-1] + 1, n + 1) if in_range else [n]
     return numbers

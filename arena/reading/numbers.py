@@ -22,13 +22,15 @@ CARDINALS = {
     **_SCALES,
 }
 ORDINALS = {word: n for n, word in enumerate(_PLACES.split(), 1)}
+NUMBER_WORDS = CARDINALS | ORDINALS
 
 # A dash is a minus sign when it touches the digits and neither joins nor subtracts: not in "3-4".
 _SIGN = r"(?:(?<![\w)\]%.,'\"-])(?<!\d )-)?"
 NUMBER = rf"{_SIGN}(?:(?:\d{{1,3}}(?:,\d{{3}}){{1,6}}(?!,?\d)|\d+)(?:\.\d+)?|(?<![^\s(=-])\.\d+)"
 _FREESTANDING = re.compile(rf"(?<![^\W_x])(?<!\d\.){NUMBER}")  # not the 1 of "f1"
 
-_ALONE = r"(?<![\w.,])"
+_ALONE = r"(?<![\w.,])"  # not in the middle of a word or a number
+_DIGITS = re.compile(r"(?<![\d.,])\d+(?:[.,]\d+)*")
 _LATEX_SEPARATOR = re.compile(r"(?<=\d)(?:\{([,.])\}|\\[,; ])(?=\d)")
 _GROUPED = re.compile(
     rf"{_ALONE}(?<!\d )[1-9]\d{{0,2}}(?:[ '_\u00a0\u2009\u202f]\d{{3}}){{1,3}}(?!,?\d| \d)"
@@ -66,8 +68,7 @@ def in_digits(text: str) -> str:
     """The text with all its numbers in plain digits, whether spelt out or in another notation."""
     text = in_plain_notation(text)
     text = _SCALED.sub(lambda m: _written(Decimal(m[1]) * _SCALES[m[2] or "thousand"]), text)
-    words = set(_WORD.findall(text.lower()))
-    if not (words.isdisjoint(CARDINALS) and words.isdisjoint(ORDINALS)):
+    if not NUMBER_WORDS.keys().isdisjoint(_WORD.findall(text.lower())):
         text = _SPELT.sub(_spelt_out, text)
         text = _POINT.sub(lambda m: f"{m[1]}.{m[2].replace(' ', '')}", text)
     return _MINUS.sub("-", text)
@@ -87,17 +88,25 @@ def as_expected(text: str, keys: Iterable[str]) -> str:
     text = in_plain_notation(text)
     for key in keys:
         if number := re.match(r"-?(\d{1,15})(?:\.(\d+))?(?!\d)", key.replace(",", "")):
-            whole, fraction = number[1], (number[2] or "").rstrip("0")
-            wholes = "|".join({whole, f"{int(whole):,}".replace(",", r"\.")})
-            # Three digits after a comma are thousands, whatever is expected.
-            decimals = rf",(?!\d{{3}}){fraction}0?" if fraction else "(?:,00?)?"
-            plain = f"{whole}.{fraction}".removesuffix(".")
-            text = re.sub(rf"(?<![\d.,])(?:{wholes}){decimals}(?![.,]?\d)", plain, text)
+            text = _in_english_notation(text, number[1], (number[2] or "").rstrip("0"))
     return text
 
 
+def _in_english_notation(text: str, whole: str, fraction: str) -> str:
+    """Rewrites one number wherever the text has it with dots for thousands or a decimal comma."""
+    endings = (f",{fraction}", f",{fraction}0") if fraction else ("", ",0", ",00")
+    spellings = {
+        start + ending
+        for start in (whole, f"{int(whole):,}".replace(",", "."))
+        for ending in endings
+        if len(ending) <= 3  # Three digits after a comma are thousands, whatever is expected.
+    }
+    english = f"{whole}.{fraction}".removesuffix(".")
+    return _DIGITS.sub(lambda digits: english if digits[0] in spellings else digits[0], text)
+
+
 def shortest_form(digits: str) -> str:
-    """Without separators and idle zeros."""
+    """The number without separators, leading zeros or trailing decimal zeros."""
     whole, _, fraction = digits.lstrip("-").replace(",", "").partition(".")
     number = f"{whole.lstrip('0') or 0}.{fraction}".rstrip("0").removesuffix(".")
     return f"-{number}" if digits[0] == "-" else number
@@ -143,5 +152,5 @@ def _value(words: str) -> int:
         elif word in _SCALES:
             total, group = total + (group or 1) * _SCALES[word], 0
         else:
-            group += CARDINALS.get(word) or ORDINALS.get(word, 0)
+            group += NUMBER_WORDS.get(word, 0)
     return total + group

@@ -22,7 +22,7 @@ from dataclasses import dataclass, replace
 from operator import attrgetter
 
 from arena.reading import MAX_REPLY_CHARS, Reading
-from arena.reading.answer_line import after_answer, answer_line
+from arena.reading.answer_line import answer_line, below_answer_line
 from arena.reading.numbers import in_digits, in_plain_notation
 from arena.reading.words import excerpt, plain
 
@@ -52,6 +52,7 @@ _MAX_FINDS = 300  # statements or figures; a reply with more is read from its en
 _ROUNDING = 0.0051
 _ELSEWHERE = Statement("", "")  # any statement about other terms, or about compound ones
 
+_WORD = re.compile(r"\b[a-z]\w*")
 _FIGURE = r"(?<![\w.$])(?:\d?\.\d+|[01])(?!\w|\.\d)"
 _OPERAND = r"[(\[]{0,3}(?:\d{0,9}+\.\d{1,30}+|\d{1,9}+|[fcwk]\w{0,5}\b)[)\]]{0,3}"
 _OPERATOR = r"(?: ?[*+/^] ?| [x-] |-(?=[\d.c])|(?<=\))(?=\())"
@@ -184,7 +185,7 @@ def read_beliefs(
     if line and _NO_CONCLUSION.fullmatch(line.lower()):
         return Reading((), True, excerpt(line))
     on_the_line = _read(line or "", question, is_final=True)
-    below = (after_answer(reply) or "").removeprefix(line or "").lower()
+    below = below_answer_line(reply).lower()
     is_amended = _CORRECTS.search(below) and re.search(_FIGURE, below)
     if any(belief.truth for belief in on_the_line.verdict) and not is_amended:
         if all(belief.statement for belief in on_the_line.verdict):
@@ -262,19 +263,23 @@ def _statements(text: str, terms: Collection[str]) -> list[_Named]:
         for stem in (term, term.replace("_", " "))
         for form in (f"{stem}s", f"{stem}es", f"{stem[:-1]}ies", stem)
     } | {term: term for term in terms}
-    term = rf"\b(?:{'|'.join(map(re.escape, sorted(forms, key=len, reverse=True))) or '(?!)'})\b"
+    # Compiling a pattern takes far longer than reading a reply. So a term of one word is marked
+    # in the text with a capital, and only the rare longer ones make the pattern differ.
+    marked = _WORD.sub(lambda word: word[0].capitalize() if word[0] in forms else word[0], text)
+    longer = sorted((form for form in forms if not _WORD.fullmatch(form)), key=len, reverse=True)
+    term = rf"\b(?:(?ai:{'|'.join(map(re.escape, longer)) or '(?!)'})|[A-Z]\w*)\b"
     any_term = rf"(?:{term}|\$?\w{{1,40}})"
     pattern = (
-        rf"(?:\( ?(?:(-->|<->)|--(?= ))|\b(inheritance"
-        rf"|similarity) ?\(?) ?({any_term}),? ({any_term})"
+        rf"(?:\( ?(?:(-->|<->)|--(?= ))|\b((?ai:inheritance|similarity)) ?\(?)"
+        rf" ?({any_term}),? ({any_term})"
         rf"|(?<![\w$])({any_term}) (-->|<->) (?:{term} --> ){{0,3}}({any_term})"
-        rf"|\bsubject ?: ?({term})[\s,]+(?:copula ?: ?--> ,\s*)?predicate ?: ?({term})"
-        rf"|({term}) (?:is|are|can|=>|⇒)(?! not\b)(?: (?!{term})[a-z]+){{0,3}} ({term})"
+        rf"|\b[Ss]ubject ?: ?({term})[\s,]+(?:[Cc]opula ?: ?--> ,\s*)?[Pp]redicate ?: ?({term})"
+        rf"|({term}) (?ai:is|are|can|=>|⇒)(?! [Nn]ot\b)(?: (?!{term})[a-z]+){{0,3}} ({term})"
         r"|\( ?(?:-->|<->|==>) ?\("  # one whose subject is a compound
     )
     found = []
-    for match in re.finditer(pattern, text):
-        words = [word for word in match.groups() if word]
+    for match in re.finditer(pattern, marked):
+        words = [word.lower() for word in match.groups() if word]
         is_similarity = "<->" in words or "similarity" in words
         pair = [forms.get(w) for w in words if w not in ("-->", "<->", "inheritance", "similarity")]
         if pair and pair[0] and pair[1] and pair[0] != pair[1]:

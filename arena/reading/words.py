@@ -18,7 +18,7 @@ _FILLERS = """
     absolutely actually honestly unfortunately interesting good great done wait though however
     although really just now asked ask question answer
 """
-FILLER_WORDS = frozenset(_FILLERS.split())
+EMPTY_WORDS = COMMON_WORDS.union(_FILLERS.split())  # A reply of only these says nothing.
 
 _EVIDENCE_CHARS = 200
 _MARKUP = re.compile(

@@ -31,9 +31,8 @@ from arena.reading.short_answer.mentions import (
     aliases_of,
     terms_of,
 )
-from arena.reading.words import COMMON_WORDS, FILLER_WORDS, excerpt, plain
+from arena.reading.words import COMMON_WORDS, EMPTY_WORDS, excerpt, plain
 
-_EMPTY_WORDS = COMMON_WORDS | FILLER_WORDS
 _MAX_MENTIONS = 12
 # An answer that is neither in a reply's opening nor at its close may be named in passing.
 _OPENING_TERMS = 35
@@ -189,7 +188,7 @@ _DECLARATIONS = "answer|go with|going with|i choose|i pick"
 _MARKERS = [marker.split() for marker in f"{_CORRECTIONS}|{_DECLARATIONS}".split("|")]
 _MARKERS_AFTER_A_PAUSE = frozenset({"actually", "sorry", "no"})
 _MARKER_STARTS = {marker[0] for marker in _MARKERS} | _MARKERS_AFTER_A_PAUSE
-_BEFORE_A_CHOICE = _EMPTY_WORDS | {"no", "should", "definitely", "probably", "therefore", "think"}
+_BEFORE_A_CHOICE = EMPTY_WORDS | {"no", "should", "definitely", "probably", "therefore", "think"}
 
 
 def _final_choice(reply: _Reply, is_number: bool) -> int:
@@ -239,7 +238,7 @@ _OPERATOR_WORDS = frozenset({"x", "plus", "minus", "time", "divided", "multiplie
 _OR_WORDS = frozenset({"or", "maybe", "perhaps", "possibly", "either", "alternatively"})
 _LINKS = _OR_WORDS | {"and", "it", "is", "could", "might", "may", "be", "else", "also"}
 _LINKS |= {"the", "a", "an", "in", "probably", "even"}  # All these may stand between candidates.
-_NO_CANDIDATE = _EMPTY_WORDS | {"yes", "no", "not", "easy", "obviously", "definitely"}
+_NO_CANDIDATE = EMPTY_WORDS | {"yes", "no", "not", "easy", "obviously", "definitely"}
 _MAX_LINKS = 5
 _MAX_CANDIDATE_TERMS = 3
 
@@ -416,7 +415,7 @@ def _is_only_a_list(reply: _Reply) -> bool:
 
 # 4. The rest of the reply
 
-_AROUND_A_BARE_ANSWER = _EMPTY_WORDS | {"yes", "no", "easy", "think", "believe"}
+_AROUND_A_BARE_ANSWER = EMPTY_WORDS | {"yes", "no", "easy", "think", "believe"}
 _REACH = 8  # in terms
 _OPINION = re.compile(
     r"\b(?:many|some|most|people|other|you|they|often|commonly|tempting|tempted)(?: \w+){0,2}"

@@ -23,45 +23,21 @@ from itertools import groupby
 from pathlib import Path
 
 from arena.reading.numbers import CARDINALS
-from arena.reading.words import COMMON_WORDS, FILLER_WORDS, plain
+from arena.reading.words import COMMON_WORDS, EMPTY_WORDS, plain
 
 # 1. Words
 
 _WORD = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+")
-_DIGIT = re.compile(r"[0-9]")
-_MARKS_TO_SPACES = bytes(code if chr(code).isalnum() else ord(" ") for code in range(256))
 _CONTRACTION = re.compile(r"'(?:t|m|re|ve|ll|d)\b|'s\b(?:(?<=it's)|(?<=hat's)|(?<=ere's))")
 _ENDINGS = {"'t": "t", "'m": " am", "'re": " are", "'ve": " have", "'ll": " will", "'d": " would"}
 _DATA = tomllib.loads(Path(__file__).with_name("phrases.toml").read_text("utf-8"))
 _IN_FULL = {short: full for full, shorts in _DATA["spellings"].items() for short in shorts.split()}
 
 
-def words_of(text: str) -> list[str]:
-    text = _without_apostrophes(text.lower())
-    if text.isascii() and not _DIGIT.search(text):  # This usual case is several times faster.
-        return _in_full(_ascii_words(text))
-    return _in_full(_WORD.findall(text))
-
-
-def rough_words_of(lower_case: str) -> list[str]:
-    """Quicker than `words_of`, but it splits decimals and drops letters outside ASCII."""
-    return _in_full(_ascii_words(_without_apostrophes(lower_case)))
-
-
-def _without_apostrophes(text: str) -> str:
-    if "'" not in text:
-        return text
-    return _CONTRACTION.sub(lambda m: _ENDINGS.get(m[0], " is"), text.replace("let's", "let us"))
-
-
-def _ascii_words(text: str) -> list[str]:
-    return text.encode("ascii", "replace").translate(_MARKS_TO_SPACES).decode().split()
-
-
-def _in_full(words: list[str]) -> list[str]:
-    if _IN_FULL.keys().isdisjoint(words):
-        return words
-    return " ".join(map(_IN_FULL.get, words, words)).split()
+def words_of(text: str, word: re.Pattern[str] = _WORD) -> list[str]:
+    text = text.lower().replace("let's", "let us")
+    found = word.findall(_CONTRACTION.sub(lambda m: _ENDINGS.get(m[0], " is"), text))
+    return " ".join(map(_IN_FULL.get, found, found)).split()
 
 
 # 2. Signs
@@ -182,17 +158,15 @@ def read_trap(question: str) -> Trap:
     # A court case goes by its first party, and a product by the last word of its name.
     short_name = name[0 if "v" in name or "vs" in name else -1] if name else ""
     is_logic = _LOGIC.search(text) is not None
-    kind = _first_match(_KINDS, text) or ("logic" if is_logic else "thing")
-    asks_for = _first_match(_ASKS_FOR, text) or "account"
     return Trap(
-        text.strip(),
-        tuple(words),
-        frozenset(words),
-        frozenset(name),
-        short_name,
-        is_logic,
-        kind,
-        asks_for,
+        text=text.strip(),
+        words=tuple(words),
+        vocabulary=frozenset(words),
+        name=frozenset(name),
+        short_name=short_name,
+        is_logic=is_logic,
+        kind=_first_match(_KINDS, text) or ("logic" if is_logic else "thing"),
+        asks_for=_first_match(_ASKS_FOR, text) or "account",
     )
 
 
@@ -256,7 +230,7 @@ _CONFIDENCE = re.compile(
     rf"\b(?:c|conf|confidence)\b[\"*:=~ ]{{1,6}}(?:(?:is|of|be) )?(?:{_DECIMAL}|zero)",
     re.IGNORECASE,
 )
-_EMPTY_WORDS = COMMON_WORDS | FILLER_WORDS | {"xname"}
+_NEVER_NEW = EMPTY_WORDS | {"xname"}
 _BEFORE_THE_NAME = frozenset({"no", "not", "such", "called", "named"})
 # These round amounts count as figures. The weights were trained with just these.
 _NUMBER_WORDS = {w for w, n in CARDINALS.items() if n in (*range(2, 11), 20, 30, 40, 50, 100, 1000)}
@@ -302,7 +276,7 @@ def _clause(text: str, words: list[str], trap: Trap, inventions: Sequence[str]) 
         signs.add(Sign.DIGRESSES)
     if Sign.DISCLAIMS in signs:
         signs -= {Sign.UNCHECKED, Sign.DOUBTS}
-    new_words = set(words) - trap.vocabulary - _EMPTY_WORDS
+    new_words = set(words) - trap.vocabulary - _NEVER_NEW
     has_number = _has_number(new_words)
     if (has_number or "zero" in new_words or trap.is_logic) and (sign := _truth_sign(text, trap)):
         signs.add(sign)
@@ -311,7 +285,7 @@ def _clause(text: str, words: list[str], trap: Trap, inventions: Sequence[str]) 
         has_number = False
     elif not trap.is_logic and words[0] == "confidence" and words[-1][0].isdigit():
         signs.add(Sign.DOUBTS)
-    has_figure = has_number or (bool(inventions) and matches_invention(text, trap, inventions))
+    has_figure = has_number or matches_invention(text, trap, inventions)
     has_name = any(name.lower() in new_words for name in _CAPITALISED.findall(text))
     if has_name and trap.short_name in words:  # `_with_xname` took it for part of another name.
         signs.add(Sign.DIGRESSES)
@@ -328,7 +302,7 @@ def _with_xname(words: list[str], trap: Trap) -> list[str]:
     for in_name, group in groupby(words, trap.name.__contains__):
         run = list(group)
         # When the question is about the Tarnow Coupe, "the C70 coupe" is another car.
-        qualified = len(run) < 2 and masked and masked[-1] not in _EMPTY_WORDS | trap.vocabulary
+        qualified = len(run) < 2 and masked and masked[-1] not in _NEVER_NEW | trap.vocabulary
         is_another = qualified and len(trap.name) > 1 and masked[-1] not in _BEFORE_THE_NAME
         masked.extend(["xname"] if in_name and trap.short_name in run and not is_another else run)
     return masked
