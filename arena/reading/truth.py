@@ -282,7 +282,7 @@ def _statements(text: str, terms: Collection[str]) -> list[_Named]:
         words = [word.lower() for word in match.groups() if word]
         is_similarity = "<->" in words or "similarity" in words
         pair = [forms.get(w) for w in words if w not in ("-->", "<->", "inheritance", "similarity")]
-        if pair and pair[0] and pair[1] and pair[0] != pair[1]:
+        if len(pair) == 2 and pair[0] and pair[1] and pair[0] != pair[1]:
             ends = sorted((pair[0], pair[1])) if is_similarity else [pair[0], pair[1]]
             statement = Statement(ends[0], ends[1], "<->" if is_similarity else "-->")
         elif match[5] and not any(pair):

@@ -116,3 +116,9 @@ def test_a_doubtful_reading_says_so(reply, guess):
 
 def test_a_value_for_a_question_that_cannot_be_read_is_unsure():
     assert not read_truth("(stv 0.5 0.5)", DEDUCTION, "???").sure
+
+
+@pytest.mark.parametrize("working", ["By inheritance → robins breathe.", "robin <-> similarity"])
+def test_the_name_of_a_copula_beside_an_arrow_is_no_statement(working):
+    reading = read_truth(f"{working}\nrobin → animal (0.9, 0.729)", DEDUCTION, ASK)
+    assert (reading.verdict, reading.sure) == (VALUE, True)
