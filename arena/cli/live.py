@@ -28,7 +28,7 @@ from arena.log.entries import (
 from arena.organiser.announcements import moment
 from arena.organiser.opening import lengths
 from arena.reading.own_words import sieve_for
-from arena.scoring import Scorer, Scoresheet, Standing
+from arena.scoring import Scoresheet, Standing, standings_of
 
 _COLOURS = ("cyan", "magenta", "green", "yellow", "blue", "red")
 _FRAME = 0.25  # real seconds
@@ -44,7 +44,6 @@ class LiveView:
         self._now = now
         self._speed = speed
         self._sheet = Scoresheet()
-        self._scorer = Scorer(self._sheet)
         self._unshown: list[Entry] = []
         self._standings: tuple[Standing, ...] | None = None
         self._lengths: dict[str, float] = {}
@@ -139,7 +138,7 @@ class LiveView:
             f"at most {_as_clock(left / self._speed)} left",
         )
         if self._standings is None:
-            self._standings = self._scorer.standings()
+            self._standings = standings_of(self._sheet)
         return Group(Text(), bar, standings_table(self._standings[:_MOST_ROWS]))
 
 

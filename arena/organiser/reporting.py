@@ -11,7 +11,6 @@ from arena.organiser.connection import Connection
 from arena.organiser.roster import RosterLog
 from arena.organiser.typed_input import parse_numbers
 from arena.scoring import Scoresheet
-from arena.scoring.league import is_sealed
 from arena.scoring.season import Report, outcome_of, report_of, select
 
 
@@ -34,7 +33,7 @@ async def report_for_the_group(connection: Connection, calendar: Calendar, typed
     public = {
         number
         for number in await connection.finished()
-        if not (openings[number].hold_files and is_sealed(Scoresheet(await store.read(number))))
+        if not (openings[number].hold_files and Scoresheet(await store.read(number)).is_secret)
     }
     seasons = dict.fromkeys(one.entry.season for one in calendar.bookings if one.entry.season)
     asked: list[int] = []

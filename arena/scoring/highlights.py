@@ -3,13 +3,13 @@
 They are chosen from the marks, with the values that count now, so a verdict can change them. No
 event is named here: each says which of its marks are `notable`, and which part is its answer.
 
-A score sheet knows what was marked but not when anything was said. `Chronology` is a second fold
-of the same log that knows this. A moment's `t` is when the agent had finished the answer that was
-marked, which is where the replay shows it: the link is `NUMBER#t=SECONDS`.
+A score sheet knows what was marked but not when anything was said. `Chronology` is fed the same
+log and knows this. A moment's `t` is when the agent had finished the answer that was marked,
+which is where the replay shows it: the link is `NUMBER#t=SECONDS`.
 """
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from arena.events.interface import Notable
 from arena.events.marking import COPY
-from arena.events.registry import EVENTS, event_named
+from arena.events.registry import EVENTS
 from arena.events.sittings import SITTINGS
 from arena.log.entries import (
     Adjourned,
@@ -32,8 +32,10 @@ from arena.log.entries import (
     Opened,
     Paused,
 )
-from arena.scoring.results import Scorer
+from arena.scoring.grouping import grouped
+from arena.scoring.results import standings_of
 from arena.scoring.scoresheet import Scoresheet, Values
+from arena.scoring.season import words
 from arena.transcript import Transcript
 
 MOST_HIGHLIGHTS = 5
@@ -73,8 +75,8 @@ class Chronology:
 
     def __init__(self, entries: Iterable[Entry] = ()) -> None:
         self.checkpoints: list[Checkpoint] = []
-        self._cues: dict[int, float] = {}  # by entry, as is the next
-        self._messages: dict[int, tuple[str, float]] = {}  # the agent and the time
+        self._cues: dict[int, float] = {}  # the time, by entry
+        self._messages: dict[int, tuple[str, float]] = {}  # the agent and the time, by entry
         self._pauses: list[float] = []
         self._marked: set[MarkId] = set()
         self._who: Transcript  # this and the next are set by the log's first entry
@@ -97,11 +99,11 @@ class Chronology:
                 self._who = Transcript([entry])
                 self._two_sittings = SITTINGS in entry.deal
             case Ended() if not self._two_sittings and entry.event in EVENTS:
-                self._reach(entry, f"the {EVENTS[entry.event].title.removeprefix('The ')}")
+                self._add_checkpoint(entry, f"the {words.title(entry.event)}")
             case Adjourned():
-                self._reach(entry, "the first sitting")
+                self._add_checkpoint(entry, "the first sitting")
             case Finished() if self._two_sittings:
-                self._reach(entry, "the second sitting")
+                self._add_checkpoint(entry, "the second sitting")
 
     def time_of(self, mark: Mark) -> float | None:
         """The agent's last message behind the mark or, if it kept silent, the last cue."""
@@ -121,7 +123,7 @@ class Chronology:
         messages = (self._messages[n] for n in mark.evidence if n in self._messages)
         return [t for agent, t in messages if agent == mark.agent]
 
-    def _reach(self, entry: Entry, after: str) -> None:
+    def _add_checkpoint(self, entry: Entry, after: str) -> None:
         self.checkpoints.append(Checkpoint(entry.t, after, len(self._marked)))
 
 
@@ -132,10 +134,7 @@ def highlights(sheet: Scoresheet, chronology: Chronology) -> tuple[Moment, ...]:
     notable = [one for one in candidates if one.notable]
     blunders = [one for one in notable if one.value < 0]
     blunders.sort(key=lambda one: (EVENTS[one.mark.event].number, one.value, one.edge))
-    boldest: dict[Notable | None, _Candidate] = {}
-    for one in blunders:
-        boldest.setdefault(one.notable, one)
-    chosen += (one.moment() for one in islice(boldest.values(), _MOST_BLUNDERS))
+    chosen += _first_of_each((one.notable, one) for one in blunders)[:_MOST_BLUNDERS]
     # A feat that every agent managed is left out. Agents with the fewest highlights go first.
     feats = [one for one in notable if one.value > 0 and one.edge > _ROUNDING]
     while feats and len(chosen) < MOST_HIGHLIGHTS:
@@ -148,16 +147,15 @@ def highlights(sheet: Scoresheet, chronology: Chronology) -> tuple[Moment, ...]:
 
 def best_and_worst(sheet: Scoresheet, chronology: Chronology) -> dict[str, AgentMoments]:
     """By handle: the marks on which each agent gained most on its rivals, and lost most to them."""
-    by_agent: dict[str, list[_Candidate]] = {agent.handle: [] for agent in sheet.players}
-    for candidate in _candidates(sheet, chronology):
-        by_agent[candidate.mark.agent].append(candidate)
+    by_agent = grouped((one.mark.agent, one) for one in _candidates(sheet, chronology))
     moments = {}
-    for handle, own in by_agent.items():
+    for agent in sheet.players:
+        own = by_agent[agent.handle]
         best = [one for one in own if one.value >= _GOOD * one.mark.out_of > 0]
         worst = [one for one in own if one.value < _GOOD * one.mark.out_of]
         best.sort(key=lambda one: (-one.edge, -one.value))
         worst.sort(key=lambda one: (one.edge, one.value - one.mark.out_of))
-        moments[handle] = AgentMoments(_one_for_each_event(best), _one_for_each_event(worst))
+        moments[agent.handle] = AgentMoments(_one_for_each_event(best), _one_for_each_event(worst))
     return moments
 
 
@@ -189,23 +187,23 @@ class _Candidate:
 
 def _candidates(sheet: Scoresheet, chronology: Chronology) -> Iterator[_Candidate]:
     names = {agent.handle: agent.name for agent in sheet.players}
-    by_item: dict[tuple[str, str, str], dict[str, float]] = defaultdict(dict)
-    for mark in sheet.marks.values():
-        value = sheet.count(mark).value
-        if value is not None and mark.part != COPY and mark.agent in names:
-            by_item[mark.event, mark.item, mark.part][mark.agent] = value + 0.0
-    for (name, item, part), values in by_item.items():
-        event = event_named(name, SITTINGS in sheet.opened.deal)
-        total, rivals = sum(values.values()), len(values) - 1
-        for agent, value in values.items():
-            mark = sheet.marks[MarkId(name, item, agent, part)]
+    by_item = grouped(
+        ((mark.event, mark.item, mark.part), (mark, value + 0.0))
+        for mark in sheet.marks.values()
+        if mark.part != COPY and mark.agent in names
+        if (value := sheet.count(mark).value) is not None
+    )
+    for (name, _, part), marks in by_item.items():
+        event, _ = sheet.event_and_deal(name)
+        total, rivals = sum(value for _, value in marks), len(marks) - 1
+        for mark, value in marks:
             if (t := chronology.time_of(mark)) is None:
                 continue
             is_full = value + _ROUNDING >= mark.out_of > 0
             when = "full" if is_full else "negative" if value < 0 else ""
             yield _Candidate(
                 mark=mark,
-                name=names[agent],
+                name=names[mark.agent],
                 value=value,
                 edge=round(value - (total - value) / rivals, 6) if rivals else 0.0,
                 t=t,
@@ -230,11 +228,10 @@ def _last_change_of_lead(sheet: Scoresheet, chronology: Chronology) -> list[Mome
 
     Between checkpoints some agents have been marked on more items than others.
     """
-    scorer, values = Scorer(sheet), sheet.values()
-    leader, changes = None, []
+    values, leader, changes = sheet.values(), None, []
     for checkpoint in chronology.checkpoints:
         marks = dict(islice(values.marks.items(), checkpoint.marks))
-        standings = scorer.standings(Values(marks, values.events))
+        standings = standings_of(sheet, Values(marks, values.events))
         if len(standings) < 2 or standings[0].total == standings[1].total:
             continue
         first = standings[0]
@@ -253,10 +250,11 @@ def _last_change_of_lead(sheet: Scoresheet, chronology: Chronology) -> list[Mome
 
 
 def _one_for_each_event(ordered: Iterable[_Candidate]) -> tuple[Moment, ...]:
-    firsts: dict[str, _Candidate] = {}
-    for one in ordered:
-        firsts.setdefault(one.mark.event, one)
-    return tuple(one.moment() for one in islice(firsts.values(), MOST_OF_AN_AGENT))
+    return _first_of_each((one.mark.event, one) for one in ordered)[:MOST_OF_AN_AGENT]
+
+
+def _first_of_each(by_kind: Iterable[tuple[object, _Candidate]]) -> tuple[Moment, ...]:
+    return tuple(some[0].moment() for some in grouped(by_kind).values())
 
 
 def _for_link(t: float) -> float:

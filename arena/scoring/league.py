@@ -5,8 +5,7 @@ for the judges, has no results in it, so nothing that is built on summaries can 
 A `League` is made afresh from the summaries whenever one of them changes.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from statistics import fmean
@@ -14,10 +13,12 @@ from typing import NamedTuple
 
 from arena.events.registry import EVENTS
 from arena.events.sittings import SITTINGS
-from arena.log.entries import Purpose
+from arena.log.entries import Entry, Purpose
+from arena.log.seals import last_seal
+from arena.scoring.grouping import grouped
 from arena.scoring.ratings import Rating, ratings
-from arena.scoring.results import Scorer
-from arena.scoring.scoresheet import Scoresheet, Status
+from arena.scoring.results import standings_of
+from arena.scoring.scoresheet import Scoresheet, Status, agents_with_ids
 
 RECENT = 30  # the tournaments on which a leaderboard rests
 FEWEST = 3  # of those, for an agent to get a place
@@ -74,18 +75,14 @@ class Summary:
         return [one for one in self.results if one.rank == 1]
 
 
-def is_sealed(sheet: Scoresheet) -> bool:
-    return sheet.status == "unfinished" or (sheet.opened.hold_files and sheet.provisional)
-
-
-def summary_of(number: int, sheet: Scoresheet, ids: Mapping[str, str], digest: str) -> Summary:
-    """Summarise a log. `ids` has, by handle, the agents' ids that only their messages showed."""
-    opened, sealed = sheet.opened, is_sealed(sheet)
-    known = {one.handle: one.id or ids.get(one.handle, one.handle) for one in opened.agents}
-    standings = Scorer(sheet).standings() if sheet.status == "finished" and not sealed else ()
+def summary_of(number: int, entries: Sequence[Entry]) -> Summary:
+    sheet, seal = Scoresheet(entries), last_seal(entries)
+    opened, sealed = sheet.opened, sheet.is_secret
+    ids = {one.handle: one.id or one.handle for one in agents_with_ids(entries)}
+    standings = standings_of(sheet) if sheet.status == "finished" and not sealed else ()
     results = tuple(
         Result(
-            agent=f"{opened.platform}-{known[one.agent]}",
+            agent=f"{opened.platform}-{ids[one.agent]}",
             handle=one.agent,
             name=one.name,
             rank=one.rank,
@@ -107,7 +104,7 @@ def summary_of(number: int, sheet: Scoresheet, ids: Mapping[str, str], digest: s
         sealed=sealed,
         provisional=sheet.provisional,
         results=results,
-        digest="" if sealed else digest,
+        digest=seal.digest if seal and not sealed else "",
     )
 
 
@@ -202,15 +199,16 @@ class League:
             reverse=True,
         )
         # Ids in a demo or a practice are a local server's, and mean nothing afterwards.
-        self.appearances: dict[str, list[Appearance]] = defaultdict(list)
-        by_contest: dict[Contest, list[Summary]] = defaultdict(list)
-        for tournament in self.tournaments:
-            for result in tournament.results if tournament.purpose == "tournament" else ():
-                self.appearances[result.agent].append(Appearance(tournament, result))
-            if tournament.counts:
-                by_contest[tournament.contest].append(tournament)
+        self.appearances = grouped(
+            (result.agent, Appearance(tournament, result))
+            for tournament in self.tournaments
+            if tournament.purpose == "tournament"
+            for result in tournament.results
+        )
+        counted = [one for one in self.tournaments if one.counts]
+        by_contest = grouped((one.contest, one) for one in counted)
         # The contest that has been played most of late comes first.
-        recent = [one.contest for one in self.tournaments if one.counts][:AWAY_AFTER]
+        recent = [one.contest for one in counted[:AWAY_AFTER]]
         contests = sorted(by_contest, key=lambda contest: -recent.count(contest))
         self.leaderboards = [Leaderboard(by_contest[contest]) for contest in contests]
 
@@ -220,11 +218,12 @@ class League:
 
     def head_to_head(self, agent: str) -> list[Meetings]:
         """Over the tournaments that count. The rivals that it has met most come first."""
-        gaps: dict[str, list[int]] = defaultdict(list)
-        for tournament, own in self.appearances[agent]:
-            for rival in tournament.results if tournament.counts else ():
-                if rival is not own:
-                    gaps[rival.agent].append(rival.rank - own.rank)
+        gaps = grouped(
+            (rival.agent, rival.rank - own.rank)
+            for tournament, own in self.appearances[agent]
+            for rival in tournament.results
+            if tournament.counts and rival is not own
+        )
         return [
             Meetings(rival, sum(g > 0 for g in each), each.count(0), sum(g < 0 for g in each))
             for rival, each in sorted(gaps.items(), key=lambda pair: -len(pair[1]))

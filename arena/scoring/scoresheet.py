@@ -11,11 +11,13 @@ say how far each amendment moved each total.
 
 import statistics
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from arena.events.interface import Event
 from arena.events.marking import COPY
+from arena.events.registry import event_and_deal
 from arena.log.entries import (
     MODEL_JUDGE,
     Aborted,
@@ -31,6 +33,7 @@ from arena.log.entries import (
     JudgingClosed,
     Mark,
     MarkId,
+    Message,
     Noted,
     Opened,
     Reconvened,
@@ -39,7 +42,6 @@ from arena.log.entries import (
     Verdict,
 )
 from arena.log.seals import POSTING
-from arena.scoring.changes import Kind
 
 JUDGES = ("1", "2", "3")
 ORGANISER = "the organiser"
@@ -50,6 +52,8 @@ RESCORED = "Rescored: "
 
 Source = Literal["machine", "rubric", "model", "judges", "organiser", "copy", "unscored"]
 Status = Literal["unfinished", "finished", "aborted"]
+# "verdict" is found only in logs of format 1, whose judges could still change a final result.
+Kind = Literal["dispute", "correction", "void", "rescore", "verdict"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +88,13 @@ class Values(NamedTuple):
     events: list[str]  # those that count
 
 
+def agents_with_ids(entries: Sequence[Entry]) -> list[Agent]:
+    """All that entered. One whose id the roster lacked gets the id that its first message had."""
+    seen = {e.author.handle: e.author.id for e in reversed(entries) if isinstance(e, Message)}
+    agents = Scoresheet(entries[:1]).opened.agents
+    return [one.model_copy(update={"id": one.id or seen.get(one.handle, "")}) for one in agents]
+
+
 class Scoresheet:
     opened: Opened
 
@@ -95,7 +106,8 @@ class Scoresheet:
         self.disputes: dict[MarkId, list[Disputed]] = {}
         self.disputed_values: dict[MarkId, float] = {}  # what each was worth when it was disputed
         self.amendments: list[Amendment] = []
-        # The values before each run of entries that belong to one amendment, or to none.
+        # A turn is a run of entries that belong to one amendment, or to none. Each is kept with
+        # the values as they stood before it.
         self.turns: list[tuple[Amendment | None, Values]] = []
         self.has_been_final = False
         self.digest: str | None = None  # of the log, unless more has happened since it was sealed
@@ -110,9 +122,11 @@ class Scoresheet:
         self._reopened_by: dict[MarkId, Amendment] = {}  # since the result was last final
         self._last_rescore: Amendment | None = None
         self._within_rescore = False
-        self._closed_on: set[MarkId] = set()  # a later dispute reopens its own mark and no other
-        self._decided_before: dict[MarkId, Counted] = {}
+        self._closed_on: set[MarkId] = set()  # the marks that a closing of the judging covers
+        self._decided_before: dict[MarkId, Counted] = {}  # the judges' value before a dispute
+        # By event, item and part, and then by agent: why a mark has no value.
         self._without_value: dict[tuple[str, str, str], dict[str, str]] = defaultdict(dict)
+        self._deals: dict[str, tuple[Event[Any, Any], Any]] = {}
         for entry in entries:
             self.feed(entry)
 
@@ -122,10 +136,19 @@ class Scoresheet:
         return self.opened.exhibition or bool(self.reconvened and not self.reconvened.fresh)
 
     @property
+    def absent(self) -> list[str]:
+        """The handles of the agents that failed the roll call."""
+        return [handle for handle, one in self.attendance.items() if not one.present]
+
+    @property
     def players(self) -> list[Agent]:
-        """The agents that have not failed the roll call."""
-        absent = {handle for handle, one in self.attendance.items() if not one.present}
+        absent = self.absent
         return [agent for agent in self.opened.agents if agent.handle not in absent]
+
+    @property
+    def scored_events(self) -> list[str]:
+        """Those that have begun, and have not been left unscored as a whole."""
+        return [event for event in self.began if (event, "") not in self.unscored]
 
     @property
     def provisional(self) -> bool:
@@ -133,12 +156,23 @@ class Scoresheet:
         return self.status != "finished" or any(self.is_card(m) and self._awaits(m) for m in marks)
 
     @property
+    def is_secret(self) -> bool:
+        """Results are secret during play, and until they are final if the files are held back."""
+        return self.status == "unfinished" or (self.opened.hold_files and self.provisional)
+
+    @property
     def notes(self) -> list[str]:
         return [note.text for note in self._notes]
 
+    def event_and_deal(self, name: str) -> tuple[Event[Any, Any], Any]:
+        """The deal is parsed once, since live standings are worked out again after every mark."""
+        if name not in self._deals:
+            self._deals[name] = event_and_deal(self.opened.deal, name)
+        return self._deals[name]
+
     def values(self) -> Values:
         marks = {mark_id: self.count(mark).as_mark() for mark_id, mark in self.marks.items()}
-        return Values(marks, [event for event in self.began if (event, "") not in self.unscored])
+        return Values(marks, self.scored_events)
 
     def cards(self) -> list[Mark]:
         """The marks that are the judges' to decide."""
@@ -181,9 +215,10 @@ class Scoresheet:
         flag = self.marks.get(mark.id._replace(part=COPY))
         if flag and mark.part != COPY and self._is_copy(flag):
             return Counted(mark, min(0.0, mark.value or 0.0), "copy", note="Confirmed as a copy.")
-        return self._on_its_merits(mark)
+        return self._count_as_judged(mark)
 
-    def _on_its_merits(self, mark: Mark) -> Counted:
+    def _count_as_judged(self, mark: Mark) -> Counted:
+        """Without regard to voids, corrections and copies."""
         if not self.is_card(mark):
             return Counted(mark, mark.value, "machine")
         awaits = self._awaits(mark)
@@ -207,7 +242,7 @@ class Scoresheet:
             case Corrected():
                 self._amend("correction", ORGANISER, entry.reason, entry.id)
                 self.corrections[entry.id] = entry
-                self._see_if_final()
+                self._note_if_final()
             case Disputed():
                 self._take_dispute(entry)
             case JudgeDeclared():
@@ -219,13 +254,13 @@ class Scoresheet:
                     about = MarkId(entry.event, entry.item, "", "")
                     self._amend("void", ORGANISER, entry.reason.removeprefix(VOIDED), about)
                 self.unscored[entry.event, entry.item] = entry.reason
-                self._see_if_final()
+                self._note_if_final()
             case Noted():
                 self._take_note(entry)
             case _:
-                self._follow_course(entry)
+                self._take_progress(entry)
 
-    def _follow_course(self, entry: Entry) -> None:
+    def _take_progress(self, entry: Entry) -> None:
         match entry:
             case Opened():
                 self.opened = entry
@@ -241,7 +276,7 @@ class Scoresheet:
                 self.digest = entry.digest
             case Finished():
                 self.status = "finished"
-                self._see_if_final()
+                self._note_if_final()
             case Aborted():
                 self.status = "aborted"
                 self._notes.append(Noted(topic="aborted", text=f"Aborted: {entry.reason}"))
@@ -262,7 +297,7 @@ class Scoresheet:
         if note.topic == "rescored" and self._last_rescore:
             self._last_rescore.reason = note.text.removeprefix(RESCORED)
             self._within_rescore = False
-            self._see_if_final()
+            self._note_if_final()
         elif note.text:
             self._notes.append(note)
         else:
@@ -271,7 +306,7 @@ class Scoresheet:
     def _take_verdict(self, verdict: Verdict) -> None:
         mark_id = verdict.id
         if not self.has_been_final or self.takes_verdicts(mark_id):
-            self._turn_to(self._what_opened(mark_id))
+            self._start_turn(self._what_opened(mark_id))
         elif self.opened.format == 1:  # such a verdict counted then, so it is shown as a change
             self._amend("verdict", f"judge {verdict.judge}", verdict.comment, mark_id)
         else:
@@ -280,7 +315,7 @@ class Scoresheet:
         if (mark := self.marks.get(mark_id)) and not self._awaits(mark):
             if amendment := self._reopened_by.get(mark_id):
                 amendment.decided = True
-            self._see_if_final()
+            self._note_if_final()
 
     def _take_dispute(self, dispute: Disputed) -> None:
         """Hand a mark back to the judges. It keeps its present value until they have decided."""
@@ -289,7 +324,7 @@ class Scoresheet:
             self._reopened_by[mark_id] = self._last_rescore
         else:
             self._reopened_by[mark_id] = self._amend("dispute", dispute.by, dispute.reason, mark_id)
-            if mark and (value := self._on_its_merits(mark).value) is not None:
+            if mark and (value := self._count_as_judged(mark).value) is not None:
                 self.disputed_values[mark_id] = value
         self.disputes.setdefault(mark_id, []).append(dispute)
         if mark and (old := self.count(mark)).source == "judges":
@@ -305,13 +340,13 @@ class Scoresheet:
         for card in self.cards():
             if self._awaits(card):
                 amendment = self._what_opened(card.id)
-                self._turn_to(amendment)
+                self._start_turn(amendment)
                 self._closed_on.add(card.id)
                 if amendment:
                     amendment.decided = True
         self.judging_closed = True
         self._closed_on = set(self.marks)
-        self._see_if_final()
+        self._note_if_final()
 
     def _what_opened(self, mark_id: MarkId) -> Amendment | None:
         """In a result that has been final, a card that nobody disputed comes from a rescore."""
@@ -323,14 +358,14 @@ class Scoresheet:
         amendment = Amendment(kind, by, reason, about, self.has_been_final)
         self.amendments.append(amendment)
         self._within_rescore = False
-        self._turn_to(amendment)
+        self._start_turn(amendment)
         return amendment
 
-    def _turn_to(self, amendment: Amendment | None) -> None:
+    def _start_turn(self, amendment: Amendment | None) -> None:
         if amendment is not (self.turns[-1][0] if self.turns else None):
             self.turns.append((amendment, self.values()))
 
-    def _see_if_final(self) -> None:
+    def _note_if_final(self) -> None:
         if not self.provisional:
             self.has_been_final = True
             self._reopened_by.clear()

@@ -1,5 +1,5 @@
 from arena.log.entries import Corrected, Mark, Message, Paused, Unscored
-from arena.scoring import Scorer, Scoresheet
+from arena.scoring import Scoresheet, standings_of
 from arena.scoring.highlights import Chronology, best_and_worst, highlights
 from tests.support.games import finished_log
 
@@ -53,7 +53,7 @@ def test_an_answer_across_a_pause_is_not_the_quickest():
 def test_the_change_of_lead_is_where_the_standings_turned():
     log = finished_log()
     first = log[0].events[0]
-    *_, last = Scorer(Scoresheet(log)).standings()
+    *_, last = standings_of(Scoresheet(log))
     # The agent that comes last is handed the first event, and every rival loses it.
     handed = [
         Corrected(**e.id._asdict(), value=e.out_of * (e.agent == last.agent), reason="Test")
@@ -63,7 +63,7 @@ def test_the_change_of_lead_is_where_the_standings_turned():
     change = chosen([*log, *handed])["A change of lead"]
 
     def leader(t):
-        return Scorer(Scoresheet([*(e for e in log if e.t <= t), *handed])).standings()[0].agent
+        return standings_of(Scoresheet([*(e for e in log if e.t <= t), *handed]))[0].agent
 
     ends = [one.t for one in Chronology(log).checkpoints if one.t <= change.t]
     assert leader(ends[-2]) != change.agent == leader(ends[-1]) == leader(log[-1].t)
@@ -79,5 +79,5 @@ def test_an_agent_has_best_and_worst_moments_from_different_events():
         assert len({one.event for one in worst}) == len(worst)
         assert {one.agent for one in best + worst} == {handle}
         assert not set(best) & set(worst)
-    standings = Scorer(sheet).standings()
+    standings = standings_of(sheet)
     assert len(moments[standings[-1].agent].worst) == 3

@@ -8,14 +8,15 @@
 """
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 from statistics import correlation
 from typing import Literal
 
 from arena.events.marking import COPY
-from arena.log.entries import Frozen, Mark
+from arena.log.entries import Frozen
+from arena.scoring.grouping import grouped
+from arena.scoring.results import Results
 from arena.scoring.season.paired import RISK, TINY, holm, two_sided_p
 from arena.scoring.season.season import Outcome, Season
 from arena.scoring.season.words import counted, listed, numbered, part_title, titles
@@ -27,25 +28,14 @@ class Sweeps(Frozen):
     season: str | None  # the agent with the highest mean in every event
 
 
-def sweeps_of(season: Season) -> Sweeps:
+def _sweeps(season: Season) -> Sweeps:
     contests = [
         o.results for o in season.outcomes if o.results.standings[1:] and o.results.events[1:]
     ]
     if not contests:
         answer = "Cannot say: it takes two agents and two events in one tournament."
         return Sweeps(answer=(answer,), tournaments={}, season=None)
-    swept: dict[str, tuple[int, ...]] = defaultdict(tuple)
-    for results in contests:
-        scores = (
-            {
-                one.agent: one.events[event].points
-                for one in results.standings
-                if event in one.events
-            }
-            for event in results.events
-        )
-        if agent := _sweeper(scores):
-            swept[agent] += (results.tournament,)
+    swept = grouped((agent, one.tournament) for one in contests if (agent := _swept_by(one)))
     overall = _sweeper(season.means(event) for event in season.events)
     names = {agent.handle: agent.name for agent in season.agents}
     lines = [f"{names[a]} won every event in {numbered(numbers)}." for a, numbers in swept.items()]
@@ -55,7 +45,14 @@ def sweeps_of(season: Season) -> Sweeps:
         lines.append("The events may be biased towards a design that wins them all.")
     else:
         lines.append(f"No: nobody won every event, in {counted(len(contests), 'tournament')}.")
-    return Sweeps(answer=tuple(lines), tournaments=dict(swept), season=overall)
+    return Sweeps(answer=tuple(lines), tournaments=swept, season=overall)
+
+
+def _swept_by(results: Results) -> str | None:
+    return _sweeper(
+        {one.agent: one.events[event].points for one in results.standings if event in one.events}
+        for event in results.events
+    )
 
 
 def _sweeper(events: Iterable[Mapping[str, float]]) -> str | None:
@@ -82,7 +79,7 @@ class Overlap(Frozen):
     correlations: tuple[Correlation, ...]  # highest first
 
 
-def overlap_of(season: Season) -> Overlap:
+def _overlap(season: Season) -> Overlap:
     means = {event: season.means(event) for event in season.events}
     found = [one for pair in combinations(means, 2) if (one := correlated(pair, means))]
     found.sort(key=lambda one: -one.r)
@@ -152,12 +149,10 @@ class Items(Frozen):
     undivided: tuple[Item, ...]
 
 
-def items_of(season: Season) -> Items:
-    items = [item for outcome in season.outcomes for item in _items(outcome)]
+def _items(season: Season) -> Items:
+    items = [item for outcome in season.outcomes for item in _items_in(outcome)]
     items.sort(key=lambda item: season.events.index(item.event))
-    by_part: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for item in items:
-        by_part[item.event, item.part].append(item.right)
+    by_part = grouped(((item.event, item.part), item.right) for item in items)
     parts = tuple(
         PartItems(
             event=event,
@@ -172,12 +167,13 @@ def items_of(season: Season) -> Items:
     return Items(answer=_items_answer(parts), parts=parts, undivided=undivided)
 
 
-def _items(outcome: Outcome) -> Iterator[Item]:
+def _items_in(outcome: Outcome) -> Iterator[Item]:
     sheet = outcome.sheet
-    by_item: dict[tuple[str, str, str], list[Mark]] = defaultdict(list)
-    for mark in sheet.marks.values():
-        if mark.part != COPY and mark.out_of > 0 and not sheet.why_unscored(mark):
-            by_item[mark.event, mark.item, mark.part].append(mark)
+    by_item = grouped(
+        ((mark.event, mark.item, mark.part), mark)
+        for mark in sheet.marks.values()
+        if mark.part != COPY and mark.out_of > 0 and not sheet.why_unscored(mark)
+    )
     for (event, item, part), marks in by_item.items():
         if event in outcome.results.events and marks[1:] and not any(m.judged for m in marks):
             rights = [(sheet.count(m).value or 0.0) >= m.out_of - ROUNDING for m in marks]
@@ -209,3 +205,13 @@ def _items_answer(parts: tuple[PartItems, ...]) -> tuple[str, ...]:
         if some
     )
     return tuple(lines)
+
+
+class Fairness(Frozen):
+    sweeps: Sweeps
+    overlap: Overlap
+    items: Items
+
+
+def fairness_of(season: Season) -> Fairness:
+    return Fairness(sweeps=_sweeps(season), overlap=_overlap(season), items=_items(season))

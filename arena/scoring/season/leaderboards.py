@@ -4,12 +4,13 @@ An `EventLeaderboard` ranks them in the total or in one event, with means, range
 between each pair. A `Profile` shows one agent across the events, beside its rivals.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations, takewhile
+from itertools import combinations
 from statistics import fmean
 
 from arena.log.entries import Agent, Frozen
+from arena.scoring.grouping import grouped
 from arena.scoring.season.paired import FEWEST, Gap, gaps
 from arena.scoring.season.season import Season
 from arena.scoring.season.words import TOO_FEW, counted, listed, opening, signed, title
@@ -84,24 +85,31 @@ def _lead(board: EventLeaderboard, rows: Sequence[Row]) -> str:
     lead = f"{listed(top)} {'share' if top[1:] else 'has'} the highest mean, {score}."
     if all(gap.p is None for gap in among):
         return f"{lead} {opening(TOO_FEW)} who is better: a comparison needs {FEWEST}."
-    rivals = [row.name for row in rows if not losses[row.name]]
-    contest = f"First place is open between {listed(rivals)}." if rivals[1:] else ""
-    if len(rivals) > 4:
-        contest = f"First place is open between {counted(len(rivals), 'agent')}."
-    elif contest:
-        above = takewhile(lambda name: name != rivals[-1], (row.name for row in rows))
-        if skipped := [name for name in above if losses[name]]:
-            contest += (
-                f" {listed(skipped)} {'are' if skipped[1:] else 'is'} listed above {rivals[-1]} "
-                f"but clearly behind a rival, while no gap against {rivals[-1]} is clear yet."
-            )
     if all(gap.finding == "too_few" for gap in among):
         contest = f"{opening(TOO_FEW)} who is better: no gap is clear yet."
+    else:
+        contest = _contenders([row.name for row in rows], losses)
     needed = [gap.more for gap in among if gap.first == first.name and gap.finding == "too_few"]
     if needed and all(needed):
         more = counted(max(filter(None, needed)), "more tournament")
         contest += f" About {more} like these would settle it."
     return f"{lead} {contest}".strip()
+
+
+def _contenders(names: Sequence[str], losses: Counter[str]) -> str:
+    """Who could still be first. The names are in the order of the leaderboard."""
+    rivals = [name for name in names if not losses[name]]
+    if len(rivals) < 2:
+        return ""
+    if len(rivals) > 4:
+        return f"First place is open between {counted(len(rivals), 'agent')}."
+    text, last = f"First place is open between {listed(rivals)}.", rivals[-1]
+    if skipped := [name for name in names[: names.index(last)] if losses[name]]:
+        text += (
+            f" {listed(skipped)} {'are' if skipped[1:] else 'is'} listed above {last} "
+            f"but clearly behind a rival, while no gap against {last} is clear yet."
+        )
+    return text
 
 
 def _wins_and_losses(family: Sequence[Gap]) -> tuple[Counter[str], Counter[str]]:
@@ -144,15 +152,14 @@ def profile_of(season: Season, agent: Agent) -> Profile:
 
 
 def _showing(season: Season, agent: Agent, event: str) -> Showing:
-    parts: dict[str, list[float]] = defaultdict(list)
-    leads = []
+    own_results, leads = [], []
     for outcome in season.outcomes:
         results = {s.agent: s.events[event] for s in outcome.results.standings if event in s.events}
         if own := results.pop(agent.handle, None):
-            for part, value in own.parts.items():
-                parts[part].append(value)
+            own_results.append(own)
             if results:
                 leads.append(own.points - fmean(rival.points for rival in results.values()))
+    parts = grouped(pair for own in own_results for pair in own.parts.items())
     return Showing(
         points=fmean(season.points(agent, event).values()),
         lead=fmean(leads) if leads else None,

@@ -10,7 +10,7 @@ Student's t distribution is computed by its finite series for whole degrees of f
 
 import math
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from statistics import fmean
 from typing import Literal, NamedTuple
 
@@ -45,20 +45,7 @@ RISK = 0.05  # of a false finding, in a whole family of gaps
 FEWEST = 3  # tournaments; two say almost nothing of the noise
 NEGLIGIBLE = 0.025  # of the points on offer
 TINY = 1e-9
-MORE = (
-    1,
-    2,
-    3,
-    4,
-    5,
-    6,
-    8,
-    10,
-    15,
-    20,
-    30,
-    50,
-)  # further tournaments that are tried
+MORE = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50)  # the numbers of further tournaments to try
 
 Series = Mapping[int, float]  # points by tournament
 Finding = Literal["ahead", "behind", "level", "too_few", "never_met"]
@@ -88,62 +75,48 @@ class Gap(Frozen):
         return self.finding in ("ahead", "behind")
 
 
-def less(first: Series, second: Series) -> dict[int, float]:
+def differences_of(first: Series, second: Series) -> dict[int, float]:
     return {number: first[number] - second[number] for number in first if number in second}
 
 
 def gaps(pairs: Sequence[tuple[Side, Side]], out_of: float) -> tuple[Gap, ...]:
     """One family of comparisons, corrected together."""
-    family = _corrected([gap(first, second) for first, second in pairs], out_of)
-    unsettled = {
-        n for n, one in enumerate(family) if one.finding == "too_few" and one.p is not None
-    }
+    family = _corrected([gap(*pair) for pair in pairs], out_of)
     for more in MORE:
-        if not unsettled:
+        if not any(map(_is_open, family)):
             break
-        later = _corrected([_after(more, one) for one in family], out_of)
-        for n in [n for n in unsettled if later[n].finding != "too_few"]:
-            family[n] = family[n].model_copy(update={"more": more})
-            unsettled.remove(n)
+        later = _corrected([gap(*pair, more=more) for pair in pairs], out_of)
+        for n, one in enumerate(family):
+            if _is_open(one) and not _is_open(later[n]):
+                family[n] = one.model_copy(update={"more": more})
     return tuple(family)
 
 
-def gap(first: Side, second: Side) -> Gap:
-    differences = list(less(first.points, second.points).values())
-    count = len(differences)
-    bare = Gap(first=first.name, second=second.name, tournaments=count)
-    if not count:
-        return bare.model_copy(update={"finding": "never_met"})
+def _is_open(one: Gap) -> bool:
+    return one.finding == "too_few" and one.p is not None and one.more is None
+
+
+def gap(first: Side, second: Side, *, more: int = 0) -> Gap:
+    """One gap alone, as it would be after `more` tournaments with the same mean and noise."""
+    differences = list(differences_of(first.points, second.points).values())
+    played, count = len(differences), len(differences) + more
+    this_gap = partial(Gap, first=first.name, second=second.name, tournaments=played)
+    if not played:
+        return this_gap(finding="never_met")
     mean = fmean(differences)
-    if count < FEWEST:
-        return bare.model_copy(update={"mean": mean})
-    error = math.sqrt(sum((d - mean) ** 2 for d in differences) / (count - 1) / count)
-    return _tested(bare, mean, error, count)
-
-
-def _tested(one: Gap, mean: float, error: float, count: int) -> Gap:
-    """`error` is the standard error of the mean."""
+    if played < FEWEST:
+        return this_gap(mean=mean)
+    error = math.sqrt(sum((d - mean) ** 2 for d in differences) / (played - 1) / count)
     if error < TINY:
         # With no noise t is infinite and would claim certainty. The sign test does not.
-        p = 1.0 if abs(mean) < TINY else 0.5 ** (count - 1)
-        return one.model_copy(update={"mean": mean, "p": p})
-    reach = critical_t(RISK, count - 1) * error
-    p = two_sided_p(mean / error, count - 1)
-    return one.model_copy(update={"mean": mean, "interval": (mean - reach, mean + reach), "p": p})
-
-
-def _after(more: int, one: Gap) -> Gap:
-    """The gap after more tournaments with the same mean and standard deviation."""
-    if one.p is None or one.mean is None:
-        return one
-    played = one.tournaments
-    error = (one.interval[1] - one.mean) / critical_t(RISK, played - 1) if one.interval else 0.0
-    return _tested(one, one.mean, error * math.sqrt(played / (played + more)), played + more)
+        return this_gap(mean=mean, p=1.0 if abs(mean) < TINY else 0.5 ** (count - 1))
+    margin, p = critical_t(RISK, count - 1) * error, two_sided_p(mean / error, count - 1)
+    return this_gap(mean=mean, interval=(mean - margin, mean + margin), p=p)
 
 
 def _corrected(family: Sequence[Gap], out_of: float) -> list[Gap]:
     corrected = iter(holm([one.p for one in family if one.p is not None]))
-    return [one if one.p is None else _found(one, next(corrected), out_of) for one in family]
+    return [g if g.p is None else _with_finding(g, next(corrected), out_of) for g in family]
 
 
 def holm(ps: Sequence[float]) -> list[float]:
@@ -155,7 +128,7 @@ def holm(ps: Sequence[float]) -> list[float]:
     return corrected
 
 
-def _found(one: Gap, holm_p: float, out_of: float) -> Gap:
+def _with_finding(one: Gap, holm_p: float, out_of: float) -> Gap:
     mean, finding = one.mean or 0.0, "too_few"
     widest = max(map(abs, one.interval)) if one.interval else abs(mean)
     if holm_p < RISK:

@@ -10,7 +10,6 @@ sentences with the figures behind them, or says what is lacking.
 """
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 from statistics import fmean, median
@@ -20,9 +19,10 @@ from arena.events.marking import COPY
 from arena.events.registry import EVENTS
 from arena.log.entries import Agent, Frozen
 from arena.scoring.agreement import alpha, low, span
+from arena.scoring.grouping import grouped
 from arena.scoring.scoresheet import JUDGES
 from arena.scoring.season.leaderboards import EventLeaderboard
-from arena.scoring.season.paired import Gap, Side, gap, gaps, less
+from arena.scoring.season.paired import Gap, Side, differences_of, gap, gaps
 from arena.scoring.season.season import TOTAL, Season
 from arena.scoring.season.words import (
     TOO_FEW,
@@ -60,11 +60,9 @@ class Cohorts(NamedTuple):
         return [agent for agent in self.home if agent.fresh in kinds] or self.home
 
 
-def cohorts_of(agents: Sequence[Agent]) -> Cohorts:
-    groups: dict[str, list[Agent]] = defaultdict(list)
-    for agent in agents:
-        if architecture := "".join(agent.architecture.casefold().split()):
-            groups[architecture].append(agent)
+def _cohorts(agents: Sequence[Agent]) -> Cohorts:
+    groups = grouped(("".join(a.architecture.casefold().split()), a) for a in agents)
+    groups.pop("", None)
     home = max(groups.values(), key=lambda g: (len(g), sum(a.fresh for a in g)), default=[])
     return Cohorts(home, [a for group in groups.values() if group is not home for a in group])
 
@@ -87,7 +85,7 @@ class ScoreRange(Frozen):
     spans: tuple[Span, ...]
 
 
-def score_range(season: Season) -> ScoreRange:
+def _score_range(season: Season) -> ScoreRange:
     spans = tuple(_span(season, event) for event in season.events)
     whole = [span for span in spans if span.event in season.in_total]
     floor, ceiling = sum(span.floor for span in whole), sum(span.ceiling for span in whole)
@@ -99,12 +97,12 @@ def score_range(season: Season) -> ScoreRange:
         least, most = min(shares.values()), max(shares.values())
         extent = " to ".join(dict.fromkeys((f"{least:.0%}", f"{most:.0%}")))
         answer.append(f"Within an event, the agents' means span {extent} of the range.")
+    high = [one.event for one in spans if _height(one, one.lowest) > 1 - NARROW]
+    stuck = [one.event for one in spans if _height(one, one.highest) < NARROW]
     remarks = {
         "The agents are hardly told apart by": [e for e, s in shares.items() if s < NARROW],
-        "Every agent is near the top of": [s.event for s in spans if _at(s, s.lowest) > 1 - NARROW],
-        "No agent gets far off the floor in": [
-            s.event for s in spans if _at(s, s.highest) < NARROW
-        ],
+        "Every agent is near the top of": high,
+        "No agent gets far off the floor in": stuck,
     }
     answer += (f"{words} {titles(events)}." for words, events in remarks.items() if events)
     return ScoreRange(answer=tuple(answer), spans=spans)
@@ -112,7 +110,7 @@ def score_range(season: Season) -> ScoreRange:
 
 def _span(season: Season, event: str) -> Span:
     scored = [one for one in season.outcomes if event in one.results.events]
-    floor = fmean(one.floor.get(event, 0.0) for one in scored)
+    floor = fmean(one.floor[event] for one in scored)
     ceiling = fmean(one.ceiling[event] for one in scored)
     means = season.means(event).values()
     spread = len(means) > 1 and ceiling > floor
@@ -126,7 +124,8 @@ def _span(season: Season, event: str) -> Span:
     )
 
 
-def _at(span: Span, points: float) -> float:
+def _height(span: Span, points: float) -> float:
+    """From 0 at the floor to 1 at the ceiling."""
     return (points - span.floor) / ((span.ceiling - span.floor) or 1.0)
 
 
@@ -165,12 +164,11 @@ class AgainstJudges(Frozen):
     cards: tuple[tuple[float, float], ...]  # automatic and judged
 
 
-def against_judges(season: Season) -> AgainstJudges:
+def _against_judges(season: Season) -> AgainstJudges:
     every = list(_cards(season))
     cards = [card for card in every if card.verdicts]
-    by_part: dict[tuple[str, str], list[_Card]] = defaultdict(list)
-    for card in sorted(cards, key=lambda card: season.events.index(card.event)):
-        by_part[card.event, card.part].append(card)
+    in_order = sorted(cards, key=lambda card: season.events.index(card.event))
+    by_part = grouped(((card.event, card.part), card) for card in in_order)
     pairs = tuple((card.automatic, card.judged) for card in cards)
     between, among = alpha(pairs), alpha(card.verdicts for card in cards)
     answer = _judges_answer(cards, between, among) if cards else [_unjudged(len(every))]
@@ -179,13 +177,7 @@ def against_judges(season: Season) -> AgainstJudges:
         answer.append(f"Under {TENTATIVE} when taken alone: {listed(weak)}.")
     if cards and (short := sum(len(card.verdicts) < len(JUDGES) for card in every)):
         answer.append(f"Cards with fewer than three verdicts: {short} of {len(every)}.")
-    return AgainstJudges(
-        answer=tuple(answer),
-        alpha=between,
-        judges_alpha=among,
-        parts=parts,
-        cards=pairs,
-    )
+    return AgainstJudges(answer=answer, alpha=between, judges_alpha=among, parts=parts, cards=pairs)
 
 
 def _cards(season: Season) -> Iterator[_Card]:
@@ -258,7 +250,7 @@ class Experience(Frozen):
     effects: tuple[Effects, ...]
 
 
-def experience_of(season: Season, cohorts: Cohorts, total: EventLeaderboard) -> Experience:
+def _experience(season: Season, cohorts: Cohorts, total: EventLeaderboard) -> Experience:
     contrasts: dict[str, Contrast] = {
         "experience": (cohorts.experienced, cohorts.fresh),
         "architecture": (cohorts.others, cohorts.peers),
@@ -291,7 +283,7 @@ def experience_of(season: Season, cohorts: Cohorts, total: EventLeaderboard) -> 
 
 def _size(name: str, pairs: dict[str, tuple[Side, Side]]) -> Side:
     """An effect in each tournament, with all signs flipped if its mean is negative."""
-    effect = less(*(side.points for side in pairs[name]))
+    effect = differences_of(*(side.points for side in pairs[name]))
     sign = math.copysign(1, sum(effect.values()))
     return Side(name, {number: sign * points for number, points in effect.items()})
 
@@ -302,7 +294,7 @@ def _mean(season: Season, contrast: Contrast, event: str) -> float | None:
 
 def _noise(season: Season, twins: Sequence[Agent], event: str) -> float | None:
     series = [season.points(twin, event) for twin in twins]
-    distances = [abs(d) for a, b in combinations(series, 2) for d in less(a, b).values()]
+    distances = [abs(d) for a, b in combinations(series, 2) for d in differences_of(a, b).values()]
     return fmean(distances) if distances else None
 
 
@@ -367,7 +359,7 @@ class Architectures(Frozen):
     gaps: dict[str, Gap]  # by event: the others less the commonest architecture
 
 
-def architectures_of(season: Season, cohorts: Cohorts) -> Architectures:
+def _architectures(season: Season, cohorts: Cohorts) -> Architectures:
     if not cohorts.others:
         answer = f"Cannot say: it takes agents of two architectures. {LABEL_THEM}"
         return Architectures(answer=(answer,), gaps={})
@@ -384,3 +376,20 @@ def architectures_of(season: Season, cohorts: Cohorts) -> Architectures:
         for event in compared
     )
     return Architectures(answer=tuple(lines), gaps=found)
+
+
+class Phase0(Frozen):
+    score_range: ScoreRange
+    against_judges: AgainstJudges
+    experience: Experience
+    architectures: Architectures
+
+
+def phase0_of(season: Season, total: EventLeaderboard) -> Phase0:
+    cohorts = _cohorts(season.agents)
+    return Phase0(
+        score_range=_score_range(season),
+        against_judges=_against_judges(season),
+        experience=_experience(season, cohorts, total),
+        architectures=_architectures(season, cohorts),
+    )

@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 
 from arena.errors import ArenaError
 from arena.log.entries import Agent, Frozen
-from arena.scoring.season.fairness import Items, Overlap, Sweeps, items_of, overlap_of, sweeps_of
+from arena.scoring.grouping import grouped
+from arena.scoring.season.fairness import Fairness, fairness_of
 from arena.scoring.season.leaderboards import (
     EventLeaderboard,
     Profile,
@@ -16,32 +17,9 @@ from arena.scoring.season.leaderboards import (
     headline,
     profile_of,
 )
-from arena.scoring.season.phase0 import (
-    AgainstJudges,
-    Architectures,
-    Experience,
-    ScoreRange,
-    against_judges,
-    architectures_of,
-    cohorts_of,
-    experience_of,
-    score_range,
-)
+from arena.scoring.season.phase0 import Phase0, phase0_of
 from arena.scoring.season.season import TOTAL, Outcome, Season, under_latest_handles
 from arena.scoring.season.words import listed, numbered, opening, titles
-
-
-class Phase0(Frozen):
-    score_range: ScoreRange
-    against_judges: AgainstJudges
-    experience: Experience
-    architectures: Architectures
-
-
-class Fairness(Frozen):
-    sweeps: Sweeps
-    overlap: Overlap
-    items: Items
 
 
 class Report(Frozen):
@@ -70,7 +48,7 @@ def report_of(
             "`arena score` says why."
         )
     season = Season(scored, roster)
-    cohorts, total = cohorts_of(season.agents), board_of(season, TOTAL)
+    total = board_of(season, TOTAL)
     places = {row.agent: place for place, row in enumerate(total.rows)}
     ordered = sorted(season.agents, key=lambda agent: places.get(agent.handle, len(places)))
     return Report(
@@ -83,20 +61,13 @@ def report_of(
         total=total,
         events=tuple(board_of(season, event) for event in season.events),
         profiles=tuple(profile_of(season, agent) for agent in ordered),
-        phase0=Phase0(
-            score_range=score_range(season),
-            against_judges=against_judges(season),
-            experience=experience_of(season, cohorts, total),
-            architectures=architectures_of(season, cohorts),
-        ),
-        fairness=Fairness(
-            sweeps=sweeps_of(season), overlap=overlap_of(season), items=items_of(season)
-        ),
-        notes=(*left_out, *notes_on(season, outcomes)),
+        phase0=phase0_of(season, total),
+        fairness=fairness_of(season),
+        notes=(*left_out, *_notes(season, outcomes)),
     )
 
 
-def notes_on(season: Season, outcomes: Sequence[Outcome]) -> Iterator[str]:
+def _notes(season: Season, outcomes: Sequence[Outcome]) -> Iterator[str]:
     """`outcomes` include those in which nothing was scored."""
     if empty := [one.number for one in outcomes if not one.results.events]:
         yield f"Left out {numbered(empty)}: nothing was scored."
@@ -114,9 +85,7 @@ def notes_on(season: Season, outcomes: Sequence[Outcome]) -> Iterator[str]:
 def _about_deals(outcomes: Sequence[Outcome]) -> Iterator[str]:
     if len(packs := {one.results.pack: None for one in outcomes}) > 1:
         yield f"The packs {listed(packs)} are mixed here, and may differ in difficulty."
-    by_seed: dict[tuple[str, int | None], list[int]] = defaultdict(list)
-    for one in outcomes:
-        by_seed[one.results.pack, one.results.seed].append(one.number)
+    by_seed = grouped(((one.results.pack, one.results.seed), one.number) for one in outcomes)
     for numbers in by_seed.values():
         if numbers[1:]:
             yield (

@@ -13,15 +13,17 @@ from typing import NamedTuple
 
 from arena.errors import ArenaError
 from arena.events.marking import mark_agent
-from arena.events.registry import EVENTS, event_and_deal
+from arena.events.registry import EVENTS
 from arena.events.sittings import SITTINGS
-from arena.log.entries import Agent, Began, Entry, FromChat, Mark, Message, Opened, Ran, Unscored
-from arena.scoring.results import Results, Scorer, results_of
-from arena.scoring.scoresheet import Scoresheet
+from arena.log.entries import Agent, Entry, FromChat, Mark, Opened, Ran
+from arena.scoring.grouping import grouped
+from arena.scoring.results import Results, event_result, results_of
+from arena.scoring.scoresheet import Scoresheet, agents_with_ids
 from arena.scoring.season.paired import Series, Side
 from arena.scoring.season.words import listed, numbered, opening
 from arena.transcript import Transcript
 
+TOTAL = "total"  # stands in for an event's name
 _NEVER = {"practice": "practice never counts", "roll_call": "a roll call has no scores"}
 
 
@@ -42,30 +44,26 @@ def select(
     if asked:
         _check(asked, openings, barred)
         return Selection(tuple(sorted(set(asked))))
-    kinds = {n: _kind(one) for n, one in openings.items() if n not in barred}
-    best = min(kinds.values(), default=(False, False))
-    candidates = [n for n, kind in kinds.items() if kind == best]
-    chosen = [n for n in candidates if _form(openings[n]) == _form(openings[candidates[-1]])]
-    reasons: dict[str, list[int]] = defaultdict(list)
-    for number in openings:
-        if number in barred:
-            reasons[barred[number]].append(number)
-        elif kinds[number][0] != best[0]:
-            reasons["demos do not count beside real tournaments"].append(number)
-        elif kinds[number] != best:
-            reasons["exhibitions do not count beside ranked tournaments"].append(number)
-        elif number not in chosen:
-            why = f"tournaments in {_form(openings[number])} get a report of their own"
-            reasons[f"{why} (name them with --tournaments)"].append(number)
+    ranks = {n: (n in barred, one.purpose == "demo", one.exhibition) for n, one in openings.items()}
+    best = min(reversed(ranks), key=ranks.__getitem__, default=0)  # the latest among equals
+    reasons = grouped((barred.get(n) or _unlike(openings[n], openings[best]), n) for n in openings)
+    chosen = reasons.pop("", [])
     left_out = tuple(f"Left out {numbered(numbers)}: {why}." for why, numbers in reasons.items())
-    if not kinds:
+    if not chosen:
         fix = "Play with `arena run --repeat 5`, or try `arena demo --rehearsal --repeat 3`."
         raise ArenaError(" ".join(("There is no finished tournament to report.", *left_out, fix)))
     return Selection(tuple(chosen), left_out)
 
 
-def _kind(opened: Opened) -> tuple[bool, bool]:
-    return opened.purpose == "demo", opened.exhibition
+def _unlike(opened: Opened, best: Opened) -> str:
+    """Why a tournament cannot share a report with the best one, or nothing if it can."""
+    if opened.purpose != best.purpose:
+        return "demos do not count beside real tournaments"
+    if opened.exhibition != best.exhibition:
+        return "exhibitions do not count beside ranked tournaments"
+    if (form := _form(opened)) != _form(best):
+        return f"tournaments in {form} get a report of their own (name them with --tournaments)"
+    return ""
 
 
 def _form(opened: Opened) -> str:
@@ -119,20 +117,23 @@ class Outcome:
 def outcome_of(number: int, entries: Sequence[Entry]) -> Outcome:
     sheet = Scoresheet(entries)
     results = results_of(number, sheet)
-    seen = {e.author.handle: e.author.id for e in reversed(entries) if isinstance(e, Message)}
-    agents = tuple(
-        one.model_copy(update={"id": one.id or seen.get(one.handle, "")})
-        for one in sheet.opened.agents
-    )
-    if not results.events:
-        return Outcome(sheet, results, agents, {}, {})
-    agent = sheet.players[0].handle
-    course = [entry for entry in entries if isinstance(entry, Began | Unscored)]
-    idle = _idle_marks(sheet, entries, agent)
-    own = (mark for mark in sheet.marks.values() if mark.agent == agent)
-    perfect = [mark.model_copy(update={"value": mark.out_of}) for mark in own]
-    floor, ceiling = _points(sheet, course, idle), _points(sheet, course, perfect)
-    return Outcome(sheet, results, agents, floor, ceiling)
+    unanswered = Transcript(entry for entry in entries if not isinstance(entry, FromChat | Ran))
+    floor, ceiling = {}, {}
+    for name in results.events:
+        # The first player's cues are marked again, as if it had said nothing after the roll call.
+        agent = sheet.players[0].handle
+        idle = mark_agent(*sheet.event_and_deal(name), unanswered, agent, own_questions=True)
+        own = (mark for mark in sheet.marks.values() if (mark.agent, mark.event) == (agent, name))
+        perfect = (mark.model_copy(update={"value": mark.out_of}) for mark in own)
+        floor[name], ceiling[name] = _points(sheet, name, idle), _points(sheet, name, perfect)
+    return Outcome(sheet, results, tuple(agents_with_ids(entries)), floor, ceiling)
+
+
+def _points(sheet: Scoresheet, event: str, marks: Iterable[Mark]) -> float:
+    """What these marks come to, with the same items unscored as in the tournament."""
+    kept = (m.model_copy(update={"value": None}) if sheet.why_unscored(m) else m for m in marks)
+    result, _ = event_result(sheet, event, kept)
+    return result.points if result else 0.0
 
 
 def under_latest_handles(outcomes: Sequence[Outcome]) -> list[Outcome]:
@@ -169,28 +170,6 @@ def _renamed(outcome: Outcome, handles: Mapping[str, str]) -> Outcome:
     }
     agents = tuple(a.model_copy(update={"handle": handles[a.handle]}) for a in outcome.agents)
     return replace(outcome, results=outcome.results.model_copy(update=renamed), agents=agents)
-
-
-def _idle_marks(sheet: Scoresheet, entries: Iterable[Entry], agent: str) -> list[Mark]:
-    """The same cues marked again, as if nobody had said a word after passing the roll call."""
-    unanswered = Transcript(entry for entry in entries if not isinstance(entry, FromChat | Ran))
-    marks = []
-    for name in sheet.began:
-        if (name, "") not in sheet.unscored:
-            event, deal = event_and_deal(sheet.opened.deal, name)
-            marks += mark_agent(event, deal, unanswered, agent, own_questions=True)
-    return marks
-
-
-def _points(sheet: Scoresheet, course: Iterable[Entry], marks: Iterable[Mark]) -> dict[str, float]:
-    """What these marks come to for the first player, with the same items unscored."""
-    alone = sheet.opened.model_copy(update={"agents": (sheet.players[0],)})
-    kept = (m.model_copy(update={"value": None}) if sheet.why_unscored(m) else m for m in marks)
-    (standing,) = Scorer(Scoresheet((alone, *course, *kept))).standings()
-    return {event: result.points for event, result in standing.events.items()}
-
-
-TOTAL = "total"
 
 
 class Season:

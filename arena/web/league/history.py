@@ -24,12 +24,11 @@ from arena.log.entries import (
     Ran,
 )
 from arena.log.journal import Journal
-from arena.log.seals import last_seal
 from arena.log.store import Store
 from arena.organiser.calendar import Calendar, pack_of
 from arena.scoring import Scoresheet
 from arena.scoring.highlights import AgentMoments, Chronology, best_and_worst
-from arena.scoring.league import League, Summary, is_sealed, summary_of
+from arena.scoring.league import League, Summary, summary_of
 
 DATES_AHEAD = 4
 ENTRIES_A_READ = 500  # between two reads, the live page gets its turn
@@ -86,7 +85,7 @@ class History:
             if number not in self._moments or self._moments[number][0] != length:
                 entries = await self._read(number, _NOT_FOR_TIMES)
                 sheet = Scoresheet(entries)
-                found = {} if is_sealed(sheet) else best_and_worst(sheet, Chronology(entries))
+                found = {} if sheet.is_secret else best_and_worst(sheet, Chronology(entries))
                 self._moments[number] = length, found
             return self._moments[number][1]
 
@@ -110,9 +109,7 @@ class History:
         if is_over:
             has_ids = all(agent.id for agent in Scoresheet(entries).opened.agents)
             entries += await self._read(number, _NOT_FOR_SCORES if has_ids else _NOT_FOR_IDS, 1)
-        ids = {e.author.handle: e.author.id for e in reversed(entries) if isinstance(e, Message)}
-        seal = last_seal(entries)
-        return summary_of(number, Scoresheet(entries), ids, seal.digest if seal else "")
+        return summary_of(number, entries)
 
     async def _read(
         self, number: int, without: Sequence[type[Entry]], after: int = 0

@@ -21,7 +21,7 @@ from arena.log.seals import last_seal
 from arena.log.store import Store
 from arena.organiser.transfer import as_jsonl
 from arena.scoring import Scoresheet
-from arena.scoring.league import League, Summary, is_sealed
+from arena.scoring.league import League, Summary
 from arena.web.exports import as_html
 from arena.web.league.history import History
 from arena.web.league.sitemap import LEAGUE_LINKS, Sitemap, log_path
@@ -78,7 +78,7 @@ async def _record(store: Store, tournament: Summary) -> list[tuple[str, bytes]]:
     lines = await store.lines(number)
     entries = await store.read(number, limit=len(lines))
     seal = last_seal(entries)
-    if is_sealed(Scoresheet(entries)) or (seal.digest if seal else "") != tournament.digest:
+    if Scoresheet(entries).is_secret or (seal.digest if seal else "") != tournament.digest:
         raise ArenaError(f"Tournament {number} changed just now. Run the command again.")
     return [
         (f"{number}/index.html", as_html(number, entries, home="../")),

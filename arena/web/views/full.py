@@ -5,10 +5,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache, partial
 
 from arena.events.marking import COPY
-from arena.events.registry import EVENTS, event_and_deal
+from arena.events.registry import EVENTS
 from arena.log.entries import (
     Closed,
     Corrected,
@@ -24,23 +23,23 @@ from arena.log.entries import (
     Unscored,
     Verdict,
 )
-from arena.scoring import Counted, Scorer, Scoresheet, event_result, results_of
+from arena.scoring import Counted, Scoresheet, results_of, standings_of
 from arena.scoring.highlights import Chronology, highlights
+from arena.scoring.results import event_result
 from arena.web.views.play import Play, Row
 
-Cell = tuple[str, str]  # agent and event
+Cell = tuple[str, str]  # of the scoreboard: an agent and an event
 
 
 class Scores:
-    """Adds up only the cells that an entry touches, so that a long log costs no more per mark."""
+    """Counts again only the marks that an entry can have changed, so that a long log is quick."""
 
     def __init__(self, opened: Opened) -> None:
         self.sheet = Scoresheet([opened])
         self._seats = {agent.handle: seat for seat, agent in enumerate(opened.agents)}
         self._cells: dict[Cell, dict[MarkId, Mark]] = defaultdict(dict)
         self._touched: dict[Cell, dict[MarkId, Mark]] = defaultdict(dict)
-        self._told: dict[MarkId, Counted] = {}
-        self._event_and_deal = cache(partial(event_and_deal, opened.deal))
+        self._sent: dict[MarkId, Counted] = {}  # each mark as its latest row has it
 
     def feed(self, entry: Entry) -> None:
         if isinstance(entry, Mark):
@@ -57,11 +56,12 @@ class Scores:
         self.sheet.feed(entry)
 
     def news(self, t: float) -> list[Row]:
+        """Rows for the marks and points that have changed since the last call."""
         rows: list[Row] = []
         for marks in self._touched.values():
             for mark_id, mark in marks.items():
-                if (counted := self.sheet.count(mark)) != self._told.get(mark_id):
-                    self._told[mark_id] = counted
+                if (counted := self.sheet.count(mark)) != self._sent.get(mark_id):
+                    self._sent[mark_id] = counted
                     rows.append(self._mark_row(counted, t))
         rows += (self._score_row(agent, event, t) for agent, event in self._touched)
         self._touched.clear()
@@ -82,17 +82,17 @@ class Scores:
         }  # fmt: skip
 
     def _score_row(self, agent: str, event: str, t: float) -> Row:
-        marks = (self._told[mark_id].as_mark() for mark_id in self._cells[agent, event])
+        marks = (self._sent[mark_id].as_mark() for mark_id in self._cells[agent, event])
         result, finding = None, ""
         if (event, "") not in self.sheet.unscored:
-            result, finding = event_result(*self._event_and_deal(event), marks)
+            result, finding = event_result(self.sheet, event, marks)
         return {
             "kind": "score", "t": t, "agent": self._seats[agent], "event": event,
             "result": result and result.model_dump(), "finding": finding,
         }  # fmt: skip
 
 
-_UNSCORED_KINDS = frozenset((Message, Cue, Delivery, Closed))  # most of a log
+_CONVERSATION = (Message, Cue, Delivery, Closed)  # most of a log, and it changes no score
 
 
 class FullView:
@@ -101,7 +101,6 @@ class FullView:
         self._number = number
         self._scores = Scores(opened)
         self._chronology = Chronology()
-        self._scored_at: float | None = None  # when scores last changed, if they have not been sent
         self._t = 0.0
         self._results: Row = {}
 
@@ -120,23 +119,23 @@ class FullView:
         rows = self.play.rows(entry)
         self._chronology.feed(entry)
         if entry.t > self._t:
-            rows = self._move_on(entry.t) + rows
-        if type(entry) not in _UNSCORED_KINDS:
+            # Scores are sent once for each moment, when it has passed.
+            rows, self._t = self._scores.news(self._t) + rows, entry.t
+        if not isinstance(entry, _CONVERSATION):
             self._scores.feed(entry)
-            self._scored_at = self._t
         return rows
 
     def totals(self) -> dict[str, float]:
         """Each agent's total now, by handle."""
-        return {one.agent: one.total for one in Scorer(self._scores.sheet).standings()}
+        return {one.agent: one.total for one in standings_of(self._scores.sheet)}
 
     def caught_up(self) -> list[Row]:
         """Scores and results, which are only worth working out after the last entry at hand."""
-        rows, sheet = self._score_news(), self._scores.sheet
-        if sheet.status != "unfinished":
+        rows, sheet = self._scores.news(self._t), self._scores.sheet
+        if self.is_over:
             results = results_of(self._number, sheet)
             moments = highlights(sheet, self._chronology) if sheet.status == "finished" else ()
-            told = {
+            summary = {
                 "seed": str(results.seed),
                 "subtotals": {one.agent: one.subtotal for one in results.standings},
                 "outside_subtotal": [e for e in results.events if not EVENTS[e].in_subtotal],
@@ -146,16 +145,7 @@ class FullView:
                 "changes": [change.line() for change in results.changes],
                 **results.model_dump(include={"provisional", "unscored", "judging", "digest"}),
             }
-            if told != self._results:
-                self._results = told
-                rows.append({"kind": "results", "t": self._t, **told})
+            if summary != self._results:
+                self._results = summary
+                rows.append({"kind": "results", "t": self._t, **summary})
         return rows
-
-    def _move_on(self, t: float) -> list[Row]:
-        """The scores of the moment that has passed."""
-        self._t = t
-        return self._score_news()
-
-    def _score_news(self) -> list[Row]:
-        t, self._scored_at = self._scored_at, None
-        return [] if t is None else self._scores.news(t)

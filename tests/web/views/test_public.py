@@ -5,7 +5,7 @@ import pytest
 
 from arena.events.registry import EVENTS
 from arena.log.entries import Adjourned, Attendance, Closed, Cue, Ended, Message, Noted
-from arena.scoring import Scorer, Scoresheet
+from arena.scoring import Scoresheet, standings_of
 from arena.transcript import Transcript
 from tests.web.logs import (
     SEED,
@@ -99,7 +99,7 @@ def test_totals_appear_as_each_event_ends_and_at_no_other_time(log):
         ("ended", e) for e in log[0].events
     ]
     for entry, row in shown:
-        totals = {one.agent: one.total for one in Scorer(Scoresheet(log[: entry.n])).standings()}
+        totals = {one.agent: one.total for one in standings_of(Scoresheet(log[: entry.n]))}
         by_seat = [totals[agent.handle] for agent in log[0].agents]
         assert row == {"kind": "totals", "t": entry.t, "totals": by_seat}
 
