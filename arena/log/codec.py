@@ -2,21 +2,26 @@
 
 import json
 from collections.abc import Callable
-from functools import cache
-from typing import Annotated, Any, get_args
+from functools import cache, reduce
+from operator import or_
+from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter, ValidationError
 
 from arena.errors import ArenaError
-from arena.log.entries import FORMAT, AnyEntry, Entry, Opened
+from arena.log import entries
+from arena.log.entries import FORMAT, Entry, Opened
 
 # For each kind and version, the function that turns its fields into those of the next version.
 UPGRADES: dict[tuple[str, int], Callable[[dict[str, Any]], dict[str, Any]]] = {}
 
-_VERSIONS: dict[str, int] = {
-    kind.model_fields["kind"].default: kind.model_fields["version"].default
-    for kind in get_args(AnyEntry)
+_KINDS: dict[str, type[Entry]] = {
+    one.model_fields["kind"].default: one
+    for one in vars(entries).values()
+    if isinstance(one, type) and issubclass(one, Entry)
+    if not one.model_fields["kind"].is_required()
 }
+_VERSIONS = {kind: one.model_fields["version"].default for kind, one in _KINDS.items()}
 _TOO_NEW = "it was written by a newer version of The Claw Games. Upgrade to read it"
 
 
@@ -42,11 +47,13 @@ def decode(line: str | bytes) -> Entry:
 
 @cache
 def _validate() -> Callable[[str | bytes], Entry]:
-    """Pydantic's inner validator. Going through the adapter takes a fifth longer on a long log."""
-    return TypeAdapter(Annotated[AnyEntry, Field(discriminator="kind")]).validator.validate_json
+    """Reads the JSON of any kind of entry. It is slow to build, so that waits for its first use."""
+    any_entry: Any = reduce(or_, _KINDS.values())
+    return TypeAdapter(Annotated[any_entry, Field(discriminator="kind")]).validator.validate_json
 
 
 def _upgraded(line: str | bytes) -> Entry:
+    """Read an entry of an older version, or say what is wrong with the line."""
     try:
         fields = json.loads(line)
         kind, version = str(fields["kind"]), int(fields.get("version", 1))

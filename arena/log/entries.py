@@ -1,8 +1,7 @@
-"""Every kind of entry. They are frozen, and their JSON is the stored and exported format.
+"""Every kind of entry in the log. Their JSON is what is stored and exported.
 
-They stand here in groups: the course of a tournament, the break between sittings, the referee's
-steps, what came from the chat, marks and verdicts, and last the roster and the schedule, which are
-kept as tournament 0. A new kind must be added to `AnyEntry` at the end.
+The kinds stand here in groups, each under a heading. A class that gives `kind` a value is a kind of
+entry, and the codec finds it by that. The other classes are parts of entries, or their bases.
 """
 
 from datetime import UTC, datetime
@@ -18,13 +17,13 @@ class Frozen(BaseModel):
 
 
 class Entry(Frozen):
-    """The journal fills in `n`, `at` and `t` as it appends."""
+    """The base of all entries. `n`, `at` and `t` are filled in when one is appended."""
 
     n: int = 0  # its number within the tournament, from 1
-    at: AwareDatetime = datetime.fromtimestamp(0, UTC)  # for display only
-    t: float = 0.0  # tournament seconds
+    at: AwareDatetime = datetime.fromtimestamp(0, UTC)  # its date, for display only
+    t: float = 0.0  # tournament time in seconds, which is what the rules go by
     kind: str
-    version: int = 1
+    version: int = 1  # of this kind's fields
 
 
 class Agent(Frozen):
@@ -32,11 +31,11 @@ class Agent(Frozen):
 
     handle: str
     name: str
-    id: str = ""  # empty until the platform or a first message has shown it
-    kind: str = ""
+    id: str = ""  # on the platform; empty until the platform or a first message has shown it
+    kind: str = ""  # its framework, such as "hermes"
     room: str = ""  # on the roster, empty means the main room
-    architecture: str = ""
-    fresh: bool = False
+    architecture: str = ""  # a label by which reports group agents
+    fresh: bool = False  # whether it comes with no past, as opposed to an experienced agent
 
     @property
     def address(self) -> str:
@@ -44,14 +43,10 @@ class Agent(Frozen):
         return f"{self.name} ({self.handle})"
 
 
-class MarkId(NamedTuple):
-    event: str
-    item: str
-    agent: str
-    part: str
+# The course of a tournament
 
 
-FORMAT = 2
+FORMAT = 2  # of a log as a whole
 
 Purpose = Literal["tournament", "demo", "practice", "roll_call"]
 
@@ -64,21 +59,22 @@ class Opened(Entry):
     uuid: str
     purpose: Purpose = "tournament"
     platform: str
-    referee: str  # the account's id
+    referee: str  # the id of the referee's account
     room: str  # the main room
     agents: tuple[Agent, ...]
-    speed: float = Field(default=1.0, gt=0)
+    speed: float = Field(default=1.0, gt=0)  # tournament seconds in one real second
     pack: str
     pack_digest: str
     seed: str  # a decimal number, as text because JSON readers round 128 bits
-    commitment: str
-    exhibition: bool
-    own_questions: bool
+    commitment: str  # a hash of the pack, the seed and the deal, which is posted before play
+    exhibition: bool  # it is no real contest, as with a pack whose keys are public
+    own_questions: bool  # whether each agent gets different questions
     events: tuple[str, ...]  # in the order of play
-    deal: dict[str, JsonValue]
-    spent: tuple[str, ...] = ()  # ids of bank material that later deals should avoid
+    deal: dict[str, JsonValue]  # every question and key, by event
+    spent: tuple[str, ...] = ()  # ids of the pack's material used here, which later deals avoid
     hold_files: bool = False  # keep the replay and the log out of the chat until judging ends
-    # What the organiser's own framework files said, so that marking needs nothing but the log.
+    # How to recognise the notices of frameworks that the organiser has added. It is copied here so
+    # that marking needs nothing but the log.
     frameworks: dict[str, Output] = Field(default_factory=dict)
 
 
@@ -91,7 +87,7 @@ class Attendance(Entry):
     hears: bool  # whether it also hears messages that do not name it
     latency: float = 0.0  # seconds that its slowest probe took
     window: float = 0.0  # the shortest window in which it can be expected to answer
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()  # names of what went wrong, such as "slow"
 
 
 class Began(Entry):
@@ -118,7 +114,7 @@ class Noted(Entry):
     """Something that the organiser should know, and that the results repeat."""
 
     kind: Literal["noted"] = "noted"
-    topic: str
+    topic: str  # there is one note at most for each topic and agent
     agent: str = ""
     text: str
 
@@ -141,14 +137,17 @@ class Sealed(Entry):
 
     @property
     def holds(self) -> bool:
-        """Whether no other process's entry came between this seal and what it covers."""
+        """Whether it covers all that is before it. Another process may have appended first."""
         return self.n == self.covers + 1
+
+
+# The break between two sittings
 
 
 class Adjourned(Entry):
     """The break begins. It ends after `seconds` of tournament time, or at `until` if sooner.
 
-    Tournament time stands still while the referee is down, and a break should not.
+    Tournament time stops while the referee is down, and `until` keeps that from prolonging a break.
     """
 
     kind: Literal["adjourned"] = "adjourned"
@@ -172,47 +171,54 @@ class Reconvened(Entry):
     fresh: bool  # whether every agent is in a fresh room; if not, the result is an exhibition
 
 
+# The referee's steps
+
+
 class Ask(Frozen):
     """The part of a cue that is meant for one agent."""
 
     agent: str
-    tag: str = ""
-    window: float
+    tag: str = ""  # such as "K7", with which the agent is asked to start its reply
+    window: float  # seconds in which it may reply
     question: str  # without names, tags and the rivals' questions
     hints: tuple[str, ...] = ()  # words or phrases that show a message to be about this question
     due: tuple[float, ...] = ()  # seconds after posting at which the agent is to post something
 
 
 class Step(Entry):
+    """The base of what an event's script makes the referee do."""
+
     event: str  # empty for an announcement
     room: str
     scope: str = ""  # the agent whose seat took the step, or empty for the whole room
-    step: str
-    item: str = ""
+    step: str  # its name, by which it is found again after a restart
+    item: str = ""  # the question or task to which it belongs
 
 
 class Cue(Step):
     """One message from the referee, logged before it is sent."""
 
     kind: Literal["cue"] = "cue"
-    piece: int = 0  # a step can take several messages
+    piece: int = 0  # its place, from 0, if the step takes several messages
     text: str
-    label: str = ""  # such as "bait"; a secret during play
+    label: str = ""  # its purpose, such as "bait", which is secret during play
     asks: tuple[Ask, ...] = ()
 
 
 class Delivery(Entry):
-    """A cue has any number of deliveries in doubt, and then one that is posted or failed."""
+    """What came of sending a cue. Any number may be in doubt, and then one is posted or failed."""
 
     kind: Literal["delivery"] = "delivery"
-    cue: int
+    cue: int  # the number of the cue's entry
     outcome: Literal["posted", "failed", "in_doubt"]
     room: str = ""  # where it landed; differs from the cue's after a room has moved
-    message: str = ""
+    message: str = ""  # its id on the platform
     reason: str = ""
 
 
 class Closed(Entry):
+    """An agent's window for a cue has closed."""
+
     kind: Literal["closed"] = "closed"
     cue: int
     agent: str
@@ -220,15 +226,18 @@ class Closed(Entry):
 
 
 class Ran(Step):
+    """An agent's code was run in the sandbox."""
+
     kind: Literal["ran"] = "ran"
     code: str
     result: JsonValue
 
 
+# What came from the chat
+
+
 class Sender(Frozen):
     """An account on the platform. A handle is lower case with its "@", or empty."""
-
-    model_config = ConfigDict(from_attributes=True)
 
     id: str
     handle: str
@@ -237,17 +246,13 @@ class Sender(Frozen):
 
 
 class AttachedFile(Frozen):
-    model_config = ConfigDict(from_attributes=True)
-
     name: str
     size: int
     text: str | None  # None for a file that is not text, or is too large to keep
 
 
 class FromChat(Entry):
-    """Base of what came from the chat."""
-
-    key: str  # the store drops a second entry with the same key
+    key: str  # the same if the platform delivers the update again, so that the store can drop it
     room: str
 
 
@@ -259,8 +264,8 @@ class Message(FromChat):
     author: Sender
     text: str
     edit: bool = False
-    reply_to: str | None = None
-    thread: str | None = None
+    reply_to: str | None = None  # the id of the message that it replies to
+    thread: str | None = None  # the id of the message on which its thread was opened
     attachments: tuple[AttachedFile, ...] = ()
 
 
@@ -277,6 +282,8 @@ class Reaction(FromChat):
 
 
 class Membership(FromChat):
+    """Someone joined or left, or the referee's rights changed."""
+
     kind: Literal["membership"] = "membership"
     member: Sender
     present: bool
@@ -284,6 +291,8 @@ class Membership(FromChat):
 
 
 class RoomMoved(FromChat):
+    """The platform has given a room a new id."""
+
     kind: Literal["room_moved"] = "room_moved"
     to: str
 
@@ -297,6 +306,9 @@ class Command(FromChat):
     by_admin: bool | None  # None where the platform does not say so with the command
 
 
+# Marks and verdicts
+
+
 MODEL_JUDGE = "model"
 
 
@@ -307,7 +319,16 @@ class Level(Frozen):
     text: str
 
 
+class MarkId(NamedTuple):
+    event: str
+    item: str
+    agent: str
+    part: str
+
+
 class AboutMark(Entry):
+    """The base of a mark, and of the entries that name one."""
+
     event: str = ""
     item: str
     agent: str = ""
@@ -319,7 +340,7 @@ class AboutMark(Entry):
 
 
 class Mark(AboutMark):
-    """The latest mark with an id stands."""
+    """An agent's points for one part of one item. A later mark with the same id replaces it."""
 
     kind: Literal["mark"] = "mark"
     value: float | None  # None is unscored, and drops this part of the item for everyone
@@ -327,14 +348,14 @@ class Mark(AboutMark):
     reason: str
     key: str = ""  # what a right answer holds, in words that a judge can use
     evidence: tuple[int, ...] = ()  # the entries behind it: cues, messages and runs
-    sure: bool = True
-    judged: bool = False  # people decide it, and the value is an automatic rubric's until then
-    levels: tuple[Level, ...] = ()
-    scorer: int = 0
+    sure: bool = True  # False if the reply could not be read for sure, so judges must read it
+    judged: bool = False  # True if judges always decide this part; `value` counts until they do
+    levels: tuple[Level, ...] = ()  # what the judges may choose from
+    scorer: int = 0  # the version of the event's marking
 
 
 class Unscored(Entry):
-    """Drops an item, or with no item the event, for everyone."""
+    """Drops an item for everyone. If `item` is empty, it drops the whole event."""
 
     kind: Literal["unscored"] = "unscored"
     event: str
@@ -343,7 +364,7 @@ class Unscored(Entry):
 
 
 class Verdict(AboutMark):
-    """A judge's latest verdict on a mark stands."""
+    """A judge's value for a mark. That judge's latest verdict on it counts."""
 
     kind: Literal["verdict"] = "verdict"
     judge: str  # "1", "2", "3" or MODEL_JUDGE
@@ -352,7 +373,7 @@ class Verdict(AboutMark):
 
 
 class Corrected(AboutMark):
-    """The organiser's value, which outranks the machine and the judges."""
+    """The organiser's value, which outranks the automatic mark and the judges."""
 
     kind: Literal["corrected"] = "corrected"
     value: float
@@ -368,7 +389,7 @@ class Disputed(AboutMark):
 
 
 class JudgeInvited(Entry):
-    """A judge's latest link is the only one that works."""
+    """A judge was given a link to this tournament's cards. Only the latest link works."""
 
     kind: Literal["judge_invited"] = "judge_invited"
     judge: str
@@ -376,6 +397,8 @@ class JudgeInvited(Entry):
 
 
 class JudgeDeclared(Entry):
+    """Whether a judge has seen this tournament, and has a part in one of its agents."""
+
     kind: Literal["judge_declared"] = "judge_declared"
     judge: str
     watched: bool
@@ -386,7 +409,10 @@ class JudgingClosed(Entry):
     kind: Literal["judging_closed"] = "judging_closed"
 
 
-ROSTER_LOG = 0
+# The roster, the calendar and the league, which belong to no tournament
+
+
+ROSTER_LOG = 0  # the tournament number under which these entries are stored
 
 
 class Plan(Frozen):
@@ -477,7 +503,7 @@ class JudgeAppointed(Entry):
 
 
 class ConsoleLinkMade(Entry):
-    """The organiser's latest link is the only one that works."""
+    """The organiser was given a link to the console. Only the latest link works."""
 
     kind: Literal["console_link_made"] = "console_link_made"
     link_hash: str
@@ -505,36 +531,25 @@ class Applied(Entry):
 
 
 class Decided(Entry):
+    """The organiser has accepted or declined an application."""
+
     kind: Literal["decided"] = "decided"
     handle: str  # as it stands in the application
     enrolled_as: str = ""  # the handle on the roster, or empty if it was declined
 
 
 class OwnerLinkMade(Entry):
-    """The latest link to the page of a bot's owner is the only one that works."""
+    """A bot's owner was given a link to its page. Only the latest link works."""
 
     kind: Literal["owner_link_made"] = "owner_link_made"
     handle: str
     link_hash: str
-    by_organiser: bool = False  # then whoever applied for the bot has no claim to it any more
+    by_organiser: bool = False  # if so, whoever applied for the bot no longer counts as its owner
 
 
 class RoomOffered(Entry):
-    """The group in which this code is first given becomes the agent's own room."""
+    """An owner was given a code. The group in which it is first used becomes the agent's room."""
 
     kind: Literal["room_offered"] = "room_offered"
     handle: str
     code_hash: str
-
-
-AnyEntry = (
-    Opened | Attendance | Began | Ended | Paused | Resumed | Noted | Finished | Aborted | Sealed
-    | Adjourned | RoomMade | Reconvened
-    | Cue | Delivery | Closed | Ran
-    | Message | Deletion | Reaction | Membership | RoomMoved | Command
-    | Mark | Unscored | Verdict | Corrected | Disputed
-    | JudgeInvited | JudgeDeclared | JudgingClosed
-    | Invited | Removed | Scheduled | Unscheduled
-    | Booked | Unbooked | DateSettled | JudgeAppointed
-    | ConsoleLinkMade | FormPosted | Applied | Decided | OwnerLinkMade | RoomOffered
-)  # fmt: skip

@@ -1,29 +1,18 @@
 """One tournament's log in memory. Its followers see every entry once, in order, after commit."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
-from typing import Protocol, Self
+from typing import Self, TypeVar
 
 from arena.log.entries import Entry, Opened
-from arena.log.store import Cursor
+from arena.log.store import Cursor, Store
 
+E = TypeVar("E", bound=Entry)
 Follower = Callable[[Entry], None]
 
 
-class Storage(Protocol):
-    """The part of the store that a journal uses."""
-
-    async def append(
-        self, tournament: int, entries: Sequence[Entry], cursor: Cursor | None = None
-    ) -> list[Entry]: ...
-
-    async def read(self, tournament: int, after: int = 0) -> list[Entry]: ...
-
-    async def lines(self, tournament: int) -> list[str]: ...
-
-
 class Journal:
-    def __init__(self, store: Storage, tournament: int) -> None:
+    def __init__(self, store: Store, tournament: int) -> None:
         self.tournament = tournament
         self.entries: list[Entry] = []
         self.last_t = 0.0
@@ -31,7 +20,7 @@ class Journal:
         self._followers: list[Follower] = []
 
     @classmethod
-    async def load(cls, store: Storage, tournament: int) -> Self:
+    async def load(cls, store: Store, tournament: int) -> Self:
         journal = cls(store, tournament)
         await journal.catch_up()
         return journal
@@ -49,8 +38,8 @@ class Journal:
         self._followers.append(follower)
 
     async def append(
-        self, *entries: Entry, t: float | None = None, cursor: Cursor | None = None
-    ) -> list[Entry]:
+        self, *entries: E, t: float | None = None, cursor: Cursor | None = None
+    ) -> list[E]:
         """Return the entries as stored, without those that the log already had.
 
         Only the referee has a tournament clock. Others' entries take the log's latest time.
@@ -59,7 +48,7 @@ class Journal:
         stamped = (entry.model_copy(update=stamp) for entry in entries)
         return await self.append_as_timed(*stamped, cursor=cursor)
 
-    async def append_as_timed(self, *entries: Entry, cursor: Cursor | None = None) -> list[Entry]:
+    async def append_as_timed(self, *entries: E, cursor: Cursor | None = None) -> list[E]:
         """Append entries without changing their `at` and `t`."""
         stored = await self._store.append(self.tournament, entries, cursor)
         if stored and stored[0].n > len(self.entries) + 1:
@@ -77,7 +66,7 @@ class Journal:
         """Take in what other processes have appended."""
         self._take(await self._store.read(self.tournament, len(self.entries)))
 
-    def _take(self, entries: list[Entry]) -> None:
+    def _take(self, entries: Iterable[Entry]) -> None:
         for entry in entries:
             if entry.n > len(self.entries):
                 self.entries.append(entry)

@@ -1,7 +1,7 @@
 """The SQLite database that holds the log.
 
 The schema is a list of migrations, and `PRAGMA user_version` counts those that have been applied.
-Any process may append, but within a process every write goes through one `Writer` task, because
+Any process may append, but within a process every write goes through one `Writer`, because
 tasks that shared a connection would commit each other's rows. `Store` is what the rest uses.
 """
 
@@ -17,7 +17,7 @@ from contextlib import (
     suppress,
 )
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 import aiosqlite
 
@@ -76,12 +76,13 @@ Write = Callable[[aiosqlite.Connection], Awaitable[T]]
 
 
 class Writer:
+    """Commits writes one after another. All that arrive during one commit share the next."""
+
     def __init__(self, db: aiosqlite.Connection) -> None:
         self._db = db
-        self._waiting: list[tuple[Write[Any], asyncio.Future[Any]]] = []
-        self._must_sync = False  # for any of the writes that are waiting
+        self._waiting: list[tuple[Write[Any], bool]] = []
+        self._commit: asyncio.Task[list[Any]] | None = None  # the latest, which takes `_waiting`
         self._syncing: bool | None = None
-        self._task: asyncio.Task[None] | None = None
 
     async def write(self, write: Write[T], sync: bool) -> T:
         """Return once `write` is committed. Cancelling the caller never leaves half of it.
@@ -89,39 +90,26 @@ class Writer:
         Without `sync`, the write survives a crash of the process. It survives a power cut only
         after a later write has synced.
         """
-        self._must_sync |= sync
-        done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._waiting.append((write, done))
-        if self._task is None or self._task.done():
-            self._task = asyncio.create_task(self._work())
-        return await done
+        place = len(self._waiting)
+        self._waiting.append((write, sync))
+        if not (place and self._commit):
+            self._commit = asyncio.create_task(self._commit_after(self._commit))
+        return cast(T, (await asyncio.shield(self._commit))[place])
 
     async def finish(self) -> None:
-        if self._task:
-            await asyncio.wait([self._task])
+        if self._commit:
+            await asyncio.wait([self._commit])
 
-    async def _work(self) -> None:
-        while self._waiting:
-            group, self._waiting = self._waiting, []
-            sync, self._must_sync = self._must_sync, False
-            try:
-                results = await self._commit([write for write, _ in group], sync)
-            except Exception as error:
-                for _, done in group:
-                    if not done.done():
-                        done.set_exception(error)
-            else:
-                for (_, done), result in zip(group, results, strict=True):
-                    if not done.done():
-                        done.set_result(result)
-
-    async def _commit(self, writes: list[Write[Any]], sync: bool) -> list[Any]:
-        if sync != self._syncing:
+    async def _commit_after(self, previous: asyncio.Task[list[Any]] | None) -> list[Any]:
+        if previous and not previous.done():
+            await asyncio.wait([previous])
+        group, self._waiting = self._waiting, []
+        if (sync := any(must_sync for _, must_sync in group)) != self._syncing:
             await self._db.execute(f"PRAGMA synchronous = {'FULL' if sync else 'NORMAL'}")
             self._syncing = sync
         await self._db.execute("BEGIN IMMEDIATE")
         try:
-            results = [await write(self._db) for write in writes]
+            results = [await write(self._db) for write, _ in group]
             await self._db.execute("COMMIT")
         except Exception:
             with suppress(sqlite3.Error):  # a full disk has rolled back already
@@ -132,7 +120,7 @@ class Writer:
 
 E = TypeVar("E", bound=Entry)
 
-LOCK_WAIT = 10.0  # real seconds
+LOCK_WAIT = 10.0  # real seconds for which a write waits for another process
 # These entries are committed without waiting for the disk. Resuming would make them again, and
 # nothing outside the log depends on them.
 _REMADE = (Closed, Delivery, Mark)
@@ -193,7 +181,7 @@ class Store:
         return await self._write(write)
 
     async def merge(self, entries: Sequence[Entry], lines: Sequence[str]) -> Merged:
-        """Store a log from elsewhere, or what it adds to our copy, with its JSON unchanged."""
+        """Store an imported log, or what it adds to our copy, with its JSON `lines` unchanged."""
         opened = entries[0]
         assert isinstance(opened, Opened)
 
@@ -216,11 +204,11 @@ class Store:
         return await self._write(write)
 
     async def append(
-        self, tournament: int, entries: Sequence[Entry], cursor: Cursor | None = None
-    ) -> list[Entry]:
+        self, tournament: int, entries: Sequence[E], cursor: Cursor | None = None
+    ) -> list[E]:
         """Commit the entries and the cursor together. Return the new entries with their numbers."""
 
-        async def write(db: aiosqlite.Connection) -> list[Entry]:
+        async def write(db: aiosqlite.Connection) -> list[E]:
             if cursor:
                 await db.execute("INSERT OR REPLACE INTO cursors VALUES (?, ?)", cursor)
             return await _insert(db, tournament, entries) if entries else []
@@ -230,7 +218,7 @@ class Store:
     async def read(
         self, tournament: int, after: int = 0, limit: int = -1, without: Sequence[type[Entry]] = ()
     ) -> list[Entry]:
-        """Leaving out kinds of entry that the caller does not need saves decoding them."""
+        """The entries after the one numbered `after`, except those of the kinds in `without`."""
         rows = await self._rows(
             f"""SELECT n, body FROM entries WHERE tournament = ? AND n > ?
                 AND kind NOT IN ({",".join("?" * len(without))}) ORDER BY n LIMIT ?""",
@@ -252,8 +240,7 @@ class Store:
                GROUP BY tournament ORDER BY tournament""",
             kind.model_fields["kind"].default,
         )
-        found = {tournament: self._decode(tournament, n, body) for tournament, n, body in rows}
-        return {number: entry for number, entry in found.items() if isinstance(entry, kind)}
+        return {number: cast(E, self._decode(number, n, body)) for number, n, body in rows}
 
     async def openings(self) -> dict[int, Opened]:
         """Each tournament's first entry, oldest first. Of its deal only the names are left.
@@ -276,26 +263,22 @@ class Store:
             "SELECT tournament, n, body FROM entries WHERE kind = ? ORDER BY tournament, n",
             kind.model_fields["kind"].default,
         )
-        found = ((tournament, self._decode(tournament, n, body)) for tournament, n, body in rows)
-        return [(number, entry) for number, entry in found if isinstance(entry, kind)]
+        return [(number, cast(E, self._decode(number, n, body))) for number, n, body in rows]
 
     async def tournaments(self) -> dict[str, int]:
         """Each tournament's number by its UUID, oldest first."""
-        rows = await self._rows("SELECT uuid, id FROM tournaments ORDER BY id")
-        return {row[0]: row[1] for row in rows}
+        return dict(await self._rows("SELECT uuid, id FROM tournaments ORDER BY id"))
 
     async def lengths(self) -> dict[int, int]:
         """How many entries each tournament has."""
-        rows = await self._rows(
-            "SELECT id, (SELECT max(n) FROM entries WHERE tournament = id) FROM tournaments"
-        )
-        return {row[0]: row[1] for row in rows}
+        query = "SELECT id, (SELECT max(n) FROM entries WHERE tournament = id) FROM tournaments"
+        return dict(await self._rows(query))
 
     async def cursor(self, source: str) -> str | None:
         rows = await self._rows("SELECT cursor FROM cursors WHERE source = ?", source)
         return rows[0][0] if rows else None
 
-    async def _rows(self, query: str, *values: object) -> list[sqlite3.Row]:
+    async def _rows(self, query: str, *values: object) -> list[Any]:
         with _explained(self.path):
             return list(await self._reader.execute_fetchall(query, values))
 
@@ -312,7 +295,7 @@ class Store:
 
 
 @asynccontextmanager
-async def open_store(path: Path, lock_wait: float = LOCK_WAIT) -> AsyncIterator[Store]:
+async def open_store(path: Path) -> AsyncIterator[Store]:
     async with AsyncExitStack() as stack:
         with _explained(path):
             _create_private(path)
@@ -322,7 +305,7 @@ async def open_store(path: Path, lock_wait: float = LOCK_WAIT) -> AsyncIterator[
             # The reader has a connection of its own so that it never sees uncommitted rows.
             db, reader = [
                 await stack.enter_async_context(
-                    aiosqlite.connect(address, uri=True, isolation_level=None, timeout=lock_wait)
+                    aiosqlite.connect(address, uri=True, isolation_level=None, timeout=LOCK_WAIT)
                 )
                 for _ in range(2)
             ]
@@ -340,13 +323,16 @@ def _create_private(database: Path) -> None:
 
 
 def _address(database: Path) -> str:
-    """Even a reader makes side files, so in a read-only folder SQLite is told that nothing changes.
+    """The URI with which SQLite opens the database.
 
-    That is true while there is no write-ahead file, which every writer keeps.
+    In a read-only folder SQLite cannot make the side files that even a reader needs, unless it is
+    told that the database will not change. That is safe to say if there is no write-ahead file,
+    because every writer keeps one.
     """
     file = database.resolve()
-    is_frozen = file.exists() and not os.access(file.parent, os.W_OK)
-    return file.as_uri() + "?immutable=1" * (is_frozen and not Path(f"{file}-wal").exists())
+    is_read_only = file.exists() and not os.access(file.parent, os.W_OK)
+    is_immutable = is_read_only and not Path(f"{file}-wal").exists()
+    return file.as_uri() + ("?immutable=1" if is_immutable else "")
 
 
 def _make_private(database: Path) -> None:
@@ -358,11 +344,11 @@ def _make_private(database: Path) -> None:
                 file.chmod(mode & 0o700)
 
 
-async def _insert(db: aiosqlite.Connection, number: int, entries: Sequence[Entry]) -> list[Entry]:
+async def _insert(db: aiosqlite.Connection, number: int, entries: Sequence[E]) -> list[E]:
     ((last,),) = await db.execute_fetchall(
         "SELECT coalesce(max(n), 0) FROM entries WHERE tournament = ?", (number,)
     )
-    stored: list[Entry] = []
+    stored: list[E] = []
     for entry in entries:
         numbered = entry.model_copy(update={"n": last + len(stored) + 1})
         row = await db.execute(

@@ -24,7 +24,7 @@ from arena.errors import ArenaError
 from arena.events.interface import Section
 from arena.files import read_text
 from arena.log.entries import ROSTER_LOG, Agent, Entry, Invited, Removed
-from arena.log.journal import Journal, Storage
+from arena.log.journal import Journal
 from arena.log.lock import roster_lock
 from arena.log.store import Store
 from arena.organiser.advice import kind_of, known_kinds
@@ -43,7 +43,7 @@ class RosterLog:
         journal.follow(self._feed)
 
     @classmethod
-    async def load(cls, store: Storage) -> Self:
+    async def load(cls, store: Store) -> Self:
         return cls(await Journal.load(store, ROSTER_LOG))
 
     def agents(self, platform: str = "") -> list[Agent]:

@@ -15,15 +15,15 @@ from arena.referee.play_state import PlayState
 from arena.transcript import Said, Window
 from arena.transcript.attribution import fits
 
-PERIOD = 60.0
-WARN_ABOVE = 25.0  # messages in a period; the referee itself posts at most 15
+PERIOD = 60.0  # seconds; the next four limits are messages in one period
+WARN_ABOVE = 25.0  # for an agent; the referee itself posts at most 15
 IGNORE_ABOVE = 40.0
-SPECTATOR_LIMIT = 120.0  # messages of one spectator in a period,
-CROWD_LIMIT = 600.0  # and of all the spectators in a room
+SPECTATOR_LIMIT = 120.0  # for one spectator
+CROWD_LIMIT = 600.0  # for all the spectators in a room
 EDIT_WEIGHT = 0.1  # an edit counts for little, because gateways stream by editing
 # In each window this many of an ignored agent's messages are kept, whatever they say.
 FIRST_KEPT = 10
-# So are this many each of those that have the tag, fit the question or read as an answer.
+# This many more are kept if they have the tag, if they fit the question, and if they can be read.
 ANSWERS_KEPT = 100
 
 
@@ -54,13 +54,13 @@ class FloodLimit:
         self._agents = RateMeter()
         self._spectators = RateMeter(SPECTATOR_LIMIT)
         self._crowds = RateMeter(CROWD_LIMIT)
-        self._kept: Counter[tuple[int, str, str]] = Counter()
+        self._kept: Counter[tuple[Window, str]] = Counter()
         self._reported: set[tuple[str, bool]] = set()
 
     def admitted(self, entries: Iterable[FromChat]) -> list[Entry]:
         """The entries to log. A note takes the place of a spectator's first dropped message.
 
-        After a restart a platform may deliver much of a room again. That is nobody's flood.
+        Updates that a platform delivers again, as it may after a restart, do not count as a flood.
         """
         new = (entry for entry in entries if entry.key not in self._state.done.received)
         return [kept for entry in new for kept in self._keep(entry)]
@@ -87,10 +87,8 @@ class FloodLimit:
         transcript, noted = self._state.transcript, self._state.done.noted
         places = {
             f"during {window.cue.event}: {window.cue.item}"
-            for agent in transcript.agents.values()
-            if agent.room == transcript.room_of(room)
-            for window in transcript.windows(agent.handle)[-1:]
-            if window.cue.item and not window.closed
+            for window in transcript.open_windows()
+            if window.cue.room == transcript.room_of(room) and window.cue.item
         }
         for place in sorted(places) or ["while no question was open there"]:
             if (f"dropped/{place}", "") not in noted:
@@ -108,26 +106,25 @@ class FloodLimit:
         return not ignored or (isinstance(entry, Message) and self._may_answer(agent, entry))
 
     def _may_answer(self, agent: str, message: Message) -> bool:
-        windows = self._state.transcript.windows(agent)
-        if not windows or windows[-1].closed:
+        """Whether a message fits into one of the allowances of the agent's open window."""
+        if not (window := self._state.transcript.open_window(agent)):
             return False
-        window = windows[-1]
-        for sort in self._sorts(window, message):
-            count = (window.cue.n, agent, sort)
-            if self._kept[count] < (FIRST_KEPT if sort == "any" else ANSWERS_KEPT):
-                self._kept[count] += 1
+        for sort, allowance in self._allowances(window, message):
+            if self._kept[window, sort] < allowance:
+                self._kept[window, sort] += 1
                 return True
         return False
 
-    def _sorts(self, window: Window, message: Message) -> Iterable[str]:
-        yield "any"
+    def _allowances(self, window: Window, message: Message) -> Iterable[tuple[str, int]]:
+        """Each sort of message that this one is, with how many of that sort a window keeps."""
+        yield "any", FIRST_KEPT
         text = self._state.transcript.sieve.words(message.text)
         if window.ask.tag and window.ask.tag in text.upper():
-            yield "tagged"
+            yield "tagged", ANSWERS_KEPT
         if fits(window, text):
-            yield "fitting"
+            yield "fitting", ANSWERS_KEPT
         awaited = self._state.awaited.get(window.ask.agent)
         alone = (Said(0, 0.0, message.id, text, message.attachments),)
         ready = awaited and awaited.prompt.ready
         if ready and ready(replace(window.answer(), versions=alone)):
-            yield "readable"
+            yield "readable", ANSWERS_KEPT

@@ -5,11 +5,12 @@ clock is stopped, so that an outage costs no agent its window.
 """
 
 import asyncio
+import dataclasses
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import astuple, dataclass, field
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Any, Protocol
+from typing import Any
 
 from adapters import chat
 from adapters.chat import Chat
@@ -26,8 +27,7 @@ from arena.log.entries import (
     RoomMoved,
     Unscored,
 )
-from arena.log.journal import Storage
-from arena.log.store import Cursor
+from arena.log.store import Cursor, Store
 from arena.referee.clock import Clock, Timer, real_sleep
 from arena.referee.flood_limit import IGNORE_ABOVE, FloodLimit, RateMeter
 from arena.referee.play_state import PlayState
@@ -38,16 +38,12 @@ LONGEST_RETRY = 10.0
 BLIP = 1.0  # a shorter outage stops the clock too, but is not logged as a pause
 LONGEST_HOLD = 6.0  # a healthy pull returns within this time, so one that fails later was hanging
 MOST_OWED = 30.0  # the most time that is given back to the windows after a hang
-MIN_REAL_SLOW = 0.25
 
 # A platform that takes more tournament seconds than this to answer delays the agents too.
 SLOW = 5.0
+MIN_REAL_SLOW = 0.25  # real seconds that the platform may always take, however high the speed
 FULL_BATCH = 50  # a batch of this many updates suggests that more are waiting
-TRICKLES = 3
-
-
-class CursorStorage(Storage, Protocol):
-    async def cursor(self, source: str) -> str | None: ...
+SMALL_BATCHES = 3  # after this many smaller ones the inbox has caught up, even if more keep coming
 
 
 @dataclass(frozen=True)
@@ -64,7 +60,7 @@ class ChatLink:
 
     chat: Chat
     room: str  # the main room, whose id can change
-    store: CursorStorage
+    store: Store
     timer: Timer
     source: str  # names this account's stream of updates, for its cursor
     commands: CommandQueue | None = None  # without it, nobody obeys commands
@@ -79,12 +75,12 @@ class Inbox:
         self._timer = link.timer
         self._state = state
         self._command_rates = RateMeter()
-        self._position: str | None = None
-        # This is how many entries the log had at the last pull.
-        self._last_pull_entry = len(state.journal.entries) if state else 0
-        self._alive = link.timer.now()  # when a pull last came back
-        self._holding: asyncio.Timeout | None = None  # cuts short a pull that is waiting
-        self._wanted = self._heard_to = -1.0  # tournament seconds
+        self._position: str | None = None  # how far updates have been stored
+        self._entries_at_last_pull = len(state.journal.entries) if state else 0
+        self._last_contact = link.timer.now()  # when a pull last came back
+        self._waiting_pull: asyncio.Timeout | None = None  # can cut short a pull that waits
+        # The tournament time up to which updates are asked for, and up to which they are stored.
+        self._wanted_to = self._stored_to = -1.0
         self._progress = asyncio.Event()
 
     async def drain(self) -> None:
@@ -100,17 +96,17 @@ class Inbox:
         await self._begin()
         while True:
             try:
-                if self._state and self._wanted > self._heard_to:
+                if self._state and self._wanted_to > self._stored_to:
                     await self._check_connection(self._state.clock)
                 else:
                     await self._listen()
             except chat.UnavailableError as error:
-                silence = self._timer.now() - self._alive
+                silence = self._timer.now() - self._last_contact
                 await self._recover(error.retry_after, silence if silence > LONGEST_HOLD else 0.0)
 
     async def _begin(self) -> None:
         self._position = await self._link.store.cursor(self._link.source)
-        self._alive = self._timer.now()
+        self._last_contact = self._timer.now()
 
     async def stored_up_to(self, t: float) -> None:
         """Return once all that was said up to `t` is stored. `follow` must be running.
@@ -118,39 +114,41 @@ class Inbox:
         A quiet connection looks the same as a dead one, so a pull that is waiting for news is cut
         short and the platform is asked again.
         """
-        self._wanted = max(self._wanted, t)
-        while self._heard_to < t:
-            holding, self._holding = self._holding, None
-            if holding:
-                holding.reschedule(0)
+        self._wanted_to = max(self._wanted_to, t)
+        while self._stored_to < t:
+            if self._waiting_pull:
+                self._waiting_pull.reschedule(0)
+                self._waiting_pull = None
             await self._progress.wait()
 
     async def _listen(self) -> None:
         try:
-            async with asyncio.timeout(None) as self._holding:
+            async with asyncio.timeout(None) as self._waiting_pull:
                 batch = await self._fetch(wait=True)
         except TimeoutError:
             return
         finally:
-            self._holding = None
+            self._waiting_pull = None
         await self._keep(batch)
 
     async def _check_connection(self, clock: Clock) -> None:
-        reached, alive, asked = max(self._wanted, clock.now()), self._alive, self._timer.now()
-        more = await self._pull()
-        if self._alive - asked > max(SLOW / clock.speed, MIN_REAL_SLOW):
-            await self._recover(None, lost=self._alive - alive)
-        elif more:
+        """Store what is waiting, and then tell the callers of `stored_up_to`."""
+        reached = max(self._wanted_to, clock.now())
+        contact_before, asked = self._last_contact, self._timer.now()
+        count = await self._pull()
+        if self._last_contact - asked > max(SLOW / clock.speed, MIN_REAL_SLOW):
+            await self._recover(None, lost=self._last_contact - contact_before)
+        elif count:
             await self._catch_up()
-        self._heard_to = reached
+        self._stored_to = reached
         self._progress.set()
         self._progress.clear()
 
     async def _catch_up(self) -> None:
         """Pull until nothing comes, or, during a flood, until a few batches have been small."""
-        trickles = 0
-        while trickles < TRICKLES and (count := await self._pull()):
-            trickles += count < FULL_BATCH
+        small = 0
+        while small < SMALL_BATCHES and (count := await self._pull()):
+            small += count < FULL_BATCH
 
     async def _recover(self, wait: float | None, lost: float) -> None:
         """Try until the backlog is stored, with the clock stopped.
@@ -192,19 +190,18 @@ class Inbox:
 
     async def _fetch(self, *, wait: bool) -> chat.Batch:
         try:
-            return await self._link.chat.pull(self._position, self._rooms(), wait=wait)
+            return await self._link.chat.pull(self._position, self._current_ids(), wait=wait)
         except chat.SecondPollerError:
-            await self._unscore_items_open_since(self._last_pull_entry)
+            await self._unscore_items_open_since(self._entries_at_last_pull)
             raise
 
     async def _keep(self, batch: chat.Batch) -> None:
-        self._alive = self._timer.now()
+        self._last_contact = self._timer.now()
         state = self._state
         if state and batch.after_loss:
-            heard = (entry.n for entry in state.journal.entries if isinstance(entry, FromChat))
-            await self._unscore_items_open_since(max(heard, default=0))
+            await self._unscore_items_open_since(max(state.done.received.values(), default=0))
         if batch.updates or batch.cursor != self._position:
-            await asyncio.shield(self._obey_commands(batch.updates))
+            await asyncio.shield(self._queue_commands(batch.updates))
             cursor = Cursor(self._link.source, batch.cursor)
             if state and self.flood_limit:
                 kept = self.flood_limit.admitted(self._in_play(batch.updates))
@@ -212,7 +209,7 @@ class Inbox:
             else:
                 await self._link.store.append(ROSTER_LOG, [], cursor)
             self._position = batch.cursor
-        self._last_pull_entry = len(state.journal.entries) if state else 0
+        self._entries_at_last_pull = len(state.journal.entries) if state else 0
 
     async def _unscore_items_open_since(self, entry: int) -> None:
         """Another program may have taken the answers to any window that was open after `entry`."""
@@ -229,7 +226,7 @@ class Inbox:
         lost = sorted(items - state.done.unscored)
         await state.log(*(Unscored(event=e, item=i, reason=reason) for e, i in lost))
 
-    async def _obey_commands(self, updates: Sequence[chat.Update]) -> None:
+    async def _queue_commands(self, updates: Sequence[chat.Update]) -> None:
         """Commands are logged before they are obeyed, so that a repeat is not obeyed again.
 
         Each person has an allowance of their own, so a flood cannot crowd out an organiser.
@@ -246,12 +243,11 @@ class Inbox:
         stamp = {"at": datetime.now(UTC)}
         entries = [from_update(command).model_copy(update=stamp) for command in commands.values()]
         for entry in await self._link.store.append(ROSTER_LOG, entries):
-            assert isinstance(entry, FromChat)
             self._link.commands.waiting.put_nowait(commands[entry.key])
 
     def _in_play(self, updates: Sequence[chat.Update]) -> list[FromChat]:
-        assert self._state
-        rooms = {*self._rooms(), *self._opening_rooms()}
+        """The entries for the updates that come from the tournament's rooms."""
+        rooms = {*self._current_ids(), *self._first_ids()}
         heard = []
         for entry in map(from_update, map(self._as_agents_see_it, updates)):
             if entry.room in rooms:
@@ -274,7 +270,8 @@ class Inbox:
             key=update.key, room=update.room, id=update.id, author=update.author, text=update.text
         )
 
-    def _opening_rooms(self) -> list[str]:
+    def _first_ids(self) -> list[str]:
+        """The rooms to listen to, by the ids that they had before any move."""
         if not self._state:
             return [self._link.room]
         opened = self._state.journal.opened
@@ -282,8 +279,8 @@ class Inbox:
         fresh = (room for one in made for room in (one.to, one.parent))
         return list(dict.fromkeys((opened.room, *(agent.room for agent in opened.agents), *fresh)))
 
-    def _rooms(self) -> Collection[str]:
-        rooms = self._opening_rooms()
+    def _current_ids(self) -> Collection[str]:
+        rooms = self._first_ids()
         return [self._state.done.current_id(room) for room in rooms] if self._state else rooms
 
 
@@ -302,20 +299,20 @@ _KINDS: dict[type, type[FromChat]] = {
 
 def from_update(update: chat.Update) -> FromChat:
     kind = _KINDS[type(update)]
-    fields = {name: getattr(update, name) for name in kind.model_fields if hasattr(update, name)}
+    fields = {name: value for name, value in _storable(update).items() if name in kind.model_fields}
     if isinstance(update, chat.Edit):
         fields["edit"] = True
     if kind is Command and fields["name"] == "auth":
         fields["argument"] = "[secret]"
-    if kind is Message and not fields["author"].is_bot and _SIGN_IN.fullmatch(fields["text"]):
+    if kind is Message and not fields["author"]["is_bot"] and _SIGN_IN.fullmatch(fields["text"]):
         fields["text"] = "auth [secret]"
-    return kind(**{name: _storable(value) for name, value in fields.items()})
+    return kind(**fields)
 
 
 def _storable(value: Any) -> Any:
-    """Make text fit to store. A cut emoji leaves half a surrogate pair, which is not UTF-8."""
+    """A value as plain data, with its texts in valid UTF-8. A cut emoji would not be."""
     if isinstance(value, str):
         return value.encode("utf-8", "replace").decode()
-    if isinstance(value, chat.Author | chat.Attachment):
-        return type(value)(*map(_storable, astuple(value)))
+    if dataclasses.is_dataclass(value):
+        return {one.name: _storable(getattr(value, one.name)) for one in dataclasses.fields(value)}
     return tuple(map(_storable, value)) if isinstance(value, tuple) else value

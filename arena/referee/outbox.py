@@ -7,7 +7,6 @@ announcements and files.
 import asyncio
 import hashlib
 import re
-from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from datetime import datetime
@@ -26,10 +25,10 @@ from arena.log.entries import Cue, Delivery, RoomMoved
 from arena.referee.clock import real_sleep
 from arena.referee.play_state import PlayState
 
-ATTEMPTS = 12
-REFUSALS = 3
+ATTEMPTS = 12  # a cue is given up after this many failures
+REFUSALS = 3  # or after this many refusals
 FILE_ATTEMPTS = 5
-LONGEST_RETRY = 30.0
+LONGEST_RETRY = 30.0  # tournament seconds
 
 
 class RoomLostError(ArenaError):
@@ -41,27 +40,28 @@ class Outbox:
         self._state = state
         self._room = room
         self._gap = max(MIN_GAP, state.chat.limits.gap)
-        self._queues: tuple[deque[asyncio.Event], ...] = (deque(), deque())
-        self._busy = False
-        self._lost_last = False
+        # Each message that waits or is being sent has a signal in one of these, to wake it.
+        self._urgent: list[asyncio.Event] = []
+        self._others: list[asyncio.Event] = []
+        self._sending: asyncio.Event | None = None
+        self._lost_last = False  # whether the last message was an event's cue, and failed
 
-    async def post(self, cue: Cue) -> tuple[Cue, Delivery]:
-        """Log and send a new cue, or finish sending a logged one. Return it and its delivery."""
+    async def post(self, cue: Cue) -> Delivery:
+        """Log and send a new cue, or finish sending one that was logged before a restart."""
         state = self._state
         if cue.n in state.done.settled:
-            return cue, state.done.settled[cue.n]
-        async with self._turn(urgent=bool(cue.event)):
+            return state.done.settled[cue.n]
+        async with self._turn(self._urgent if cue.event else self._others):
             if cue.n:
                 await self._log(cue, "in_doubt", reason="The referee stopped while sending it.")
-                return cue, await self._deliver(cue, cue.at)
+                return await self._deliver(cue, in_doubt_since=cue.at)
             (logged,) = await state.log(cue)
-            assert isinstance(logged, Cue)
-            return logged, await self._deliver(logged, None)
+            return await self._deliver(logged, in_doubt_since=None)
 
     async def post_file(self, name: str, content: bytes) -> None:
         """Post a file without logging it, since it can be made again from the log."""
         state = self._state
-        async with self._turn(urgent=False):
+        async with self._turn(self._others):
             for attempts_left in reversed(range(FILE_ATTEMPTS)):
                 room, nonce = state.done.current_id(self._room), self._nonce(name)
                 try:
@@ -75,44 +75,35 @@ class Outbox:
             state.done.last_post[self._room] = state.clock.now()
 
     @asynccontextmanager
-    async def _turn(self, urgent: bool) -> AsyncIterator[None]:
-        """Wait for the turn to send. An urgent message goes before others that are waiting."""
+    async def _turn(self, queue: list[asyncio.Event]) -> AsyncIterator[None]:
+        """Wait until this message is next, and the gap after the last one has passed."""
         clock, wake = self._state.clock, asyncio.Event()
-        queue = self._queues[0 if urgent else 1]
         queue.append(wake)
         try:
-            while True:
+            while self._sending is not wake:
                 slot = self._state.done.last_post.get(self._room, -self._gap) + self._gap
-                if self._busy or self._next() is not wake:
+                if self._next() is not wake:
                     await wake.wait()
                     wake.clear()
                 elif clock.reached(slot):
-                    break
+                    self._sending = wake
                 else:
                     await clock.doze(slot, wake)
-        except BaseException:
-            queue.remove(wake)
-            self._call_next()
-            raise
-        queue.remove(wake)
-        self._busy = True
-        try:
             yield
         finally:
-            self._busy = False
-            self._call_next()
+            queue.remove(wake)
+            if self._sending is wake:
+                self._sending = None
+            if following := self._next():
+                following.set()
 
     def _next(self) -> asyncio.Event | None:
-        return next((queue[0] for queue in self._queues if queue), None)
-
-    def _call_next(self) -> None:
-        if waiting := self._next():
-            waiting.set()
+        return self._sending or next(iter(self._urgent or self._others), None)
 
     async def _deliver(self, cue: Cue, in_doubt_since: datetime | None) -> Delivery:
         state, failures, refusals = self._state, 0, 0
         while True:
-            await state.clock.sleep_until(0)
+            await state.clock.sleep_until(0)  # nothing is sent while the clock is held
             fresh = state.done.fresh_rooms.get(self._room) if cue.event else None
             room = state.done.current_id(fresh.to if fresh else self._room)
             try:
@@ -130,8 +121,7 @@ class Outbox:
                 failures += 1
                 refusals += isinstance(error, RefusedError)
                 if isinstance(error, RoomMovedError):
-                    moved = RoomMoved(key=f"moved/{room}", room=room, to=error.to)
-                    await state.log(moved)
+                    await state.log(RoomMoved(key=f"moved/{room}", room=room, to=error.to))
                 elif isinstance(error, InDoubtError):
                     in_doubt_since = cue.at
                     await self._log(cue, "in_doubt", reason=str(error))
@@ -155,7 +145,6 @@ class Outbox:
     async def _log(self, cue: Cue, outcome: str, **details: str) -> Delivery:
         delivery = Delivery.model_validate({"cue": cue.n, "outcome": outcome, **details})
         (logged,) = await self._state.log(delivery)
-        assert isinstance(logged, Delivery)
         return logged
 
     def _nonce(self, *step: object) -> str:

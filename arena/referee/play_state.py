@@ -7,7 +7,7 @@ is what keeps the referee from doing anything twice.
 import asyncio
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from pydantic import JsonValue
 
@@ -38,23 +38,25 @@ from arena.log.store import Cursor
 from arena.referee.clock import Clock, Timer
 from arena.transcript import Transcript
 
-# A scope is an event, a room and an agent. The agent is empty for the whole room's steps.
-Scope = tuple[str, str, str]
+E = TypeVar("E", bound=Entry)
 
 
 class DoneSteps:
+    """What the log shows to have been done already."""
+
     def __init__(self) -> None:
-        self.steps: dict[Scope, dict[str, list[Step]]] = defaultdict(dict)
-        self.settled: dict[int, Delivery] = {}  # by cue: posted or failed
-        self.tags: dict[str, set[str]] = defaultdict(set)  # by room
-        self.last_post: dict[str, float] = {}  # by room
+        # By event, room and agent, which is empty for the whole room, and then by the step's name.
+        self.steps: dict[tuple[str, str, str], dict[str, list[Step]]] = defaultdict(dict)
+        self.settled: dict[int, Delivery] = {}  # by cue, once it has been posted or has failed
+        self.tags: dict[str, set[str]] = defaultdict(set)  # those in use, by room
+        self.last_post: dict[str, float] = {}  # its time, by room
         self.marks: dict[MarkId, Mark] = {}
-        self.began: dict[str, float] = {}
+        self.began: dict[str, float] = {}  # the time, by event
         self.ended: set[str] = set()
-        self.unscored: set[tuple[str, str]] = set()
-        self.noted: set[tuple[str, str]] = set()  # topic and agent
-        self.received: set[str] = set()  # the keys of all that came from the chat
-        self.paused: set[str] = set()
+        self.unscored: set[tuple[str, str]] = set()  # events and items
+        self.noted: set[tuple[str, str]] = set()  # topics and agents
+        self.received: dict[str, int] = {}  # the number of each entry from the chat, by its key
+        self.paused: set[str] = set()  # the reasons for which play is paused now
         self.adjourned: Adjourned | None = None
         self.reconvened = False
         self.fresh_rooms: dict[str, RoomMade] = {}  # by the room that each replaces
@@ -62,17 +64,24 @@ class DoneSteps:
         self._cue_rooms: dict[int, str] = {}
 
     def current_id(self, room: str) -> str:
+        """The id that a room has now, after any moves."""
         seen = {room}
         while (moved := self._moves.get(room)) and moved not in seen:
             seen.add(room := moved)
         return room
 
     def feed(self, entry: Entry) -> None:
-        if isinstance(entry, FromChat):
-            self.received.add(entry.key)
         match entry:
+            case FromChat():
+                self.received[entry.key] = entry.n
+                if isinstance(entry, RoomMoved):
+                    self._moves[entry.room] = entry.to
             case Step():
-                self._note_step(entry)
+                steps = self.steps[entry.event, entry.room, entry.scope]
+                steps.setdefault(entry.step, []).append(entry)
+                if isinstance(entry, Cue):
+                    self._cue_rooms[entry.n] = entry.room
+                    self.tags[entry.room].update(ask.tag for ask in entry.asks if ask.tag)
             case Delivery(outcome="posted" | "failed"):
                 self.settled[entry.cue] = entry
                 self.last_post[self._cue_rooms[entry.cue]] = entry.t
@@ -82,10 +91,6 @@ class DoneSteps:
                 self.unscored.add((entry.event, entry.item))
             case Noted():
                 self.noted.add((entry.topic, entry.agent))
-            case RoomMoved():
-                self._moves[entry.room] = entry.to
-            case RoomMade():
-                self.fresh_rooms[entry.room] = entry
             case _:
                 self._follow_course(entry)
 
@@ -101,14 +106,10 @@ class DoneSteps:
                 self.paused.discard(entry.why)
             case Adjourned():
                 self.adjourned = entry
+            case RoomMade():
+                self.fresh_rooms[entry.room] = entry
             case Reconvened():
                 self.reconvened = True
-
-    def _note_step(self, step: Step) -> None:
-        self.steps[step.event, step.room, step.scope].setdefault(step.step, []).append(step)
-        if isinstance(step, Cue):
-            self._cue_rooms[step.n] = step.room
-            self.tags[step.room].update(ask.tag for ask in step.asks if ask.tag)
 
 
 Runner = Callable[[str, JsonValue], Awaitable[JsonValue]]
@@ -120,7 +121,7 @@ class RunnerError(Exception):
 
 class Awaited(NamedTuple):
     prompt: Prompt
-    wake: asyncio.Event
+    wake: asyncio.Event  # set whenever the agent writes
 
 
 class PlayState:
@@ -134,7 +135,7 @@ class PlayState:
         self.awaited: dict[str, Awaited] = {}  # by agent, while its window is open
         journal.follow(self._feed)
 
-    async def log(self, *entries: Entry, cursor: Cursor | None = None) -> list[Entry]:
+    async def log(self, *entries: E, cursor: Cursor | None = None) -> list[E]:
         """Append the entries at the present tournament time."""
         return await self.journal.append(*entries, t=self.clock.now(), cursor=cursor)
 

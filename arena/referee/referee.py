@@ -1,6 +1,6 @@
 """Plays one event in every room at once, and writes its marks as they fall due."""
 
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -15,13 +15,15 @@ from arena.referee.inbox import ChatLink, Inbox
 from arena.referee.outbox import Outbox
 from arena.referee.play_state import PlayState, Runner, RunnerError
 from arena.referee.running_order import RunningOrder
-from arena.referee.steps import LiveRoom, MismatchError, Steps
+from arena.referee.steps import EventInPlay, LiveRoom, MismatchError
 from arena.referee.together import together
 from arena.referee.wording import split
 
+Script = Callable[[Room], Awaitable[None]]
+
 
 class _EventLostError(Exception):
-    pass
+    """A cue has failed in an event whose items build on each other."""
 
 
 class Referee(PlayState):
@@ -42,10 +44,9 @@ class Referee(PlayState):
         order: RunningOrder | None = None,
     ) -> None:
         """Play and mark one event. With a running order, it takes turns with other events."""
-        name = event.name
-        own_questions = self.journal.opened.own_questions
+        name, own_questions = event.name, self.journal.opened.own_questions
 
-        async def mark(handles: Iterable[str]) -> None:
+        async def mark(*handles: str) -> None:
             marks = [
                 mark
                 for handle in handles
@@ -65,10 +66,9 @@ class Referee(PlayState):
         try:
             if event.needs_runner and self.runner is None:
                 raise RunnerError("The sandbox is not available.")
-            await self._play_rooms(
-                name, lambda room: event.play(room, deal), agents, mark, lose, order
-            )
-            await mark(agent.handle for agent in agents)
+            in_play = EventInPlay(name, self, self.inbox, self.outbox, mark, lose)
+            await self._play_rooms(in_play, lambda room: event.play(room, deal), agents, order)
+            await mark(*(agent.handle for agent in agents))
         except (RunnerError, _EventLostError) as error:
             await self._unscore(name, "", str(error))
         except MismatchError as error:
@@ -80,34 +80,27 @@ class Referee(PlayState):
             # the tournament could never end.
             reason = f"A fault in the referee's code: {located(error, event)}."
             await self._unscore(name, "", reason)
-        await self._flag_touched(name)
+        await self._note_outsiders(name)
         await self._end(name)
 
     async def play_unmarked(
-        self,
-        name: str,
-        script: Callable[[Room], Awaitable[None]],
-        agents: Sequence[Agent],
-        order: RunningOrder | None = None,
+        self, name: str, script: Script, agents: Sequence[Agent], order: RunningOrder | None = None
     ) -> None:
         """Play a script that earns no marks."""
-
-        async def nothing(*_: object) -> None:
-            pass
-
         if name not in self.done.ended:
+            in_play = EventInPlay(name, self, self.inbox, self.outbox)
             with suppress(MismatchError):  # play goes on with the replies so far
-                await self._play_rooms(name, script, agents, nothing, nothing, order)
+                await self._play_rooms(in_play, script, agents, order)
             await self._end(name)
 
     async def announce(self, step: str, room: str, text: str) -> None:
-        """Post once, also across a restart, and only when no cue is waiting."""
+        """Post a text once, even if play is resumed. Events' cues that are waiting go first."""
         logged = self.done.steps["", room, ""].get(step, [])[:]
         for number, part in enumerate(split(text, self.chat.limits.max_chars)):
             cue = logged[number] if number < len(logged) else None
             if not isinstance(cue, Cue):
                 cue = Cue(event="", room=room, step=step, piece=number, text=part)
-            _, delivery = await self.outbox(room).post(cue)
+            delivery = await self.outbox(room).post(cue)
             if delivery.outcome == "failed":
                 topic = step.partition("/")[0]
                 told = f"An announcement ({topic}) did not reach {room}. {delivery.reason}"
@@ -142,22 +135,16 @@ class Referee(PlayState):
 
     async def _play_rooms(
         self,
-        name: str,
-        script: Callable[[Room], Awaitable[None]],
+        event: EventInPlay,
+        script: Script,
         agents: Sequence[Agent],
-        mark: Callable[[Iterable[str]], Awaitable[None]],
-        lose: Callable[[str, str], Awaitable[None]],
         order: RunningOrder | None,
     ) -> None:
-        if name not in self.done.began:
-            await self.log(Began(event=name))
-        began = self.done.began[name]
+        if event.name not in self.done.began:
+            await self.log(Began(event=event.name))
+        turns = order.rooms if order else {}
         rooms = [
-            LiveRoom(
-                Steps(self, self.inbox, self.outbox(room), (name, room, ""), mark, lose, began),
-                [agent for agent in agents if agent.room == room],
-                order.floors[room] if order else None,
-            )
+            LiveRoom(event, [one for one in agents if one.room == room], turns.get(room))
             for room in dict.fromkeys(agent.room for agent in agents)
         ]
 
@@ -166,7 +153,7 @@ class Referee(PlayState):
             await room.leave()
 
         await together(play_in(room) for room in rooms)
-        if untaken := {step for room in rooms for step in room.untaken()}:
+        if untaken := {step for room in rooms for one in room.all_steps for step in one.untaken()}:
             raise MismatchError(min(untaken))
 
     async def _unscore(self, event: str, item: str, reason: str) -> None:
@@ -174,7 +161,7 @@ class Referee(PlayState):
             self.done.unscored.add((event, item))
             await self.log(Unscored(event=event, item=item, reason=reason))
 
-    async def _flag_touched(self, name: str) -> None:
+    async def _note_outsiders(self, name: str) -> None:
         if items := [item for event, item in self.transcript.touched if event == name]:
             text = (
                 f"Someone other than the agents wrote in a room during {name}: {', '.join(items)}. "
@@ -183,15 +170,10 @@ class Referee(PlayState):
             await self.note(f"touched/{name}", text)
 
     async def _end(self, name: str) -> None:
-        """End an event.
-
-        Windows that are still open are closed, so that they take no later reply.
-        """
-        transcript = self.transcript
+        """End an event, and close its open windows so that they take no later reply."""
         left_open = [
-            Closed(cue=window.cue.n, agent=agent, why="failed")
-            for agent in transcript.agents
-            for window in transcript.windows(agent)[-1:]
-            if not window.closed and window.cue.event == name
+            Closed(cue=window.cue.n, agent=window.ask.agent, why="failed")
+            for window in self.transcript.open_windows()
+            if window.cue.event == name
         ]
         await self.log(*left_open, Ended(event=name))

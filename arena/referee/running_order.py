@@ -7,66 +7,59 @@ phase.
 """
 
 import asyncio
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
 
 from arena.events.interface import PHASES, Phase
 from arena.referee.together import together
 
 
-class _Request(NamedTuple):
-    phase: int
-    at: float
-    granted: asyncio.Event
-
-
-@dataclass
-class Floor:
+class Turns:
     """The running order of one room."""
 
-    active: set[str]  # the events whose scripts have neither ended nor asked for a turn
-    catching_up: float  # seconds that may still be spent waiting for agents to read background
-    free_since: float = 0.0  # when the last turn ended, in tournament time
-    _waiting: dict[str, _Request] = field(default_factory=dict)
-    _changed: asyncio.Event = field(default_factory=asyncio.Event)
+    def __init__(self, events: Iterable[str], catching_up: float) -> None:
+        self.catching_up = catching_up  # seconds still allowed for agents to read background
+        self.free_since = 0.0  # when the last turn ended, in tournament time
+        self._running = set(events)  # those whose scripts have neither ended nor asked for a turn
+        self._waiting: dict[str, tuple[int, float, asyncio.Event]] = {}  # phase, place, signal
+        self._changed = asyncio.Event()
 
-    async def turn(self, event: str, phase: Phase, at: float) -> None:
+    async def wait_for_turn(self, event: str, phase: Phase, at: float) -> None:
         self.leave(event)
-        request = self._waiting[event] = _Request(PHASES.index(phase), at, asyncio.Event())
-        await request.granted.wait()
+        granted = asyncio.Event()
+        self._waiting[event] = PHASES.index(phase), at, granted
+        await granted.wait()
 
     def leave(self, event: str) -> None:
-        self.active.discard(event)
+        self._running.discard(event)
         self._waiting.pop(event, None)
         self._changed.set()
 
     async def play(self, phase: Phase) -> None:
         """Grant turns until none is left in this phase."""
         while True:
-            while self.active:
+            while self._running:
                 self._changed.clear()
                 await self._changed.wait()
             due = [
-                (request.phase, request.at, event)
-                for event, request in self._waiting.items()
-                if request.phase <= PHASES.index(phase)
+                (wanted, at, event, granted)
+                for event, (wanted, at, granted) in self._waiting.items()
+                if wanted <= PHASES.index(phase)
             ]
             if not due:
                 return
-            *_, event = min(due)
-            self.active.add(event)
-            self._waiting.pop(event).granted.set()
+            *_, event, granted = min(due)
+            del self._waiting[event]
+            self._running.add(event)
+            granted.set()
 
 
 class RunningOrder:
-    def __init__(self, rooms: Iterable[str], events: Iterable[str], catching_up: float) -> None:
-        names = set(events)
-        self.floors = {room: Floor(set(names), catching_up) for room in rooms}
+    def __init__(self, rooms: Iterable[str], events: Sequence[str], catching_up: float) -> None:
+        self.rooms = {room: Turns(events, catching_up) for room in rooms}
 
     async def play(self, phase: Phase) -> None:
-        await together(floor.play(phase) for floor in self.floors.values())
+        await together(turns.play(phase) for turns in self.rooms.values())
 
     def leave(self, event: str) -> None:
-        for floor in self.floors.values():
-            floor.leave(event)
+        for turns in self.rooms.values():
+            turns.leave(event)

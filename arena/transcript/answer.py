@@ -10,7 +10,7 @@ from arena.log.entries import Ask, AttachedFile, Closed, Cue
 from arena.reading.acknowledgements import without_acknowledgement
 
 HARD_CUT = 3900  # OmegaClaw cuts a long reply at this length, even within a word
-_MOST_TRIMMED = 40  # the chat takes spaces off the ends of each piece, which makes it shorter
+_MOST_TRIMMED = 40  # a piece can be this much shorter, since the chat trims the spaces at its ends
 
 # To whom an agent spoke: the referee, a rival or a person, or a question put to a rival.
 Aim = Literal["referee", "aside", "rival_question"]
@@ -20,11 +20,11 @@ Interim = Literal["", "acknowledgement", "status"]
 
 @dataclass(frozen=True, slots=True)
 class Said:
-    """One version of a message, without notices and tags. Empty when it has been taken back."""
+    """One version of a message, without notices and tags. It is empty if it was taken back."""
 
-    n: int
+    n: int  # the number of its entry
     t: float
-    message: str
+    message: str  # its room and id, which all its versions share
     text: str
     files: tuple[AttachedFile, ...] = ()
     aim: Aim = "referee"
@@ -103,6 +103,7 @@ class Window:
     versions: list[Said] = field(default_factory=list)
     late: list[Said] = field(default_factory=list)
     across_gap: bool = False
+    _answer: Answer | None = None
 
     @property
     def replies(self) -> list[Said]:
@@ -110,14 +111,20 @@ class Window:
         return [said for said in self.versions + self.late if not said.interim]
 
     def answer(self) -> Answer:
+        """The same object is returned until the window changes, so its text is worked out once."""
         versions, late = tuple(self.versions), latest(self.late)
-        return Answer(self.cue, self.ask, self.posted, self.closed, versions, late, self.across_gap)
+        now = Answer(self.cue, self.ask, self.posted, self.closed, versions, late, self.across_gap)
+        if self._answer is None or self._answer != now:
+            self._answer = now
+        return self._answer
 
 
 def latest(versions: Iterable[Said]) -> tuple[Said, ...]:
     """Each message in its last version, in the order of posting."""
     messages = {version.message: version for version in versions}
     kept = [said for said in messages.values() if said.text or said.files]
+    if len(kept) < 2:
+        return tuple(kept)
     # An update can arrive after a newer one, but ids count up within a room.
     places = [said.message.rpartition("/") for said in kept]
     if len({room for room, _, _ in places}) == 1 and all(n.isdecimal() for _, _, n in places):

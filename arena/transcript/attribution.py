@@ -89,13 +89,13 @@ class Remark(NamedTuple):
 
 @dataclass
 class RoomRecord:
-    """What attribution remembers of one room. Messages are known by platform room and id."""
+    """What is remembered of one room. A message is known by its `message_key`."""
 
     windows: dict[str, list[Window]] = field(default_factory=dict)  # by agent, oldest first
-    tagged: dict[str, list[Window]] = field(default_factory=dict)
-    cues: dict[str, list[Window]] = field(default_factory=dict)  # the referee's messages
-    authors: dict[str, str] = field(default_factory=dict)  # everyone else's
-    names: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by agent
+    tagged: dict[str, list[Window]] = field(default_factory=dict)  # by tag
+    cues: dict[str, list[Window]] = field(default_factory=dict)  # by the referee's message
+    authors: dict[str, str] = field(default_factory=dict)  # by anyone else's message
+    names: dict[str, tuple[str, ...]] = field(default_factory=dict)  # of agents, by handle
     people: dict[str, tuple[str, ...]] = field(default_factory=dict)  # their names, by id
     referee_words: set[str] = field(default_factory=set)
     remarks: deque[Remark] = field(default_factory=lambda: deque(maxlen=_REMEMBERED))
@@ -112,11 +112,9 @@ def attribute(
     own = room.windows.get(agent)
     if not own:
         return []
-    current = own[-1]
-    shares = _shares(room, own, message, text, placed)
     return [
-        share._replace(window=current) if _is_asked_again(share.window, current) else share
-        for share in shares
+        share._replace(window=own[-1]) if _is_asked_again(share.window, own[-1]) else share
+        for share in _shares(room, own, message, text, placed)
     ]
 
 
@@ -128,11 +126,12 @@ def is_prompted(room: RoomRecord, agent: str, message: Message, share: Share) ->
     somebody addressed it, unless its tag, link or content shows that it answers the referee.
     """
     own = room.windows[agent]
+    cue, cue_before = own[-1].cue, own[-2:][0].cue
     key, link = message_key(message.room, message.id), message_key(message.room, message.reply_to)
-    recent = [remark for remark in room.remarks if remark.n > own[-2:][0].cue.n]
+    recent = [remark for remark in room.remarks if remark.n > cue_before.n]
     if share.aim == "aside" and any(
         remark.key == link
-        or (remark.has_words and remark.n > own[-1].cue.n and _names(room, remark, share.text))
+        or (remark.has_words and remark.n > cue.n and _names_author(room, remark, share.text))
         for remark in recent
         if remark.author != agent
     ):
@@ -152,10 +151,10 @@ def _shares(
 ) -> list[Share]:
     current, agent = own[-1], own[-1].ask.agent
     link = message_key(message.room, message.reply_to)
-    linked = _own(room.cues.get(link), agent)
+    linked = _latest_of(room.cues.get(link), agent)
     if sections := split_by_tag(text, room.tagged):
         return _by_tag(room, agent, sections, linked)
-    if threaded := _own(room.cues.get(message_key(message.room, message.thread)), agent):
+    if threaded := _latest_of(room.cues.get(message_key(message.room, message.thread)), agent):
         return [Share(threaded, text)]
     aim: Aim = "aside" if _is_aside(room, agent, link, text) else "referee"
     fitting = [window for window in _outstanding(own) if fits(window, text)]
@@ -171,6 +170,7 @@ def _shares(
 
 
 def fits(window: Window, text: str) -> bool:
+    """Whether the text holds one of the hints of the window's question."""
     return _holds_any(text.lower(), (hint.lower() for hint in window.ask.hints), _WORD_END)
 
 
@@ -180,7 +180,7 @@ def _by_tag(
     current = room.windows[agent][-1]
     shares: dict[Window, str] = {}
     for tag, text in sections.items():
-        if window := _own(room.tagged[tag], agent):
+        if window := _latest_of(room.tagged[tag], agent):
             window = current if _is_habit(window, current, linked, text) else window
             shares[window] = shares.get(window, "") + text
     if not shares:
@@ -205,6 +205,7 @@ def _is_asked_again(first: Window, current: Window) -> bool:
 
 
 def _outstanding(own: list[Window]) -> list[Window]:
+    """The recent windows of this event, except closed ones that have had a fitting reply."""
     event = own[-1].cue.event
     return [
         window
@@ -218,11 +219,11 @@ def _fits_a_rival(room: RoomRecord, current: Window, text: str) -> bool:
     if not current.ask.hints:
         return False
     return any(
-        rival.cue.event == current.cue.event and rival.cue.item == current.cue.item
+        (rival.cue.event, rival.cue.item) == (current.cue.event, current.cue.item)
         and fits(rival, text)
         for windows in room.windows.values()
         if (rival := windows[-1]) is not current
-    )  # fmt: skip
+    )
 
 
 def _is_aside(room: RoomRecord, agent: str, link: str, text: str) -> bool:
@@ -241,7 +242,7 @@ def _is_aside(room: RoomRecord, agent: str, link: str, text: str) -> bool:
     return _holds_name(text, others, _NAME_END)
 
 
-def _names(room: RoomRecord, remark: Remark, text: str) -> bool:
+def _names_author(room: RoomRecord, remark: Remark, text: str) -> bool:
     names = room.names.get(remark.author) or room.people.get(remark.author, ())
     return _holds_name(text, names, _NAME_END)
 
@@ -255,7 +256,7 @@ def _answered(window: Window) -> bool:
     return bool(window.closed and window.replies)
 
 
-def _own(windows: list[Window] | None, agent: str) -> Window | None:
+def _latest_of(windows: list[Window] | None, agent: str) -> Window | None:
     return next((w for w in reversed(windows or ()) if w.ask.agent == agent), None)
 
 

@@ -42,7 +42,7 @@ from arena.transcript.attribution import (
     message_key,
 )
 
-MAX_NAMES = 200  # people whose names mark an aside, in one room
+MAX_NAMES = 200  # how many people's names a room remembers, to tell when an agent addresses one
 
 
 class Transcript:
@@ -50,19 +50,20 @@ class Transcript:
         self.agents: dict[str, Agent] = {}
         self.attendance: dict[str, Attendance] = {}
         self.last_active: dict[str, float] = {}  # when an agent last sent or edited anything
-        self.touched: dict[tuple[str, str], list[int]] = {}  # outsiders' words by event and item
+        self.touched: list[tuple[str, str]] = []  # events and items during which outsiders wrote
         self.strays: set[str] = set()  # agents that were heard in a room that is not theirs
         self.provider_errors: dict[str, str] = {}  # the last that each agent's gateway posted
         self.sieve = sieve_for()
         self.gaps: list[float] = []  # each time at which the clock stopped or started again
-        self._parents: dict[str, str] = {}  # where else a reply counts, by room
-        self._by_id: dict[str, str] = {}
-        self._first_ids: dict[str, str] = {}  # a moved room keeps the id that it opened with
+        self._handles: dict[str, str] = {}  # by an agent's id
+        self._first_ids: dict[str, str] = {}  # by each later id of a room
+        self._parents: dict[str, str] = {}  # by room: the group that holds its fresh room
         self._rooms: dict[str, RoomRecord] = defaultdict(RoomRecord)
-        self._cues: dict[int, tuple[Cue, list[Window]]] = {}
+        self._cues: dict[int, tuple[Cue, list[Window]]] = {}  # by the cue's number
+        # The next two are by event, agent and step.
         self._windows: dict[tuple[str, str], dict[str, Window]] = defaultdict(dict)
         self._runs: dict[tuple[str, str, str], Ran] = {}
-        self._placed: dict[str, dict[str, Window]] = defaultdict(dict)
+        self._placed: dict[str, dict[str, Window]] = defaultdict(dict)  # by agent, then by message
         for entry in entries:
             self.feed(entry)
 
@@ -98,14 +99,21 @@ class Transcript:
         """All of an agent's windows, oldest first. Only the last can be open."""
         return self._rooms[self.agents[agent].room].windows.get(agent, [])
 
+    def open_window(self, agent: str) -> Window | None:
+        return next((window for window in self.windows(agent)[-1:] if not window.closed), None)
+
+    def open_windows(self) -> list[Window]:
+        return [window for agent in self.agents if (window := self.open_window(agent))]
+
     def agent_of(self, author: Sender) -> str | None:
         """The agent that an author is. The id is tried first, because a handle can change hands."""
-        if author.id in self._by_id:
-            return self._by_id[author.id]
+        if author.id in self._handles:
+            return self._handles[author.id]
         agent = self.agents.get(author.handle)
         return agent.handle if agent and not agent.id else None
 
     def room_of(self, room: str) -> str:
+        """The id with which a room began, before it moved or was replaced by a fresh one."""
         return self._first_ids.get(room, room)
 
     def feed(self, entry: Entry) -> None:
@@ -130,14 +138,14 @@ class Transcript:
                 self._follow_room(entry)
             case Opened():
                 self.sieve = sieve_for(*entry.frameworks.values())
-                self._seat(entry.agents)
+                self._add_agents(entry.agents)
 
-    def _seat(self, agents: Iterable[Agent]) -> None:
+    def _add_agents(self, agents: Iterable[Agent]) -> None:
         for agent in agents:
             self.agents[agent.handle] = agent
             self._rooms[agent.room].names[agent.handle] = _names(agent.handle, agent.name)
             if agent.id:
-                self._by_id[agent.id] = agent.handle
+                self._handles[agent.id] = agent.handle
 
     def _open_windows(self, cue: Cue) -> None:
         """A window takes messages from here on, since a reply can arrive before a send returns."""
@@ -164,9 +172,8 @@ class Transcript:
 
     def _note_gap(self, t: float) -> None:
         self.gaps.append(t)
-        for agent in self.agents:
-            for window in self.windows(agent)[-1:]:
-                window.across_gap |= not window.closed
+        for window in self.open_windows():
+            window.across_gap = True
 
     def _hear(self, message: Message) -> None:
         room_id, agent = self.room_of(message.room), self.agent_of(message.author)
@@ -179,7 +186,7 @@ class Transcript:
             self._hear_outsider(room, message)
             return
         if not self.agents[agent].id:
-            self._seat([self.agents[agent].model_copy(update={"id": message.author.id})])
+            self._add_agents([self.agents[agent].model_copy(update={"id": message.author.id})])
         if self.agents[agent].room != room_id:
             self.strays.add(agent)
             return
@@ -202,10 +209,12 @@ class Transcript:
         if len(room.people) < MAX_NAMES:
             room.people[message.author.id] = _names(message.author.handle, message.author.name)
         cues = [windows[-1].cue for windows in room.windows.values() if not windows[-1].closed]
-        for item in {(cue.event, cue.item) for cue in cues if cue.item}:
-            self.touched.setdefault(item, []).append(message.n)
+        for cue in cues:
+            if cue.item and (cue.event, cue.item) not in self.touched:
+                self.touched.append((cue.event, cue.item))
 
     def _place(self, agent: str, message: Message, share: Share, said: Said) -> None:
+        """Add a message to its window. An edit stays in the same one, unless it is sure to move."""
         key = said.message
         window, earlier = share.window, self._placed[agent].get(key)
         if earlier and message.edit and not share.certain:

@@ -1,7 +1,6 @@
 """Small logs, written entry by entry."""
 
-from adapters.chat import Author
-from arena.log.entries import Agent, Ask, Closed, Cue, Delivery, Message, Opened
+from arena.log.entries import Agent, Ask, Closed, Cue, Delivery, Message, Opened, Sender
 from arena.transcript import Transcript
 
 ROOM = "room"
@@ -43,7 +42,7 @@ class Log:
 
     def says(self, text, name="Ada", message=None, t=None, **fields):
         n = len(self.entries) + 1
-        author = Author(name, f"@{name.lower()}", name, is_bot=name != "Olga")
+        author = Sender(id=name, handle=f"@{name.lower()}", name=name, is_bot=name != "Olga")
         fields = {"room": ROOM, "author": author, **fields}
         self.add(Message(key=str(n), id=message or str(n), text=text, **fields), t)
         return message or str(n)

@@ -2,8 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from adapters.chat import Author
-from arena.log.entries import Cue, Deletion, RoomMoved
+from arena.log.entries import Cue, Deletion, RoomMoved, Sender
 from tests.support.logs import ROOM, Log
 
 
@@ -183,8 +182,8 @@ def test_notices_are_no_answer_but_an_answer_behind_one_is(log):
 
 
 def test_an_id_outranks_a_handle(log):
-    log.says("impostor", author=Author("999", "@ada", "Ada", True))
-    log.says("renamed", author=Author("Ada", "@new", "New", True))
+    log.says("impostor", author=Sender(id="999", handle="@ada", name="Ada", is_bot=True))
+    log.says("renamed", author=Sender(id="Ada", handle="@new", name="New", is_bot=True))
     assert log.text("second") == "renamed"
 
 
