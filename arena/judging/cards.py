@@ -32,7 +32,7 @@ TASK_VOICES = ("referee", "guide")
 class Passage(NamedTuple):
     voice: Voice
     text: str
-    in_question: bool = False  # in an exchange over several items, the cue that began this one
+    in_question: bool = False  # in an exchange over several items, this cue begins the one to judge
 
 
 class _Speech(NamedTuple):
@@ -52,35 +52,31 @@ class Exchanges:
                         self._shares[said.n].append((window, said))
 
     def behind(self, mark: Mark) -> list[Passage]:
+        """The entries that a mark cites, as a conversation."""
         cited = [self._entries[n - 1] for n in dict.fromkeys(mark.evidence)]
         cues = [entry for entry in cited if isinstance(entry, Cue)]
         first = next((cue for cue in cues if cue.item == mark.item), None)
-        turning_point = first if cues and first is not cues[0] else None
+        in_question = first if cues and first is not cues[0] else None
         passages: list[Passage] = []
         for is_speech, run in groupby(cited, lambda entry: isinstance(entry, Message)):
             if is_speech:
-                passages += _spoken([self._speech(m, mark) for m in run if isinstance(m, Message)])
-            else:
-                for entry in run:
-                    for voice, text in self._step(entry, mark, passages[-1:]):
-                        passages.append(Passage(voice, text, entry is turning_point))
+                passages += _spoken(self._speech(m, mark) for m in run if isinstance(m, Message))
+                continue
+            for entry in run:
+                if isinstance(entry, Cue):
+                    texts = self._put_to(mark.agent, entry)
+                    passages += (Passage("referee", text, entry is in_question) for text in texts)
+                elif isinstance(entry, Ran):
+                    passages.append(_note_of_run(entry.code, passages))
         if not any(passage.voice == "agent" for passage in passages):
             passages.append(Passage("note", "The agent did not reply."))
         return passages
 
-    def _step(
-        self, entry: Entry, mark: Mark, before: Sequence[Passage]
-    ) -> Iterator[tuple[Voice, str]]:
-        if isinstance(entry, Cue) and entry.asks:
-            yield from (("referee", a.question) for a in entry.asks if a.agent == mark.agent)
-        elif isinstance(entry, Cue):
-            address = self.transcript.agents[mark.agent].address
-            yield "referee", entry.text.removeprefix(f"{address}: ")
-        elif isinstance(entry, Ran):
-            if before and "".join(entry.code.split()) in "".join(before[-1].text.split()):
-                yield "note", "The referee ran this program."
-            else:
-                yield "note", f"The referee ran it as:\n```\n{entry.code.rstrip()}\n```"
+    def _put_to(self, agent: str, cue: Cue) -> list[str]:
+        """What a cue says to one agent."""
+        if cue.asks:
+            return [ask.question for ask in cue.asks if ask.agent == agent]
+        return [cue.text.removeprefix(f"{self.transcript.agents[agent].address}: ")]
 
     def _speech(self, message: Message, mark: Mark) -> _Speech:
         """A message that answers several cues counts here only with its share for this mark."""
@@ -94,7 +90,14 @@ class Exchanges:
         return _Speech(voice, Said(message.n, message.t, message.id, text, message.attachments))
 
 
-def _spoken(speeches: Sequence[_Speech]) -> Iterator[Passage]:
+def _note_of_run(code: str, before: Sequence[Passage]) -> Passage:
+    """The code is quoted only if the last passage does not show it already."""
+    if before and "".join(code.split()) in "".join(before[-1].text.split()):
+        return Passage("note", "The referee ran this program.")
+    return Passage("note", f"The referee ran it as:\n```\n{code.rstrip()}\n```")
+
+
+def _spoken(speeches: Iterable[_Speech]) -> Iterator[Passage]:
     """Messages in a row are joined, because the way a reply is cut up could identify its agent."""
     for voice, run in groupby(speeches, lambda speech: speech.voice):
         messages = latest(speech.said for speech in run)
@@ -110,7 +113,7 @@ def _spoken(speeches: Sequence[_Speech]) -> Iterator[Passage]:
 
 
 STANDS = "The mark stands."
-MAX_STEPS = 7  # with the level at which the mark stands, there is one for each digit key
+MAX_STEPS = 7  # this gives 8 levels, and a dispute adds a ninth: one for each of the keys 1 to 9
 _MENTION = re.compile(r"<@!?\d+>|(?:@|\bt\.me/)\w+(?:\.\w+)*")
 
 
@@ -119,11 +122,11 @@ class Card:
     """Two cards are equal when a judge could not tell them apart."""
 
     title: str
-    request: str
+    request: str  # what the judge is asked to do
     passages: tuple[Passage, ...]
     key: str
     levels: tuple[Level, ...]
-    dispute: str  # the reason given
+    dispute: str  # the reason that was given, if its marks are disputed
     hearing: int  # how often its marks have been handed back to the judges
     marks: tuple[MarkId, ...] = field(compare=False)  # never shown
 
@@ -256,7 +259,7 @@ class Deck:
         return self.id_of(*mark, str(hearing)) if hearing else self.id_of(*mark)
 
     def id_of(self, *subject: str) -> str:
-        """It does not depend on the judge's link, so a spreadsheet still works after a new link."""
+        """An id for this judge. It does not depend on their link, so a new link keeps it valid."""
         digest = hashlib.sha256(json.dumps([self._uuid, self.judge, *subject]).encode()).digest()
         return "".join(_LETTERS[byte % len(_LETTERS)] for byte in digest[:_ID_LENGTH])
 
@@ -264,7 +267,7 @@ class Deck:
         return self._by_mark.get(mark)
 
     def _place(self, card: Card) -> tuple[str, ...]:
-        """Shuffled, but with the answers to one task in a row, so that it is read once."""
+        """A key that shuffles the cards, but keeps together the answers to one task."""
         mark = card.marks[0]
         task = mark.event, mark.item, mark.part
         return *(self.id_of(*task[:depth]) for depth in (1, 2, 3)), self.id_of(*mark)

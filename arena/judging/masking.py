@@ -66,8 +66,7 @@ _STYLED = re.compile("[Ａ-Ｚａ-ｚ＠＿\U0001d400-\U0001d6a3]")
 _UNSEEN = re.compile(
     f"[\0-\x08\x0b-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\ufeff{MASCOTS}]"
 )
-_ONE = re.escape(HIDDEN)
-_SEVERAL = re.compile(rf"{_ONE}(?:,? ?{_ONE}| ?\({_ONE}\))+")
+_SEVERAL = re.compile(rf"{_HIDDEN}(?:,? ?{_HIDDEN}| ?\({_HIDDEN}\))+")
 
 
 class Mask:

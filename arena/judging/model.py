@@ -4,8 +4,8 @@ import asyncio
 import json
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
 
 from pydantic import BaseModel, StrictInt, ValidationError
 
@@ -50,7 +50,7 @@ async def ask_model(
     *,
     only_unsure: bool = False,
 ) -> ModelReport:
-    """Each verdict is logged as it comes, so asking again takes up only what is left.
+    """Have the model judge the open cards. Each verdict is logged at once, and not asked for twice.
 
     `only_unsure` leaves out the cards that are read for sure and only await a judge's opinion.
     """
@@ -94,7 +94,7 @@ async def ask_model(
 
 
 def _quoted(card: Card) -> str:
-    fields: dict[str, Any] = {
+    fields = {
         "judging": f"{card.title}. {card.request}",
         "exchange": [{"from": one.voice, "text": one.text} for one in card.passages],
         "dispute": card.dispute,
@@ -105,14 +105,14 @@ def _quoted(card: Card) -> str:
 
 
 def _read(reply: str, card: Card) -> _Opinion:
-    """Prose may surround the verdict, but not a second one, and it may not be the agent's own."""
+    """The verdict in a reply. Prose may surround it, but no second verdict.
+
+    One that also stands in the card is refused, since the agent may have planted it there.
+    """
     found = re.search(r"\{.*\}", reply[:4000], re.DOTALL)
-    if not found or any(found[0] in passage.text for passage in card.passages):
-        raise ModelError(_NONSENSE)
-    try:
-        opinion = _Opinion.model_validate_json(found[0])
-    except ValidationError:
-        raise ModelError(_NONSENSE) from None
-    if not 1 <= opinion.level <= len(card.levels):
-        raise ModelError(_NONSENSE)
-    return opinion
+    if found and not any(found[0] in passage.text for passage in card.passages):
+        with suppress(ValidationError):
+            opinion = _Opinion.model_validate_json(found[0])
+            if 1 <= opinion.level <= len(card.levels):
+                return opinion
+    raise ModelError(_NONSENSE)

@@ -14,6 +14,7 @@ from arena.log.entries import (
     JudgeDeclared,
     JudgingClosed,
     Mark,
+    MarkId,
     Unscored,
     Verdict,
 )
@@ -32,7 +33,7 @@ class RefusedError(ArenaError):
 
 
 class FinalError(RefusedError):
-    """It takes none because its result is final."""
+    """The tournament takes no verdicts because its result is final."""
 
 
 class Panel:
@@ -60,7 +61,7 @@ class Panel:
     def verdict(self, judge: str, card: Card) -> Verdict | None:
         """The judge's verdict, once it covers every mark of the card that takes one."""
         marks = [*filter(self.sheet.takes_verdicts, card.marks)] or card.marks
-        given = [self.sheet.verdicts.get(mark, {}).get(judge) for mark in marks]
+        given = [self._given(judge, mark) for mark in marks]
         return given[0] if all(given) else None
 
     def progress(self, judge: str) -> tuple[int, int]:
@@ -111,12 +112,12 @@ class Panel:
         return [
             Verdict(**mark._asdict(), judge=judge, value=value, comment=comment)
             for mark in filter(self.sheet.takes_verdicts, card.marks)
-            if (old := self.sheet.verdicts.get(mark, {}).get(judge)) is None
+            if (old := self._given(judge, mark)) is None
             or (old.value, old.comment) != (value, comment)
         ]
 
     async def record(self, entries: list[Entry]) -> None:
-        """All or nothing. Another process may have closed or disputed a card in the meantime."""
+        """Log all the entries, or none if another process has just closed or disputed a card."""
         verdicts = [entry for entry in entries if isinstance(entry, Verdict)]
         hearings = [self.sheet.hearing(verdict.id) for verdict in verdicts]
         await self.journal.catch_up()
@@ -135,8 +136,10 @@ class Panel:
             await self.record([JudgingClosed()])
 
     def _is_first_verdict(self, entry: Entry) -> bool:
-        verdicts = self.sheet.verdicts
-        return isinstance(entry, Verdict) and entry.judge not in verdicts.get(entry.id, {})
+        return isinstance(entry, Verdict) and not self._given(entry.judge, entry.id)
+
+    def _given(self, judge: str, mark: MarkId) -> Verdict | None:
+        return self.sheet.verdicts.get(mark, {}).get(judge)
 
     def _feed(self, entry: Entry) -> None:
         self.sheet.feed(entry)

@@ -15,7 +15,7 @@ import sys
 import tempfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib import metadata
 from pathlib import Path
@@ -51,19 +51,15 @@ def last_line(stderr: bytes) -> str:
     return lines[-1].strip()[:300] if lines else "no message"
 
 
-def is_built() -> bool:
-    return built_file() is not None
-
-
 def build(progress: Callable[[str], None]) -> None:
-    """Blocks until the sandbox is built. Says nothing if it already is."""
-    if is_built():
+    """Build the sandbox and report each stage, unless it is built already. This blocks."""
+    if built_file():
         return
     folder = _folder()
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with _sole_builder(folder, progress):
-            if not is_built():
+            if not built_file():
                 _build_into(folder, progress)
     except OSError as error:
         raise SandboxError(
@@ -74,11 +70,9 @@ def build(progress: Callable[[str], None]) -> None:
 
 def built_file() -> Path | None:
     for path in _folder().glob("*.cwasm"):
-        try:
+        with suppress(OSError):  # a file that cannot be read counts as damaged
             if path.stem == _checksum(path):
                 return path
-        except OSError:
-            continue  # unreadable is as good as damaged
     return None
 
 

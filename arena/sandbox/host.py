@@ -66,6 +66,7 @@ class Batch:
             root.add_func("ask-api", self.ask_api)
 
     def outcomes(self, calls: list[Json]) -> Iterator[str]:
+        """That of loading the code, and then each call's. A failed load stands for later calls."""
         yield (load := self.load())
         loaded = self.alive
         for call in calls:
@@ -118,7 +119,7 @@ class Batch:
 
 
 def exit_with_parent() -> None:
-    """The parent holds standard input open, so its end is the parent's end."""
+    """Exit when standard input closes, which means that the parent has died."""
     os.read(sys.stdin.fileno(), 1)
     os._exit(1)
 

@@ -43,7 +43,7 @@ Text = Annotated[str, StringConstraints(max_length=500)]
 
 
 class _Strict(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
 class Row(_Strict):
@@ -78,7 +78,7 @@ class Limits(_Strict):
 class Job(_Strict):
     api: dict[str, ApiFunction]
     batches: list[list[Call]]
-    limits: Limits = Limits()
+    limits: Limits = Field(default_factory=Limits)
 
 
 class Outcome(_Strict):
@@ -93,7 +93,8 @@ class Outcome(_Strict):
     line: int | None = Field(default=None, ge=0, le=1_000_000)
 
 
-async def run_job(code: str, job: JsonValue) -> JsonValue:
+async def run(code: str, job: JsonValue) -> JsonValue:
+    """Run a job. What the code does is in the result, and only the sandbox's own faults raise."""
     try:
         checked = Job.model_validate(job)
     except ValidationError as error:
@@ -137,8 +138,8 @@ async def _run_child(path: Path, code: str, job: Job) -> list[bytes]:
 
 
 async def _converse(child: asyncio.subprocess.Process, code: str, job: Job) -> list[bytes]:
-    assert child.stdin is not None
-    stdout, stderr = child.stdout, child.stderr
+    stdin, stdout, stderr = child.stdin, child.stdout, child.stderr
+    assert stdin is not None
     assert stdout is not None
     assert stderr is not None
 
@@ -148,9 +149,9 @@ async def _converse(child: asyncio.subprocess.Process, code: str, job: Job) -> l
         raise SandboxError(f"The sandbox's process failed: {last_line(await stderr.read())} {_FIX}")
 
     async with asyncio.timeout(_START_SECONDS):
-        child.stdin.write(json.dumps([code, job.model_dump()]).encode() + b"\n")
-        await child.stdin.drain()
-        await next_line()
+        stdin.write(json.dumps([code, job.model_dump()]).encode() + b"\n")
+        await stdin.drain()
+        await next_line()  # "ready"
     lines: list[bytes] = []
     with suppress(TimeoutError):
         async with asyncio.timeout(job.limits.wall_seconds):

@@ -46,9 +46,9 @@ def test_a_built_sandbox_is_not_built_again():
 def test_a_damaged_file_does_not_count_as_built(real_and_copy):
     real, copy = real_and_copy
     shutil.copyfile(real, copy)
-    assert sandbox.is_built()
+    assert built_file()
     os.truncate(copy, 1000)
-    assert not sandbox.is_built()
+    assert not built_file()
 
 
 def test_a_second_builder_waits_and_takes_what_the_first_built(real_and_copy):
@@ -65,7 +65,7 @@ def test_a_killed_build_blocks_nobody_and_is_swept_up(real_and_copy):
     for _ in range(2):
         with builder() as progress:
             assert "1 of 2" in progress.readline()
-        assert not sandbox.is_built()
+        assert not built_file()
         assert len(list(folder.glob("building-*"))) == 1
 
 
