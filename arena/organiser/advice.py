@@ -8,11 +8,10 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from adapters.chat import Author, Chat
 from adapters.platforms import PLATFORMS, USUAL
 from arena.errors import ArenaError
+from arena.files import read_toml, validated
 from arena.frameworks import COMMON, Framework, shipped
 from arena.frameworks.setup import Setting, Setup, filled
 from arena.log.entries import Agent
@@ -39,13 +38,7 @@ def added_frameworks() -> dict[str, Framework]:
 
 
 def _read(path: Path) -> Framework:
-    # Importing the packs loads every event, which `arena grade` should not wait for without need.
-    from arena.packs import explained, read_toml
-
-    try:
-        framework = Framework.model_validate(read_toml(path))
-    except ValidationError as error:
-        raise explained(error, Framework, str(path)) from None
+    framework = validated(Framework, read_toml(path), str(path))
     if unknown := sorted((framework.setup.model_extra or {}).keys() - PLATFORMS):
         known = ", ".join((*PLATFORMS, *Setup.model_fields))
         raise ArenaError(f"{path}, setup, {unknown[0]}: there is no such setting; use {known}.")

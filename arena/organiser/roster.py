@@ -15,20 +15,19 @@ from itertools import chain, count
 from pathlib import Path
 from typing import Self
 
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, field_validator
 
 from adapters.chat import Author, Chat
 from adapters.handles import parse_handle
 from adapters.retrying import with_retries
 from arena.errors import ArenaError
 from arena.events.interface import Section
-from arena.files import read_text
+from arena.files import read_text, read_toml, validated
 from arena.log.entries import ROSTER_LOG, Agent, Entry, Invited, Removed
 from arena.log.journal import Journal
 from arena.log.lock import roster_lock
 from arena.log.store import Store
 from arena.organiser.advice import kind_of, known_kinds
-from arena.packs import explained, read_toml
 
 MAX_AGENTS = 100
 MAX_NAME = 32
@@ -149,10 +148,7 @@ class Invitation(Section):
 
 
 def invitation(fields: dict[str, object], where: str = "The invitation") -> Invitation:
-    try:
-        return Invitation.model_validate({k.strip().lower(): v for k, v in fields.items()})
-    except ValidationError as error:
-        raise explained(error, Invitation, where) from None
+    return validated(Invitation, {k.strip().lower(): v for k, v in fields.items()}, where)
 
 
 async def enrol(

@@ -7,9 +7,10 @@ import pytest
 
 from arena.bots.client import Habits
 from arena.bots.house import HouseBot
+from arena.errors import ArenaError
 from arena.log.entries import Cue, Ended
 from arena.organiser.announcements import quoted
-from arena.packs import PackError, load_pack
+from arena.packs import load_pack
 from tests.support.games import played
 from tests.support.playing import Player, Says, saying
 from tests.support.shared_data import needs_shared_data, rows
@@ -191,5 +192,5 @@ def test_a_pack_inherits_the_windows_that_it_does_not_set_and_its_hash_covers_th
     pack = load_pack(pack_with(tmp_path, "Welcome_Window = 200", base="base.toml"))
     assert (pack.roll_call.welcome_window, pack.roll_call.probe_window) == (200, 99)
     assert len({pack.digest, load_pack(base).digest, load_pack("ranked").digest}) == 3
-    with pytest.raises(PackError, match="write probe_window"):
+    with pytest.raises(ArenaError, match="write probe_window"):
         load_pack(pack_with(tmp_path, "probe_windows = 99"))
