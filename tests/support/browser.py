@@ -6,7 +6,15 @@ from contextlib import asynccontextmanager
 import pytest
 from playwright.async_api import async_playwright
 
-NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+# The headless shell is the same engine without a window's toolbars, and opens a page in a fifth
+# of the time.
+NAMES = (
+    "chromium-headless-shell",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+)
 CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
 DESKTOP = {"width": 1360, "height": 900}
 PHONE = {"width": 390, "height": 844}
