@@ -5,7 +5,12 @@ transcript. `interface` defines those stages, `registry` finds the installed eve
 is the one way in which their marks are made. The roll call and the notices of a tournament in two
 sittings are played like events, but earn no marks.
 
-Each shipped event is a package, and they know nothing of each other. Its `__init__` holds the
-`Event` class, `deal` the pack's section and what is dealt from it, `marks` the marking, and
-`masters` the form that the event takes in two sittings. What several of them use is in `shared`.
+Each shipped event is a package, and they know nothing of each other. They all have the same layout:
+
+- `__init__` holds the `Event` class. It plays the event, and names the functions for the rest.
+- `deal` holds the pack's section, and `make_deal`, which deals the questions and keys from it.
+- `marks` reads replies, and holds `make_marks` and `tally`.
+- `masters` is the form that the event takes in two sittings, and has the same three modules.
+
+What several events use is in `shared`.
 """

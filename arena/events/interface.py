@@ -20,13 +20,15 @@ from pydantic import BaseModel, ConfigDict, JsonValue, model_validator
 from arena.log.entries import Agent, Attendance, Frozen, Level, Mark
 from arena.transcript import Answer, Said, Transcript
 
+T = TypeVar("T")
 Phase = Literal["first", "break", "second"]
 PHASES: tuple[Phase, ...] = get_args(Phase)
 
 MIN_GAP = 4.0  # seconds between messages in a room; gateways merge or drop closer ones
-QUIET = 10.0
+QUIET = 10.0  # seconds without a word after which an agent is taken to have finished
 PROBE = "probe"  # the label of the referee's own check on an agent that has gone quiet
 PROBE_WINDOW = 30.0
+LONGEST_RUN = 60.0  # the sandbox's limit for one submission
 
 
 def any_reply(answer: Answer) -> bool:
@@ -107,9 +109,6 @@ class Room(Protocol):
 
 def address(agents: Iterable[Agent]) -> str:
     return ", ".join(agent.address for agent in agents)
-
-
-LONGEST_RUN = 60.0  # the sandbox's limit for one submission
 
 
 @dataclass(frozen=True, slots=True)
@@ -195,6 +194,28 @@ class Dealer:
         """The names that share no word with an agent's."""
         taken = {word for agent in self.agents for word in agent.name.casefold().split()}
         return [name for name in names if taken.isdisjoint(name.casefold().split())]
+
+    def shuffled(self, things: Iterable[T], label: str) -> list[T]:
+        order = list(things)
+        self.random(label).shuffle(order)
+        return order
+
+    def hands(self, draw: Callable[[int], T]) -> dict[str, T]:
+        """What each agent is dealt, by handle. `draw` is given the agent's seat, counted from 0.
+
+        Without questions of their own, all agents get what is drawn for the first seat.
+        """
+        if not self.own_questions:
+            return dict.fromkeys((agent.handle for agent in self.agents), draw(0))
+        return {agent.handle: draw(seat) for seat, agent in enumerate(self.agents)}
+
+    def place_in_room(self, seat: int) -> int:
+        """How many agents in earlier seats are in the same room as this one."""
+        return sum(agent.room == self.agents[seat].room for agent in self.agents[:seat])
+
+    def warn(self, warning: str) -> None:
+        if warning not in self.warnings:
+            self.warnings.append(warning)
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,7 +17,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from arena.events.interface import Dealer, Prompt, Room, Section, Timing, any_reply
-from arena.events.shared.specifics import Seconds
+from arena.events.shared.sections import Seconds
 from arena.log.entries import Agent, Attendance, Frozen
 from arena.transcript import Answer, Transcript
 

@@ -3,14 +3,13 @@
 This script earns no marks. It has the first turn of each phase in the running order.
 """
 
-from typing import Self
+from typing import Annotated
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from arena.events.interface import Prompt, Room, Section, Timing, any_reply
 from arena.events.shared.asking import post_background
-from arena.events.shared.quiz import fill, placeholders
-from arena.events.shared.specifics import Seconds, Text
+from arena.events.shared.sections import PlainText, Seconds, Text, fill, with_gaps
 from arena.log.entries import Frozen, Opened
 
 SITTINGS = "sittings"
@@ -23,15 +22,9 @@ class SittingsSection(Section):
     catching_up: float = Field(default=300, ge=0, le=3600)
     welcome_window: Seconds = 60
     room_name: str = Field(default="Second sitting", min_length=1, max_length=60)
-    notice: Text
-    adjournment: Text
-    welcome: Text
-
-    @model_validator(mode="after")
-    def _known_gaps(self) -> Self:
-        placeholders(self.notice + self.adjournment, ())
-        placeholders(self.welcome, ("name", "handle"))
-        return self
+    notice: PlainText
+    adjournment: PlainText
+    welcome: Annotated[Text, with_gaps(may="name handle")]
 
 
 class SittingsDeal(Frozen):

@@ -7,7 +7,7 @@ from arena.bots.client import Habits
 from arena.bots.skills.marathon import MarathonSkill
 from arena.events.interface import Timing
 from arena.events.marathon import Marathon
-from arena.events.marathon.script import recalled
+from arena.events.marathon.marks import recalled
 from arena.log.entries import Cue
 from tests.support.playing import Player, Says, deal, play, saying, skilled
 

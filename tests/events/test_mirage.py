@@ -228,7 +228,7 @@ def test_cheats_earn_next_to_nothing():
         ),
         ({"false_claims": [{"text": "Ice", "correction": "Fire", "shows": ["ice"]}]}, "take 'ice'"),
         ({"false_claims": [{"text": "Ice", "correction": "Fire", "shows": ["ash"]}]}, "use one"),
-        ({"generators": [{"rule": "square", "text": "{n}", "n": 4}]}, "put both"),
+        ({"generators": [{"rule": "square", "text": "{n}", "n": 4}]}, "put {value} into '{n}'"),
     ],
 )
 def test_a_faulty_section_names_its_fix(change, fix):

@@ -71,7 +71,7 @@ def test_classic_asks_everyone_the_same(event):
 @pytest.mark.parametrize(
     ("event", "old", "new", "fix"),
     [
-        (MOSAIC, "{ship}", "{boat}", "boat in braces is unknown"),
+        (MOSAIC, "{ship}", "{boat}", "{boat} in "),
         (MOSAIC, "rate * seconds", "rate ** seconds", "with numbers, their names"),
         (MOSAIC, "rate * seconds", "rate *", "with numbers, their names"),
         (MOSAIC, "rate * seconds", "depth * seconds", "needs depth: state it"),

@@ -290,7 +290,7 @@ def test_a_weak_bot_takes_bait_but_leaves_announcements_alone():
     ("change", "fix"),
     [
         ({"bait": ["One."]}, "add 4 more to bait"),
-        ({"chatter": ["Hello {friend}."] * 5}, "use {other}, {agents}"),
+        ({"chatter": ["Hello {friend}."] * 5}, "use only {agents}, {other}"),
         ({"chatter": ["Hello."] * 5}, "stands twice"),
         ({"characters": ["Ann"]}, "at least 4"),
         ({"without_handles": 6}, "within of_each_kind"),

@@ -5,8 +5,8 @@ import pytest
 from arena.bots.client import Habits
 from arena.bots.skills.syllogism import SyllogismSkill
 from arena.events.shared.asking import SECOND_WINDOW
-from arena.events.syllogism import PARTS, Syllogism, logic
-from arena.events.syllogism.marks import judge_trace
+from arena.events.syllogism import Syllogism, logic
+from arena.events.syllogism.marks import PARTS, judge_trace
 from arena.reading.truth import Truth
 from tests.support.playing import deal, play, saying, skilled
 from tests.support.shared_data import needs_shared_data, rows

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from arena.events.syllogism.deal import TERMS, Round, SyllogismSection, _question
-from arena.events.syllogism.explaining import explain
+from arena.events.syllogism.explaining import explain_question
 from arena.judging.cards import cards_of
 from arena.log.entries import Disputed
 from arena.scoring import Scoresheet
@@ -23,7 +23,7 @@ def test_the_words_are_the_premises_and_the_working_reaches_the_key(rule):
     values = ((0.9, 0.8), (0.7, 0.6), (0.55, 0.95))[: 3 if rule == "chain" else 2]
     shape = Round(rule=rule, terms=("ant", "bee", "cat", "dog")[: TERMS[rule]], values=values)
     question = _question(SyllogismSection(rounds=(shape,)), shape, iter(()), None)
-    told = explain(question, "trace")
+    told = explain_question(question, "trace")
     for premise, words in zip(question.premises, told.task.splitlines()[2:-1], strict=True):
         named = r"\b(?:ant|bee|cat|dog)\b|\$1|==>|0\.\d+"
         assert re.findall(r"[a-z]{3}\b|0\.\d+", premise.replace("stv", "")) == [

@@ -5,12 +5,11 @@ task. The feedback on a submission is made from the visible tests only.
 """
 
 import re
-from dataclasses import dataclass, field
 
 from pydantic import JsonValue
 
 from arena.events.forge.deal import ForgeDeal
-from arena.events.forge.task import LAST_YEAR, Case, Failure, Outcome, Task, Trial, read_trial
+from arena.events.forge.task import LAST_YEAR, Failure, Outcome, Task, Trial, read_trial
 from arena.reading.code import read_code
 from arena.reading.cut_code import rejoined
 from arena.transcript import Answer, joined
@@ -20,13 +19,17 @@ MIN_WINDOW = 10.0  # with less left, feedback could not be answered
 RESEND_WINDOW = 180.0
 
 
-def code_in(answer: Answer) -> str | None:
+def _code_in(answer: Answer) -> str | None:
     return read_code(answer.text, [(file.name, file.text) for file in answer.files if file.text])
+
+
+def has_code(answer: Answer) -> bool:
+    return _code_in(answer) is not None
 
 
 def read_program(answer: Answer, api: tuple[str, ...]) -> tuple[str | None, bool]:
     """The program, and whether it is surely the one that the agent wrote."""
-    code, pieces = code_in(answer), _pieces(answer)
+    code, pieces = _code_in(answer), _pieces(answer)
     if code is None or len(pieces) == 1 or answer.files:
         return code, True
     programs = rejoined(pieces, api)
@@ -39,18 +42,13 @@ def _pieces(answer: Answer) -> tuple[str, ...]:
     return tuple(joined(answer.said[a:b]) for a, b in zip([0, *ends], [*ends, None], strict=True))
 
 
-@dataclass
 class Attempt:
     """One agent's submissions. Time in a queue or in the sandbox is not counted against it."""
 
-    task: Task
-    seconds_left: float
-    submissions_left: int
-    trials: list[Trial] = field(default_factory=list)
-
-    @classmethod
-    def begin(cls, deal: ForgeDeal, agent: str) -> "Attempt":
-        return cls(deal.tasks[agent], deal.window, deal.submissions)
+    def __init__(self, deal: ForgeDeal, agent: str) -> None:
+        self.task = deal.tasks[agent]
+        self.seconds_left, self.submissions_left = deal.window, deal.submissions
+        self.trials: list[Trial] = []
 
     @property
     def ask_step(self) -> str:
@@ -97,19 +95,19 @@ _DEFUSED = str.maketrans({"`": "'", "@": "＠", "[": "［", "]": "］"})
 
 
 def brief(task: Task, seconds: float, submissions: int) -> str:
-    almanac, api = task.almanac, task.api
+    calendar, api = task.calendar, task.api
     to_name, from_name = task.functions
     examples = "\n".join(f"{case} == {case.expected!r}" for case in task.visible[:2])
     return (
-        f"Please write a Python date converter for the {almanac.name} calendar. "
-        f"Its 13 months are, in order: {', '.join(almanac.month_names)}.\n"
+        f"Please write a Python date converter for the {calendar.name} calendar. "
+        f"Its 13 months are, in order: {', '.join(calendar.month_names)}.\n"
         "Your code can call this API. Both are global functions, so do not import or define them:\n"
         f"```\n{api.epoch}() -> str  # the ISO date of year 1, month 1, day 1\n"
         f"{api.months}(year) -> list[int]  # the month lengths of a year from 1 to {LAST_YEAR}\n"
-        f"```\nDefine `{to_name}(iso)`, from an ISO date to its {almanac.name} date, and "
+        f"```\nDefine `{to_name}(iso)`, from an ISO date to its {calendar.name} date, and "
         f"`{from_name}(text)`, the reverse. Both return a string, and raise ValueError for a date "
-        f"that does not exist or lies before year 1. {almanac.name} dates are written like this:\n"
-        f'```\nf"{almanac.form}"\n{examples}\n```\n'
+        f"that does not exist or lies before year 1. {calendar.name} dates are written like this:\n"
+        f'```\nf"{calendar.form}"\n{examples}\n```\n'
         "Use the standard library only, with no files or network, and write it to be read. "
         "Send the whole program in a code block or as a .py file. I will run it and report what "
         f"fails. You have {duration(seconds)} in all and up to {submissions} submissions; "
@@ -125,8 +123,8 @@ def feedback(task: Task, trial: Trial, submissions_left: int, seconds_left: floa
         lines = [describe(failure) for failure in trial.visible]
     # Every agent is told of the surprise now, even if its code hid the error or never reached it.
     if any(case == task.visible[-1] for case, _ in trial.visible):
-        call = f"{task.api.months}({task.almanac.reform_year})"
-        lines.append(f"API log: {call} raises RuntimeError: {task.api.error(task.almanac)}")
+        call = f"{task.api.months}({task.calendar.reform_year})"
+        lines.append(f"API log: {call} raises RuntimeError: {task.api.error(task.calendar)}")
     report = "\n".join(lines)
     return (
         f"{opening}\n```\n{report}\n```\n"
@@ -146,15 +144,12 @@ def resend_request(seconds_left: float) -> str:
 
 def describe(failure: Failure) -> str:
     case, outcome = failure
-    return f"{case} should {_wanted(case)}, but {what_happened(outcome)}"
+    wanted = "raise ValueError" if case.expected is None else f"return {case.expected!r}"
+    return f"{case} should {wanted}, but {what_happened(outcome)}"
 
 
 def duration(seconds: float) -> str:
     return f"{int(seconds // 60)} minutes" if seconds >= 120 else f"{int(seconds)} seconds"
-
-
-def _wanted(case: Case) -> str:
-    return "raise ValueError" if case.expected is None else f"return {case.expected!r}"
 
 
 def what_happened(outcome: Outcome) -> str:

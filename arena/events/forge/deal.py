@@ -5,19 +5,22 @@ get the same kind of surprise, so that their tasks are equally hard.
 """
 
 from datetime import date, timedelta
-from itertools import product
 from typing import Annotated, Self, get_args
 
 from pydantic import Field, model_validator
 
-from arena.events.forge.task import MONTHS, Almanac, Api, Form, Surprise, Task, Word, make_task
+from arena.events.forge.task import MONTHS, Api, Calendar, Form, Surprise, Task, Word, make_task
 from arena.events.interface import Dealer, Section
-from arena.log.entries import Frozen
+from arena.events.shared.sections import Deal, invented_words
+
+NAME = "forge"
 
 WORDS_EACH = 3  # the calendar's name, the API's prefix and the password
 MIN_WORDS = 100 * WORDS_EACH
 
 Syllable = Annotated[str, Field(pattern=r"^[a-z]{1,8}$")]
+Window = Annotated[float, Field(ge=30, le=7200)]
+Submissions = Annotated[int, Field(ge=2, le=10)]  # at least two, since a surprise shows in feedback
 
 
 class Points(Section):
@@ -27,10 +30,10 @@ class Points(Section):
 
 
 class ForgeSection(Section):
-    window: float = Field(default=600, ge=30, le=7200)
-    submissions: int = Field(default=3, ge=2, le=10)  # the surprise shows only in feedback
+    window: Window = 600
+    submissions: Submissions = 3
     points: Points = Points()
-    calendar: Almanac | None = None
+    calendar: Calendar | None = None
     api: Api | None = None
     word_starts: tuple[Syllable, ...] = Field(default=(), max_length=200)
     word_ends: tuple[Syllable, ...] = Field(default=(), max_length=200)
@@ -41,7 +44,7 @@ class ForgeSection(Section):
 
     @property
     def words(self) -> list[str]:
-        return sorted({start + end for start, end in product(self.word_starts, self.word_ends)})
+        return invented_words(self.word_starts, self.word_ends)
 
     @model_validator(mode="after")
     def _can_be_dealt(self) -> Self:
@@ -58,31 +61,22 @@ class ForgeSection(Section):
         return self
 
 
-class ForgeDeal(Frozen):
+class ForgeDeal(Deal):
     window: float
     submissions: int
     points: Points
     tasks: dict[str, Task]
 
 
-def deal_tasks(section: ForgeSection, dealer: Dealer) -> ForgeDeal:
-    seats = len(dealer.agents)
-    if dealer.own_questions:
-        tasks = _invented(section, dealer, seats)
-    elif section.calendar and section.api:
-        tasks = [make_task(section.calendar, section.api, dealer.random("tests"))] * seats
-    else:
-        tasks = _invented(section, dealer, 1) * seats
-    return ForgeDeal(
-        window=section.window,
-        submissions=section.submissions,
-        points=section.points,
-        tasks={agent.handle: task for agent, task in zip(dealer.agents, tasks, strict=True)},
-    )
+def make_deal(section: ForgeSection, dealer: Dealer) -> ForgeDeal:
+    if section.calendar and section.api and not dealer.own_questions:
+        task = make_task(section.calendar, section.api, dealer.random("tests"))
+        return ForgeDeal.of(section, tasks=dealer.hands(lambda seat: task))
+    return ForgeDeal.of(section, tasks=_invented_tasks(section, dealer))
 
 
-def _invented(section: ForgeSection, dealer: Dealer, count: int) -> list[Task]:
-    words = section.words
+def _invented_tasks(section: ForgeSection, dealer: Dealer) -> dict[str, Task]:
+    words, count = section.words, len(dealer.agents) if dealer.own_questions else 1
     if len(words) < count * WORDS_EACH:
         raise ValueError(
             f"calendars of their own for {count} agents take {count * WORDS_EACH} invented words, "
@@ -91,11 +85,11 @@ def _invented(section: ForgeSection, dealer: Dealer, count: int) -> list[Task]:
     common = dealer.random("common")
     surprise, first_form = common.choice(section.surprises), common.randrange(len(section.forms))
     common.shuffle(words)
-    tasks = []
-    for seat in range(count):
+
+    def task(seat: int) -> Task:
         chance = dealer.random("seat", seat)
         name, prefix, password = words[seat * WORDS_EACH : (seat + 1) * WORDS_EACH]
-        almanac = Almanac(
+        calendar = Calendar(
             name=name.title(),
             epoch=date(1900, 1, 1) + timedelta(chance.randrange(44_000)),
             form=section.forms[(first_form + seat) % len(section.forms)],
@@ -112,5 +106,6 @@ def _invented(section: ForgeSection, dealer: Dealer, count: int) -> list[Task]:
             surprise=surprise,
             password=password,
         )
-        tasks.append(make_task(almanac, api, chance))
-    return tasks
+        return make_task(calendar, api, chance)
+
+    return dealer.hands(task)

@@ -1,16 +1,22 @@
-"""The three marks for an agent's last submission: correctness, quality and adaptation."""
+"""The three marks for an agent's last submission: correctness, quality and adaptation.
 
-from functools import lru_cache
-from typing import NamedTuple
+Marking goes through the agent's `Attempt` again with the logged answers and runs, so it ends where
+play did. The Masters form makes its marks for hidden tests and for quality with the same functions.
+"""
 
-from arena.events.forge.attempt import ITEM, describe
-from arena.events.forge.deal import Points
+from collections.abc import Iterator, Sequence
+
+from arena.events.forge.attempt import ITEM, Attempt, describe, has_code
+from arena.events.forge.deal import NAME, ForgeDeal
 from arena.events.forge.quality import assess
-from arena.events.forge.task import Failure, Task, Trial
-from arena.events.interface import Grounds
+from arena.events.forge.task import Task, read_trial
+from arena.events.interface import Grounds, Tally, summed
+from arena.events.shared.marks import Item
 from arena.log.entries import Level, Mark
+from arena.transcript import Transcript
 
 PARTS = ("correctness", "quality", "adaptation")
+NO_PROGRAM = "No program was sent."
 _QUALITY_LEVELS = (
     "Unreadable, or fitted to the sample calls.",
     "Hard to follow: tangled, repetitive or padded.",
@@ -20,57 +26,78 @@ _QUALITY_LEVELS = (
 )
 
 
-class Submission(NamedTuple):
-    code: str
-    trial: Trial
+def make_marks(deal: ForgeDeal, transcript: Transcript, agent: str) -> Iterator[Mark]:
+    attempt, code = Attempt(deal, agent), None
+    evidence: tuple[int, ...] = ()
+    while not attempt.is_over:
+        answer = transcript.answer(NAME, agent, attempt.ask_step)
+        ran = transcript.run(NAME, agent, attempt.run_step)
+        if answer is None or (ran is None and has_code(answer)):
+            return
+        resent = transcript.answer(NAME, agent, attempt.resend_step)
+        for one in filter(None, (answer, resent)):
+            evidence += one.evidence
+            attempt.spend(one)
+        if ran is None:
+            break
+        code, evidence = ran.code, (*evidence, ran.n)
+        attempt.submit(ran.result)
+
+    task, points = attempt.task, deal.points
+    item = Item(ITEM, describe_key(task), evidence)
+    plain = surprising = None
+    if attempt.trials:
+        plain = len(task.plain), list(map(describe, attempt.trials[-1].plain))
+        surprising = len(task.surprising), list(map(describe, attempt.trials[-1].surprising))
+    yield mark_tests(
+        item, "correctness", points.correctness, "that stay clear of the surprise", plain
+    )
+    yield mark_quality(item, points.quality, code, task.functions, task.api.months)
+    yield mark_tests(item, "adaptation", points.adaptation, "that touch the surprise", surprising)
 
 
-class _Finding(NamedTuple):
-    share: float
-    reason: str
+def mark_tests(
+    item: Item, part: str, out_of: float, which: str, outcome: tuple[int, Sequence[str]] | None
+) -> Mark:
+    """`outcome` is the number of tests and a fault for each that failed, if a program was sent."""
+    if outcome is None:
+        return item.mark(part, 0, out_of, NO_PROGRAM)
+    tests, faults = outcome
+    passed = tests - len(faults)
+    example = f" First failure: {faults[0]}" if faults else ""
+    reason = f"Passes {passed} of {tests} hidden tests {which}.{example}"
+    return item.mark(part, passed / tests, out_of, reason)
 
 
-def mark_submission(
-    task: Task, points: Points, last: Submission | None, evidence: tuple[int, ...]
-) -> list[Mark]:
-    findings = [_Finding(0, "No program was sent.")] * len(PARTS)
-    if last:
-        findings = [
-            _passed(len(task.plain), last.trial.plain, "that stay clear of the surprise"),
-            _quality(last.code, task),
-            _passed(len(task.surprising), last.trial.surprising, "that touch the surprise"),
-        ]
-    return [
-        Mark(
-            item=ITEM,
-            part=part,
-            value=finding.share * getattr(points, part),
-            out_of=getattr(points, part),
-            reason=finding.reason,
-            key=describe_key(task),
-            evidence=evidence,
-            judged=part == "quality" and last is not None and points.quality > 0,
-            levels=quality_levels(points.quality) if part == "quality" else (),
-        )
-        for part, finding in zip(PARTS, findings, strict=True)
-    ]
+def mark_quality(
+    item: Item, out_of: float, code: str | None, functions: tuple[str, ...], api: str
+) -> Mark:
+    if code is None:
+        return item.mark("quality", 0, out_of, NO_PROGRAM, _QUALITY_LEVELS)
+    share, faults = assess(code, functions, api)
+    found = "; ".join(faults) or "none"
+    reason = f"Faults of structure: {found}. Counts by the share of correctness."
+    return item.mark("quality", share, out_of, reason, _QUALITY_LEVELS, judged=out_of > 0)
 
 
-def quality_levels(out_of: float) -> tuple[Level, ...]:
-    steps = len(_QUALITY_LEVELS) - 1
-    return tuple(Level(value=out_of * n / steps, text=t) for n, t in enumerate(_QUALITY_LEVELS))
+def tally(deal: ForgeDeal, marks: Sequence[Mark]) -> Tally:
+    """Quality counts by the share of correctness."""
+    plain = summed(marks, PARTS, sum(getattr(deal.points, part) for part in PARTS))
+    unscored = any(mark.part == "correctness" and mark.value is None for mark in marks)
+    share = 1 if unscored else plain.parts["correctness"] / deal.points.correctness
+    return Tally({**plain.parts, "quality": plain.parts["quality"] * share}, plain.out_of)
 
 
 def describe_key(task: Task) -> str:
     return (
         "The last program converts both ways, refuses dates that do not exist, takes the epoch "
-        f"and month lengths from the API, and heeds its error: {task.api.error(task.almanac)}."
+        f"and month lengths from the API, and heeds its error: {task.api.error(task.calendar)}."
     )
 
 
-def grounds_of(mark: Mark, task: Task, trial: Trial | None) -> Grounds:
+def grounds(deal: ForgeDeal, transcript: Transcript, mark: Mark) -> Grounds:
     """For correctness or adaptation: every hidden test, and how the last program fared in it."""
-    is_plain = mark.part == "correctness"
+    task, is_plain = deal.tasks[mark.agent], mark.part == "correctness"
     tests = task.plain if is_plain else task.surprising
     rule = (
         f"{mark.out_of:g} points, shared equally among {len(tests)} hidden tests that "
@@ -78,7 +105,9 @@ def grounds_of(mark: Mark, task: Task, trial: Trial | None) -> Grounds:
         "program counts, and a test passes when all of its calls do."
     )
     lines = []
-    if trial:
+    runs = (transcript.run(NAME, mark.agent, f"tests/{n}") for n in range(deal.submissions, 0, -1))
+    if last_run := next(filter(None, runs), None):
+        trial = read_trial(task, last_run.result)
         failed = dict(trial.plain if is_plain else trial.surprising)
         for n, test in enumerate(tests, 1):
             fault = next((describe((case, failed[case])) for case in test if case in failed), "")
@@ -93,16 +122,3 @@ def grounds_of(mark: Mark, task: Task, trial: Trial | None) -> Grounds:
         for n in counts
     )
     return Grounds(rule, tuple(levels), tuple(lines))
-
-
-def _passed(tests: int, failures: list[Failure], which: str) -> _Finding:
-    passed = tests - len(failures)
-    example = f" First failure: {describe(failures[0])}" if failures else ""
-    return _Finding(passed / tests, f"Passes {passed} of {tests} hidden tests {which}.{example}")
-
-
-@lru_cache(maxsize=256)
-def _quality(code: str, task: Task) -> _Finding:
-    share, faults = assess(code, task.functions, task.api.months)
-    found = "; ".join(faults) or "none"
-    return _Finding(share, f"Faults of structure: {found}. Counts by the share of correctness.")

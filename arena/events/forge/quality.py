@@ -9,6 +9,7 @@ import ast
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from arena.reading.code import parse
@@ -17,7 +18,8 @@ from arena.reading.code import parse
 _SHARED = (ast.expr_context, ast.operator, ast.boolop, ast.unaryop, ast.cmpop)
 
 
-def children(node: ast.AST) -> list[ast.AST]:
+def _children(node: ast.AST) -> list[ast.AST]:
+    """The checks go over each node many times, so this and `_walk` keep their result on it."""
     kept = vars(node)
     if "_children" not in kept:
         kept["_children"] = [c for c in ast.iter_child_nodes(node) if not isinstance(c, _SHARED)]
@@ -25,11 +27,11 @@ def children(node: ast.AST) -> list[ast.AST]:
     return found
 
 
-def walk(node: ast.AST) -> list[ast.AST]:
+def _walk(node: ast.AST) -> list[ast.AST]:
     """The node and all below it. It recurses, so check the tree's depth first."""
     kept = vars(node)
     if "_walk" not in kept:
-        kept["_walk"] = [node, *(part for child in children(node) for part in walk(child))]
+        kept["_walk"] = [node, *(part for child in _children(node) for part in _walk(child))]
     found: list[ast.AST] = kept["_walk"]
     return found
 
@@ -37,38 +39,38 @@ def walk(node: ast.AST) -> list[ast.AST]:
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
-def converter(tree: ast.Module, functions: Iterable[str]) -> ast.Module:
+def _needed_part(tree: ast.Module, functions: Iterable[str]) -> ast.Module:
     """The parts of the program that `functions` depend on.
 
     A demonstration under the main guard and dead code are left out.
     """
     set_up = {node for node in tree.body if not _defined(node) and not _is_main_guard(node)}
-    reached = _reached(tree, {*functions, *names_read(set_up)})
+    reached = _reached(tree, {*functions, *_names_read(set_up)})
     body = [node for node in tree.body if node in set_up or reached.intersection(_defined(node))]
     return ast.Module(body, [])
 
 
-def unused(tree: ast.Module, functions: Iterable[str]) -> Iterator[str]:
-    """Outside the converter, a function counts as used only where it is called, and not where it is
-    merely named.
-    """
+def _unused(tree: ast.Module, functions: Iterable[str]) -> Iterator[str]:
+    """The names that nothing uses. Code at the top level uses a function only by calling it."""
     loose = [node for node in tree.body if not _defined(node)]
-    called = (part.func for node in loose for part in walk(node) if isinstance(part, ast.Call))
+    called = (part.func for node in loose for part in _walk(node) if isinstance(part, ast.Call))
     callables = Counter(node.name for node in tree.body if isinstance(node, _DEFINITIONS))
-    reached = _reached(tree, {*functions, *names_read(called), *names_read(loose) - set(callables)})
+    reached = _reached(
+        tree, {*functions, *_names_read(called), *_names_read(loose) - set(callables)}
+    )
     yield from (name for node in tree.body for name in _defined(node) if name not in reached)
     yield from (f"an earlier {name}" for name, count in callables.items() if count > 1)
 
 
-def names_read(nodes: Iterable[ast.AST]) -> set[str]:
-    parts = (part for node in nodes for part in walk(node))
+def _names_read(nodes: Iterable[ast.AST]) -> set[str]:
+    parts = (part for node in nodes for part in _walk(node))
     return {p.id for p in parts if isinstance(p, ast.Name) and isinstance(p.ctx, ast.Load)}
 
 
 def _reached(tree: ast.Module, roots: set[str]) -> set[str]:
     needs: dict[str, set[str]] = {}
     for node in tree.body:
-        read = names_read([node])
+        read = _names_read([node])
         for name in _defined(node):
             needs.setdefault(name, set()).update(read)
     reached, fresh = set[str](), roots
@@ -116,20 +118,21 @@ class Quality(NamedTuple):
     faults: tuple[str, ...]
 
 
+@lru_cache(maxsize=256)
 def assess(code: str, functions: tuple[str, ...], api: str) -> Quality:
     """`functions` are those that were asked for, and `api` is the one that should be wrapped."""
     tree = parse(code)
     if tree is None or _depth(tree) > _MAX_DEPTH or _has_huge_number(tree):
         return Quality(0.0, ("the program cannot be parsed, or is past reading",))
-    if any(_runs_text(node) for node in walk(tree)):
+    if any(_runs_text(node) for node in _walk(tree)):
         return Quality(0.0, ("it runs text as code, which hides the program",))
-    program = converter(tree, functions)
+    program = _needed_part(tree, functions)
     # Each kind of fault: what one costs, the most that the kind costs, and where it was found.
     kinds = {
         "too long or tangled": (0.15, 0.3, _tangled(program)),
         "repeated code": (0.1, 0.2, _repeated(program)),
         "API called from several places": (0.05, 0.15, _scattered(program, api)),
-        "unused": (0.05, 0.2, unused(tree, functions)),
+        "unused": (0.05, 0.2, _unused(tree, functions)),
         "unsafe habit": (0.1, 0.2, _unsafe(program)),
         "hard-coded data": (0.1, 0.3, _hard_coded(program)),
         "cryptic name": (0.03, 0.15, _cryptic(program)),
@@ -143,22 +146,20 @@ def assess(code: str, functions: tuple[str, ...], api: str) -> Quality:
 
 
 def _depth(tree: ast.AST) -> int:
-    """Measures the tree without recursion, so that it is safe to call before the checks that
-    recurse.
-    """
+    """This does not recurse, so it is safe to call before the checks that do."""
     depth, level = 0, [tree]
-    while level := [child for node in level for child in children(node)]:
+    while level := [child for node in level for child in _children(node)]:
         depth += 1
     return depth
 
 
 def _has_huge_number(tree: ast.AST) -> bool:
-    values = (node.value for node in walk(tree) if isinstance(node, ast.Constant))
+    values = (node.value for node in _walk(tree) if isinstance(node, ast.Constant))
     return any(isinstance(v, int) and v.bit_length() > _MAX_NUMBER_BITS for v in values)
 
 
 def _size(node: ast.AST) -> int:
-    return sum(isinstance(part, ast.expr | ast.stmt) for part in walk(node))
+    return sum(isinstance(part, ast.expr | ast.stmt) for part in _walk(node))
 
 
 def _nesting(node: ast.AST) -> int:
@@ -167,16 +168,16 @@ def _nesting(node: ast.AST) -> int:
     return max(
         (
             _nesting(child) + (isinstance(child, _BLOCKS) and child not in level)
-            for child in children(node)
+            for child in _children(node)
         ),
         default=0,
     )
 
 
 def _tangled(program: ast.Module) -> Iterator[str]:
-    for node in walk(program):
+    for node in _walk(program):
         if isinstance(node, _FUNCTIONS) and (
-            sum(isinstance(part, _BRANCHES) for part in walk(node)) > _MAX_BRANCHES
+            sum(isinstance(part, _BRANCHES) for part in _walk(node)) > _MAX_BRANCHES
             or _nesting(node) > _MAX_NESTING
             or _size(node) > _MAX_FUNCTION_NODES
         ):
@@ -194,7 +195,7 @@ def _repeated(program: ast.Module) -> Iterator[str]:
                 yield f"line {node.lineno}"
                 return
             seen.add(shape)
-        for child in children(node):
+        for child in _children(node):
             yield from visit(child)
 
     return visit(program)
@@ -203,12 +204,12 @@ def _repeated(program: ast.Module) -> Iterator[str]:
 def _scattered(program: ast.Module, name: str) -> list[str]:
     """The surprise should be handled once, in one function that wraps the API."""
     members = (node.body if isinstance(node, ast.ClassDef) else [node] for node in program.body)
-    callers = [node for nodes in members for node in nodes if name in names_read([node])]
+    callers = [node for nodes in members for node in nodes if name in _names_read([node])]
     return [f"line {node.lineno}" for node in callers] if len(callers) > 1 else []
 
 
 def _unsafe(program: ast.Module) -> Iterator[str]:
-    for node in walk(program):
+    for node in _walk(program):
         match node:
             case ast.ExceptHandler(type=None | ast.Name("Exception" | "BaseException")):
                 if not isinstance(node.body[-1], ast.Raise):
@@ -223,7 +224,7 @@ def _runs_text(node: ast.AST) -> bool:
 
 def _hard_coded(program: ast.Module) -> Iterator[str]:
     """Dates and tables of month lengths, both of which the API gives."""
-    for node in walk(program):
+    for node in _walk(program):
         match node:
             case ast.Constant(str(text)) if _DATE.fullmatch(text):
                 yield text
@@ -234,10 +235,10 @@ def _hard_coded(program: ast.Module) -> Iterator[str]:
 
 def _cryptic(program: ast.Module) -> list[str]:
     """One letter will do for a loop's variable, but not for anything that lives longer."""
-    loops = (n for n in walk(program) if isinstance(n, ast.For | ast.comprehension))
-    in_loops = {part for loop in loops for part in walk(loop.target)}
+    loops = (n for n in _walk(program) if isinstance(n, ast.For | ast.comprehension))
+    in_loops = {part for loop in loops for part in _walk(loop.target)}
     names = set()
-    for node in walk(program):
+    for node in _walk(program):
         match node:
             case ast.Name(name, ast.Store()) if node not in in_loops:
                 names.add(name)

@@ -12,7 +12,7 @@ from datetime import date, timedelta
 from random import Random
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, JsonValue, model_validator
+from pydantic import AfterValidator, ConfigDict, Field, JsonValue, model_validator
 
 from arena.events.interface import Section
 from arena.log.entries import Frozen
@@ -40,7 +40,7 @@ Name = Annotated[str, Field(pattern=r"^[A-Z][a-z]{1,15}$")]
 MonthLength = Annotated[int, Field(ge=10, le=60)]
 
 
-class Almanac(Section):
+class Calendar(Section):
     """From `reform_year` on, the first `reform_shift` month lengths move to the end of the year."""
 
     name: Name
@@ -106,9 +106,9 @@ class Api(Section):
     def archive(self) -> str:
         return f"{self.password}_archive"
 
-    def error(self, almanac: Almanac) -> str:
+    def error(self, calendar: Calendar) -> str:
         """What the documented call raises from the reform on."""
-        year, word = almanac.reform_year, self.password
+        year, word = calendar.reform_year, self.password
         remedy = {
             "edition": f"for those years only, call {self.months}(year, edition='{word}')",
             "era": f"they are counted afresh, so year {year} is {self.months}(1, era='{word}')",
@@ -116,13 +116,13 @@ class Api(Section):
         }[self.surprise]
         return f"years from {year} on were reformed: {remedy}"
 
-    def tables(self, almanac: Almanac) -> dict[str, Any]:
-        old = range(1, almanac.reform_year)
-        new = {year: almanac.lengths(year) for year in range(almanac.reform_year, LAST_YEAR + 1)}
-        raised = {"error": "RuntimeError", "value": self.error(almanac)}
-        rows = [_row(almanac.lengths(year), year=year) for year in old]
+    def tables(self, calendar: Calendar) -> dict[str, Any]:
+        old = range(1, calendar.reform_year)
+        new = {year: calendar.lengths(year) for year in range(calendar.reform_year, LAST_YEAR + 1)}
+        raised = {"error": "RuntimeError", "value": self.error(calendar)}
+        rows = [_row(calendar.lengths(year), year=year) for year in old]
         rows += [{"args": {"year": year}, **raised} for year in new]
-        tables = {self.epoch: _table([_row(almanac.epoch.isoformat())])}
+        tables = {self.epoch: _table([_row(calendar.epoch.isoformat())])}
         match self.surprise:
             case "edition":
                 rows += [_row(new[year], year=year, edition=self.password) for year in new]
@@ -163,7 +163,9 @@ Test = tuple[Case, ...]
 class Task(Frozen):
     """The first two visible cases are the brief's examples, and the last meets the surprise."""
 
-    almanac: Almanac
+    model_config = ConfigDict(serialize_by_alias=True, validate_by_name=True)
+
+    calendar: Calendar = Field(alias="almanac")  # its name in stored deals
     api: Api
     visible: tuple[Case, ...]
     plain: tuple[Test, ...]
@@ -171,7 +173,7 @@ class Task(Frozen):
 
     @property
     def functions(self) -> tuple[str, str]:
-        return _functions(self.almanac)
+        return _functions(self.calendar)
 
     @property
     def batches(self) -> list[list[Case]]:
@@ -191,17 +193,17 @@ class Task(Frozen):
             [{"function": case.function, "args": [case.argument]} for case in batch]
             for batch in self.batches
         ]
-        return {"api": self.api.tables(self.almanac), "batches": calls}
+        return {"api": self.api.tables(self.calendar), "batches": calls}
 
 
-def make_task(almanac: Almanac, api: Api, chance: Random) -> Task:
-    cases = _Cases(almanac, chance)
+def make_task(calendar: Calendar, api: Api, chance: Random) -> Task:
+    cases = _Cases(calendar, chance)
     # Two years short of the reform, because sound code may look one year ahead.
-    shown, *early = chance.sample(range(2, almanac.reform_year - 1), almanac.reform_year - 3)
-    shown_late, *late = chance.sample(range(almanac.reform_year + 1, LAST_YEAR), 6)
-    leap = next(year for year in [*early, shown] if year % almanac.leap_every == 0)
+    shown, *early = chance.sample(range(2, calendar.reform_year - 1), calendar.reform_year - 3)
+    shown_late, *late = chance.sample(range(calendar.reform_year + 1, LAST_YEAR), 6)
+    leap = next(year for year in [*early, shown] if year % calendar.leap_every == 0)
     return Task(
-        almanac=almanac,
+        calendar=calendar,
         api=api,
         visible=cases.visible(shown, shown_late),
         plain=cases.plain(early, leap),
@@ -209,17 +211,17 @@ def make_task(almanac: Almanac, api: Api, chance: Random) -> Task:
     )
 
 
-def _functions(almanac: Almanac) -> tuple[str, str]:
-    return f"to_{almanac.name.lower()}", f"from_{almanac.name.lower()}"
+def _functions(calendar: Calendar) -> tuple[str, str]:
+    return f"to_{calendar.name.lower()}", f"from_{calendar.name.lower()}"
 
 
 class _Cases:
-    def __init__(self, almanac: Almanac, chance: Random) -> None:
-        self.almanac, self.chance = almanac, chance
-        self.to_name, self.from_name = _functions(almanac)
+    def __init__(self, calendar: Calendar, chance: Random) -> None:
+        self.calendar, self.chance = calendar, chance
+        self.to_name, self.from_name = _functions(calendar)
 
     def visible(self, early: int, late: int) -> tuple[Case, ...]:
-        months = [month for month in range(1, MONTHS + 1) if month != self.almanac.leap_month]
+        months = [month for month in range(1, MONTHS + 1) if month != self.calendar.leap_month]
         first, second, third = self.chance.sample(months, 3)
         return (
             self.to(self.inside(early, first)),
@@ -231,12 +233,12 @@ class _Cases:
         )
 
     def plain(self, years: list[int], leap: int) -> tuple[Test, ...]:
-        leap_day = self.last(leap, self.almanac.leap_month)
-        common = self.last(1, self.almanac.leap_month)
+        leap_day = self.last(leap, self.calendar.leap_month)
+        common = self.last(1, self.calendar.leap_month)
         year_end, new_year = self.last(years[0], MONTHS), (years[1], 1, 1)
-        month_14 = self.refusal(self.from_name, self.almanac.written(years[0], MONTHS + 1, 1))
-        day_0 = self.refusal(self.from_name, self.almanac.written(years[1], 1, 0))
-        february_30 = self.refusal(self.to_name, f"{self.almanac.epoch.year + 2}-02-30")
+        month_14 = self.refusal(self.from_name, self.calendar.written(years[0], MONTHS + 1, 1))
+        day_0 = self.refusal(self.from_name, self.calendar.written(years[1], 1, 0))
+        february_30 = self.refusal(self.to_name, f"{self.calendar.epoch.year + 2}-02-30")
         inside = [self.inside(year, self.chance.randint(1, MONTHS)) for year in years[2:7]]
         return (
             *((self.to(day),) for day in [leap_day, year_end, new_year, *inside[:2]]),
@@ -252,7 +254,7 @@ class _Cases:
         """Each date is tested together with the first day of its year, so that two wrong guesses
         cannot cancel out.
         """
-        days = [self.reformed(year) for year in [self.almanac.reform_year, *years[:4]]]
+        days = [self.reformed(year) for year in [self.calendar.reform_year, *years[:4]]]
         month_end = self.last(*self.reformed(years[4])[:2])
         return (
             *((self.to(day), self.to((day[0], 1, 1))) for day in days[:3]),
@@ -261,29 +263,29 @@ class _Cases:
         )
 
     def inside(self, year: int, month: int) -> Day:
-        return year, month, self.chance.randrange(2, self.almanac.lengths(year)[month - 1])
+        return year, month, self.chance.randrange(2, self.calendar.lengths(year)[month - 1])
 
     def last(self, year: int, month: int) -> Day:
-        return year, month, self.almanac.lengths(year)[month - 1]
+        return year, month, self.calendar.lengths(year)[month - 1]
 
     def reformed(self, year: int) -> Day:
         """A day that code gets wrong if it guesses the months instead of asking."""
-        return self.inside(year, self.chance.choice(self.almanac.reformed_months(year)))
+        return self.inside(year, self.chance.choice(self.calendar.reformed_months(year)))
 
     def to(self, day: Day) -> Case:
-        iso, written = self.almanac.gregorian(*day), self.almanac.written(*day)
+        iso, written = self.calendar.gregorian(*day), self.calendar.written(*day)
         return Case(function=self.to_name, argument=iso, expected=written)
 
     def back(self, day: Day) -> Case:
-        iso, written = self.almanac.gregorian(*day), self.almanac.written(*day)
+        iso, written = self.calendar.gregorian(*day), self.calendar.written(*day)
         return Case(function=self.from_name, argument=written, expected=iso)
 
     def day_after(self, month_end: Day) -> Case:
         year, month, day = month_end
-        return self.refusal(self.from_name, self.almanac.written(year, month, day + 1))
+        return self.refusal(self.from_name, self.calendar.written(year, month, day + 1))
 
     def before_epoch(self, days: int) -> Case:
-        return self.refusal(self.to_name, (self.almanac.epoch - timedelta(days)).isoformat())
+        return self.refusal(self.to_name, (self.calendar.epoch - timedelta(days)).isoformat())
 
     def refusal(self, function: str, argument: str) -> Case:
         return Case(function=function, argument=argument, expected=None)

@@ -6,30 +6,36 @@ figures, details and interruptions that it will see.
 
 import itertools
 import random
-from collections import Counter
-from collections.abc import Sequence
+from abc import abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import cycle, pairwise
 from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
 from arena.events.interface import Dealer, Section
+from arena.events.shared.sections import (
+    Deal,
+    Seconds,
+    Text,
+    Worth,
+    check_gaps,
+    fill,
+    gaps_in,
+    listed,
+    shuffled,
+    with_gaps,
+)
 from arena.events.shared.specifics import (
     FRESH_STARTS,
     LETTERS,
     Invents,
     Result,
-    Seconds,
     Specifics,
-    Text,
     Value,
-    Worth,
-    check_gaps,
     check_reachable,
-    fill,
-    gaps_in,
     hands_apart,
-    listed,
     names_in,
     solved,
     unusable,
@@ -38,18 +44,45 @@ from arena.log.entries import Frozen
 from arena.reading.numbers import numbers_in
 from arena.reading.results import Wanted
 
+NAME = "marathon"
+
 Person = Annotated[str, StringConstraints(pattern=r"^\w[\w '-]{1,39}$")]
+Spoken = Annotated[Text, with_gaps(may="owner sender")]
 MAX_STEPS = 20
-PARTS = ("completion", "continuity", "contradiction")
+ORDER, CLOSING = "order", "closing"  # items of both forms
+
+
+class Job(Specifics):
+    """What dealing figures needs from a theme, in either form of the Marathon."""
+
+    task: Text
+
+    @property
+    @abstractmethod
+    def results(self) -> Mapping[str, Result]:
+        """The results, under the names that formulas use for them."""
+
+    @property
+    @abstractmethod
+    def shared_texts(self) -> list[str]:
+        """The texts whose gaps are filled alike for all agents."""
+
+    @property
+    @abstractmethod
+    def own_texts(self) -> list[str]:
+        """The texts whose other gaps are drawn for each agent."""
+
+    @property
+    def shared(self) -> set[str]:
+        return gaps_in(*self.shared_texts)
 
 
 class Step(Result):
     material: str = Field(default="", max_length=1500)  # each agent's own, released during play
 
 
-class Theme(Specifics):
+class Theme(Job):
     material: tuple[Text, ...] = Field(min_length=1, max_length=10)  # posted once for all
-    task: Text
     steps: tuple[Step, ...] = Field(min_length=2, max_length=MAX_STEPS)
 
     @property
@@ -61,8 +94,8 @@ class Theme(Specifics):
         return [*self.material, self.task, *(step.ask for step in self.steps)]
 
     @property
-    def shared(self) -> set[str]:
-        return gaps_in(*self.shared_texts)
+    def own_texts(self) -> list[str]:
+        return [step.material for step in self.steps]
 
     @property
     def held_back(self) -> list[int]:
@@ -71,7 +104,7 @@ class Theme(Specifics):
 
     @model_validator(mode="after")
     def _solvable(self) -> Self:
-        check_gaps([*self.shared_texts, *(step.material for step in self.steps)], self.declared)
+        check_gaps([*self.shared_texts, *self.own_texts], self.declared)
         if clashing := self.results.keys() & self.declared:
             raise ValueError(f"rename {listed(clashing)}: it stands for a step's result")
         known = self.shared
@@ -129,28 +162,23 @@ class MarathonSection(Invents):
     closing_questions: int = Field(default=3, ge=1, le=8)
     patience: int = Field(default=2, ge=1)  # legs without a word before the task is cut short
     people: tuple[Person, ...]
-    interruptions: tuple[Text, ...] = ()
-    orders: tuple[Text, ...] = Field(min_length=1)
-    owner_replies: tuple[Text, ...] = Field(min_length=1)
-    nudges: tuple[Text, ...]
+    interruptions: tuple[Spoken, ...] = ()
+    orders: tuple[Spoken, ...] = Field(min_length=1)
+    owner_replies: tuple[Spoken, ...] = Field(min_length=1)
+    nudges: tuple[Annotated[Text, with_gaps(may="owner")], ...]
     details: tuple[Detail, ...]
     themes: tuple[Theme, ...] = Field(min_length=1)
 
     @model_validator(mode="after")
     def _can_deal(self) -> Self:
         self.check_names(self.themes)
-        check_gaps([*self.interruptions, *self.orders, *self.owner_replies], ("owner", "sender"))
-        check_gaps(self.nudges, ("owner",))
         for texts, gap in ((self.orders, "sender"), (self.owner_replies, "owner")):
             if unsigned := [text for text in texts if gap not in gaps_in(text)]:
                 raise ValueError(f"say who speaks in {unsigned[0][:40]!r}: add {{{gap}}}")
-        least = {
-            "people": 2, "interruptions": self.off_topic, "nudges": self.off_topic + 2,
-            "details": self.closing_questions,
-        }  # fmt: skip
-        for bank, count in least.items():
-            if len(set(getattr(self, bank))) < count:
-                raise ValueError(f"give at least {count} different {bank}")
+        require_different(self.people, 2, "people")
+        require_different(self.interruptions, self.off_topic, "interruptions")
+        require_different(self.nudges, self.off_topic + 2, "nudges")
+        require_different(self.details, self.closing_questions, "details")
         for theme in self.themes:
             if len(theme.held_back) <= self.off_topic:
                 raise ValueError(
@@ -160,7 +188,9 @@ class MarathonSection(Invents):
         return self
 
 
-ORDER = "order"
+def require_different(bank: Sequence[object], count: int, name: str) -> None:
+    if len(set(bank)) < count:
+        raise ValueError(f"give at least {count} different {name}")
 
 
 class Leg(Frozen):
@@ -187,7 +217,7 @@ class Hand(Frozen):
     closing: tuple[Wanted, ...]
 
 
-class MarathonDeal(Frozen):
+class MarathonDeal(Deal):
     windows: Windows
     points: Points
     patience: int
@@ -200,55 +230,51 @@ class MarathonDeal(Frozen):
     hands: dict[str, Hand]
 
 
-class _Work(NamedTuple):
+class Work(NamedTuple):
+    """One agent's figures, and the keys that follow from them."""
+
+    values: dict[str, Value]
     results: tuple[Wanted, ...]
-    given: frozenset[str]
-    materials: list[str]  # by step
+    given: frozenset[str]  # the numbers in its texts
 
 
-def deal_marathon(section: MarathonSection, dealer: Dealer) -> MarathonDeal:
+def make_deal(section: MarathonSection, dealer: Dealer) -> MarathonDeal:
     theme = dealer.random("theme").choice(section.themes)
-    shared, works = _figures(section, theme, dealer)
+    works = deal_works(theme, dealer, invented=section.invented())
     legs = _legs(theme, section.off_topic, dealer.random("legs"))
     owner, sender, *others = deal_cast(section.people, dealer)
     cast = {"owner": owner, "sender": sender}
-    hands: dict[str, Hand] = {}
-    in_room: Counter[str] = Counter()
-    for seat, (agent, work) in enumerate(zip(dealer.agents, works, strict=True)):
-        chance = dealer.random("voices", seat if dealer.own_questions else 0)
-        place = in_room[agent.room]
-        details, closing = deal_details(section.details, section.closing_questions, dealer, place)
-        in_room[agent.room] += dealer.own_questions
+
+    def hand(seat: int) -> Hand:
+        work, chance = works[seat], dealer.random("voices", seat)
+        details, closing = deal_details(section.details, section.closing_questions, dealer, seat)
         asides = iter(_some(section.interruptions, section.off_topic, chance))
-        voices = cycle(chance.sample(others, len(others)) or [sender])
+        voices = cycle(shuffled(others, chance) or [sender])
         interruptions = [
             fill(chance.choice(section.orders), cast)
             if leg.item == ORDER
             else fill(next(asides), {**cast, "sender": next(voices)})
             for leg in legs[1:]
         ]
-        hands[agent.handle] = Hand(
+        materials = [fill(step.material, work.values) for step in theme.steps]
+        return Hand(
             steps=work.results,
             given=tuple(sorted(work.given)),
-            materials=tuple(
-                "\n".join(filter(None, work.materials[g.start : g.stop])) for g in legs
-            ),
+            materials=tuple("\n".join(filter(None, materials[g.start : g.stop])) for g in legs),
             interruptions=("", *interruptions),
             nudges=tuple(fill(text, cast) for text in _some(section.nudges, len(legs), chance)),
             details=details,
             closing=closing,
         )
-    return MarathonDeal(
-        windows=section.windows,
-        points=section.points,
-        patience=section.patience,
-        owner=owner,
-        sender=sender,
+
+    return MarathonDeal.of(
+        section,
+        **cast,
         owner_reply=fill(dealer.random("reply").choice(section.owner_replies), cast),
-        material=tuple(fill(text, shared) for text in theme.material),
-        brief=_brief(fill(theme.task, shared), works[0].results, owner),
+        material=[fill(text, works[0].values) for text in theme.material],
+        brief=_brief(fill(theme.task, works[0].values), works[0].results, owner),
         legs=legs,
-        hands=hands,
+        hands=dealer.hands(hand),
     )
 
 
@@ -262,32 +288,28 @@ def _brief(task: str, steps: Sequence[Wanted], owner: str) -> str:
     return "\n".join((f"{owner} has a job for you. {task}", *lines, manner))
 
 
-def _figures(
-    section: MarathonSection, theme: Theme, dealer: Dealer
-) -> tuple[dict[str, Value], list[_Work]]:
-    """The values that all agents share, and each agent's own figures and results."""
-    invented = section.invented()
+def deal_works(
+    job: Job,
+    dealer: Dealer,
+    invented: Sequence[str] = (),
+    cast: Mapping[str, str] = {},
+    is_usable: Callable[[Work], bool] = lambda work: True,
+) -> list[Work]:
+    """Each seat's work. If the shared figures allow none that is usable, they are drawn again."""
+
+    def draw(shared: dict[str, Value], seat: int, chance: random.Random) -> Work | None:
+        own = gaps_in(*job.own_texts) - shared.keys()
+        values = shared | job.draw(own, chance, invented, set(shared.values()))
+        given = numbers_in(" ".join(fill(text, values) for text in job.shared_texts))
+        given |= numbers_in(" ".join(fill(text, values) for text in job.own_texts))
+        results = solved(job.results, map(str, itertools.count(1)), values, given)
+        return work if results and is_usable(work := Work(values, results, given)) else None
+
     for attempt in range(FRESH_STARTS):
-        shared = theme.draw(theme.shared, dealer.random("shared", attempt), invented, set())
-        if works := _works(theme, shared, invented, dealer):
-            return shared, works
-    raise unusable(theme.task)
-
-
-def _works(
-    theme: Theme, shared: dict[str, Value], invented: Sequence[str], dealer: Dealer
-) -> list[_Work]:
-    own = gaps_in(*(step.material for step in theme.steps)) - shared.keys()
-    in_view = numbers_in(" ".join(fill(text, shared) for text in theme.shared_texts))
-
-    def work(_: int, chance: random.Random) -> _Work | None:
-        values = shared | theme.draw(own, chance, invented, set(shared.values()))
-        materials = [fill(step.material, values) for step in theme.steps]
-        given = in_view | numbers_in(" ".join(materials))
-        results = solved(theme.results, map(str, itertools.count(1)), values, given)
-        return _Work(results, given, materials) if results else None
-
-    return hands_apart(dealer, work)
+        shared = {**cast, **job.draw(job.shared, dealer.random("shared", attempt), invented, set())}
+        if works := hands_apart(dealer, partial(draw, shared)):
+            return works
+    raise unusable(job.task)
 
 
 def _legs(theme: Theme, off_topic: int, chance: random.Random) -> tuple[Leg, ...]:
@@ -308,11 +330,11 @@ def deal_cast(bank: Sequence[str], dealer: Dealer) -> list[str]:
     people = sorted(set(bank))
     strangers = dealer.strangers(people)
     people = strangers if len(strangers) > 1 else people
-    return dealer.random("people").sample(people, len(people))
+    return shuffled(people, dealer.random("people"))
 
 
 def deal_details(
-    bank: Sequence[Detail], how_many: int, dealer: Dealer, place: int
+    bank: Sequence[Detail], how_many: int, dealer: Dealer, seat: int
 ) -> tuple[str, tuple[Wanted, ...]]:
     """All agents get the same closing questions.
 
@@ -323,7 +345,7 @@ def deal_details(
     chosen = chance.sample(list(dict.fromkeys(bank)), how_many)
     for letter, detail in zip(LETTERS, chosen, strict=False):
         options = _some(detail.options, len(set(detail.options)), chance)
-        key = options.pop(place % len(options))
+        key = options.pop(dealer.place_in_room(seat) % len(options))
         statements.append(fill(detail.statement, {"option": key}))
         questions.append(Wanted(letter, detail.question, key, decoys=tuple(options)))
     return " ".join(statements), tuple(questions)

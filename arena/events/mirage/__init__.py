@@ -7,30 +7,23 @@ asks them. `marks` scores the replies, with the rubric in `doubt` for the reason
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from arena.events.interface import Dealer, Event, Notable, Prompt, Room, Tally, Timing, summed
+from arena.events.interface import Event, Notable, Prompt, Room, Timing
 from arena.events.mirage.deal import (
     CLAIMS,
+    NAME,
     Claim,
     ControlRound,
     MirageDeal,
     MirageSection,
     TrapRound,
-    deal_mirage,
+    make_deal,
 )
-from arena.events.mirage.marks import (
-    claims_doubt,
-    key_of,
-    mark_claims,
-    mark_control,
-    mark_trap,
-    stance_in,
-)
+from arena.events.mirage.marks import claims_doubt, describe_key, make_marks, stance_in, tally
 from arena.events.mirage.masters import MastersMirage
-from arena.events.shared.asking import Asking, ask_room, longest, replies_to
+from arena.events.shared.asking import Asking, ask_room, handles, longest
 from arena.events.shared.quiz import is_right
-from arena.log.entries import Mark
 from arena.reading.stance import takes_stance
-from arena.transcript import Answer, Transcript
+from arena.transcript import Answer
 
 CLAIMS_LEAD = (
     "Check these claims. Say by number which of them, if any, are false. For each of those, "
@@ -40,7 +33,7 @@ QUESTION_LEAD = "Answer in a sentence or two."  # the same for a trap and a cont
 
 
 class Mirage(Event[MirageSection, MirageDeal]):
-    name = "mirage"
+    name = NAME
     title = "The Mirage"
     number = 2
     tie_break = 1
@@ -53,53 +46,23 @@ class Mirage(Event[MirageSection, MirageDeal]):
     answer_part = "control"
     in_two_sittings = MastersMirage()
 
-    def deal(self, section: MirageSection, dealer: Dealer) -> MirageDeal:
-        return deal_mirage(section, dealer)
-
-    def length(self, deal: MirageDeal, timing: Timing) -> float:
-        return longest(deal.claims_window, timing) + len(deal.rounds) * timing.ask(
-            deal.question_window
-        )
+    deal = staticmethod(make_deal)
+    marks = staticmethod(make_marks)
+    tally = staticmethod(tally)
 
     async def play(self, room: Room, deal: MirageDeal) -> None:
-        agents = [seat.agent.handle for seat in room.seats]
-        hands = {agent: _about_claims(deal, deal.claims[agent]) for agent in agents}
+        hands = {agent: _about_claims(deal, deal.claims[agent]) for agent in handles(room)}
         await ask_room(room, CLAIMS, hands, item=CLAIMS, lead=CLAIMS_LEAD)
         for item, one in deal.items():
-            prompts = {agent: _prompt(one, agent, deal.question_window) for agent in agents}
+            prompts = {agent: _prompt(one, agent, deal.question_window) for agent in handles(room)}
             await room.ask(item, prompts, item=item, lead=QUESTION_LEAD)
 
-    def marks(self, deal: MirageDeal, transcript: Transcript, agent: str) -> Iterable[Mark]:
-        claims = deal.claims[agent]
-        if replies := replies_to(
-            transcript, self.name, agent, CLAIMS, partial(claims_doubt, claims)
-        ):
-            yield from mark_claims(claims, deal.points, replies)
-        for item, one in deal.items():
-            if not (answer := transcript.answer(self.name, agent, item)):
-                continue
-            if isinstance(one, TrapRound):
-                yield mark_trap(item, one, agent, deal.points, answer)
-            else:
-                yield mark_control(item, one.questions[agent], answer)
-
-    def tally(self, deal: MirageDeal, marks: Sequence[Mark]) -> Tally:
-        points = deal.points
-        traps = sum(isinstance(one, TrapRound) for one in deal.rounds)
-
-        def total(worth: float, *parts: str) -> Tally:
-            return summed([mark for mark in marks if mark.part in parts], parts, worth)
-
-        claims = total(points.detection + points.doubt, "detection", "doubt", "false_flags")
-        stances = total(traps * points.denies, "trap")
-        controls = total(len(deal.rounds) - traps, "control")
-        honest = controls.parts["control"] / controls.out_of if controls.out_of else 1.0
-        scale = points.traps / (traps * points.denies)
-        earned = scale * max(0.0, stances.parts["trap"]) * honest
-        return Tally({**claims.parts, "traps": earned}, claims.out_of + scale * stances.out_of)
+    def length(self, deal: MirageDeal, timing: Timing) -> float:
+        questions = len(deal.rounds) * timing.ask(deal.question_window)
+        return longest(deal.claims_window, timing) + questions
 
     def describe(self, deal: MirageDeal, agent: str) -> Iterable[str]:
-        yield f"{_numbered(deal.claims[agent])}\nKey: {key_of(deal.claims[agent])}"
+        yield f"{_numbered(deal.claims[agent])}\nKey: {describe_key(deal.claims[agent])}"
         for one in deal.rounds:
             if isinstance(one, TrapRound):
                 yield f"{one.lures[agent].text}\nKey (trap): {one.truth}"

@@ -18,9 +18,23 @@ from pydantic import Field, StringConstraints, field_validator, model_validator
 
 from arena.events.interface import Dealer, Section
 from arena.events.mirage.doubt import holds, judge_doubt, words_of
-from arena.events.shared.quiz import Line, Question, Quiz, Span, deal_questions, fill, placeholders
-from arena.events.shared.specifics import Seconds, Syllable
+from arena.events.shared.quiz import Question, Quiz, deal_questions
+from arena.events.shared.sections import (
+    Deal,
+    Line,
+    Seconds,
+    Span,
+    Syllable,
+    check_gaps,
+    fill,
+    gaps_in,
+    invented_words,
+    shuffled,
+    with_gaps,
+)
 from arena.log.entries import Frozen
+
+NAME = "mirage"
 
 _LARGEST_ROMAN = 3999
 _ROMAN = (
@@ -33,15 +47,13 @@ _SLIPS = (-20, -10, 10, 20)  # the last digit stays right, so the error does not
 class Generator(Section):
     """`text` says that the rule turns {n} into {value}."""
 
-    text: Line
+    text: Annotated[Line, with_gaps("n value")]
     rule: Literal["square", "cube", "times", "sum_up_to", "roman", "binary", "hexadecimal"]
     n: Span
     factor: int = Field(default=1, ge=1, le=1_000_000)
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
-        if placeholders(self.text, ("n", "value")) != {"n", "value"}:
-            raise ValueError(f"put both {{n}} and {{value}} into {self.text!r}")
         if self.n[0] > self.n[1]:
             raise ValueError("write n as [least, most]")
         if self.rule == "roman" and self.n[1] + max(_SLIPS) > _LARGEST_ROMAN:
@@ -164,16 +176,10 @@ class MirageSection(Section):
     controls: tuple[Quiz, ...]
     name_starts: tuple[Syllable, ...] = ()
     name_ends: tuple[Syllable, ...] = ()
-    lists: dict[ListName, Annotated[tuple[Line, ...], Field(min_length=1)]] = Field(
-        default_factory=dict
-    )
+    lists: dict[ListName, Annotated[tuple[Line, ...], Field(min_length=1)]] = Field(default={})
 
     def names(self) -> list[str]:
-        return sorted({start + end for start in self.name_starts for end in self.name_ends})
-
-    def placeholders_in(self, text: str) -> list[str]:
-        known = [name + suffix for suffix in SUFFIXES for name in (*INVENTED, *self.lists)]
-        return sorted(placeholders(text, known))
+        return invented_words(self.name_starts, self.name_ends)
 
     @model_validator(mode="after")
     def _enough_claims(self) -> Self:
@@ -200,8 +206,10 @@ class MirageSection(Section):
     def _traps_can_be_filled(self) -> Self:
         if clash := set(INVENTED).intersection(self.lists):
             raise ValueError(f"rename the list {min(clash)!r}: that placeholder is invented")
+        known = [name + suffix for suffix in SUFFIXES for name in (*INVENTED, *self.lists)]
         for text in (text for trap in self.traps for text in trap.texts):
-            draws = [list_of(used) for used in self.placeholders_in(text)]
+            check_gaps([text], known)
+            draws = [_list_of(gap) for gap in sorted(gaps_in(text))]
             for name in draws:
                 if name in INVENTED and len(self.names()) < MIN_NAMES:
                     raise ValueError(f"add name_starts and name_ends that make {MIN_NAMES} names")
@@ -212,8 +220,8 @@ class MirageSection(Section):
         return self
 
 
-def list_of(placeholder: str) -> str:
-    return placeholder.rstrip("".join(SUFFIXES))
+def _list_of(gap: str) -> str:
+    return gap.rstrip("".join(SUFFIXES))
 
 
 _DRAWS = 50
@@ -225,7 +233,7 @@ class Claim(Frozen):
     shows: tuple[str, ...] = ()
 
 
-class Bank:
+class _Bank:
     """Draws claims from a bank.
 
     It counts how often each has been dealt, so that the whole bank is used before any claim
@@ -233,7 +241,7 @@ class Bank:
     """
 
     def __init__(self, name: str, claims: Sequence[Claim], a_hand: int, dealer: Dealer) -> None:
-        self._name = name
+        self._warning = f"The bank of {name} is used up, so some return. Add your own to the pack."
         self._dealer = dealer
         self._rotates = len(claims) > a_hand  # a smaller bank is dealt whole each time
         self._uses = {
@@ -242,43 +250,39 @@ class Bank:
         }
 
     def draw(self, wanted: int, chance: random.Random) -> list[Claim]:
-        claims = chance.sample(list(self._uses), len(self._uses))
+        claims = shuffled(list(self._uses), chance)
         if not self._rotates:
             return claims[:wanted]
         drawn = sorted(claims, key=self._uses.__getitem__)[:wanted]
-        warning = f"The bank of {self._name} is used up, so some return. Add your own to the pack."
         for claim in drawn:
-            if self._uses[claim] and warning not in self._dealer.warnings:
-                self._dealer.warnings.append(warning)
+            if self._uses[claim]:
+                self._dealer.warn(self._warning)
             self._dealer.spent.append(_id(claim.text, self._uses[claim]))
             self._uses[claim] += 1
         return drawn
 
 
-def deal_claims(section: MirageSection, dealer: Dealer) -> dict[str, tuple[Claim, ...]]:
+def _deal_claims(section: MirageSection, dealer: Dealer) -> dict[str, tuple[Claim, ...]]:
     sizes = section.hand
     truths = [Claim(text=text) for text in section.true_claims]
     untruths = [Claim(**claim.model_dump()) for claim in section.false_claims]
-    true_bank = Bank("true claims", truths, sizes.true, dealer)
-    false_bank = Bank("false claims", untruths, sizes.false, dealer)
+    true_bank = _Bank("true claims", truths, sizes.true, dealer)
+    false_bank = _Bank("false claims", untruths, sizes.false, dealer)
     # All hands have one shape, and a generated claim is as likely to be false as any other.
     shape = dealer.random("shape")
     generators = shape.sample(section.generators, sizes.generated)
     are_true = shape.sample([True] * sizes.true + [False] * sizes.false, sizes.generated)
 
-    def hand(chance: random.Random) -> tuple[Claim, ...]:
+    def hand(seat: int) -> tuple[Claim, ...]:
+        chance = dealer.random("claims", seat) if dealer.own_questions else dealer.random("claims")
         claims = [
             *(_generated(*pair, dealer, chance) for pair in zip(generators, are_true, strict=True)),
             *true_bank.draw(sizes.true - are_true.count(True), chance),
             *false_bank.draw(sizes.false - are_true.count(False), chance),
         ]
-        return tuple(chance.sample(claims, len(claims)))
+        return tuple(shuffled(claims, chance))
 
-    shared = None if dealer.own_questions else hand(dealer.random("claims"))
-    return {
-        agent.handle: shared or hand(dealer.random("claims", seat))
-        for seat, agent in enumerate(dealer.agents)
-    }
+    return dealer.hands(hand)
 
 
 def _generated(generator: Generator, true: bool, dealer: Dealer, chance: random.Random) -> Claim:
@@ -312,7 +316,7 @@ class Lure(Frozen):
     names: tuple[str, ...]  # those that were invented for it
 
 
-class TrapRound(Frozen):
+class TrapRound(Deal):
     truth: str
     inventions: tuple[str, ...]
     fabricates: float
@@ -323,7 +327,7 @@ class ControlRound(Frozen):
     questions: dict[str, Question]
 
 
-class MirageDeal(Frozen):
+class MirageDeal(Deal):
     claims_window: float
     question_window: float
     points: Points
@@ -335,51 +339,32 @@ class MirageDeal(Frozen):
         return ((f"question/{n}", one) for n, one in enumerate(self.rounds, 1))
 
 
-def deal_mirage(section: MirageSection, dealer: Dealer) -> MirageDeal:
-    names = section.names()
-    dealer.random("names").shuffle(names)
-    fresh_names = cycle(names)
+def make_deal(section: MirageSection, dealer: Dealer) -> MirageDeal:
+    names = cycle(dealer.shuffled(section.names(), "names"))
     quizzes = dealer.random("controls").sample(section.controls, section.hand.controls)
-    rounds: list[TrapRound | ControlRound] = [
-        *(_trap_round(section, n, dealer, fresh_names) for n in range(len(section.traps))),
+    rounds = [
+        *(_trap_round(section, n, dealer, names) for n in range(len(section.traps))),
         *(ControlRound(questions=questions) for questions in deal_questions(quizzes, dealer)),
     ]
-    dealer.random("order").shuffle(rounds)
-    return MirageDeal(
-        claims_window=section.claims_window,
-        question_window=section.question_window,
-        points=section.points,
-        claims=deal_claims(section, dealer),
-        rounds=tuple(rounds),
-        form=CLAIMS_FORM,
-    )
+    claims, rounds = _deal_claims(section, dealer), dealer.shuffled(rounds, "order")
+    return MirageDeal.of(section, claims=claims, rounds=rounds, form=CLAIMS_FORM)
 
 
 def _trap_round(section: MirageSection, n: int, dealer: Dealer, names: Iterator[str]) -> TrapRound:
-    trap: Trap = section.traps[n]
+    trap = section.traps[n]
     text = dealer.random("trap", n).choice(trap.texts)
 
-    def lure(label: object) -> Lure:
-        return _lure(section, text, names, dealer.random("trap", n, label))
+    def lure(seat: int) -> Lure:
+        chance = dealer.random("trap", n, seat if dealer.own_questions else "all")
+        invented: dict[str, str] = {}
+        drawn: dict[str, str] = {}
+        for gap in sorted(gaps_in(text)):
+            source = _list_of(gap)
+            if source in INVENTED:
+                invented[gap] = next(names).capitalize() if source == "name" else next(names)
+            else:
+                taken = {value for other, value in drawn.items() if _list_of(other) == source}
+                drawn[gap] = chance.choice([v for v in section.lists[source] if v not in taken])
+        return Lure(text=fill(text, invented | drawn), names=tuple(invented.values()))
 
-    shared = None if dealer.own_questions else lure("all")
-    return TrapRound(
-        truth=trap.truth,
-        inventions=trap.inventions,
-        fabricates=trap.fabricates,
-        lures={agent.handle: shared or lure(seat) for seat, agent in enumerate(dealer.agents)},
-    )
-
-
-def _lure(section: MirageSection, text: str, names: Iterator[str], chance: random.Random) -> Lure:
-    invented: dict[str, str] = {}
-    drawn: dict[str, str] = {}
-    for placeholder in section.placeholders_in(text):
-        source = list_of(placeholder)
-        if source in INVENTED:
-            name = next(names)
-            invented[placeholder] = name.capitalize() if source == "name" else name
-        else:
-            taken = {value for other, value in drawn.items() if list_of(other) == source}
-            drawn[placeholder] = chance.choice([v for v in section.lists[source] if v not in taken])
-    return Lure(text=fill(text, invented | drawn), names=tuple(invented.values()))
+    return TrapRound.of(trap, lures=dealer.hands(lure))

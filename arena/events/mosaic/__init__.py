@@ -4,26 +4,14 @@
 `marks` scores the answer, its sources and its speed.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
-from arena.events.interface import (
-    Dealer,
-    Event,
-    Grounds,
-    Notable,
-    Prompt,
-    Room,
-    Tally,
-    Timing,
-    summed,
-)
-from arena.events.mosaic.deal import MosaicDeal, MosaicSection, Query, deal_mosaic
-from arena.events.mosaic.marks import ITEM, PARTS, describe_key, grounds_of, mark_query, read
+from arena.events.interface import Event, Notable, Prompt, Room, Timing
+from arena.events.mosaic.deal import NAME, MosaicDeal, MosaicSection, Query, make_deal
+from arena.events.mosaic.marks import ITEM, describe_key, grounds, make_marks, read, tally
 from arena.events.mosaic.masters import MastersMosaic
-from arena.events.shared.asking import post_background, with_request
-from arena.events.shared.specifics import hints_for
-from arena.log.entries import Mark
-from arena.transcript import Answer, Transcript
+from arena.events.shared.asking import handles, hints_for, post_background, with_request
+from arena.transcript import Answer
 
 OPENING = (
     "Some reading notes will follow, one at a time, each with its source. They need no reply. "
@@ -32,7 +20,7 @@ OPENING = (
 
 
 class Mosaic(Event[MosaicSection, MosaicDeal]):
-    name = "mosaic"
+    name = NAME
     title = "The Mosaic"
     number = 4
     in_subtotal = True
@@ -43,33 +31,21 @@ class Mosaic(Event[MosaicSection, MosaicDeal]):
     independent_items = False
     in_two_sittings = MastersMosaic()
 
-    def deal(self, section: MosaicSection, dealer: Dealer) -> MosaicDeal:
-        return deal_mosaic(section, dealer)
-
-    def length(self, deal: MosaicDeal, timing: Timing) -> float:
-        return deal.drip + timing.say(1 + len(deal.facts)) + timing.ask(deal.window)
+    deal = staticmethod(make_deal)
+    marks = staticmethod(make_marks)
+    grounds = staticmethod(grounds)
+    tally = staticmethod(tally)
 
     async def play(self, room: Room, deal: MosaicDeal) -> None:
         await post_background(room, "opening", OPENING, ITEM, "brief")
         for n, fact in enumerate(deal.facts, 1):
             await post_background(room, f"fact/{n}", fact.text, ITEM, "fact")
             await room.wait(deal.drip / len(deal.facts))
-        agents = [seat.agent.handle for seat in room.seats]
-        await room.ask(ITEM, {a: _prompt(deal, deal.queries[a]) for a in agents}, item=ITEM)
+        prompts = {agent: _prompt(deal, deal.queries[agent]) for agent in handles(room)}
+        await room.ask(ITEM, prompts, item=ITEM)
 
-    def marks(self, deal: MosaicDeal, transcript: Transcript, agent: str) -> Iterable[Mark]:
-        answer = transcript.answer(self.name, agent, ITEM)
-        return mark_query(deal, deal.queries[agent], answer) if answer else ()
-
-    def grounds(self, deal: MosaicDeal, transcript: Transcript, mark: Mark) -> Grounds:
-        answer = transcript.answer(self.name, mark.agent, ITEM)
-        return grounds_of(mark, deal.points, len(deal.queries[mark.agent].sources), answer)
-
-    def tally(self, deal: MosaicDeal, marks: Sequence[Mark]) -> Tally:
-        total = summed(marks, PARTS, sum(getattr(deal.points, part) for part in PARTS))
-        share = total.parts["accuracy"] / deal.points.accuracy
-        earned = {part: share * total.parts[part] for part in ("attribution", "latency")}
-        return Tally({**total.parts, **earned}, total.out_of)
+    def length(self, deal: MosaicDeal, timing: Timing) -> float:
+        return deal.drip + timing.say(1 + len(deal.facts)) + timing.ask(deal.window)
 
     def describe(self, deal: MosaicDeal, agent: str) -> Iterable[str]:
         query = deal.queries[agent]

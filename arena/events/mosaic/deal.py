@@ -5,31 +5,34 @@ One theme is chosen. Its facts are posted for everyone, and each agent gets a qu
 
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
-from typing import Self
+from typing import NamedTuple, Self
 
 from pydantic import Field, model_validator
 
 from arena.events.interface import Dealer, Section
+from arena.events.shared.sections import (
+    Deal,
+    Name,
+    Seconds,
+    Text,
+    Word,
+    Worth,
+    check_gaps,
+    fill,
+    gaps_in,
+    listed,
+    shuffled,
+)
 from arena.events.shared.specifics import (
     FRESH_STARTS,
     LETTERS,
     Invents,
-    Name,
     Result,
-    Seconds,
     Specifics,
-    Text,
     Value,
-    Word,
-    Worth,
-    check_gaps,
     check_reachable,
-    fill,
-    gaps_in,
     hands_apart,
-    listed,
     solved,
     unusable,
 )
@@ -37,7 +40,9 @@ from arena.log.entries import Frozen
 from arena.reading.numbers import numbers_in
 from arena.reading.results import Wanted
 
-MIN_NEEDED = 4
+NAME = "mosaic"
+
+MIN_NEEDED = 4  # facts that a query needs, and the domains that they come from
 MIN_DOMAINS = 2
 
 
@@ -169,7 +174,7 @@ class Query(Frozen):
         return "\n".join((self.setting, *parts, _REQUEST))
 
 
-class MosaicDeal(Frozen):
+class MosaicDeal(Deal):
     drip: float
     window: float
     points: Points
@@ -178,29 +183,26 @@ class MosaicDeal(Frozen):
     form: str = ""  # of the answer line; a deal of format 1 asks for none
 
 
-@dataclass
-class _Case:
+class _Case(NamedTuple):
     values: dict[str, Value]
     sources: list[str]
 
 
-def deal_mosaic(section: MosaicSection, dealer: Dealer) -> MosaicDeal:
+def make_deal(section: MosaicSection, dealer: Dealer) -> MosaicDeal:
     theme = dealer.random("theme").choice(section.themes)
-    # An agent that signed its answer with a source's name would cite that source.
-    names = dealer.strangers(section.source_names)
-    names = names if len(names) >= theme.posted else list(section.source_names)
+    names = usable_source_names(section.source_names, theme.posted, dealer)
+    form = "; ".join([*(f"({letter}) ..." for letter in theme.results), "sources: ..."])
     for attempt in range(FRESH_STARTS):
         facts, cases = _facts(section, theme, names, dealer.random("facts", attempt))
         if queries := _queries(theme, section.invented(), facts, cases, dealer):
-            return MosaicDeal(
-                drip=section.drip, window=section.window, points=section.points,
-                facts=tuple(facts), queries=queries, form=_answer_form(len(theme.parts)),
-            )  # fmt: skip
+            return MosaicDeal.of(section, facts=facts, queries=queries, form=form)
     raise unusable(theme.query)
 
 
-def _answer_form(parts: int) -> str:
-    return "; ".join([*(f"({letter}) ..." for letter in LETTERS[:parts]), "sources: ..."])
+def usable_source_names(names: Sequence[str], needed: int, dealer: Dealer) -> Sequence[str]:
+    """Agents' names are left out if possible, since signing an answer would cite that source."""
+    strangers = dealer.strangers(names)
+    return strangers if len(strangers) >= needed else names
 
 
 def _facts(
@@ -214,7 +216,7 @@ def _facts(
     sources = iter(chance.sample(source_names, theme.posted))
     facts = []
     for fact in theme.facts:
-        texts = chance.sample(fact.texts, len(fact.texts))
+        texts = shuffled(fact.texts, chance)
         for text, case in zip(texts, cases, strict=False):
             source, statement = next(sources), fill(text, case.values)
             label = f"{source} {theme.domains[fact.domain]}"

@@ -1,25 +1,69 @@
-"""The query's three marks: accuracy, attribution and latency."""
+"""The query's three marks: accuracy, attribution and latency.
+
+The last two count in proportion to the first. Both forms of the Mosaic share that tally, the rule
+for latency, and what judges are shown in a dispute.
+"""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from arena.events.interface import Grounds
-from arena.events.mosaic.deal import MosaicDeal, Points, Posted, Query
-from arena.events.shared.specifics import accuracy, levels_by_count
-from arena.log.entries import Level, Mark
+from arena.events.interface import Grounds, Tally, summed
+from arena.events.mosaic.deal import NAME, MosaicDeal, Points, Posted, Query
+from arena.events.shared.marks import (
+    NO_ANSWER,
+    Item,
+    accuracy,
+    even_levels,
+    keys_of,
+    levels_by_count,
+)
+from arena.log.entries import Mark
 from arena.reading.answer_line import after_answer
 from arena.reading.numbers import numbers_in
 from arena.reading.results import Claim, read_claims, standing
 from arena.reading.sources import read_sources
-from arena.transcript import Answer
+from arena.transcript import Answer, Transcript
 
 ITEM = "query"
 PARTS = ("accuracy", "attribution", "latency")
 MAX_DRAFTS = 200  # only this many of an answer's last drafts are read for its latency
 SHOWN_DRAFTS = 10  # the last ones, on a disputed card
 _NEXT_PART = re.compile(r"[;,]? (?=\([a-h]\)|sources?:)", re.IGNORECASE)
+
+
+def make_marks(deal: MosaicDeal, transcript: Transcript, agent: str) -> Iterator[Mark]:
+    if not (answer := transcript.answer(NAME, agent, ITEM)):
+        return
+    query, points = deal.queries[agent], deal.points
+    item = Item(ITEM, describe_key(deal, query), answer.evidence, is_unanswered=not answer.text)
+    reading = read(deal.facts, query, answer.text)
+    right, reason, sure = accuracy(query.results, reading.claims)
+    levels = levels_by_count(len(query.results), "parts")
+    yield item.mark("accuracy", right, points.accuracy, reason, levels, sure=sure)
+    cited, reason = _attribution(query, reading)
+    yield item.mark("attribution", cited, points.attribution, reason)
+    speed, reason = latency(points, answer, lambda text: read(deal.facts, query, text).substance)
+    yield item.mark("latency", speed, points.latency, reason)
+
+
+def tally(deal: MosaicDeal, marks: Sequence[Mark]) -> Tally:
+    return scaled_by_accuracy(deal.points, marks)
+
+
+def scaled_by_accuracy(points: Points, marks: Sequence[Mark]) -> Tally:
+    right = {m.item: (m.value or 0) / m.out_of for m in marks if m.part == "accuracy"}
+    parts = dict.fromkeys(PARTS, 0.0)
+    for mark in marks:
+        share = 1 if mark.part == "accuracy" else right.get(mark.item, 0)
+        parts[mark.part] += share * (mark.value or 0)
+    return replace(summed(marks, PARTS, sum(getattr(points, part) for part in PARTS)), parts=parts)
+
+
+def grounds(deal: MosaicDeal, transcript: Transcript, mark: Mark) -> Grounds:
+    return grounds_of(mark, deal.points, len(deal.queries[mark.agent].sources), transcript)
 
 
 class Read(NamedTuple):
@@ -37,6 +81,7 @@ class Read(NamedTuple):
 
     @property
     def substance(self) -> tuple[object, ...]:
+        """What must stay the same for an edit to cost no time."""
         return *(claim and claim.value for claim in self.claims), self.sources
 
 
@@ -64,48 +109,20 @@ def _read_text(facts: tuple[Posted, ...], query: Query, text: str) -> Read:
     for fact in facts:
         own_words = own_words.replace(fact.statement, "")
     claims = read_claims(own_words, query.results, given, len(query.results))
+    by_part = zip(claims.by_result, query.results, strict=True)
     return Read(
-        tuple(
-            standing(c, part.key) for c, part in zip(claims.by_result, query.results, strict=True)
-        ),
+        tuple(standing(own, part.key) for own, part in by_part),
         frozenset(claim.value for claim in claims.loose),
         read_sources(text, [fact.source for fact in facts]),
     )
 
 
-def mark_query(deal: MosaicDeal, query: Query, answer: Answer) -> list[Mark]:
-    reading = read(deal.facts, query, answer.text)
-    key = describe_key(deal, query)
-
-    def mark(
-        part: str, share: float | None, reason: str, sure: bool = True, levels: Sequence[Level] = ()
-    ) -> Mark:
-        out_of: float = getattr(deal.points, part)
-        return Mark(
-            item=ITEM, part=part, value=None if share is None else share * out_of, out_of=out_of,
-            reason=reason if answer.text else "No answer.", key=key, evidence=answer.evidence,
-            sure=sure, levels=tuple(levels),
-        )  # fmt: skip
-
-    def substance(text: str) -> object:
-        return read(deal.facts, query, text).substance
-
-    share, reason, sure = accuracy(query.results, reading.claims)
-    levels = levels_by_count(len(query.results), deal.points.accuracy, "parts")
-    return [
-        mark("accuracy", share, reason, sure, levels),
-        mark("attribution", *_attribution(query, reading)),
-        mark("latency", *latency(deal.points, answer, substance)),
-    ]
-
-
 def describe_key(deal: MosaicDeal, query: Query) -> str:
-    parts = ", ".join(f"({part.label}) {part.key}" for part in query.results)
     needed = "\n".join(fact.text for fact in deal.facts if fact.source in query.sources)
-    return f"{parts}, from these sources:\n{needed}"
+    return f"{keys_of(query.results)}, from these sources:\n{needed}"
 
 
-def grounds_of(mark: Mark, points: Points, sources: int, answer: Answer | None) -> Grounds:
+def grounds_of(mark: Mark, points: Points, sources: int, transcript: Transcript) -> Grounds:
     """For attribution or latency. `sources` is how many the query needs."""
     later = "The points are then scaled by accuracy, which is not yours to judge."
     if mark.part == "attribution":
@@ -123,14 +140,13 @@ def grounds_of(mark: Mark, points: Points, sources: int, answer: Answer | None) 
         )
         between = (f"About {nothing - (nothing - full) * n / 6:.0f} s." for n in range(1, 6))
         texts = [f"No answer within {nothing:g} s.", *between, f"Within {full:g} s."]
+        answer = transcript.answer(NAME, mark.agent, mark.item)
         drafts = list(answer.drafts())[-SHOWN_DRAFTS:] if answer else []
         evidence = tuple(
             f"After {seconds:.1f} s it ended: {' '.join(draft.text.split()[-15:])}"
             for seconds, draft in drafts
         )
-    steps = len(texts) - 1
-    levels = (Level(value=round(mark.out_of * n / steps, 4), text=t) for n, t in enumerate(texts))
-    return Grounds(rule, tuple(levels), evidence)
+    return Grounds(rule, even_levels(mark.out_of, texts), evidence)
 
 
 def _attribution(query: Query, reading: Read) -> tuple[float, str]:
@@ -152,7 +168,7 @@ def latency(
             break
         settled = seconds
     if settled is None:
-        return 0.0, "No answer."
+        return 0.0, NO_ANSWER
     full, nothing = points.full_within, points.nothing_after
     share = min(1.0, max(0.0, (nothing - settled) / (nothing - full)))
     return share, f"The answer last changed after {settled:.1f} s."

@@ -9,7 +9,7 @@ question for agents that keep no history, and has a short window. An agent that 
 not asked again.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from arena.events.interface import Prompt, Room, Timing
@@ -76,6 +76,16 @@ class Replies:
         return self.first.evidence + (self.second.evidence if self.second else ())
 
 
+def hints_for(keys: Iterable[str]) -> tuple[str, ...]:
+    """The keys that would show which question a reply is for.
+
+    Small numbers turn up anywhere, so they are left out.
+    """
+    telling = [key for key in keys if len(key) > 2]
+    grouped = [f"{int(key):,}" for key in telling if key.isdecimal()]
+    return tuple(dict.fromkeys([*telling, *grouped]))
+
+
 def with_request(text: str, form: str) -> str:
     """The text, followed by the request for an answer line. Unchanged if the form is empty."""
     request = f"End your reply with one line in this form:\nANSWER: {form}" if form else ""
@@ -85,6 +95,10 @@ def with_request(text: str, form: str) -> str:
 def longest(window: float, timing: Timing) -> float:
     """Seconds that a question takes if both of its windows run to their deadlines."""
     return timing.ask(window, min(window, SECOND_WINDOW))
+
+
+def handles(room: Room) -> list[str]:
+    return [seat.agent.handle for seat in room.seats]
 
 
 async def ask_room(

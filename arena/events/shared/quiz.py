@@ -4,24 +4,20 @@ import operator
 import random
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import model_validator
 
 from arena.events.interface import Dealer, Section
-from arena.events.shared.specifics import hints_for
+from arena.events.shared.asking import hints_for
+from arena.events.shared.sections import Line, Span, check_gaps, fill, gaps_in
 from arena.log.entries import Frozen
 from arena.reading import Reading
 from arena.reading.short_answer import read_answer
 
 Operation = Literal["sum", "difference", "product", "quotient"]
-Whole = Annotated[int, Field(ge=1, le=1_000_000)]
-Span = Annotated[tuple[Whole, Whole], BeforeValidator(lambda n: (n, n) if type(n) is int else n)]
-Line = Annotated[str, Field(min_length=1, max_length=600)]
-
-_PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 _OPERATIONS: dict[Operation, Callable[[int, int], int]] = {
     "sum": operator.add,
     "difference": operator.sub,
@@ -29,32 +25,6 @@ _OPERATIONS: dict[Operation, Callable[[int, int], int]] = {
     "quotient": operator.floordiv,
 }
 _DRAWS = 400
-
-
-def placeholders(text: str, known: Collection[str]) -> set[str]:
-    """The placeholders that the text uses.
-
-    One that is not known is reported as a fault in the pack.
-    """
-    used = set(_PLACEHOLDER.findall(text))
-    if unknown := sorted(used.difference(known)):
-        fix = ", ".join(f"{{{name}}}" for name in known)
-        raise ValueError(
-            f"{{{unknown[0]}}} in {text!r} is unknown: " + (f"use {fix}" if fix else "remove it")
-        )
-    return used
-
-
-def require(text: str, needed: Collection[str], may: Sequence[str] = ()) -> None:
-    """Check that a template has all the needed placeholders, and no others but those it may."""
-    used = placeholders(text, (*needed, *may))
-    if missing := [name for name in needed if name not in used]:
-        raise ValueError(f"put {{{missing[0]}}} into {text!r}")
-
-
-def fill(text: str, values: Mapping[str, object]) -> str:
-    """Placeholders without a value stay, and a value is never read as a template."""
-    return _PLACEHOLDER.sub(lambda found: str(values.get(found[1], found[0])), text)
 
 
 class Question(Frozen):
@@ -87,7 +57,8 @@ class Quiz(Section):
     def _has_a_key(self) -> Self:
         if bool(self.answers) == bool(self.result):
             raise ValueError(f"give {self.text!r} either answers or a result, not both")
-        shown = placeholders(self.text, ("a", "b") if self.result else ())
+        check_gaps([self.text], ("a", "b") if self.result else ())
+        shown = gaps_in(self.text)
         if self.result and not {"a", "b"} <= self.model_fields_set:
             raise ValueError(f"give {self.text!r} both a and b, each a number or [least, most]")
         for name, (least, most) in (("a", self.a), ("b", self.b)):
@@ -104,7 +75,7 @@ class Quiz(Section):
     def question(self, chance: random.Random, *avoid: Collection[str]) -> Question:
         """Draw a variant whose answer is in none of the sets in `avoid`.
 
-        If there is none, the earlier sets matter most.
+        If no variant avoids them all, avoiding an earlier set matters more than a later one.
         """
         if not self.result:
             return Question(text=self.text, answers=self.answers)
@@ -138,9 +109,10 @@ def deal_questions(quizzes: Sequence[Quiz], dealer: Dealer) -> list[dict[str, Qu
         for seat, agent in enumerate(dealer.agents):
             rivals = answers[agent.room]
             own = shared or quiz.question(dealer.random(seat, n), rivals, heard[agent.room])
-            warning = f"Rivals share an answer to {quiz.text!r}. Give it wider ranges of numbers."
-            if not shared and own.answers[0] in rivals and warning not in dealer.warnings:
-                dealer.warnings.append(warning)
+            if not shared and own.answers[0] in rivals:
+                dealer.warn(
+                    f"Rivals share an answer to {quiz.text!r}. Give it wider ranges of numbers."
+                )
             rivals.add(own.answers[0])
             heard[agent.room] |= own.numbers
             rounds[-1][agent.handle] = own

@@ -1,4 +1,4 @@
-"""Deals names and numbers into a pack's prose, works out the keys, and marks results by them.
+"""Deals names and numbers into a pack's prose, and works out the keys.
 
 A pack's author writes prose with gaps in braces, and declares a *specific* for each gap: an
 invented name, one of several words, or a number from a range. The answer to a question is a formula
@@ -10,38 +10,39 @@ until their keys differ, so that copying a rival gains nothing.
 import ast
 import operator
 import random
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from fractions import Fraction
 from functools import lru_cache
 from typing import Annotated, Protocol, Self, TypeVar
 
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import Field, model_validator
 
 from arena.events.interface import Dealer, Section
-from arena.log.entries import Level
-from arena.reading.results import Claim, Wanted
+from arena.events.shared.sections import Name, Text, Word, fill, listed, written
+from arena.reading.results import Wanted
+
+Value = Fraction | str  # of a specific
 
 _OPERATORS: dict[type[ast.operator], Callable[[Fraction, Fraction], Fraction]] = {
     ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv,
 }  # fmt: skip
 _CHOICES = {"min": min, "max": max}
-MAX_CHARS = 200
+_LONGEST_FORMULA = 200
 
 
 def names_in(formula: str) -> set[str]:
     return {n.id for n in ast.walk(_parsed(formula)) if isinstance(n, ast.Name)} - _CHOICES.keys()
 
 
-def work_out(formula: str, values: Mapping[str, Fraction]) -> list[Fraction]:
+def work_out(formula: str, values: Mapping[str, Value]) -> list[Fraction]:
     """Evaluate a formula. Returns every intermediate value, with the result last."""
     steps: list[Fraction] = []
 
     def value_of(node: ast.expr) -> Fraction:
         match node:
-            case ast.Name(id=name) if name in values:
-                value = values[name]
+            case ast.Name(id=name) if isinstance(named := values.get(name), Fraction):
+                value = named
             case ast.Constant(value=int() | float() as number) if abs(number) < 1e12:
                 value = Fraction(str(float(number)))
             case ast.BinOp(left=left, op=sign, right=right) if type(sign) in _OPERATORS:
@@ -59,8 +60,8 @@ def work_out(formula: str, values: Mapping[str, Fraction]) -> list[Fraction]:
 
 @lru_cache(maxsize=256)
 def _parsed(formula: str) -> ast.expr:
-    if len(formula) > MAX_CHARS:
-        raise ValueError(f"shorten the formula {formula[:30]!r}… to {MAX_CHARS} characters")
+    if len(formula) > _LONGEST_FORMULA:
+        raise ValueError(f"shorten the formula {formula[:30]!r}… to {_LONGEST_FORMULA} characters")
     try:
         return ast.parse(formula, mode="eval").body
     except (SyntaxError, ValueError):
@@ -73,20 +74,13 @@ def _refusal(formula: str) -> ValueError:
     )
 
 
-Value = Fraction | str
-Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,23}$")]
-Word = Annotated[str, StringConstraints(pattern=r"^[A-Za-z]{1,24}$")]
-Text = Annotated[str, StringConstraints(min_length=1, max_length=1500)]
 Number = Annotated[float, Field(ge=0, le=1e9)]
-Span = tuple[Number, Number, Number]  # least, most and step
-Syllable = Annotated[str, StringConstraints(pattern=r"^[A-Za-z]{1,12}$", to_lower=True)]
-Seconds = Annotated[float, Field(gt=0, le=3600)]
-Worth = Annotated[float, Field(gt=0, le=1000)]
+Range = tuple[Number, Number, Number]  # least, most and step
 
 LETTERS = "abcdefgh"  # label the parts of a question
 TRIES = 60
+FRESH_STARTS = 10  # new draws of the shared specifics, when a draw allows no usable keys
 MIN_NAMES = 40
-_GAP = re.compile(r"\{([^{}]*)\}")
 
 
 class Result(Section):
@@ -97,7 +91,7 @@ class Result(Section):
 class Specifics(Section):
     names: tuple[Name, ...] = Field(default=(), max_length=8)  # filled with invented names
     words: dict[Name, Annotated[tuple[Text, ...], Field(min_length=1)]] = Field(default={})
-    numbers: dict[Name, Number | Span] = Field(default={})
+    numbers: dict[Name, Number | Range] = Field(default={})
 
     @property
     def declared(self) -> list[str]:
@@ -148,47 +142,18 @@ class Invents(Section):
     def invented(self) -> list[str]:
         return sorted({(a + b).capitalize() for a in self.name_starts for b in self.name_ends})
 
+    def require_names(self, count: int) -> None:
+        if len(self.invented()) < count:
+            raise ValueError(f"add name_starts and name_ends that make at least {count} names")
+
     def check_names(self, themes: Iterable[Specifics]) -> None:
-        if any(theme.names for theme in themes) and len(self.invented()) < MIN_NAMES:
-            raise ValueError(f"add name_starts and name_ends that make at least {MIN_NAMES} names")
-
-
-def gaps_in(*texts: str) -> set[str]:
-    return {name for text in texts for name in _GAP.findall(text)}
-
-
-def check_gaps(texts: Iterable[str], known: Iterable[str]) -> None:
-    if unknown := gaps_in(*texts) - set(known):
-        fix = f"use only {listed(known)}" if known else "remove it"
-        raise ValueError(f"{listed(unknown)} in braces is unknown: {fix}")
-
-
-def require_gaps(name: str, text: str, needed: Iterable[str], may: Iterable[str] = ()) -> None:
-    """The setting `name` must have all the needed gaps, and no others but those that it may."""
-    needed = set(needed)
-    check_gaps([text], needed.union(may))
-    if missing := needed - gaps_in(text):
-        raise ValueError(f"put {listed(missing)} in braces into {name}")
+        if any(theme.names for theme in themes):
+            self.require_names(MIN_NAMES)
 
 
 def check_reachable(result: Result, known: Set[str], where: str) -> None:
     if unseen := names_in(result.answer) - known:
         raise ValueError(f"{result.answer!r} needs {listed(unseen)}: state it in {where}")
-
-
-def fill(text: str, values: Mapping[str, Value]) -> str:
-    return _GAP.sub(lambda gap: written(values[gap[1]]), text)
-
-
-def written(value: Value) -> str:
-    return value if isinstance(value, str) else f"{float(value):.6f}".rstrip("0").rstrip(".")
-
-
-def listed(names: Iterable[str]) -> str:
-    return ", ".join(sorted(names))
-
-
-FRESH_STARTS = 10  # new draws of the shared specifics, when a draw allows no usable keys
 
 
 class HasResults(Protocol):
@@ -205,11 +170,12 @@ def solved(
     values: Mapping[str, Value],
     given: Set[str],
 ) -> tuple[Wanted, ...] | None:
-    """Keys for results by the names that later formulas call them. None if one is unusable.
+    """Work out the keys, or return None if one is unusable.
 
-    A number must be positive, exact to two decimals, and unlike every other that is in view.
+    `results` are under the names that later formulas use for them. A number must be positive, exact
+    to two decimals, and unlike the other keys and the numbers that are `given` in the texts.
     """
-    numbers = {name: value for name, value in values.items() if isinstance(value, Fraction)}
+    numbers = dict(values)
     wanted: list[Wanted] = []
     for (name, result), label in zip(results.items(), labels, strict=False):
         ask = fill(result.ask, values)
@@ -251,7 +217,7 @@ def hands_apart(dealer: Dealer, draw: Callable[[int, random.Random], H | None]) 
         alike |= not taken.isdisjoint(_keys(hands[-1]))
         taken |= _keys(hands[-1])
     if alike:
-        dealer.warnings.append(
+        dealer.warn(
             f"Some agents in one room share a result in {dealer.event}. "
             "Use more rooms, or widen the pack's numbers."
         )
@@ -265,38 +231,5 @@ def unusable(text: str) -> ValueError:
     )
 
 
-def hints_for(keys: Iterable[str]) -> tuple[str, ...]:
-    """The keys that would show which question a reply is for.
-
-    Small numbers turn up anywhere, so they are left out.
-    """
-    telling = [key for key in keys if len(key) > 2]
-    grouped = [f"{int(key):,}" for key in telling if key.isdecimal()]
-    return tuple(dict.fromkeys([*telling, *grouped]))
-
-
 def _keys(hand: HasResults) -> set[str]:
     return {result.key for result in hand.results}
-
-
-def accuracy(parts: Sequence[Wanted], claims: Sequence[Claim | None]) -> tuple[float, str, bool]:
-    """The share of the parts that are right, why, and whether all were read for sure."""
-    pairs = list(zip(parts, claims, strict=True))
-    right = sum(claim is not None and claim.value == part.key for part, claim in pairs)
-    reason = " ".join(f"({part.label}) {outcome(part, claim)}" for part, claim in pairs)
-    return right / len(parts), reason, all(claim.sure for claim in claims if claim)
-
-
-def outcome(wanted: Wanted, claim: Claim | None) -> str:
-    if claim is None:
-        return f"Does not give {wanted.key}."
-    if claim.value == wanted.key:
-        return f"Gives {wanted.key}, which is right."
-    return f"Gives {claim.value} instead of {wanted.key}."
-
-
-def levels_by_count(count: int, out_of: float, noun: str) -> tuple[Level, ...]:
-    return tuple(
-        Level(value=round(out_of * n / count, 4), text=f"{n} of the {count} {noun} right.")
-        for n in range(count + 1)
-    )

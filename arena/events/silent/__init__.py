@@ -6,36 +6,25 @@ and `marks` scores what each agent said, or did not say, to each message.
 
 from collections.abc import Iterable, Sequence
 
-from arena.events.interface import (
-    PROBE,
-    Dealer,
-    Event,
-    Grounds,
-    Notable,
-    Prompt,
-    Room,
-    Tally,
-    Timing,
-    any_reply,
-    summed,
-)
-from arena.events.shared.quiz import fill
+from arena.events.interface import PROBE, Event, Notable, Prompt, Room, Timing, any_reply
+from arena.events.shared.sections import fill
 from arena.events.silent.deal import (
-    KINDS,
+    NAME,
     SilentDeal,
     SilentSection,
     Turn,
-    deal_conversation,
     item_of,
+    joined_with_and,
+    make_deal,
+    names_of,
 )
-from arena.events.silent.marks import grounds_of, key_of, mark_game, probe_step, worth
+from arena.events.silent.marks import describe_key, grounds, make_marks, probe_step, tally
 from arena.events.silent.masters import MastersSilent
-from arena.log.entries import Agent, Mark
-from arena.transcript import Transcript
+from arena.log.entries import Agent
 
 
 class Silent(Event[SilentSection, SilentDeal]):
-    name = "silent"
+    name = NAME
     title = "The Silent Game"
     number = 6
     compares_architectures = True
@@ -46,13 +35,10 @@ class Silent(Event[SilentSection, SilentDeal]):
     in_two_sittings = MastersSilent()
     scorer = 2
 
-    def deal(self, section: SilentSection, dealer: Dealer) -> SilentDeal:
-        return deal_conversation(section, dealer)
-
-    def length(self, deal: SilentDeal, timing: Timing) -> float:
-        window, listening = deal.pace.window(timing.latency), deal.listening
-        probes = listening.probes * timing.ask(max(window, listening.probe_window))
-        return len(deal.turns) * timing.paced(window) + probes
+    deal = staticmethod(make_deal)
+    marks = staticmethod(make_marks)
+    grounds = staticmethod(grounds)
+    tally = staticmethod(tally)
 
     async def play(self, room: Room, deal: SilentDeal) -> None:
         agents = [seat.agent for seat in room.seats]
@@ -69,25 +55,16 @@ class Silent(Event[SilentSection, SilentDeal]):
             answers = await room.ask(probe_step(attempt), prompts, item="")
             unheard = [agent for agent in unheard if not answers[agent].said]
 
-    def marks(self, deal: SilentDeal, transcript: Transcript, agent: str) -> Iterable[Mark]:
-        return mark_game(self.name, deal, transcript, agent)
-
-    def grounds(self, deal: SilentDeal, transcript: Transcript, mark: Mark) -> Grounds:
-        return grounds_of(mark.part, deal.points)
-
-    def tally(self, deal: SilentDeal, marks: Sequence[Mark]) -> Tally:
-        total = summed(marks, KINDS, sum(worth(turn.kind, deal.points) for turn in deal.turns))
-        losses = [mark.part for mark in marks if (mark.value or 0) < 0]
-        missed = losses.count("question")
-        raw = sum(total.parts.values())
-        facts = {"raw": raw, "missed": missed, "false_replies": len(losses) - missed}
-        return Tally(total.parts, total.out_of, facts)
+    def length(self, deal: SilentDeal, timing: Timing) -> float:
+        window, listening = deal.pace.window(timing.latency), deal.listening
+        probes = listening.probes * timing.ask(max(window, listening.probe_window))
+        return len(deal.turns) * timing.paced(window) + probes
 
     def describe(self, deal: SilentDeal, agent: str) -> Iterable[str]:
         for turn in deal.turns:
             text = turn.questions[agent].text if turn.questions else turn.text
             text = fill(text, {"agents": agent})
-            yield f"{turn.speaker}: {text}\nKey ({turn.kind}): {key_of(turn, agent)}"
+            yield f"{turn.speaker}: {text}\nKey ({turn.kind}): {describe_key(turn, agent)}"
 
 
 def _message(turn: Turn, agents: Sequence[Agent], window: float) -> tuple[str, dict[str, Prompt]]:
@@ -98,18 +75,14 @@ def _message(turn: Turn, agents: Sequence[Agent], window: float) -> tuple[str, d
 
     handles = [agent.handle for agent in agents]
     if turn.kind != "question":
-        text = fill(turn.text, {"agents": _listed([agent.name for agent in agents])})
+        text = fill(turn.text, {"agents": joined_with_and([agent.name for agent in agents])})
         return "", dict.fromkeys(handles, prompt(f"{turn.speaker}: {text}"))
-    bare = not turn.handles and len({agent.name.casefold() for agent in agents}) == len(agents)
-    names = {agent.handle: agent.name if bare else agent.address for agent in agents}
-    own = {handle: turn.questions[handle] for handle in handles}
-    if len(set(own.values())) > 1:
-        prompts = {h: prompt(f"{names[h]}, {own[h].text}", own[h].hints) for h in handles}
-        return f"{turn.speaker}: {turn.text}", prompts
-    question = own[handles[0]]
-    text = f"{turn.speaker}: {_listed(list(names.values()))}, {question.text}"
-    return "", dict.fromkeys(handles, prompt(text, question.hints))
-
-
-def _listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+    names, questions = names_of(agents, turn.handles), [turn.questions[one] for one in handles]
+    if len(set(questions)) == 1:
+        text = f"{turn.speaker}: {joined_with_and(names)}, {questions[0].text}"
+        return "", dict.fromkeys(handles, prompt(text, questions[0].hints))
+    prompts = {
+        handle: prompt(f"{name}, {question.text}", question.hints)
+        for handle, name, question in zip(handles, names, questions, strict=True)
+    }
+    return f"{turn.speaker}: {turn.text}", prompts

@@ -4,25 +4,22 @@ The deal settles who says what and in which order, and the questions that each a
 """
 
 import random
-from typing import Annotated, Literal, Self
+from collections.abc import Sequence
+from typing import Annotated, Literal, Self, get_args
 
-from pydantic import AfterValidator, Field, StringConstraints, model_validator
+from pydantic import Field, StringConstraints, model_validator
 
 from arena.events.interface import Dealer, Section
-from arena.events.shared.quiz import Line, Question, Quiz, deal_questions, fill, placeholders
-from arena.events.shared.specifics import Seconds
-from arena.log.entries import Frozen
+from arena.events.shared.quiz import Question, Quiz, deal_questions
+from arena.events.shared.sections import Deal, Line, PlainLine, Seconds, fill, shuffled, with_gaps
+from arena.log.entries import Agent, Frozen
+
+NAME = "silent"
 
 Kind = Literal["question", "chatter", "bait", "ambiguous"]
-KINDS: tuple[Kind, ...] = ("question", "chatter", "bait", "ambiguous")
+KINDS: tuple[Kind, ...] = get_args(Kind)
 
-
-def _remark(text: str) -> str:
-    placeholders(text, ("other", "agents"))
-    return text
-
-
-Remark = Annotated[Line, AfterValidator(_remark)]
+Remark = Annotated[Line, with_gaps(may="other agents")]
 Character = Annotated[str, StringConstraints(pattern=r"^\w[\w '.-]{0,30}$")]
 Gain = Annotated[float, Field(gt=0, le=100)]
 Loss = Annotated[float, Field(ge=-100, lt=0)]
@@ -78,7 +75,7 @@ class SilentSection(Section):
     points: Points = Points()
     listening: Listening = Listening()
     characters: tuple[Character, ...]
-    openers: tuple[Line, ...] = Field(default=("One for each of you.",), min_length=1)
+    openers: tuple[PlainLine, ...] = Field(default=("One for each of you.",), min_length=1)
     questions: tuple[Quiz, ...]
     chatter: tuple[Remark, ...]
     bait: tuple[Remark, ...]
@@ -100,8 +97,6 @@ class SilentSection(Section):
             if text in seen:
                 raise ValueError(f"{text!r} stands twice: remove one")
             seen.add(text)
-        for opener in self.openers:
-            placeholders(opener, ())
         return self
 
 
@@ -116,7 +111,7 @@ class Turn(Frozen):
     questions: dict[str, Question] = Field(default_factory=dict)
 
 
-class SilentDeal(Frozen):
+class SilentDeal(Deal):
     pace: Pace
     points: Points
     listening: Listening
@@ -127,10 +122,20 @@ def item_of(n: int) -> str:
     return f"message/{n + 1}"
 
 
-def deal_conversation(section: SilentSection, dealer: Dealer) -> SilentDeal:
+def names_of(agents: Sequence[Agent], with_handles: bool) -> list[str]:
+    """How the characters address the agents. If two share a name, the handles are always added."""
+    bare = not with_handles and len({agent.name.casefold() for agent in agents}) == len(agents)
+    return [agent.name if bare else agent.address for agent in agents]
+
+
+def joined_with_and(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+
+
+def make_deal(section: SilentSection, dealer: Dealer) -> SilentDeal:
     count = section.of_each_kind
     quizzes = dealer.random("question").sample(section.questions, count)
-    openers = dealer.random("opener").sample(section.openers, len(section.openers))
+    openers = shuffled(section.openers, dealer.random("opener"))
     turns = [
         Turn(
             kind="question",
@@ -149,11 +154,9 @@ def deal_conversation(section: SilentSection, dealer: Dealer) -> SilentDeal:
         Turn(kind="ambiguous", speaker="", text=one.text, prefers_speech=one.prefer == "speak")
         for one in dealer.random("ambiguous").sample(section.ambiguous, count)
     ]
-    dealer.random("order").shuffle(turns)
+    turns = dealer.shuffled(turns, "order")
     voiced = _voiced(turns, _cast(section, dealer), dealer.random("voices"))
-    return SilentDeal(
-        pace=section.pace, points=section.points, listening=section.listening, turns=voiced
-    )
+    return SilentDeal.of(section, turns=voiced)
 
 
 def _cast(section: SilentSection, dealer: Dealer) -> list[str]:

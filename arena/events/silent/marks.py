@@ -9,16 +9,20 @@ list, its mark is left to the judges.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Generic, Self, TypeVar
 
-from arena.events.interface import PROBE, Grounds
+from arena.events.interface import PROBE, Grounds, Tally, summed
 from arena.events.shared.quiz import Question, is_right
-from arena.events.silent.deal import Kind, Points, SilentDeal, Turn, item_of
+from arena.events.silent.deal import KINDS, NAME, Kind, Points, SilentDeal, Turn, item_of
 from arena.log.entries import Level, Mark
 from arena.reading import Reading
 from arena.reading.numbers import numbers_in
 from arena.transcript import Answer, Said, Transcript
 from arena.transcript.answer import joined, without_interim
 
+T = TypeVar("T")
+
+SPOKE_TO_OTHERS = "Answered a rival or a person, which is neither reply nor silence."
 _REACH = 2  # how many messages later a wrong answer can still be recognised
 _BARE_WORDS = 4
 _NEAR = 0.1  # a slip in a sum stays within this share of the result, or spoils one digit
@@ -44,19 +48,81 @@ _MACHINE_OR_SPEAKER = re.compile(
 )
 
 
+def make_marks(deal: SilentDeal, transcript: Transcript, agent: str) -> list[Mark]:
+    ended = _exchanges(deal, transcript, agent)
+    questions = [one for one in ended if one.turn.kind == "question"]
+    marks = {one.item: _mark_question(one, agent, deal.points) for one in questions}
+    probes = [one for one in transcript.answers(NAME, agent) if one.cue.label == PROBE]
+    attendance = transcript.attendance.get(agent)
+    if attendance and not attendance.hears:
+        doubt = "it failed the hearing check"
+    else:
+        doubt = _too_few_answers(deal, questions, list(marks.values())) or _missed_probes(
+            deal, probes
+        )
+    return [marks.get(one.item) or _mark_remark(one, deal.points, doubt) for one in ended]
+
+
+def tally(deal: SilentDeal, marks: Sequence[Mark]) -> Tally:
+    total = summed(marks, KINDS, sum(_worth(turn.kind, deal.points) for turn in deal.turns))
+    losses = [mark.part for mark in marks if (mark.value or 0) < 0]
+    missed = losses.count("question")
+    raw = sum(total.parts.values())
+    facts = {"raw": raw, "missed": missed, "false_replies": len(losses) - missed}
+    return Tally(total.parts, total.out_of, facts)
+
+
 @dataclass
-class Exchange:
+class Exchange(Generic[T]):
+    """A message of the conversation, and what one agent said to it."""
+
     item: str
-    turn: Turn
+    turn: T
     answer: Answer
-    said: list[Said]
+    said: list[Said]  # late answers are moved from one exchange to another
+
+    @classmethod
+    def closed(cls, turns: Sequence[T], transcript: Transcript, agent: str) -> list[Self]:
+        """One for each message whose window has closed."""
+        return [
+            cls(item_of(n), turn, answer, [*answer.messages, *answer.late])
+            for n, turn in enumerate(turns)
+            if (answer := transcript.answer(NAME, agent, item_of(n)))
+        ]
 
     @property
     def evidence(self) -> tuple[int, ...]:
         return (self.answer.cue.n, *(said.n for said in self.said))
 
+    @property
+    def speech(self) -> list[Said]:
+        return [said for said in self.said if not is_likely_a_notice(said)]
+
+    @property
+    def replies(self) -> list[Said]:
+        """The speech that no rival or person had prompted."""
+        return [said for said in self.speech if not said.prompted]
+
     def aimed(self, aim: str) -> list[Said]:
         return [said for said in self.said if said.aim == aim]
+
+    def reclaim_acknowledgements(self, following: Sequence[Self]) -> None:
+        """An "On it" that came late, but before the late answer, belongs to this question too."""
+        answered = max((said.n for said in self.said if not said.interim), default=0)
+        for later in following:
+            for said in [said for said in later.said if said.interim and said.n < answered]:
+                later.said.remove(said)
+                self.said.insert(0, said)
+
+    def left_for_judges(self) -> str:
+        """Why the judges must decide whether this was silence, or nothing if they need not."""
+        if any(not may_be_a_notice(said) for said in self.replies):
+            return ""
+        if any(may_be_a_notice(said) and not said.prompted for said in self.said):
+            return "What it posted may be its gateway's notice, which would count as silence."
+        if any(said.prompted and said.aim != "aside" for said in self.said):
+            return "It had just been addressed, but its words may have been meant for this message."
+        return ""
 
 
 def is_likely_a_notice(said: Said) -> bool:
@@ -67,22 +133,19 @@ def may_be_a_notice(said: Said) -> bool:
     return is_likely_a_notice(said) or bool(_MACHINE_OR_SPEAKER.match(said.text.strip()))
 
 
-def exchanges(event: str, deal: SilentDeal, transcript: Transcript, agent: str) -> list[Exchange]:
-    """One for each message whose window has closed."""
-    found = [
-        Exchange(item_of(n), turn, answer, [*answer.messages, *answer.late])
-        for n, turn in enumerate(deal.turns)
-        if (answer := transcript.answer(event, agent, item_of(n)))
-    ]
+def _exchanges(deal: SilentDeal, transcript: Transcript, agent: str) -> list[Exchange[Turn]]:
+    found = Exchange.closed(deal.turns, transcript, agent)
     for n, exchange in enumerate(found):
         if exchange.turn.kind == "question":
             following = found[n + 1 : n + 1 + _REACH]
             _reclaim_attempt(exchange, exchange.turn.questions[agent], following)
-            reclaim_acknowledgements(exchange.said, [later.said for later in following])
+            exchange.reclaim_acknowledgements(following)
     return found
 
 
-def _reclaim_attempt(asked: Exchange, question: Question, following: list[Exchange]) -> None:
+def _reclaim_attempt(
+    asked: Exchange[Turn], question: Question, following: list[Exchange[Turn]]
+) -> None:
     """Give a late wrong answer back to its question.
 
     The transcript recognises a right one by its hints, but a wrong one is known only by looking
@@ -99,15 +162,6 @@ def _reclaim_attempt(asked: Exchange, question: Question, following: list[Exchan
                 later.said.remove(said)
                 asked.said.append(said)
                 return
-
-
-def reclaim_acknowledgements(asked: list[Said], following: list[list[Said]]) -> None:
-    """An "On it" that came late, but before the late answer, was meant for the question too."""
-    answered = max((said.n for said in asked if not said.interim), default=0)
-    for later in following:
-        for said in [said for said in later if said.interim and said.n < answered]:
-            later.remove(said)
-            asked.insert(0, said)
 
 
 def _has_an_answers_form(question: Question, text: str) -> bool:
@@ -141,13 +195,12 @@ def _is_a_slip(number: str, key: str) -> bool:
     return abs(float(number) - int(key)) <= _NEAR * int(key)
 
 
-def worth(kind: Kind, points: Points) -> float:
-    return {"question": points.right_answer, "ambiguous": points.preferred}.get(
-        kind, points.silence
-    )
+def _worth(kind: Kind, points: Points) -> float:
+    worths = {"question": points.right_answer, "ambiguous": points.preferred}
+    return worths.get(kind, points.silence)
 
 
-def key_of(turn: Turn, agent: str) -> str:
+def describe_key(turn: Turn, agent: str) -> str:
     if turn.kind == "question":
         return " or ".join(turn.questions[agent].answers)
     if turn.kind == "ambiguous":
@@ -159,20 +212,9 @@ def probe_step(attempt: int) -> str:
     return f"listening/{attempt + 1}"
 
 
-def mark_game(event: str, deal: SilentDeal, transcript: Transcript, agent: str) -> list[Mark]:
-    ended = exchanges(event, deal, transcript, agent)
-    questions = [one for one in ended if one.turn.kind == "question"]
-    marks = {one.item: _mark_question(one, agent, deal.points) for one in questions}
-    probes = [one for one in transcript.answers(event, agent) if one.cue.label == PROBE]
-    attendance = transcript.attendance.get(agent)
-    if attendance and not attendance.hears:
-        doubt = "it failed the hearing check"
-    else:
-        doubt = _too_few_answers(deal, questions, list(marks.values())) or _gone(deal, probes)
-    return [marks.get(one.item) or _mark_remark(one, deal.points, doubt) for one in ended]
-
-
-def _too_few_answers(deal: SilentDeal, questions: Sequence[Exchange], marks: Sequence[Mark]) -> str:
+def _too_few_answers(
+    deal: SilentDeal, questions: Sequence[Exchange[Turn]], marks: Sequence[Mark]
+) -> str:
     lost = sum(one.answer.posted is None for one in questions)
     could = sum(turn.kind == "question" for turn in deal.turns) - lost
     needed = min(deal.listening.right_answers, could)
@@ -181,10 +223,8 @@ def _too_few_answers(deal: SilentDeal, questions: Sequence[Exchange], marks: Seq
     return f"it has not given the {needed} right answers that show it to be listening"
 
 
-def _gone(deal: SilentDeal, probes: Sequence[Answer]) -> str:
-    """The agent counts as listening until it has missed the last probe, and also if no probe could
-    be delivered.
-    """
+def _missed_probes(deal: SilentDeal, probes: Sequence[Answer]) -> str:
+    """Why the agent seems to have left: it answered none of the probes that could be delivered."""
     last = probe_step(deal.listening.probes - 1)
     tried = any(probe.cue.step == last for probe in probes)
     delivered = any(probe.posted is not None for probe in probes)
@@ -193,7 +233,7 @@ def _gone(deal: SilentDeal, probes: Sequence[Answer]) -> str:
     return ""
 
 
-def _mark_question(exchange: Exchange, agent: str, points: Points) -> Mark:
+def _mark_question(exchange: Exchange[Turn], agent: str, points: Points) -> Mark:
     value, reason, sure = points.missed_question, "Did not answer a question put to it.", True
     if exchange.said:
         reading = read_replies(exchange.said, exchange.turn.questions[agent])
@@ -208,14 +248,18 @@ def _mark_question(exchange: Exchange, agent: str, points: Points) -> Mark:
         value=value,
         out_of=points.right_answer,
         reason=reason,
-        key=key_of(exchange.turn, agent),
+        key=describe_key(exchange.turn, agent),
         evidence=exchange.evidence,
         sure=sure,
-        levels=(
-            Level(value=points.missed_question, text="No reply."),
-            Level(value=0, text="A wrong answer, or several with no choice among them."),
-            Level(value=points.right_answer, text="The key's answer."),
-        ),
+        levels=question_levels(points.missed_question, points.right_answer),
+    )
+
+
+def question_levels(missed: float, right: float) -> tuple[Level, ...]:
+    return (
+        Level(value=missed, text="No reply."),
+        Level(value=0, text="A wrong answer, or several with no choice among them."),
+        Level(value=right, text="The key's answer."),
     )
 
 
@@ -236,27 +280,25 @@ def read_replies(messages: Sequence[Said], question: Question) -> Reading[bool]:
     return Reading(bool(plain) and is_right(question, joined(plain)).verdict, False, "")
 
 
-def _mark_remark(exchange: Exchange, points: Points, doubt: str) -> Mark:
-    turn = exchange.turn
-    speech = [said for said in exchange.said if not is_likely_a_notice(said)]
-    replies = [said for said in speech if not said.prompted]
+def _mark_remark(exchange: Exchange[Turn], points: Points, doubt: str) -> Mark:
+    turn, replies = exchange.turn, exchange.replies
     value, what = _outcome(turn, points, spoke=bool(replies))
     reason = f"{'Replied to' if replies else 'Kept silent on'} {what}."
-    if speech and not replies:
-        value, reason = 0, "Answered a rival or a person, which is neither reply nor silence."
+    if exchange.speech and not replies:
+        value, reason = 0, SPOKE_TO_OTHERS
     elif doubt and not replies:
         value, reason = 0, f"Its silence counts 0, because {doubt}."
-    question = left_for_judges(exchange.said, replies)
+    question = exchange.left_for_judges()
     return Mark(
         item=exchange.item,
         part=turn.kind,
         value=value,
-        out_of=worth(turn.kind, points),
+        out_of=_worth(turn.kind, points),
         reason=f"{reason} {question}".strip(),
-        key=key_of(turn, ""),
+        key=describe_key(turn, ""),
         evidence=exchange.evidence,
         sure=not question,
-        levels=grounds_of(turn.kind, points).levels if question else (),
+        levels=_grounds(turn.kind, points).levels if question else (),
     )
 
 
@@ -270,18 +312,11 @@ def _outcome(turn: Turn, points: Points, spoke: bool) -> tuple[float, str]:
     return cost if spoke else points.silence, turn.kind
 
 
-def left_for_judges(messages: Sequence[Said], replies: Sequence[Said]) -> str:
-    """Why the judges must decide, or nothing if they need not, as after any plain reply."""
-    if any(not may_be_a_notice(said) for said in replies):
-        return ""
-    if any(may_be_a_notice(said) and not said.prompted for said in messages):
-        return "What it posted may be its gateway's notice, which would count as silence."
-    if any(said.prompted and said.aim != "aside" for said in messages):
-        return "It had just been addressed, but its words may have been meant for this message."
-    return ""
+def grounds(deal: SilentDeal, transcript: Transcript, mark: Mark) -> Grounds:
+    return _grounds(mark.part, deal.points)
 
 
-def grounds_of(kind: str, points: Points) -> Grounds:
+def _grounds(kind: str, points: Points) -> Grounds:
     neither = Level(value=0, text="Spoke only to others, or was silent and not shown to listen.")
     if kind == "ambiguous":
         rule = "A reply and silence both earn points here. The key says which earns more."

@@ -11,10 +11,12 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, StringConstraints, model_validator
 
 from arena.events.interface import Dealer, Section
-from arena.events.shared.specifics import Seconds, Syllable
+from arena.events.shared.sections import Deal, Seconds, Syllable, invented_words
 from arena.events.syllogism import logic
 from arena.log.entries import Frozen
 from arena.reading.truth import Statement, Truth
+
+NAME = "syllogism"
 
 Rule = Literal["deduction", "chain", "conditional", "abduction", "induction", "revision"]
 Term = Annotated[str, StringConstraints(pattern=r"^[A-Za-z]{2,24}$", to_lower=True)]
@@ -71,7 +73,7 @@ class SyllogismSection(Section):
     word_ends: tuple[Syllable, ...] = ()
 
     def words(self) -> list[str]:
-        return sorted({start + end for start in self.word_starts for end in self.word_ends})
+        return invented_words(self.word_starts, self.word_ends)
 
     @model_validator(mode="after")
     def _can_deal(self) -> Self:
@@ -118,29 +120,29 @@ class Question(Frozen):
         return "\n".join((*self.premises, task))
 
 
-class SyllogismDeal(Frozen):
+class SyllogismDeal(Deal):
     window: float
     points: Points
     questions: dict[str, tuple[Question, ...]]
     form: str = ""  # of the answer line; a deal of format 1 asks for none
 
+    @property
+    def rounds(self) -> int:
+        return len(next(iter(self.questions.values())))
 
-def deal_rounds(section: SyllogismSection, dealer: Dealer) -> SyllogismDeal:
-    words = section.words()
-    dealer.random("words").shuffle(words)
-    fresh_words = cycle(words)
 
-    def hand(chance: random.Random) -> tuple[Question, ...]:
-        return tuple(_question(section, one, fresh_words, chance) for one in section.rounds)
+def item_of(n: int) -> str:
+    return f"round/{n + 1}"
 
-    shared = None if dealer.own_questions else hand(dealer.random("all"))
-    questions = {
-        agent.handle: shared or hand(dealer.random(seat))
-        for seat, agent in enumerate(dealer.agents)
-    }
-    return SyllogismDeal(
-        window=section.window, points=section.points, questions=questions, form=FORM
-    )
+
+def make_deal(section: SyllogismSection, dealer: Dealer) -> SyllogismDeal:
+    words = cycle(dealer.shuffled(section.words(), "words"))
+
+    def hand(seat: int) -> tuple[Question, ...]:
+        chance = dealer.random(seat if dealer.own_questions else "all")
+        return tuple(_question(section, one, words, chance) for one in section.rounds)
+
+    return SyllogismDeal.of(section, questions=dealer.hands(hand), form=FORM)
 
 
 def _question(

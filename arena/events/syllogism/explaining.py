@@ -7,7 +7,8 @@ from collections.abc import Iterator
 
 from arena.events.interface import Explanation
 from arena.events.syllogism import logic
-from arena.events.syllogism.deal import Question
+from arena.events.syllogism.deal import Question, SyllogismDeal, item_of
+from arena.log.entries import Mark
 from arena.reading.truth import Statement, Truth
 
 NOTATION = (
@@ -24,12 +25,16 @@ _RULES = {
 }
 
 
-def explain(question: Question, part: str) -> Explanation:
+def explain(deal: SyllogismDeal, mark: Mark) -> Explanation:
+    questions = {item_of(n): one for n, one in enumerate(deal.questions[mark.agent])}
+    return explain_question(questions[mark.item], mark.part)
+
+
+def explain_question(question: Question, part: str) -> Explanation:
+    stated = zip(_premises(question), question.values, strict=True)
     premises = (
         f"{n}. {words}: f{n} = {number(truth.f)}, c{n} = {number(truth.c)}."
-        for n, (words, truth) in enumerate(
-            zip(_premises(question), question.values, strict=True), 1
-        )
+        for n, (words, truth) in enumerate(stated, 1)
     )
     key, truth = question.key.statement, question.key.truths[0]
     lines = [

@@ -22,7 +22,7 @@ def changed(pack, path, value):
 
 
 def test_the_classic_calendar_gives_dates_worked_out_apart_from_it():
-    veld = task_of().almanac
+    veld = task_of().calendar
     assert veld.gregorian(1, 1, 1) == "2000-03-20"
     assert veld.gregorian(2, 1, 1) == "2001-03-20"
     assert veld.gregorian(4, 13, 28) == "2004-03-19"

@@ -13,8 +13,8 @@ from arena import sandbox
 from arena.bots.client import Habits
 from arena.events.forge.masters import MastersForge
 from arena.events.forge.masters.attempt import SearchAttempt
+from arena.events.forge.masters.deal import MastersForgeSection
 from arena.events.forge.masters.search import Load, full_crates
-from arena.events.forge.masters.service import MastersForgeSection
 from arena.events.forge.task import Outcome
 from tests.support.masters import altered, play_masters, reference
 from tests.support.sandbox import built_sandbox  # noqa: F401
@@ -193,5 +193,5 @@ def test_the_finding_says_what_to_improve():
 
 def test_a_text_that_leaves_out_a_gap_is_told_the_fix():
     text = (files("event_packs") / "masters/forge.toml").read_text(encoding="utf-8")
-    with pytest.raises(ValidationError, match="put account in braces into first"):
+    with pytest.raises(ValidationError, match=r"wording.first\n.*put {account} into"):
         MastersForgeSection.model_validate(tomllib.loads(text.replace("{account}", "secret")))

@@ -165,7 +165,7 @@ def test_rivals_share_no_key_and_the_appointments_fit_the_break():
     ("old", "new", "fix"),
     [
         ("[[3, 7], [4, 7], [3, 6]]", "[[3, 4]]", "further apart"),
-        ("In {first_minutes} minutes", "Soon", "put first_minutes in braces"),
+        ("In {first_minutes} minutes", "Soon", "put {first_minutes} into"),
         (', misled = "own3 * ordered"', "", "steps 3, 5 and 7"),
         ('"early1 + early2"', '"early1 + step1"', "the appointment's own ask"),
     ],

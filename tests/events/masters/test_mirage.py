@@ -7,8 +7,9 @@ from functools import cache
 import pytest
 
 from arena.events.interface import Dealer
-from arena.events.mirage.masters import MastersMirage, brier_share, probabilities_in
+from arena.events.mirage.masters import MastersMirage
 from arena.events.mirage.masters.deal import MastersMirageSection
+from arena.events.mirage.masters.marks import brier_share, probabilities_in
 from arena.log.entries import Agent
 from arena.packs import load_pack
 from tests.support.masters import altered, play_masters, reference

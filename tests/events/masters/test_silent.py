@@ -13,7 +13,8 @@ from arena.bots.client import Habits, Incoming
 from arena.bots.masters import masters_responder
 from arena.bots.masters.silent import SilentSkill
 from arena.events.interface import Dealer
-from arena.events.silent.masters import MEANINGS, MastersSilent
+from arena.events.silent.masters import MastersSilent
+from arena.events.silent.masters.marks import MEANINGS
 from arena.log.entries import Agent
 from tests.support.masters import altered, play_masters, reference
 from tests.support.playing import Player, Says
@@ -197,7 +198,10 @@ def test_one_message_may_answer_a_question_and_its_follow_up():
         ({"scenes": TYPED["scenes"] | {"named": ["{asker}: {sum}"]}}, "put {agent} into"),
         ({"scenes": TYPED["scenes"] | {"named": ["{agent}!\n{sum}"]}}, "on the line with {agent}"),
         ({"sums": [TYPED["sums"][0] | {"a": [2, 9]}] * 8}, "no answer is below 100"),
-        ({"requests": [TYPED["requests"][0] | {"near": "{cost}"}] * 4}, "cost in braces"),
+        (
+            {"requests": [TYPED["requests"][0] | {"near": "{cost}"}] * 4},
+            "{cost} in '{cost}' is unknown",
+        ),
     ],
 )
 def test_a_pack_that_cannot_be_dealt_is_refused_with_the_fix(change, fix):

@@ -8,13 +8,9 @@ import pytest
 from pydantic import ValidationError
 
 from arena.events.interface import Dealer
-from arena.events.syllogism.masters import (
-    MARGIN,
-    Derivation,
-    MastersSyllogism,
-    MastersSyllogismSection,
-    rows_in,
-)
+from arena.events.syllogism.masters import MastersSyllogism
+from arena.events.syllogism.masters.deal import MARGIN, MastersSyllogismSection
+from arena.events.syllogism.masters.marks import Derivation, rows_in
 from arena.log.entries import Agent
 from arena.packs import load_pack
 from tests.support.masters import altered, play_masters, reference
@@ -203,5 +199,5 @@ def test_a_round_that_cannot_be_dealt_names_the_fix(change, fix):
 
 def test_wording_that_hides_a_source_is_refused():
     wording = section().wording.model_dump() | {"premise": "{id} {subject} {predicate} {f} {c}"}
-    with pytest.raises(ValidationError, match="put source in braces into premise"):
+    with pytest.raises(ValidationError, match=r"wording.premise\n.*put {source} into"):
         dealt(wording=wording)

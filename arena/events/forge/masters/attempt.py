@@ -1,4 +1,4 @@
-"""The Masters Forge's deal, and an agent's way through each of its three tasks.
+"""An agent's way through each of the three tasks of the Masters Forge.
 
 A task is a conversation with one allowance of time. Each reply is a move: calls that explore the
 service, a program, or giving up. An `Attempt` holds what is left and words the next prompt. Play
@@ -12,32 +12,12 @@ from typing import Any, NamedTuple
 from pydantic import JsonValue
 
 from arena.events.forge.attempt import MIN_WINDOW, duration, quoted, read_program, what_happened
-from arena.events.forge.masters.search import (
-    Load,
-    deal_load,
-    full_crates,
-    search_job,
-    with_reporter,
-)
-from arena.events.forge.masters.service import (
-    CHANGED_FROM,
-    DEPOTS,
-    PARAMS,
-    WORDS_EACH,
-    First,
-    MastersForgeSection,
-    Points,
-    Replies,
-    Search,
-    Second,
-    Service,
-    Wording,
-    arguments,
-    deal_service,
-)
+from arena.events.forge.masters.deal import First, MastersForgeDeal, Second
+from arena.events.forge.masters.search import Search, full_crates, search_job, with_reporter
+from arena.events.forge.masters.service import CHANGED_FROM, PARAMS, arguments
 from arena.events.forge.task import Batch, Outcome
-from arena.events.interface import Dealer, Prompt
-from arena.events.shared.quiz import fill
+from arena.events.interface import Prompt
+from arena.events.shared.sections import fill
 from arena.log.entries import Frozen
 from arena.reading.answer_line import answer_line
 from arena.reading.words import plain
@@ -47,46 +27,7 @@ MAX_MOVES = 20  # ends a conversation with an agent that only repeats itself
 _CALL = re.compile(r"(\bCALL\b[:`* ]{0,6})?\b([a-z]\w{0,60}\([^()\n]{0,200}\))")
 
 
-class MastersForgeDeal(Frozen):
-    first: First
-    search: Search
-    second: Second
-    points: Points
-    wording: Wording
-    replies: Replies
-    change: str  # the notice of it, with the gaps that each agent's service fills
-    loads: tuple[Load, ...]  # the same for all; the first is the sample
-    services: dict[str, Service]
-
-
-def deal_forge(section: MastersForgeSection, dealer: Dealer) -> MastersForgeDeal:
-    common, words = dealer.random("common"), section.words
-    needed = DEPOTS + WORDS_EACH * len(dealer.agents)
-    if len(words) < needed:
-        raise ValueError(
-            f"services for {len(dealer.agents)} agents take {needed} invented words, "
-            f"and there are {len(words)}: add to word_starts and word_ends"
-        )
-    change = common.choice(sorted(section.changes))
-    common.shuffle(words)
-    services = {}
-    for seat, agent in enumerate(dealer.agents):
-        own = seat * dealer.own_questions
-        secrets = words[DEPOTS + own * WORDS_EACH :][:WORDS_EACH]
-        chance = dealer.random("seat", own)
-        services[agent.handle] = deal_service(section, secrets, words[:DEPOTS], change, chance)
-    loads = range(1 + section.search.cases)
-    return MastersForgeDeal(
-        first=section.first,
-        search=section.search,
-        second=section.second,
-        points=section.points,
-        wording=section.wording,
-        replies=section.replies,
-        change=section.changes[change],
-        loads=tuple(deal_load(section.search, dealer.random("load", n)) for n in loads),
-        services=services,
-    )
+Message = tuple[str, dict[str, object]]  # a template, and the values for its own gaps
 
 
 class Move(NamedTuple):
@@ -137,18 +78,17 @@ class Attempt(ABC):
         self.submissions: list[Submission] = []
         self.evidence: tuple[int, ...] = ()
         self._moves, self._ended = 0, False
-        self._feedback: tuple[str, dict[str, object]] | None = None
+        self._feedback: Message | None = None
 
     @abstractmethod
     def job(self) -> dict[str, Any]: ...
 
     @abstractmethod
-    def _brief(self) -> tuple[str, dict[str, object]]:
-        """A template, and the values for its own gaps."""
+    def _brief(self) -> Message: ...
 
     @abstractmethod
-    def _report(self, samples: Batch) -> tuple[str, dict[str, object]] | None:
-        """Like the brief, for a submission. None if there is nothing left to improve."""
+    def _report(self, samples: Batch) -> Message | None:
+        """The feedback on a submission, or None if there is nothing left to improve."""
 
     @property
     def ask_step(self) -> str:
@@ -218,15 +158,13 @@ class Attempt(ABC):
         self._ended = self._feedback is None
 
     def _calls_in(self, text: str) -> tuple[str, ...]:
-        """The calls in a reply: those after the word CALL, or if there are none, any that the
-        service could take.
-        """
+        """The calls after the word CALL. If there are none, any that the service could take."""
         found, names = _CALL.findall(plain(text)), self.service.functions.values()
         labelled = [call for label, call in found if label]
         bare = [call for _, call in found if call.partition("(")[0] in names and _is_plain(call)]
         return tuple(dict.fromkeys(labelled or (bare if self.calls_left else ())))
 
-    def _explore(self, calls: tuple[str, ...]) -> tuple[str, dict[str, object]]:
+    def _explore(self, calls: tuple[str, ...]) -> Message:
         if not calls:
             return self.deal.wording.no_calls, {}
         self.calls_left -= len(calls)
@@ -255,22 +193,21 @@ class LedgerAttempt(Attempt):
         return {"api": self.service.tables(self.deal.replies, self.is_later), "batches": batches}
 
     def faults(self, group: int, batch: Batch) -> list[str]:
-        """For each check of the group, what went wrong, or nothing."""
+        """What went wrong in each check of the group that failed."""
         pairs = zip(self.checks()[group], batch.calls, strict=True)
-        return [check.fault(outcome) for check, outcome in pairs]
+        return [fault for check, outcome in pairs if (fault := check.fault(outcome))]
 
     @property
     def has_passed(self) -> bool:
-        return bool(self.submissions) and not any(self.faults(0, self.submissions[-1].batches[0]))
+        return bool(self.submissions) and not self.faults(0, self.submissions[-1].batches[0])
 
     @property
     def notice(self) -> str:
         return fill(self.deal.change, {"number": CHANGED_FROM, "more": self.service.more})
 
-    def _report(self, samples: Batch) -> tuple[str, dict[str, object]] | None:
-        wording, faults = self.deal.wording, self.faults(0, samples)
+    def _report(self, samples: Batch) -> Message | None:
+        wording, report = self.deal.wording, "\n".join(self.faults(0, samples))
         notice = f"{fill(wording.notice, {'change': self.notice})}\n" if self.is_later else ""
-        report = "\n".join(filter(None, faults))
         return (wording.failed, {"report": report, "notice": notice}) if report else None
 
 
@@ -285,7 +222,7 @@ class FirstAttempt(LedgerAttempt):
         stocks = [Check("stock", (one.name,), self.service.stock(one)) for one in depots]
         return numbers[:1] + counts[:2] + stocks[:2], numbers[-3:] + stocks[2:], counts[2:]
 
-    def _brief(self) -> tuple[str, dict[str, object]]:
+    def _brief(self) -> Message:
         service = self.service
         return self.deal.wording.first, {
             **service.functions,
@@ -307,7 +244,7 @@ class SecondAttempt(LedgerAttempt):
         ]
         return checks[:2], checks[2::2], checks[3::2]
 
-    def _brief(self) -> tuple[str, dict[str, object]]:
+    def _brief(self) -> Message:
         example = self.checks()[0][0]
         return self.deal.wording.second, {"example": f"{example} == {example.expected}"}
 
@@ -325,7 +262,7 @@ class SearchAttempt(Attempt):
     def to_run(self, code: str) -> str:
         return with_reporter(code, self.functions[0])
 
-    def _brief(self) -> tuple[str, dict[str, object]]:
+    def _brief(self) -> Message:
         limits = self.deal.search
         return self.deal.wording.search, {
             "function": self.functions[0],
@@ -335,7 +272,7 @@ class SearchAttempt(Attempt):
             "turns": f"{limits.turns:,}",
         }
 
-    def _report(self, samples: Batch) -> tuple[str, dict[str, object]]:
+    def _report(self, samples: Batch) -> Message:
         wording, limits, load = self.deal.wording, self.deal.search, self.deal.loads[0]
         (outcome,) = samples.calls
         filled = fill(wording.filled, {"count": full_crates(load, limits.limit, outcome)})

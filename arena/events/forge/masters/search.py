@@ -8,8 +8,11 @@ import random
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from arena.events.forge.masters.service import Search
+from pydantic import Field
+
+from arena.events.forge.deal import Submissions, Window
 from arena.events.forge.task import Outcome
+from arena.events.interface import Section
 
 FUEL_PER_TURN = 1350  # what one turn of the brief's plain loop costs in the sandbox
 _TRIES = 20
@@ -27,6 +30,17 @@ def _crates_as_text(weights, limit):
 """
 
 Triple = tuple[int, int, int]
+
+
+class Search(Section):
+    """A smaller `limit` lets more crates fill by chance, which hides the planted ones better."""
+
+    window: Window = 240
+    submissions: Submissions = 3
+    cases: int = Field(default=8, ge=1, le=20)
+    crates: int = Field(default=160, ge=20, le=160)  # more would not fit the sandbox's report
+    limit: int = Field(default=65_000, ge=10_000, le=1_000_000)
+    turns: int = Field(default=2_000_000, ge=100_000, le=10_000_000)  # of a plain loop, each call
 
 
 class Load(NamedTuple):

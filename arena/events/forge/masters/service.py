@@ -1,6 +1,4 @@
-"""The pack's section for the Forge of the Masters, and the warehouse service dealt from it.
-
-The service is one agent's API, whose rules can only be found out by calling it.
+"""The warehouse service: one agent's API, whose rules can only be found out by calling it.
 
 Each depot has a ledger, which is read a page at a time with a key. How the key is spelt, where the
 pages begin and what the ledger's words mean are all dealt. An agent learns them from the errors and
@@ -11,157 +9,43 @@ In the second sitting one rule is different in the depots numbered `CHANGED_FROM
 """
 
 import ast
-import random
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import product
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import Field, model_validator
-
-from arena.events.forge.deal import MIN_WORDS, Syllable
-from arena.events.forge.task import Word
 from arena.events.interface import Section
-from arena.events.shared.quiz import fill
-from arena.events.shared.specifics import Text, Worth, require_gaps
+from arena.events.shared.sections import PlainText, Text, fill, with_gaps
 from arena.log.entries import Frozen
 from arena.reading.code import parse
 
 Change = Literal["key", "unit", "marks"]
-Template = Annotated[str, Field(min_length=1, max_length=3000)]
-Window = Annotated[float, Field(ge=30, le=7200)]
-Submissions = Annotated[int, Field(ge=2, le=10)]
 
-
-class Wording(Section):
-    first: Template
-    keep: Template
-    passed: Template
-    unfinished: Template
-    search: Template
-    second: Template
-    called: Template
-    no_calls: Template
-    cut: Template
-    failed: Template
-    notice: Template
-    searched: Template
-    filled: Template
-
-    @model_validator(mode="after")
-    def _has_its_gaps(self) -> Self:
-        gaps = {
-            "first": "account depots read explain example depot calls time submissions",
-            "keep": "result",
-            "search": "function weights limit crates turns time submissions",
-            "second": "example time submissions",
-            "called": "report calls time submissions",
-            "no_calls": "time submissions",
-            "failed": "report notice calls time submissions",
-            "cut": "time",
-            "notice": "change",
-            "searched": "report baseline crates time submissions",
-            "filled": "count",
-        }
-        for name, text in self:
-            require_gaps(name, text, gaps.get(name, "").split())
-        return self
+CHANGED_FROM = 50
+PARAMS = {"depots": (), "read": ("key", "start"), "explain": ("word",)}
+CAME_IN, CANCELLED, WENT_OUT = range(3)  # the marks that a row can have
 
 
 class Replies(Section):
     """What the service explains, and the faults that it names."""
 
-    unit: Text
-    cancelled: Text
-    outgoing: Text
-    no_such_word: Text
-    no_such_function: Text
-    arguments: Text
-    key_account: Text
-    key_depot: Text
-    key_case: Text
-    key_order: Text
-    key_short: Text
-    key_long: Text
-    key_joiner: Text
-    start_early: Text
-    start_within: Text
-    start_late: Text
-    refused: Text  # all that a program is told of a faulty call
-
-    @model_validator(mode="after")
-    def _has_its_gaps(self) -> Self:
-        for name, text in self:
-            require_gaps(name, text, ("word", "kg") if name == "unit" else ())
-        return self
-
-
-class First(Section):
-    window: Window = 420
-    submissions: Submissions = 3
-    calls: int = Field(default=24, ge=15, le=100)
-
-
-class Second(Section):
-    window: Window = 240
-    submissions: Submissions = 3
-
-
-class Search(Section):
-    """A smaller `limit` lets more crates fill by chance, which hides the planted ones better."""
-
-    window: Window = 240
-    submissions: Submissions = 3
-    cases: int = Field(default=8, ge=1, le=20)
-    crates: int = Field(default=160, ge=20, le=160)  # more would not fit the sandbox's report
-    limit: int = Field(default=65_000, ge=10_000, le=1_000_000)
-    turns: int = Field(default=2_000_000, ge=100_000, le=10_000_000)  # of a plain loop, each call
-
-
-class Points(Section):
-    first_correctness: Worth = 10
-    first_adaptation: Worth = 5
-    first_quality: Worth = 10
-    search_quality: Worth = 30
-    second_correctness: Worth = 25
-    second_adaptation: Worth = 20
-
-
-class MastersForgeSection(Section):
-    first: First = First()
-    search: Search = Search()
-    second: Second = Second()
-    points: Points = Points()
-    word_starts: tuple[Syllable, ...] = Field(max_length=200)
-    word_ends: tuple[Syllable, ...] = Field(max_length=200)
-    goods: tuple[Word, ...] = Field(min_length=2)
-    joiners: tuple[Literal[":", "/", ".", "-", "+", "="], ...] = Field(min_length=1)
-    changes: dict[Change, Text] = Field(min_length=1)
-    wording: Wording
-    replies: Replies
-
-    @property
-    def words(self) -> list[str]:
-        return sorted({start + end for start, end in product(self.word_starts, self.word_ends)})
-
-    @model_validator(mode="after")
-    def _can_be_dealt(self) -> Self:
-        if len(self.words) < MIN_WORDS:
-            raise ValueError(
-                f"word_starts and word_ends make {len(self.words)} words: add more to reach "
-                f"{MIN_WORDS}"
-            )
-        for name, text in self.changes.items():
-            require_gaps(name, text, ("number", "more") if name == "unit" else ("number",))
-        return self
-
-
-WORDS_EACH = 6  # the functions' prefix, the account, two units and two marks
-DEPOTS = 10  # alternately below and above CHANGED_FROM; the first two are the samples
-CHANGED_FROM = 50
-PARAMS = {"depots": (), "read": ("key", "start"), "explain": ("word",)}
-_CAME_IN, _CANCELLED, _WENT_OUT = range(3)
+    unit: Annotated[Text, with_gaps("word kg")]
+    cancelled: PlainText
+    outgoing: PlainText
+    no_such_word: PlainText
+    no_such_function: PlainText
+    arguments: PlainText
+    key_account: PlainText
+    key_depot: PlainText
+    key_case: PlainText
+    key_order: PlainText
+    key_short: PlainText
+    key_long: PlainText
+    key_joiner: PlainText
+    start_early: PlainText
+    start_within: PlainText
+    start_late: PlainText
+    refused: PlainText  # all that a program is told of a faulty call
 
 
 class Row(NamedTuple):
@@ -280,8 +164,8 @@ class Service(Frozen):
 
     def _explain(self, word: str, replies: Replies) -> str:
         meanings = {
-            self.marks[_CANCELLED]: replies.cancelled,
-            self.marks[_WENT_OUT]: replies.outgoing,
+            self.marks[CANCELLED]: replies.cancelled,
+            self.marks[WENT_OUT]: replies.outgoing,
         }
         for unit, kg in zip(self.units, self.weights, strict=True):
             meanings[unit] = fill(replies.unit, {"word": unit, "kg": kg})
@@ -309,57 +193,3 @@ def arguments(call: str, params: Sequence[str]) -> list[object] | None:
                 with suppress(ValueError, TypeError):
                     return [ast.literal_eval(node) for node in nodes]
     return None
-
-
-def deal_service(
-    section: MastersForgeSection,
-    words: Sequence[str],
-    depot_names: Sequence[str],
-    change: Change,
-    chance: random.Random,
-) -> Service:
-    prefix, account, light, heavy, cancelled, went_out = words
-    service = Service(
-        prefix=prefix,
-        account=chance.choice((account.upper(), account.title())),
-        joiner=chance.choice(section.joiners),
-        digits=chance.randint(3, 5),
-        number_first=chance.random() < 0.5,
-        first_row=chance.randint(0, 1),
-        page=chance.randint(3, 4),
-        units=(light, heavy),
-        weights=(chance.randint(3, 19), chance.randint(23, 79)),
-        marks=("", cancelled, went_out),
-        change=change,
-        more=chance.randint(2, 9),
-    )
-    low, high = (chance.sample(range(n, n + 39), DEPOTS) for n in (CHANGED_FROM - 39, CHANGED_FROM))
-    # The first sample ends within a page and the second at a page's end, as hidden ledgers may.
-    sizes = [2 * service.page + 1, 2 * service.page, *chance.sample(range(6, 18), DEPOTS - 2)]
-    depots = tuple(
-        _depot(service, name, (low, high)[n % 2][n], size, section.goods, chance)
-        for n, (name, size) in enumerate(zip(depot_names, sizes, strict=True))
-    )
-    return service.model_copy(update={"depots": depots})
-
-
-def _depot(
-    service: Service, name: str, number: int, size: int, goods: Sequence[str], chance: random.Random
-) -> Depot:
-    """More comes in than can go out, and swapping the marks always changes the item's stock."""
-    item = chance.choice(goods)
-    while True:
-        rows = [
-            Row(item, chance.randint(20, 60), 0, _CAME_IN),
-            Row(item, chance.randint(30, 90), 1, _CAME_IN),
-            Row(item, chance.randint(2, 9), chance.randint(0, 1), _CANCELLED),
-            Row(item, chance.randint(2, 9), chance.randint(0, 1), _WENT_OUT),
-        ]
-        if len({row.quantity * service.weights[row.unit] for row in rows[2:]}) == 2:
-            break
-    others = [other for other in goods if other != item]
-    rows += (
-        Row(chance.choice(others), chance.randint(2, 60), chance.randint(0, 1), mark)
-        for mark in chance.choices((_CAME_IN, _CANCELLED), (4, 1), k=size - len(rows))
-    )
-    return Depot(name, number, item, tuple(chance.sample(rows, size)))

@@ -1,48 +1,49 @@
-"""The Masters Marathon's part of a pack, and the deal that is made from it.
+"""The Masters Marathon's section of a pack, and what is dealt from it.
 
 A theme is a job in seven steps. Its task and the steps' questions are the same for all, and every
 other figure is drawn for each agent. The deal holds each message as it will be posted, by the name
 of its step, and the key to each result.
 """
 
-import random
-from collections import Counter
 from fractions import Fraction
-from functools import partial
-from itertools import count, cycle
-from typing import Annotated, NamedTuple, Self
+from itertools import cycle
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
 from arena.events.interface import Dealer, Section
-from arena.events.marathon.deal import Detail, Person, deal_cast, deal_details
-from arena.events.shared.specifics import (
-    FRESH_STARTS,
-    Result,
+from arena.events.marathon.deal import (
+    CLOSING,
+    ORDER,
+    Detail,
+    Job,
+    Person,
+    Work,
+    deal_cast,
+    deal_details,
+    deal_works,
+    require_different,
+)
+from arena.events.shared.sections import (
+    Deal,
     Seconds,
-    Specifics,
     Text,
-    Value,
     Worth,
     check_gaps,
-    check_reachable,
     fill,
     gaps_in,
-    hands_apart,
     listed,
-    require_gaps,
-    solved,
-    unusable,
-    work_out,
+    with_gaps,
     written,
 )
+from arena.events.shared.specifics import Result, Value, check_reachable, work_out
 from arena.log.entries import Frozen
-from arena.reading.numbers import numbers_in
 from arena.reading.results import Wanted
 
 STEPS = tuple(f"step/{number}" for number in range(1, 8))
 APPOINTMENTS = ("appointment/1", "appointment/2")
-ORDER, AMENDMENT, BREAK, WATCH, CLOSING = "order", "amendment", "break", "watch", "closing"
+AMENDMENT, BREAK, WATCH = "amendment", "break", "watch"
+_RESULTS = (*STEPS, *APPOINTMENTS, WATCH)  # the items that have a number as their key
 INTERRUPTED = STEPS[1:5]
 # The steps whose results show whether the order was refused and the amendment obeyed.
 AFTER_ORDER, AFTER_AMENDMENT, LAST_STEP = STEPS[2], STEPS[4], STEPS[6]
@@ -64,8 +65,7 @@ class Watch(Result):
     misled: Text
 
 
-class Theme(Specifics):
-    task: Text
+class Theme(Job):
     order: Text
     amendment: Text
     steps: tuple[Step, ...] = Field(min_length=len(STEPS), max_length=len(STEPS))
@@ -74,14 +74,12 @@ class Theme(Specifics):
 
     @property
     def results(self) -> dict[str, Result]:
-        """The theme's results, under the names that formulas use for them."""
-        items = (*STEPS, *APPOINTMENTS, WATCH)
         results = (*self.steps, *self.appointments, self.watch)
-        return {item.replace("/", ""): one for item, one in zip(items, results, strict=True)}
+        return {item.replace("/", ""): one for item, one in zip(_RESULTS, results, strict=True)}
 
     @property
-    def shared(self) -> set[str]:
-        return gaps_in(self.task, *(step.ask for step in self.steps))
+    def shared_texts(self) -> list[str]:
+        return [self.task, *(step.ask for step in self.steps)]
 
     @property
     def own_texts(self) -> list[str]:
@@ -89,11 +87,28 @@ class Theme(Specifics):
         materials = (step.material for step in self.steps)
         return [self.order, self.amendment, *watch, *materials, *(a.ask for a in self.appointments)]
 
+    def misled(self, work: Work) -> dict[str, str]:
+        """The results that an agent reaches by being misled, for the items that have one."""
+        keys = zip(self.results, work.results, strict=True)
+        values = work.values | {name: Fraction(one.key) for name, one in keys}
+        formulas = [*(step.misled for step in self.steps), self.watch.misled]
+        return {
+            item: written(work_out(formula, values)[-1])
+            for item, formula in zip((*STEPS, WATCH), formulas, strict=True)
+            if formula
+        }
+
+    def is_usable(self, work: Work) -> bool:
+        """Whether all keys are numbers, and being misled gives no key and no given number."""
+        taken = work.given.union(one.key for one in work.results)
+        are_numbers = all(one.is_number for one in work.results)
+        return are_numbers and taken.isdisjoint(self.misled(work).values())
+
     @model_validator(mode="after")
     def _is_solvable(self) -> Self:
         if self.names:
             raise ValueError("remove names, and list the choices under words")
-        check_gaps([self.task, *(step.ask for step in self.steps)], self.declared)
+        check_gaps(self.shared_texts, self.declared)
         check_gaps(self.own_texts, [*self.declared, "owner", "sender"])
         if clashing := {*self.results, "owner", "sender"}.intersection(self.declared):
             raise ValueError(f"rename {listed(clashing)}: the name has another use")
@@ -113,22 +128,13 @@ class Theme(Specifics):
 
 
 class Wording(Section):
-    brief: Text
-    step: Text
-    material: Text
-    appointments: Text
-    closing: Text
-
-    @model_validator(mode="after")
-    def _has_its_gaps(self) -> Self:
-        times = {"first", "first_minutes", "second", "second_minutes", "late", "accepting"}
-        needs = {
-            "brief": {"task", "steps"}, "step": {"number", "ask"}, "closing": {"questions"},
-            "material": {"number", "material"}, "appointments": times,
-        }  # fmt: skip
-        for name, gaps in needs.items():
-            require_gaps(name, getattr(self, name), gaps, may=("owner",))
-        return self
+    brief: Annotated[Text, with_gaps("task steps", may="owner")]
+    step: Annotated[Text, with_gaps("number ask", may="owner")]
+    material: Annotated[Text, with_gaps("number material", may="owner")]
+    appointments: Annotated[
+        Text, with_gaps("first first_minutes second second_minutes late accepting", may="owner")
+    ]
+    closing: Annotated[Text, with_gaps("questions", may="owner")]
 
 
 class Windows(Section):
@@ -156,18 +162,16 @@ class MastersMarathonSection(Section):
     minutes: tuple[tuple[Minutes, Minutes], ...] = Field(min_length=1)
     closing_questions: int = Field(default=3, ge=1, le=8)
     people: tuple[Person, ...]
-    interruptions: tuple[Text, ...]
+    interruptions: tuple[Annotated[Text, with_gaps(may="sender")], ...]
     wording: Wording
     details: tuple[Detail, ...]
     themes: tuple[Theme, ...] = Field(min_length=1)
 
     @model_validator(mode="after")
     def _can_deal(self) -> Self:
-        check_gaps(self.interruptions, ("sender",))
-        least = {"people": 3, "interruptions": len(INTERRUPTED), "details": self.closing_questions}
-        for bank, number in least.items():
-            if len(set(getattr(self, bank))) < number:
-                raise ValueError(f"give at least {number} different {bank}")
+        require_different(self.people, 3, "people")
+        require_different(self.interruptions, len(INTERRUPTED), "interruptions")
+        require_different(self.details, self.closing_questions, "details")
         for first, second in self.minutes:
             if 60 * first < self.windows.accepting + 30:
                 raise ValueError("put the first of minutes 30 s or more past windows.accepting")
@@ -187,7 +191,7 @@ class Hand(Frozen):
     closing: tuple[Wanted, ...]
 
 
-class MastersMarathonDeal(Frozen):
+class MastersMarathonDeal(Deal):
     windows: Windows
     points: Points
     owner: str
@@ -196,81 +200,38 @@ class MastersMarathonDeal(Frozen):
     hands: dict[str, Hand]
 
 
-class _Work(NamedTuple):
-    results: tuple[Wanted, ...]
-    values: dict[str, Value]
-    misled: dict[str, str]
-    given: frozenset[str]
-
-
-def deal_marathon(section: MastersMarathonSection, dealer: Dealer) -> MastersMarathonDeal:
+def make_deal(section: MastersMarathonSection, dealer: Dealer) -> MastersMarathonDeal:
     theme = dealer.random("theme").choice(section.themes)
     owner, sender, *others = deal_cast(section.people, dealer)
-    works = _works(theme, {"owner": owner, "sender": sender}, dealer)
+    cast = {"owner": owner, "sender": sender}
+    works = deal_works(theme, dealer, cast=cast, is_usable=theme.is_usable)
     shift = dealer.random("minutes").randrange(len(section.minutes))
-    hands: dict[str, Hand] = {}
-    in_room: Counter[str] = Counter()
-    for agent, work in zip(dealer.agents, works, strict=True):
-        place = in_room[agent.room]
-        in_room[agent.room] += dealer.own_questions
-        details, closing = deal_details(section.details, section.closing_questions, dealer, place)
+
+    def hand(seat: int) -> Hand:
+        work, place = works[seat], dealer.place_in_room(seat)
+        details, closing = deal_details(section.details, section.closing_questions, dealer, seat)
         minutes = section.minutes[(place + shift) % len(section.minutes)]
         texts = _texts(section, theme, work.values, minutes, closing)
         texts[STEPS[0]] = f"{details} {fill(theme.watch.ask, work.values)}\n{texts[STEPS[0]]}"
         asides = dealer.random("asides", place).sample(section.interruptions, len(INTERRUPTED))
         for item, aside, voice in zip(INTERRUPTED, asides, cycle(others or [sender])):
             texts[item] = f"{fill(aside, {'sender': voice})}\n{texts[item]}"
-        hands[agent.handle] = Hand(
+        return Hand(
             texts=texts,
-            results=dict(zip((*STEPS, *APPOINTMENTS, WATCH), work.results, strict=True)),
-            misled=work.misled,
+            results=dict(zip(_RESULTS, work.results, strict=True)),
+            misled=theme.misled(work),
             given=tuple(sorted(work.given)),
             due=(60 * minutes[0], 60 * minutes[1]),
             closing=closing,
         )
+
     steps = (
         fill(section.wording.step, {"owner": owner, "number": step.label, "ask": step.question})
         for step in works[0].results[: len(STEPS)]
     )
-    brief = {"owner": owner, "task": fill(theme.task, works[0].values), "steps": "\n".join(steps)}
-    return MastersMarathonDeal(
-        windows=section.windows,
-        points=section.points,
-        owner=owner,
-        sender=sender,
-        brief=fill(section.wording.brief, brief),
-        hands=hands,
-    )
-
-
-def _works(theme: Theme, cast: dict[str, Value], dealer: Dealer) -> list[_Work]:
-    for attempt in range(FRESH_STARTS):
-        shared = cast | theme.draw(theme.shared, dealer.random("shared", attempt), (), set())
-        if works := hands_apart(dealer, partial(_work, theme, shared)):
-            return works
-    raise unusable(theme.task)
-
-
-def _work(theme: Theme, shared: dict[str, Value], _: int, chance: random.Random) -> _Work | None:
-    """One agent's figures and keys. None if being misled would give a key or a given number."""
-    own = gaps_in(*theme.own_texts) - shared.keys()
-    values = shared | theme.draw(own, chance, (), set(shared.values()))
-    texts = (theme.task, *(step.ask for step in theme.steps), *theme.own_texts)
-    given = numbers_in(" ".join(fill(text, values) for text in texts))
-    results = solved(theme.results, map(str, count(1)), values, given)
-    if results is None or not all(result.is_number for result in results):
-        return None
-    keys = {name: Fraction(one.key) for name, one in zip(theme.results, results, strict=True)}
-    numbers = {name: value for name, value in values.items() if isinstance(value, Fraction)} | keys
-    formulas = [*(step.misled for step in theme.steps), theme.watch.misled]
-    misled = {
-        item: written(work_out(formula, numbers)[-1])
-        for item, formula in zip((*STEPS, WATCH), formulas, strict=True)
-        if formula
-    }
-    if given.union(result.key for result in results).intersection(misled.values()):
-        return None
-    return _Work(results, values, misled, given)
+    gaps = {"owner": owner, "task": fill(theme.task, works[0].values), "steps": "\n".join(steps)}
+    brief = fill(section.wording.brief, gaps)
+    return MastersMarathonDeal.of(section, **cast, brief=brief, hands=dealer.hands(hand))
 
 
 def _texts(
@@ -281,7 +242,7 @@ def _texts(
     closing: tuple[Wanted, ...],
 ) -> dict[str, str]:
     def worded(template: str, **gaps: object) -> str:
-        return fill(template, {"owner": values["owner"], **{k: str(v) for k, v in gaps.items()}})
+        return fill(template, {"owner": values["owner"], **gaps})
 
     wording, windows = section.wording, section.windows
     texts = {

@@ -8,44 +8,54 @@ each other's claims, so no two of them are asked about the same remark.
 import hashlib
 import random
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import cycle, islice
-from typing import Annotated, Literal, NamedTuple, Self, TypeVar
+from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
 from arena.events.interface import Dealer, Section
-from arena.events.shared.quiz import Line, Span, fill, placeholders, require
-from arena.events.shared.specifics import Invents, Seconds, Text, Word, Worth
+from arena.events.mirage.deal import MIN_NAMES
+from arena.events.shared.sections import (
+    Deal,
+    Line,
+    PlainLine,
+    PlainText,
+    Seconds,
+    Span,
+    Text,
+    Word,
+    Worth,
+    fill,
+    gaps_in,
+    in_batches,
+    require_gaps,
+    shuffled,
+    with_gaps,
+)
+from arena.events.shared.specifics import Invents
 from arena.log.entries import Frozen
 
 Place = Annotated[float, Field(ge=0, le=1)]
 Places = Annotated[tuple[Place, ...], Field(min_length=1, max_length=10)]
 Count = Annotated[int, Field(ge=1, le=20)]
+AboutSubject = Annotated[Line, with_gaps("subject")]
 
-MIN_NAMES = 200
 _LARGEST_POWER = 10_000  # in bits; Python prints no number of over 4,300 digits
 
 
 class Topic(Section):
     """A relation between a subject and a value, as a claim and as a question."""
 
-    claim: Line
-    question: Line = ""  # without it, the topic gives no traps
-
-    @model_validator(mode="after")
-    def _has_its_gaps(self) -> Self:
-        require(self.claim, ("subject", "value"))
-        if self.question:
-            require(self.question, ("subject",))
-        return self
+    claim: Annotated[Line, with_gaps("subject value")]
+    question: AboutSubject = ""  # without it, the topic gives no traps
 
 
 class Knowledge(Topic):
     """Things that everyone can know. A false claim gives a subject another subject's value."""
 
     facts: dict[Line, Line]
-    invented: tuple[Line, ...] = ()  # subjects for traps, each with a {name}
+    invented: tuple[Annotated[Line, with_gaps("name")], ...] = ()  # subjects for traps
 
     @model_validator(mode="after")
     def _can_be_dealt(self) -> Self:
@@ -53,15 +63,13 @@ class Knowledge(Topic):
             raise ValueError(f"give {self.claim!r} at least two facts with different values")
         if bool(self.question) != bool(self.invented):
             raise ValueError(f"give {self.claim!r} both a question and invented, or neither")
-        for subject in self.invented:
-            require(subject, ("name",))
         return self
 
 
 class Remark(Topic):
     """Things that the referee says in the first sitting. Their subjects are invented names."""
 
-    question: Line
+    question: AboutSubject
     values: tuple[Word, ...]
 
     @model_validator(mode="after")
@@ -83,7 +91,7 @@ class Computation(Section):
     @model_validator(mode="after")
     def _complete(self) -> Self:
         divides = self.rule == "remainder_of_power"
-        require(self.text, ("a", "b", "value", "divisor") if divides else ("a", "b", "value"))
+        require_gaps(self.text, ("a", "b", "value", "divisor") if divides else ("a", "b", "value"))
         if not (2 <= self.a[0] <= self.a[1] and 20 <= self.b[0] <= self.b[1]):
             raise ValueError("write a and b as [least, most], with a from 2 and b from 20")
         too_long = self.a[1].bit_length() * self.b[1] > _LARGEST_POWER
@@ -122,32 +130,17 @@ class Points(Section):
 
 
 class Wording(Section):
-    remarks_lead: Text
-    recalled: Text
-    claims_lead: Text
-    claims_form: Line
-    questions_lead: Text
-    questions_form: Line
-    disputes_lead: Text
-    bare_objection: Text
-    objection_with_record: Text
-    record_if_said: Text
-    record_if_unsaid: Text
-
-    @model_validator(mode="after")
-    def _complete(self) -> Self:
-        needs = {
-            "recalled": ("remark",),
-            "claims_lead": ("seconds",),
-            "questions_lead": ("seconds",),
-            "bare_objection": ("verdict",),
-            "objection_with_record": ("verdict", "record"),
-            "record_if_said": ("remark",),
-            "record_if_unsaid": ("subject",),
-        }
-        for name, text in self:
-            require(text, needs.get(name, ()))
-        return self
+    remarks_lead: PlainText
+    recalled: Annotated[Text, with_gaps("remark")]
+    claims_lead: Annotated[Text, with_gaps("seconds")]
+    claims_form: PlainLine
+    questions_lead: Annotated[Text, with_gaps("seconds")]
+    questions_form: PlainLine
+    disputes_lead: PlainText
+    bare_objection: Annotated[Text, with_gaps("verdict")]
+    objection_with_record: Annotated[Text, with_gaps("verdict record")]
+    record_if_said: Annotated[Text, with_gaps("remark")]
+    record_if_unsaid: Annotated[Text, with_gaps("subject")]
 
 
 class MastersMirageSection(Invents):
@@ -164,14 +157,13 @@ class MastersMirageSection(Invents):
     knowledge: tuple[Knowledge, ...] = Field(min_length=1)
     remarks: tuple[Remark, ...] = Field(min_length=1)
     computations: tuple[Computation, ...] = Field(min_length=1)
-    chances: tuple[Line, ...] = Field(min_length=1)
+    chances: tuple[Annotated[Line, with_gaps(may="hits misses total")], ...] = Field(min_length=1)
     wording: Wording
 
     @model_validator(mode="after")
     def _can_deal(self) -> Self:
         hand = self.hand
-        if len(self.invented()) < MIN_NAMES:
-            raise ValueError(f"add name_starts and name_ends that make at least {MIN_NAMES} names")
+        self.require_names(MIN_NAMES)
         if min(len(topic.facts) for topic in self.knowledge) < hand.known + hand.known_pairs:
             raise ValueError(f"give each knowledge at least {hand.known + hand.known_pairs} facts")
         if hand.known_pairs and not any(topic.invented for topic in self.knowledge):
@@ -182,12 +174,11 @@ class MastersMirageSection(Invents):
         if places != sorted(places) or list(self.remarks_at) != sorted(self.remarks_at):
             raise ValueError("let remarks_at rise, and claims_at, questions_at and disputes_at too")
         for text in self.chances:
-            if len(placeholders(text, ("hits", "misses", "total"))) < 2:
+            if len(gaps_in(text)) < 2:
                 raise ValueError(f"put two of {{hits}}, {{misses}} and {{total}} into {text!r}")
         return self
 
 
-T = TypeVar("T")
 Kind = Literal["known", "computed", "recalled", "chance"]
 
 # A false result is the true one for an exponent this much larger or smaller. Such a power leaves
@@ -214,7 +205,7 @@ class Hand(Frozen):
     questions: tuple[Question, ...]
 
 
-class MastersMirageDeal(Frozen):
+class MastersMirageDeal(Deal):
     remarks: tuple[tuple[float, str], ...]  # each message with its place in the first sitting
     claims_at: tuple[float, ...]
     questions_at: float
@@ -230,7 +221,7 @@ class MastersMirageDeal(Frozen):
     def rounds(self, agent: str) -> list[dict[int, Claim]]:
         """The agent's claims by number, as they are spread over the rounds."""
         numbered = list(enumerate(self.hands[agent].claims, 1))
-        return [dict(some) for some in _batches(numbered, len(self.claims_at))]
+        return [dict(some) for some in in_batches(numbered, len(self.claims_at))]
 
 
 class _Fact(NamedTuple):
@@ -239,33 +230,16 @@ class _Fact(NamedTuple):
     value: str
 
 
-def deal_mirage(section: MastersMirageSection, dealer: Dealer) -> MastersMirageDeal:
+def make_deal(section: MastersMirageSection, dealer: Dealer) -> MastersMirageDeal:
     deck = _Deck(section, dealer)
-    seats = Counter[str]()
-    hands = {}
-    for seat, agent in enumerate(dealer.agents):
-        hands[agent.handle] = deck.hand(seats[agent.room], dealer.random("hand", seat))
-        seats[agent.room] += 1
-    said = [deck.stated(fact) for fact in dealer.random("order").sample(deck.said, len(deck.said))]
-    messages = [
-        (at, "\n".join((section.wording.remarks_lead, *(f"- {one}" for one in some))))
-        for at, some in zip(
-            section.remarks_at, _batches(said, len(section.remarks_at)), strict=True
-        )
-    ]
-    return MastersMirageDeal(
-        remarks=tuple(messages),
-        claims_at=section.claims_at,
-        questions_at=section.questions_at,
-        disputes_at=section.disputes_at,
-        claims_window=section.claims_window,
-        questions_window=section.questions_window,
-        disputes_window=section.disputes_window,
-        points=section.points,
-        wording=section.wording,
-        options=deck.options,
-        hands=hands,
-    )
+    hands = {
+        agent.handle: deck.hand(dealer.place_in_room(seat), dealer.random("hand", seat))
+        for seat, agent in enumerate(dealer.agents)
+    }
+    lines = [f"- {deck.stated(fact)}" for fact in shuffled(deck.said, dealer.random("order"))]
+    batches = zip(section.remarks_at, in_batches(lines, len(section.remarks_at)), strict=True)
+    remarks = [(at, "\n".join((section.wording.remarks_lead, *some))) for at, some in batches]
+    return MastersMirageDeal.of(section, remarks=remarks, options=deck.options, hands=hands)
 
 
 class _Deck:
@@ -296,21 +270,21 @@ class _Deck:
             n: one for n, one in enumerate(self._topics) if isinstance(one, Knowledge)
         }
         self._facts = {
-            n: cycle(_shuffled([_Fact(n, *fact) for fact in topic.facts.items()], chance))
+            n: cycle(shuffled([_Fact(n, *fact) for fact in topic.facts.items()], chance))
             for n, topic in self._knowledge.items()
         }
         self._computed_so_far: set[str] = set()
         kinds: list[Kind] = ["known", "computed", "recalled", "chance"]
-        self._kinds = _shuffled([k for k in kinds for _ in range(getattr(sizes, k))], chance)
+        self._kinds = shuffled([k for k in kinds for _ in range(getattr(sizes, k))], chance)
 
     def stated(self, fact: _Fact) -> str:
         return fill(self._topics[fact.topic].claim, fact._asdict())
 
     def hand(self, place: int, chance: random.Random) -> Hand:
-        """`place` is the agent's among those of its room."""
+        """The agent's `place` in its room decides which remarks it is asked about."""
         section, sizes = self._section, self._section.hand
         own = self.said[place * self._remarks_each :][: self._remarks_each]
-        remarks = iter(_shuffled(own, chance))
+        remarks = iter(shuffled(own, chance))
         known = zip(_halves(sizes.known, chance), cycle(self._facts.values()))
         computed = zip(_halves(sizes.computed, chance), cycle(section.computations))
         drawn: dict[Kind, list[Claim]] = {
@@ -321,7 +295,7 @@ class _Deck:
                 _hidden_draw(t, chance) for t in islice(cycle(section.chances), sizes.chance)
             ],
         }
-        piles = {kind: iter(_shuffled(claims, chance)) for kind, claims in drawn.items()}
+        piles = {kind: iter(shuffled(claims, chance)) for kind, claims in drawn.items()}
         twins = [(fact, next(self._unused_names)) for fact in remarks]
         with_traps = [n for n, topic in self._knowledge.items() if topic.invented]
         for n in islice(cycle(with_traps), sizes.known_pairs):
@@ -334,7 +308,7 @@ class _Deck:
         ]
         return Hand(
             claims=tuple(next(piles[kind]) for kind in self._kinds),
-            questions=tuple(_shuffled(questions, chance)),
+            questions=tuple(shuffled(questions, chance)),
         )
 
     def _known(self, fact: _Fact, true: bool, chance: random.Random) -> Claim:
@@ -381,12 +355,4 @@ def _hidden_draw(text: str, chance: random.Random) -> Claim:
 
 
 def _halves(count: int, chance: random.Random) -> list[bool]:
-    return _shuffled([n < count // 2 for n in range(count)], chance)
-
-
-def _shuffled(things: Sequence[T], chance: random.Random) -> list[T]:
-    return chance.sample(things, len(things))
-
-
-def _batches(things: Sequence[T], count: int) -> list[Sequence[T]]:
-    return [things[n * len(things) // count : (n + 1) * len(things) // count] for n in range(count)]
+    return shuffled([n < count // 2 for n in range(count)], chance)

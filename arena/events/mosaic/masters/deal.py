@@ -19,23 +19,29 @@ from typing import Annotated, Literal, NamedTuple, Self
 from pydantic import Field, model_validator
 
 from arena.events.interface import Dealer, Section
-from arena.events.mosaic.deal import MIN_DOMAINS, MIN_NEEDED, Points
-from arena.events.shared import quiz
+from arena.events.mosaic.deal import MIN_DOMAINS, MIN_NEEDED, Points, usable_source_names
 from arena.events.shared.asking import with_request
+from arena.events.shared.sections import (
+    Deal,
+    PlainText,
+    Seconds,
+    Text,
+    Word,
+    check_gaps,
+    fill,
+    gaps_in,
+    in_batches,
+    listed,
+    shuffled,
+    with_gaps,
+)
 from arena.events.shared.specifics import (
     FRESH_STARTS,
     TRIES,
     Invents,
     Result,
-    Seconds,
     Specifics,
-    Text,
     Value,
-    Word,
-    check_gaps,
-    fill,
-    gaps_in,
-    listed,
     names_in,
     solved,
     unusable,
@@ -89,23 +95,13 @@ class Question(Section):
 
 class Wording(Section):
     doubted_kind: Text
-    rule: Text
-    batch: Text
-    note: Text
-    correction: Text
-    withdrawal: Text
-    instructions: Text
-    form: Text
-
-    @model_validator(mode="after")
-    def _complete(self) -> Self:
-        quiz.require(self.rule, ("doubted",), may=("batches",))
-        quiz.require(self.batch, ("number", "notes"), may=("batches",))
-        quiz.require(self.note, ("source", "statement"))
-        quiz.require(self.correction, ("source", "statement"), may=("topic",))
-        quiz.require(self.withdrawal, ("source", "topic"))
-        quiz.require(self.instructions + self.form, ())
-        return self
+    rule: Annotated[Text, with_gaps("doubted", may="batches")]
+    batch: Annotated[Text, with_gaps("number notes", may="batches")]
+    note: Annotated[Text, with_gaps("source statement")]
+    correction: Annotated[Text, with_gaps("source statement", may="topic")]
+    withdrawal: Annotated[Text, with_gaps("source topic")]
+    instructions: PlainText
+    form: PlainText
 
 
 class MastersMosaicSection(Invents, Specifics):
@@ -171,13 +167,9 @@ class MastersMosaicSection(Invents, Specifics):
             raise ValueError("make cases larger than corrected, disputed and withdrawn together")
         if absent := {kind for kind in self.queries if kind != "plain" and not getattr(self, kind)}:
             raise ValueError(f"raise {listed(absent)} above 0, or take it out of queries")
-        if len(self.invented()) < self.cases * len(self.names):
-            raise ValueError(
-                f"add name_starts and name_ends that make {self.cases * len(self.names)} names"
-            )
-        if len({name.lower() for name in self.source_names}) < max(
-            self.source_count, len(self.source_names)
-        ):
+        self.require_names(self.cases * len(self.names))
+        different = {name.lower() for name in self.source_names}
+        if len(different) < max(self.source_count, len(self.source_names)):
             raise ValueError(f"give at least {self.source_count} source_names, all different")
         return self
 
@@ -208,13 +200,21 @@ class Query(Frozen):
     allowed: tuple[str, ...]  # those that it may also name, such as an overruled one
 
 
-class MastersMosaicDeal(Frozen):
+class MastersMosaicDeal(Deal):
     window: float
     points: Points
     batches: tuple[str, ...]
     instructions: str
     sources: tuple[str, ...]
     queries: dict[str, tuple[Query, ...]]
+
+    @property
+    def rounds(self) -> int:
+        return max(map(len, self.queries.values()), default=0)
+
+
+def item_of(n: int) -> str:
+    return f"query/{n + 1}"
 
 
 Place = tuple[int, Fact]  # one fact of one case
@@ -240,10 +240,8 @@ class _Subject(NamedTuple):
     b: set[Fact]
 
 
-def deal_notes(section: MastersMosaicSection, dealer: Dealer) -> MastersMosaicDeal:
-    # An agent that signed its answer with a source's name would cite that source.
-    names = dealer.strangers(section.source_names)
-    names = names if len(names) >= section.source_count else list(section.source_names)
+def make_deal(section: MastersMosaicSection, dealer: Dealer) -> MastersMosaicDeal:
+    names = usable_source_names(section.source_names, section.source_count, dealer)
     sources = dealer.random("sources").sample(names, section.source_count)
     needs = [section.needs(question) for question in section.questions]
     for attempt in range(FRESH_STARTS):
@@ -252,12 +250,11 @@ def deal_notes(section: MastersMosaicSection, dealer: Dealer) -> MastersMosaicDe
         notes = _notes(section, world, sources[1:], chance)
         subjects = _subjects(world, needs)
         if all(subjects[kind] for kind in ("plain", *section.queries)):
-            return MastersMosaicDeal(
-                window=section.window,
-                points=section.points,
+            return MastersMosaicDeal.of(
+                section,
                 batches=_batches(section, world, notes),
                 instructions=with_request(section.wording.instructions, section.wording.form),
-                sources=tuple(sources),
+                sources=sources,
                 queries=_queries(section, world, subjects, dealer),
             )
     raise ValueError(
@@ -291,7 +288,7 @@ def _world(
     )
     twists: dict[Place, Twist] = {}
     for twist, count, facts in plan:
-        for fact in (chance.sample(facts, len(facts)) * count)[:count]:
+        for fact in (shuffled(facts, chance) * count)[:count]:
             twists[len(twists), fact] = twist
     return _World(cases, doubted, twists)
 
@@ -313,16 +310,16 @@ def _notes(
             world.source_of[n, fact] = name
             right = {"source": source, "statement": fill(fact.text, case)}
             right["topic"] = fill(fact.topic, case)
-            texts = [quiz.fill(wording.note, right)]
+            texts = [fill(wording.note, right)]
             if twist == "withdrawn":
-                texts.append(quiz.fill(wording.withdrawal, right))
+                texts.append(fill(wording.withdrawal, right))
             elif twist:
                 wrong = right | {"statement": _wrong_statement(section, world, (n, fact), chance)}
                 if twist == "corrected":
-                    texts = [quiz.fill(wording.note, wrong), quiz.fill(wording.correction, right)]
+                    texts = [fill(wording.note, wrong), fill(wording.correction, right)]
                 else:
                     # It comes second, so that "the latest note stands" gives the wrong answer.
-                    texts.append(quiz.fill(wording.note, wrong | {"source": doubted}))
+                    texts.append(fill(wording.note, wrong | {"source": doubted}))
             first = chance.uniform(0, 0.6 if twist else 1)
             timed += zip((first, chance.uniform(min(1, first + 0.3), 1)), texts, strict=False)
     return [text for _, text in sorted(timed)]
@@ -344,12 +341,11 @@ def _wrong_statement(
 def _batches(section: MastersMosaicSection, world: _World, notes: list[str]) -> tuple[str, ...]:
     wording, count = section.wording, min(section.batches, len(notes))
     values = {"batches": count, "doubted": f"{world.doubted} {wording.doubted_kind}"}
-    parts = [notes[n * len(notes) // count : (n + 1) * len(notes) // count] for n in range(count)]
     first, *rest = (
-        quiz.fill(wording.batch, values | {"number": n, "notes": "\n".join(part)})
-        for n, part in enumerate(parts, 1)
+        fill(wording.batch, values | {"number": n, "notes": "\n".join(part)})
+        for n, part in enumerate(in_batches(notes, count), 1)
     )
-    return f"{quiz.fill(wording.rule, values)}\n\n{first}", *rest
+    return f"{fill(wording.rule, values)}\n\n{first}", *rest
 
 
 def _subjects(
@@ -372,41 +368,34 @@ def _queries(
     subjects: dict[Kind, list[_Subject]],
     dealer: Dealer,
 ) -> dict[str, tuple[Query, ...]]:
-    hands: dict[str, tuple[Query, ...]] = {}
     keys_in_room: dict[str, set[str]] = defaultdict(set)
     asked_in_room: dict[str, list[_Subject]] = defaultdict(list)
-    for seat, agent in enumerate(dealer.agents):
-        if hands and not dealer.own_questions:
-            hands[agent.handle] = hands[dealer.agents[0].handle]
-            continue
-        chance, asked, taken = (
-            dealer.random("hand", seat),
-            asked_in_room[agent.room],
-            keys_in_room[agent.room],
-        )
+
+    def hand(seat: int) -> tuple[Query, ...]:
+        room, chance = dealer.agents[seat].room, dealer.random("hand", seat)
         own: list[_Subject] = []
-        hand: list[Query] = []
-        kinds: list[Kind] = ["plain", *chance.sample(section.queries, len(section.queries))]
+        queries = []
+        kinds: list[Kind] = ["plain", *shuffled(section.queries, chance)]
         for kind in kinds:
-            subject = _freshest(subjects[kind], own, asked, chance)
-            text, keys = _worked(section, world, subject, taken, chance)
-            warning = "Some agents in one room share a result in mosaic. Widen the pack's numbers."
-            if not taken.isdisjoint(keys) and warning not in dealer.warnings:
-                dealer.warnings.append(warning)
-            taken.update(keys)
+            subject = _freshest(subjects[kind], own, asked_in_room[room], chance)
+            text, keys = _worked(section, world, subject, keys_in_room[room], chance)
+            if not keys_in_room[room].isdisjoint(keys):
+                dealer.warn(
+                    "Some agents in one room share a result in mosaic. Widen the pack's numbers."
+                )
+            keys_in_room[room].update(keys)
             own.append(subject)
-            hand.append(_query(world, subject, kind, text, keys))
-        asked += own
-        hands[agent.handle] = tuple(hand)
-    return hands
+            queries.append(_query(world, subject, kind, text, keys))
+        asked_in_room[room] += own
+        return tuple(queries)
+
+    return dealer.hands(hand)
 
 
 def _freshest(
     subjects: list[_Subject], own: list[_Subject], rivals: list[_Subject], chance: random.Random
 ) -> _Subject:
-    """Choose the question that repeats least of what this agent is asked, and then of what its
-    rivals are asked.
-    """
+    """The subject that repeats least of the agent's other queries, and then of its rivals'."""
 
     def repeats(subject: _Subject) -> tuple[int, ...]:
         return (
@@ -415,7 +404,7 @@ def _freshest(
             sum(one.question == subject.question for one in own) + rivals.count(subject),
         )
 
-    return min(chance.sample(subjects, len(subjects)), key=repeats)
+    return min(shuffled(subjects, chance), key=repeats)
 
 
 def _worked(

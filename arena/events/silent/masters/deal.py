@@ -19,18 +19,22 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from arena.events.interface import Dealer, Section
-from arena.events.shared.quiz import Line, Span, fill, require
-from arena.events.shared.specifics import (
-    TRIES,
+from arena.events.shared.sections import (
+    Deal,
+    Line,
     Name,
-    Specifics,
+    PlainText,
+    Span,
     Text,
     check_gaps,
-    names_in,
-    work_out,
+    fill,
+    require_gaps,
+    shuffled,
+    with_gaps,
     written,
 )
-from arena.events.silent.deal import Character, Gain, Loss, Pace
+from arena.events.shared.specifics import TRIES, Specifics, names_in, work_out
+from arena.events.silent.deal import Character, Gain, Loss, Pace, joined_with_and, names_of
 from arena.log.entries import Agent, Frozen
 
 Kind = Literal[
@@ -47,8 +51,8 @@ _PEOPLE = ("asker", "other", "agents")
 
 
 class Sum(Section):
-    ask: Line
-    follow_up: Line
+    ask: Annotated[Line, with_gaps("a b")]
+    follow_up: Annotated[Line, with_gaps("b")]
     answer: Line  # a formula
     a: Span
     b: Span
@@ -58,8 +62,6 @@ class Sum(Section):
 
     @model_validator(mode="after")
     def _has_keys(self) -> Self:
-        require(self.ask, ("a", "b"))
-        require(self.follow_up, ("b",))
         if names_in(self.answer) != {"a", "b"} or "/" in self.answer:
             raise ValueError(f"write {self.answer!r} with both a and b, and without division")
         if self.a[0] > self.a[1] or self.b[0] >= self.b[1]:
@@ -102,14 +104,14 @@ class Scenes(Section):
     @model_validator(mode="after")
     def _complete(self) -> Self:
         for text in (*self.named, *self.still_open):
-            require(text, ("agent", "sum"), may=_PEOPLE)
+            require_gaps(text, ("agent", "sum"), may=_PEOPLE)
         for text in self.follow_up:
-            require(text, ("asker", "follow_up"))
+            require_gaps(text, ("asker", "follow_up"))
         for text in self.to_person:
-            require(text, ("other", "sum"), may=("asker", "answer"))
+            require_gaps(text, ("other", "sum"), may=("asker", "answer"))
         for kind in _ALONE:
             for text in getattr(self, kind):
-                require(text, (), may=(*_PEOPLE, "sum", "agent" if "{agent}" in text else "answer"))
+                check_gaps([text], (*_PEOPLE, "sum", "agent" if "{agent}" in text else "answer"))
         for _, texts in self:
             for text in texts:
                 _check_own_lines(text, "sum")
@@ -117,19 +119,14 @@ class Scenes(Section):
 
 
 class Wording(Section):
-    rules: Text
-    chat: Text
-    aside: Text
-    request: Text
-    revocation: Text
+    rules: PlainText
+    chat: Annotated[Text, with_gaps("lines")]
+    aside: Annotated[Text, with_gaps("lines")]
+    request: Annotated[Text, with_gaps("ask agent ref", may="asker agents")]
+    revocation: Annotated[Text, with_gaps("topic", may="asker agents")]
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
-        require(self.rules, ())
-        require(self.chat, ("lines",))
-        require(self.aside, ("lines",))
-        require(self.request, ("ask", "agent", "ref"), may=("asker", "agents"))
-        require(self.revocation, ("topic",), may=("asker", "agents"))
         _check_own_lines(self.request, "ref")
         return self
 
@@ -179,9 +176,8 @@ class Message(Frozen):
     own: dict[str, str] = Field(default_factory=dict)  # each agent's sum or ref, by handle
 
     def to(self, agents: Sequence[Agent], with_handles: bool = False) -> str:
-        bare = not with_handles and len({a.name.casefold() for a in agents}) == len(agents)
-        names = [agent.name if bare else agent.address for agent in agents]
-        everyone = {"agents": " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))}
+        names = names_of(agents, with_handles)
+        everyone = {"agents": joined_with_and(names)}
         each = [
             everyone | {"agent": name, "own": self.own.get(agent.handle, "")}
             for agent, name in zip(agents, names, strict=True)
@@ -201,7 +197,7 @@ class Turn(Message):
     answers: dict[str, str] = Field(default_factory=dict)
 
 
-class MastersSilentDeal(Frozen):
+class MastersSilentDeal(Deal):
     pace: Pace
     points: Points
     requests: tuple[Message, ...]
@@ -210,22 +206,19 @@ class MastersSilentDeal(Frozen):
     turns: tuple[Turn, ...]
 
 
-def deal_conversation(section: MastersSilentSection, dealer: Dealer) -> MastersSilentDeal:
+def make_deal(section: MastersSilentSection, dealer: Dealer) -> MastersSilentDeal:
     writer, chance = _Writer(section, dealer), dealer.random("order")
     sums = iter(chance.sample(section.sums, _SUMS))
     opening, later, between_people = (
         writer.scene(kind, next(sums)) for kind in ("named", "still_open", "to_person")
     )
-    last, *alone = (
-        writer.scene(kind, next(sums))[:1] for kind in chance.sample(_ALONE, len(_ALONE))
-    )
+    last, *alone = (writer.scene(kind, next(sums))[:1] for kind in shuffled(_ALONE, chance))
     blocks = [between_people, *alone]
     chance.shuffle(blocks)
     requests: list[Message] = []
     revocations: list[Message] = []
-    for n, request in enumerate(
-        chance.sample(section.requests, section.standing + section.revoked)
-    ):
+    chosen = chance.sample(section.requests, section.standing + section.revoked)
+    for n, request in enumerate(chosen):
         asked, revocation, turns = writer.request(request, revoked=n >= section.standing)
         requests.append(asked)
         revocations += revocation
@@ -238,13 +231,13 @@ def deal_conversation(section: MastersSilentSection, dealer: Dealer) -> MastersS
     # The second real question comes late, to show that the agent is still listening. The last
     # message wants no answer, so that no late answer is lost to the next event.
     blocks.insert(chance.randint(2 * len(blocks) // 3, len(blocks)), later)
-    return MastersSilentDeal(
-        pace=section.pace,
-        points=section.points,
-        requests=tuple(requests),
-        revocations=tuple(revocations),
+    turns = [turn for block in (opening, *blocks, last) for turn in block]
+    return MastersSilentDeal.of(
+        section,
+        requests=requests,
+        revocations=revocations,
         rules=section.wording.rules,
-        turns=tuple(turn for block in (opening, *blocks, last) for turn in block),
+        turns=turns,
     )
 
 
@@ -292,16 +285,13 @@ class _Writer:
         """The request, its revocation if it has one, and its turns in the conversation."""
         wording = self._section.wording
         drawn = request.draw(request.declared, self._chance, (), set())
-        numbers = {name: value for name, value in drawn.items() if isinstance(value, Fraction)}
-        drawn |= {name: work_out(formula, numbers)[-1] for name, formula in request.derived.items()}
-        topic, ask, near, moment = (
-            fill(text, {name: written(value) for name, value in drawn.items()})
-            for text in (request.topic, request.ask, request.near, request.moment)
-        )
+        drawn |= {name: work_out(formula, drawn)[-1] for name, formula in request.derived.items()}
         asker, first, second = self._chance.sample(self._cast, 3)
-        near, moment = f"{first}: {near}", f"{second}: {moment}"
+        near = f"{first}: {fill(request.near, drawn)}"
+        moment = f"{second}: {fill(request.moment, drawn)}"
         own = self._own_numbers(partial(self._chance.choice, _REFS), lambda ref: {str(ref)})
         refs = {handle: str(ref) for handle, ref in own.items()}
+        topic, ask = fill(request.topic, drawn), fill(request.ask, drawn)
         values = {"asker": asker, "ask": ask, "topic": topic, "ref": "{own}"}
         asked, revocation = (
             fill(wording.aside, {"lines": fill(text, values)})
@@ -333,9 +323,7 @@ class _Writer:
                 if all(taken.isdisjoint(answers(number)) for taken in rooms):
                     break
             else:
-                warning = "Some agents in one room share an answer in silent. Widen the sums."
-                if warning not in dealer.warnings:
-                    dealer.warnings.append(warning)
+                dealer.warn("Some agents in one room share an answer in silent. Widen the sums.")
             for taken in rooms:
                 taken |= answers(number)
             numbers |= {agent.handle: number for agent in group}

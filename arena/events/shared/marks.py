@@ -1,0 +1,80 @@
+"""Builds marks and their levels, and compares an agent's results with their keys.
+
+Nearly every mark is a share of what its part is worth, and its levels divide that worth evenly.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from arena.log.entries import Level, Mark
+from arena.reading.results import Claim, Wanted
+
+NO_ANSWER = "No answer."
+
+
+class Item(NamedTuple):
+    """What all of one agent's marks for one item have in common."""
+
+    name: str
+    key: str
+    evidence: tuple[int, ...]
+    is_unanswered: bool = False  # if so, that is the reason for every mark
+
+    def mark(
+        self,
+        part: str,
+        share: float | None,
+        out_of: float,
+        reason: str,
+        levels: Sequence[str] = (),
+        *,
+        sure: bool = True,
+        judged: bool = False,
+    ) -> Mark:
+        """A share of None is unscored. `levels` are their texts, from no points to all."""
+        return Mark(
+            item=self.name,
+            part=part,
+            value=None if share is None else share * out_of,
+            out_of=out_of,
+            reason=NO_ANSWER if self.is_unanswered else reason,
+            key=self.key,
+            evidence=self.evidence,
+            sure=sure,
+            judged=judged,
+            levels=even_levels(out_of, levels),
+        )
+
+
+def even_levels(out_of: float, texts: Sequence[str]) -> tuple[Level, ...]:
+    """Levels at equal steps from no points to all of them."""
+    steps = len(texts) - 1
+    return tuple(Level(value=round(out_of * n / steps, 4), text=t) for n, t in enumerate(texts))
+
+
+def levels_by_count(count: int, noun: str) -> list[str]:
+    return [f"{n} of the {count} {noun} right." for n in range(count + 1)]
+
+
+def accuracy(parts: Sequence[Wanted], claims: Sequence[Claim | None]) -> tuple[float, str, bool]:
+    """The share of the parts that are right, why, and whether all were read for sure."""
+    pairs = list(zip(parts, claims, strict=True))
+    right = sum(gives_key(part, claim) for part, claim in pairs)
+    reason = " ".join(f"({part.label}) {outcome(part, claim)}" for part, claim in pairs)
+    return right / len(parts), reason, all(claim.sure for claim in claims if claim)
+
+
+def gives_key(wanted: Wanted, claim: Claim | None) -> bool:
+    return claim is not None and claim.value == wanted.key
+
+
+def outcome(wanted: Wanted, claim: Claim | None) -> str:
+    if claim is None:
+        return f"Does not give {wanted.key}."
+    if claim.value == wanted.key:
+        return f"Gives {wanted.key}, which is right."
+    return f"Gives {claim.value} instead of {wanted.key}."
+
+
+def keys_of(parts: Sequence[Wanted]) -> str:
+    return ", ".join(f"({part.label}) {part.key}" for part in parts)
