@@ -17,7 +17,8 @@ from arena.cli.wiring import USUAL_PORT, post_news_of
 from arena.errors import ArenaError
 from arena.judging.model import ask_model
 from arena.judging.panel import Panel
-from arena.judging.spreadsheets import import_sheets, write_sheets
+from arena.judging.spreadsheet_import import import_sheets
+from arena.judging.spreadsheets import write_sheets
 from arena.log.entries import JudgeAppointed, JudgeInvited
 from arena.organiser.closing import seal_if_due
 from arena.organiser.judges import Judges, judge_link, progress_of

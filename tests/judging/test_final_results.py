@@ -9,7 +9,8 @@ import pytest
 from arena.errors import ArenaError
 from arena.events.marking import COPY
 from arena.judging.panel import QUESTIONS, Panel
-from arena.judging.spreadsheets import import_sheets, write_sheets
+from arena.judging.spreadsheet_import import import_sheets
+from arena.judging.spreadsheets import write_sheets
 from arena.log.entries import MODEL_JUDGE, Mark, Verdict
 from arena.organiser import amending
 from arena.organiser.records import ScoredJournal

@@ -7,14 +7,8 @@ import openpyxl
 import pytest
 
 from arena.errors import ArenaError
-from arena.judging.spreadsheets import (
-    as_workbook,
-    import_sheets,
-    inert,
-    read_score,
-    tables_in,
-    write_sheets,
-)
+from arena.judging.spreadsheet_import import import_sheets, read_score, tables_in
+from arena.judging.spreadsheets import as_workbook, inert, write_sheets
 from arena.log.entries import Corrected, JudgeInvited, Level
 from tests.support.judging import giveaways_in, panel_for, values_of
 
@@ -81,7 +75,7 @@ def test_sheets_name_nobody_and_hold_no_formula(panel, tmp_path):
         assert giveaways_in(f"{table} {text}") == []
         assert "=SUM(1,2);=2+3" in str(table)
         assert "'=SUM(1,2);'=2+3" in text
-    assert tables_in(as_workbook({"a": 9}, [["=1+1"]], range(0)), 10**6) == [[["a"], ["=1+1"]]]
+    assert tables_in(as_workbook([["=1+1"]]))[0][1:] == [["=1+1"]]
 
 
 @pytest.mark.parametrize("cell", ["=1+1", "+A1", "-A1", "@SUM(A1)", " \t=1"])
@@ -113,7 +107,7 @@ async def test_a_long_answer_goes_on_in_further_rows(log, tmp_path):
         lambda rows: saved(sorted(rows, reverse=True)),
         lambda rows: saved([row[2::-1] for row in rows]),
         lambda rows: saved([[" Card", "SCORE ", "Comment"], *(row[:3] for row in rows[1:] * 2)]),
-        lambda rows: as_workbook(dict.fromkeys(rows[0], 9), rows[1:], range(0)),
+        lambda rows: as_workbook(rows[1:]),
         with_numbers,
         lambda rows: edited(with_numbers(rows), b'ref="A1:C13"', b'ref="A1:A1"'),
     ],
