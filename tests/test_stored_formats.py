@@ -30,7 +30,7 @@ async def test_the_database_and_the_export_open_to_the_same_results(folder, tmp_
     async with open_store(tmp_path / "old.db") as old, open_store(tmp_path / "new.db") as new:
         log = verify(export, "export", expected.get("digest"))
         assert not log.unfinished
-        assert await import_log(new, log, "export") == (1, export.count("\n"))
+        assert await import_log(new, log) == (1, export.count("\n"))
         entries, roster_log = await old.read(1), await RosterLog.load(old)
         assert entries[: len(log.entries)] == await new.read(1)
         for store in (old, new):

@@ -36,10 +36,10 @@ _MOST_ROWS = 8
 
 
 class LiveView:
-    """Entries only queue up as they come, so that drawing never holds the referee back."""
+    """`feed` only queues an entry, and `draw` prints it later, so the referee never waits."""
 
     def __init__(self, console: Console, now: Callable[[], float], speed: float) -> None:
-        self.conversation = console.is_terminal
+        self.conversation = console.is_terminal  # whether cues and replies are shown
         self._console = console
         self._now = now
         self._speed = speed
@@ -126,7 +126,7 @@ class LiveView:
     def _footer(self) -> RenderableType:
         if self._began is None:
             return Text()
-        self._lengths = self._lengths or _stretches(self._sheet)
+        self._lengths = self._lengths or _part_lengths(self._sheet)
         event, order = self._began.event, list(self._lengths)
         now, later = self._now(), order[order.index(event) + 1 :]
         left = max(0.0, self._began.t + self._lengths[event] - now)
@@ -147,8 +147,8 @@ def _indented(text: str) -> str:
     return printable(text.strip()).replace("\n\n", "\n").replace("\n", "\n│ ")
 
 
-def _stretches(sheet: Scoresheet) -> dict[str, float]:
-    """The most seconds for each part. In two sittings the events overlap, and count as one."""
+def _part_lengths(sheet: Scoresheet) -> dict[str, float]:
+    """The longest that each part can take. In two sittings the events overlap as one part."""
     opened = sheet.opened
     found = lengths(opened, sheet.attendance)
     if sittings := sittings_of(opened):

@@ -1,7 +1,7 @@
 """`arena demo` and `arena practice`, which play on a local server and need no account.
 
 Both make a group there. The referee and the house bots join it through the real client libraries.
-`practice` also waits for the user's own agent to connect, and relays its model calls if it must.
+`practice` also waits for the user's own agent to connect, and can relay its model calls.
 """
 
 import asyncio
@@ -162,7 +162,7 @@ class _LocalGroup:
     bots: asyncio.Task[list[None]]  # runs all the house bots
 
     async def play(self, plan: Plan, purpose: Purpose, site: Site) -> ScoredJournal:
-        """It fails if a house bot does, which would otherwise pass for a silent agent."""
+        """Play one tournament. A house bot's error ends it, or the bot would just seem silent."""
         await self.connection.inbox().drain()
         number = await open_tournament(self.connection, plan, self.roster, purpose)
         playing = play.play_watched(self.connection, number, site)

@@ -9,7 +9,7 @@ from arena.cli.context import Id, Json, read_tournament, store_here
 from arena.cli.settings import load_settings
 from arena.cli.tables import plain_table, print_explanation, print_results, print_wide
 from arena.errors import ArenaError
-from arena.log.entries import Aborted, Finished
+from arena.organiser.records import endings
 from arena.organiser.roster import pick
 from arena.scoring import Counted
 
@@ -57,8 +57,7 @@ async def score(
 
 async def _rows() -> list[dict[str, object]]:
     async with store_here() as store:
-        status = dict.fromkeys(await store.latest(Finished), "finished")
-        status |= dict.fromkeys(await store.latest(Aborted), "aborted")
+        status = await endings(store)
         return [
             {
                 "tournament": number,

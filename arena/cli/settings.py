@@ -66,7 +66,7 @@ class Settings(BaseModel):
         return endpoint if self.judge_url and self.judge_model else None
 
     def platform(self, wanted: str | None = None) -> str:
-        """By default the first that has a token."""
+        """The platform that was asked for, or else the first that has a token."""
         if wanted and wanted.lower() not in PLATFORMS:
             raise ArenaError(f"There is no platform {wanted!r}. Choose {CHOICES}.")
         return wanted.lower() if wanted else next(iter(self.with_tokens()), USUAL.name)
@@ -75,7 +75,7 @@ class Settings(BaseModel):
         return [name for name in PLATFORMS if getattr(self, f"{name}_token")]
 
     def account(self, wanted: str | None = None) -> Account:
-        """Its token and room may be empty."""
+        """The account on a platform. Its token and room may be empty."""
         name = self.platform(wanted)
         parts = ("token", PLATFORMS[name].room_word, "api_url")
         return Account(name, *(getattr(self, f"{name}_{part}") for part in parts))

@@ -55,12 +55,12 @@ def standings_table(standings: Sequence[Standing]) -> RenderableType:
 
 
 def print_wide(renderable: RenderableType) -> None:
-    """A file or a pipe has no width to wrap at."""
+    """Print a table, and into a file or a pipe print it without wrapping its rows."""
     (out if out.is_terminal else Console(width=200, markup=False, emoji=False)).print(renderable)
 
 
 def print_results(results: Results, as_json: bool = False, title: str = "") -> None:
-    """`title` stands in for the number of a tournament that is in no database."""
+    """`title` replaces the number, for a tournament that is in no database."""
     if as_json:
         print_json(results.model_dump(mode="json"))
         return

@@ -12,7 +12,7 @@ from arena.cli.tables import print_results
 from arena.errors import ArenaError
 from arena.files import read_text, write_file
 from arena.organiser.records import find
-from arena.organiser.transfer import MAX_IMPORT_BYTES, Verified, export_log, import_log, verify
+from arena.organiser.transfer import MAX_IMPORT_BYTES, CheckedLog, export_log, import_log, verify
 from arena.web.exports import as_csv, as_html, as_inspect, inspect_name
 
 Format = Literal["jsonl", "html", "csv", "inspect"]
@@ -44,7 +44,6 @@ async def export(
         journal = await find(store, number)
         log = await export_log(journal) if chosen == "jsonl" else b""
     entries, shown = journal.entries, journal.tournament
-    is_unfinished = journal.sheet.status == "unfinished"
     usual = f"tournament-{shown}{_SUFFIXES[chosen]}"
     path = out or Path(inspect_name(shown, entries) if chosen == "inspect" else usual)
     refuse_to_overwrite_our_own(path)
@@ -52,9 +51,9 @@ async def export(
     if str(path) == "-":
         sys.stdout.buffer.write(content)
     else:
-        write_file(path, content, private=is_unfinished or journal.is_held_back)
+        write_file(path, content, private=journal.sheet.is_secret)
         print_line(f"Wrote tournament {shown} to {path}.")
-    if is_unfinished:
+    if journal.sheet.status == "unfinished":
         print_progress(
             "It is unfinished, and the file gives answers away. Keep it from the agents."
         )
@@ -64,7 +63,7 @@ async def import_(file: LogFile, digest: Digest = None) -> None:
     """Read an exported log, after the checks of `arena verify`. An unfinished one is taken too."""
     log = verify(read_text(file, MAX_IMPORT_BYTES), str(file), digest)
     async with store_here(create=True) as store:
-        number, new = await import_log(store, log, str(file))
+        number, new = await import_log(store, log)
     _print_findings(log)
     if new:
         print_line(f"Imported {new} entries as tournament {number}. {log.unfinished}".strip())
@@ -88,6 +87,6 @@ def verify_(file: LogFile, digest: Digest = None) -> None:
     print_line(f"{file} passes every check that could be made. {passed}")
 
 
-def _print_findings(log: Verified) -> None:
+def _print_findings(log: CheckedLog) -> None:
     for heading, lines in (("Checked:", log.checked), ("Not checked:", log.unchecked)):
         print_line("\n- ".join((heading, *lines)) + "\n")

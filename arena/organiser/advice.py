@@ -1,7 +1,8 @@
 """What an agent's owner must set.
 
-Each framework's words come from its data file. Those that an organiser has added are read from
-the folder frameworks/, beside .env.
+An agent's *kind* is the name of its framework, or of a variant of one. The advice for each
+framework comes from its data file. An organiser can add such files in the folder frameworks/,
+beside .env.
 """
 
 import re
@@ -17,6 +18,7 @@ from arena.frameworks.setup import Setting, Setup, filled
 from arena.log.entries import Agent
 
 FOLDER = Path("frameworks")
+BARE_MODEL = "model"  # the kind of a model that plays through `arena bot`
 
 
 def added_frameworks() -> dict[str, Framework]:
@@ -58,9 +60,6 @@ def known_frameworks() -> dict[str, Framework]:
     return known
 
 
-BARE_MODEL = "model"  # the kind of a model that plays through `arena bot`
-
-
 def kinds_in(frameworks: Mapping[str, Framework]) -> dict[str, str]:
     """Every word that `--kind` knows, with the name of the framework that it belongs to."""
     kinds: dict[str, str] = {}
@@ -76,7 +75,7 @@ def known_kinds() -> dict[str, str]:
 
 
 def kind_labels() -> dict[str, str]:
-    """Every known kind, as a list to choose from shows it."""
+    """Every known kind, with its label for a form's list of choices."""
     titles = {name: one.title or name for name, one in known_frameworks().items()}
     titles[BARE_MODEL] = "A bare model (arena bot)"
     return {
@@ -139,6 +138,7 @@ def setup_of(kind: str) -> Setup:
 
 
 def _squeezed(kind: str) -> str:
+    """The same for all usual spellings, such as "Hermes Agent" and "hermes"."""
     return re.sub(r"[^a-z0-9]", "", kind.lower()).removesuffix("agent")
 
 

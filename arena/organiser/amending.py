@@ -1,10 +1,13 @@
-"""Changing a result. Each change is one more entry, with its reason."""
+"""Changing a result: a rescore, a correction, a dispute or a void.
+
+Nothing in the log is overwritten. Each change is one more entry, which holds its reason.
+"""
 
 from collections.abc import Iterable, Sequence
+from itertools import product
 
 from arena.errors import ArenaError
 from arena.events.marking import COPY, changed, mark_agent
-from arena.events.registry import event_and_deal
 from arena.log.entries import Corrected, Disputed, Entry, JudgingClosed, Mark, Noted, Unscored
 from arena.organiser.records import ScoredJournal
 from arena.organiser.roster import pick
@@ -17,13 +20,12 @@ from arena.transcript import Transcript
 def remarked(entries: Sequence[Entry]) -> list[Mark]:
     """The marks that today's code would give differently."""
     sheet, transcript = Scoresheet(entries), Transcript(entries)
-    opened = sheet.opened
-    marks: list[Mark] = []
-    events = [name for name in sheet.began if (name, "") not in sheet.unscored]
-    for name in events:
-        event, deal = event_and_deal(opened.deal, name)
-        for agent in sheet.players:
-            marks += mark_agent(event, deal, transcript, agent.handle, opened.own_questions)
+    events, own_questions = sheet.scored_events, sheet.opened.own_questions
+    marks = [
+        mark
+        for name, agent in product(events, sheet.players)
+        for mark in mark_agent(*sheet.event_and_deal(name), transcript, agent.handle, own_questions)
+    ]
     flagged = {mark.id for mark in marks}
     withdrawn = [
         flag.model_copy(update={"sure": True, "reason": "Withdrawn: it is no longer suspected."})
@@ -69,7 +71,7 @@ def marks_at(sheet: Scoresheet, agent: str, event: str, item: str, part: str = "
     marks = [mark for mark in sheet.marks.values() if mark.agent == handle]
     for field, wanted in (("event", event), ("item", item), ("part", part)):
         if wanted or field != "part":
-            _check(field, wanted, (getattr(mark, field) for mark in marks))
+            _check_marked(field, wanted, (getattr(mark, field) for mark in marks))
             marks = [mark for mark in marks if getattr(mark, field) == wanted.lower()]
     return marks
 
@@ -79,7 +81,7 @@ async def correct(journal: ScoredJournal, mark: Mark, value: float, reason: str)
         raise ArenaError(f"That mark runs from {low(mark):g} to {mark.out_of:g}. Stay within it.")
     if why := journal.sheet.why_unscored(mark):
         raise ArenaError(f"That mark is unscored for everyone, so it cannot be corrected. {why}")
-    await journal.append(Corrected(**mark.id._asdict(), value=value, reason=_given(reason)))
+    await journal.append(Corrected(**mark.id._asdict(), value=value, reason=_required(reason)))
 
 
 async def dispute(journal: ScoredJournal, marks: Sequence[Mark], by: str, reason: str) -> None:
@@ -98,20 +100,20 @@ async def dispute(journal: ScoredJournal, marks: Sequence[Mark], by: str, reason
 
 async def void(journal: ScoredJournal, event: str, item: str, reason: str) -> None:
     marks, event, item = journal.sheet.marks.values(), event.lower(), item.lower()
-    _check("event", event, (mark.event for mark in marks))
+    _check_marked("event", event, (mark.event for mark in marks))
     if item:
-        _check("item", item, (mark.item for mark in marks if mark.event == event))
-    await journal.append(Unscored(event=event, item=item, reason=VOIDED + _given(reason)))
+        _check_marked("item", item, (mark.item for mark in marks if mark.event == event))
+    await journal.append(Unscored(event=event, item=item, reason=VOIDED + _required(reason)))
 
 
-def _check(field: str, wanted: str, known: Iterable[str]) -> None:
+def _check_marked(field: str, wanted: str, known: Iterable[str]) -> None:
     choices = list(dict.fromkeys(known))
     if wanted.lower() not in choices:
         fix = f"Choose from {', '.join(choices)}." if choices else "Nothing is marked yet."
         raise ArenaError(f"There is no {field} {wanted[:40]!r} with marks. {fix}")
 
 
-def _given(reason: str) -> str:
+def _required(reason: str) -> str:
     if not reason.strip():
         raise ArenaError("Give a reason. It stays on record beside the results.")
     return reason.strip()

@@ -16,6 +16,8 @@ from arena.organiser.opening import lengths, most_characters
 from arena.scoring import Change, Results, Scoresheet
 
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+# Look-alikes for the characters that mention, command, link or format in a chat.
+_INERT = str.maketrans("@/`*_~|<[#“”", '＠∕ˋ∗＿∼∣‹［＃""')
 FAREWELL = "The tournament is over. Thank you for playing. This needs no reply."
 QUIET_PLEASE = "People: please keep quiet here until the end. Agents: this needs no reply."
 
@@ -65,11 +67,11 @@ def opening(number: int, opened: Opened, link: str) -> str:
         f"The Claw Games, tournament {number}" + (" (exhibition)" if opened.exhibition else ""),
         f"Playing: {', '.join(agent.name for agent in opened.agents)}.",
         f"It takes {length_of(opened)}.",
-        *([f"Watch live: {link}"] if link else []),
+        f"Watch live: {link}" if link else "",
         f"Sealed deal: {opened.commitment}",
         QUIET_PLEASE,
     ]
-    return "\n".join(lines)
+    return "\n".join(filter(None, lines))
 
 
 def attendance_lines(sheet: Scoresheet) -> list[str]:
@@ -138,17 +140,16 @@ def podium(results: Results, heading: str) -> str:
         *(f"Unscored: {line}" for line in results.unscored),
     ]
     alpha = results.judging.alpha
-    return "\n\n".join(
-        (
-            f"{heading} of tournament {results.tournament} ({state})"
-            + (", an exhibition" if results.exhibition else ""),
-            table(results),
-            *([_changes(results.changes)] if results.changes else []),
-            *([f"Judges' agreement (alpha): {alpha:.2f}"] if alpha is not None else []),
-            *([_listed(notes)] if notes else []),
-            f"Pack: {results.pack}. Seed: {results.seed}{_digest_line(results)}",
-        )
+    exhibition = ", an exhibition" if results.exhibition else ""
+    paragraphs = (
+        f"{heading} of tournament {results.tournament} ({state}){exhibition}",
+        table(results),
+        _changes(results.changes) if results.changes else "",
+        "" if alpha is None else f"Judges' agreement (alpha): {alpha:.2f}",
+        _listed(notes),
+        f"Pack: {results.pack}. Seed: {results.seed}{_digest_line(results)}",
     )
+    return "\n\n".join(filter(None, paragraphs))
 
 
 def stopped(results: Results) -> str:
@@ -169,9 +170,6 @@ def quoted(text: str, length: int = 160) -> str:
     line = " ".join("".join(c if c.isprintable() else " " for c in text[: 4 * length]).split())
     line = line if len(line) <= length else line[: length - 1] + "…"
     return "“" + line.translate(_INERT) + "”"
-
-
-_INERT = str.maketrans("@/`*_~|<[#“”", '＠∕ˋ∗＿∼∣‹［＃""')
 
 
 def _changes(changes: Sequence[Change], most: int = 8) -> str:

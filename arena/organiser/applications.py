@@ -1,9 +1,9 @@
 """How a stranger's bot gets onto the roster, and what its owner may do afterwards.
 
-An owner applies in the chat or on the site, and the organiser approves or declines. An `Entrant` is
-one bot's standing in that course, folded from the log's tournament 0. Its owner has a secret link
-to a page of their own. Nothing can prove who owns a bot, so the first application for a handle
-stands until it is declined or the bot is removed, and no application changes a bot on the roster.
+An owner applies in the chat or on the site, and the organiser approves or declines. An `Entrant`
+says how far one bot has got, according to the log's tournament 0. Its owner has a secret link to a
+page of their own. Nothing can prove who owns a bot, so the first application for a handle stands
+until it is declined or the bot is removed, and no application changes a bot on the roster.
 
 The organiser can also give an agent a room of its own here, without copying any id.
 """
@@ -75,7 +75,7 @@ class Applications:
         self._roll_calls: deque[FormPosted] = deque(maxlen=1000)
         # Network addresses are personal, so who sent an application is kept in memory only.
         self._senders: deque[tuple[datetime, str]] = deque(maxlen=MOST_APPLICATIONS)
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()  # held from a check to the entry that it allows
         self._journal.follow(self._feed)
 
     @property
@@ -110,7 +110,7 @@ class Applications:
             note=note,
             account=account,
         )
-        async with self._turn:
+        async with self._lock:
             await self._journal.catch_up()
             self._check_is_new(wanted.handle)
             self._check_rate(sender)
@@ -119,7 +119,7 @@ class Applications:
 
     async def approve(self, pasted: str) -> Agent:
         connection = self._connection
-        async with self._turn:
+        async with self._lock:
             applied, roster = self._waiting_for(pasted), self._roster_log.agents()
             # An id, or a bot's new handle, is another way to name a bot that is on the roster.
             find = partial(connection.chat.find, applied.handle, connection.room)
@@ -141,12 +141,12 @@ class Applications:
         return agent
 
     async def decline(self, pasted: str) -> str:
-        async with self._turn:
+        async with self._lock:
             await self._journal.append(Decided(handle=self._waiting_for(pasted).handle))
         return "The application is declined."
 
     async def invite(self, wanted: Invitation) -> Agent:
-        """Puts an agent on the roster, or changes what is given about one that is there."""
+        """Put an agent on the roster, or change the given fields of one that is there."""
         connection = self._connection
         (agent,) = await enrol(
             connection.store, [wanted], connection.chat, connection.me, connection.room
@@ -155,7 +155,7 @@ class Applications:
         return agent
 
     async def new_owner_secret(self, handle: str, *, by_organiser: bool = False) -> str:
-        """The owner's earlier link stops working."""
+        """Make the secret for an owner's link. Their earlier link stops working."""
         secret = new_secret()
         made = OwnerLinkMade(handle=handle, link_hash=hash_of(secret), by_organiser=by_organiser)
         await self._journal.append(made)
@@ -165,9 +165,9 @@ class Applications:
         return f"{self._connection.site_root}/join/enter?key={secret}"
 
     async def count_roll_call(self, handle: str) -> None:
-        """Logs that an owner asks for a roll call, unless they have had their share."""
+        """Log that an owner asks for a roll call, or refuse if they have had too many."""
         since = datetime.now(UTC) - _HOUR
-        async with self._turn:
+        async with self._lock:
             recent = [one for one in self._roll_calls if one.by == handle and one.at > since]
             if len(recent) >= MOST_ROLL_CALLS:
                 raise ArenaError(
@@ -177,7 +177,7 @@ class Applications:
             await self._journal.append(FormPosted(by=handle, action=_OWN_ROLL_CALL))
 
     async def offer_room(self, pasted: str) -> tuple[str, str]:
-        """Makes the agent a private room, or a link that binds a group. Returns text and link."""
+        """Make the agent a private room, or a link that binds a group. Return text and link."""
         chat, agent = self._connection.chat, self.on_roster(pasted)
         if PLATFORMS[chat.platform].makes_private_rooms:
             # The platform would hand back anybody's room of the same name, so it is unguessable.
@@ -194,7 +194,7 @@ class Applications:
         return text, chat.invite_link(self._connection.me, ROOM_WORD + code)
 
     async def bind_room(self, command: Command) -> str:
-        """Obeys the command that a link from `offer_room` gives in the group that was chosen."""
+        """Obey the command that a link from `offer_room` gives in the group that was chosen."""
         code_hash = hash_of(command.argument.removeprefix(ROOM_WORD))
         offer = next((o for o in self._room_offers.values() if o.code_hash == code_hash), None)
         if offer is None or offer.at < datetime.now(UTC) - _ROOM_LINK_LIFE:

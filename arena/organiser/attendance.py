@@ -20,7 +20,7 @@ from arena.referee.referee import Referee
 
 
 async def call_the_roll(referee: Referee) -> list[Agent]:
-    """Return the agents that play."""
+    """Hold the roll call, unless the log has it already. Return the agents that passed it."""
     opened = referee.journal.opened
     if not referee.transcript.attendance:
         deal = roll_call.RollCallDeal.model_validate(opened.deal[roll_call.ROLL_CALL])
@@ -78,7 +78,10 @@ def _diagnosis(referee: Referee, agent: Agent, found: Attendance) -> list[str]:
 
 
 def _doubts(referee: Referee, found: list[Attendance]) -> list[str]:
-    """On some platforms a bot with the wrong settings hears replies to itself and nothing else."""
+    """Warnings that the fault may lie with the organiser: the referee's bot, or a handle.
+
+    On some platforms a bot with the wrong settings hears replies to itself and nothing else.
+    """
     platform = referee.journal.opened.platform
     heard = [
         entry

@@ -79,7 +79,7 @@ class Booking:
         return next(self.open_dates(), None)
 
     def open_dates(self) -> Iterator[Date]:
-        """A missed or skipped date does not count towards `times`, so the run then gets longer."""
+        """Those that are not settled. A missed or skipped date does not count towards `times`."""
         # The trigger is slow, and `tee` remembers the dates that it has already worked out.
         self._starts, starts = tee(self._starts)
         for start in islice((one for one in starts if one not in self.settled), self.left):
@@ -137,7 +137,7 @@ class Calendar:
         return list(self._bookings.values())
 
     def open_dates(self) -> Iterator[Date]:
-        """The soonest first, beginning with any that are overdue. There may be no last one."""
+        """The dates that are not settled, the earliest first. There may be no end to them."""
         scheduled = [self.scheduled] if self.scheduled else []
         booked = (booking.open_dates() for booking in self.bookings)
         return merge(scheduled, *booked, key=lambda date: date.start)

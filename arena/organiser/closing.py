@@ -34,12 +34,13 @@ from arena.scoring import Results, Scoresheet, results_of
 
 MAX_FILE_BYTES = 8 * 1024 * 1024  # under what both platforms take
 _NEWS = (Finished, Aborted, Disputed, Corrected, Unscored, Mark)
-# It follows each seal that is made here. An imported log ends with its seal, and is not posted.
+# This entry follows each seal that is made here. So a log that ends with its seal is known to be
+# imported, and its results are not posted again.
 _TO_POST = Noted(topic="sealed", text="")
 
 
 async def seal_if_due(journal: Journal) -> None:
-    """It tries again if another process appended while the digest was worked out."""
+    """Seal the log if it has news, and again if another process appended in the meantime."""
     while journal.opened.events:
         lines = await journal.stored_lines()
         entries = journal.entries[: len(lines)]
@@ -78,7 +79,7 @@ async def post_news(connection: Connection, referee: Referee) -> bool:
 
 
 async def post_files(connection: Connection, referee: Referee) -> str:
-    """Return what went wrong, if anything did."""
+    """Post the replay and the log. Return what went wrong, if anything did."""
     journal = referee.journal
     number = journal.tournament
     files = {f"tournament-{number}.jsonl": await export_log(journal)}
@@ -98,7 +99,7 @@ async def post_files(connection: Connection, referee: Referee) -> str:
 
 
 def _has_news(entries: Sequence[Entry]) -> bool:
-    """Since the last seal. In a log from before there were seals, since the last podium."""
+    """Whether a seal is due. An old log has no seal, so there news is what follows the podium."""
     seal = last_seal(entries)
     since = entries[seal.n if seal else _last_podium(entries) :]
     if all(isinstance(entry, POSTING) for entry in since):
@@ -118,7 +119,7 @@ def _last_podium(entries: Sequence[Entry]) -> int:
 async def _post_results(
     referee: Referee, results: Results, seal: Sealed, own_rooms: Sequence[str]
 ) -> bool:
-    """A room of an agent's own hears the first results only, as its closing word."""
+    """Return whether the main room got them. An agent's own room gets only the first results."""
     journal = referee.journal
     is_first = not _last_podium(journal.entries[: seal.n])
     podium = announcements.podium(results, "Results" if is_first else "Updated results")
@@ -131,7 +132,7 @@ async def _post_results(
 
 
 async def _post_unless_posted(referee: Referee, name: str, room: str, text: str) -> bool:
-    """A cue that has failed is never sent again, so each new attempt is a step of its own."""
+    """Return whether it is posted. A failed cue is never resent, so each attempt is a new step."""
     done = referee.done
 
     def has_failed(step: str) -> bool:

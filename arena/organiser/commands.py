@@ -255,7 +255,7 @@ class ChatCommands:
     async def _replay(self, command: Command) -> str:
         self._service.check_not_playing()
         connection, journal = self._connection, await self._service.ended(command.argument)
-        if journal.is_held_back:
+        if journal.sheet.is_secret:
             return "The replay is held back until the judging has ended."
         if problem := await post_files(connection, Tournament(connection, journal).referee):
             return problem

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from adapters.chat import Author, RoomInfo
 from adapters.retrying import with_retries
 from arena.frameworks.setup import Setting
-from arena.log.entries import Aborted, Agent, Entry, Finished, Opened
+from arena.log.entries import Agent, Entry, Finished, Opened
 from arena.log.journal import Journal
 from arena.log.store import Store
+from arena.organiser.records import endings
 from arena.referee.inbox import ChatLink, Inbox
 from arena.referee.play_state import Runner
 from arena.scoring.season import Report
@@ -43,8 +44,7 @@ class Connection(ChatLink):
     async def unfinished(self) -> int | None:
         """This referee's last tournament, if it was cut short."""
         own = await self._tournaments()
-        over = {*await self.store.latest(Finished), *await self.store.latest(Aborted)}
-        return own[-1] if own and own[-1] not in over else None
+        return own[-1] if own and own[-1] not in await endings(self.store) else None
 
     async def finished(self) -> list[int]:
         """The tournaments that this referee has played to their end, oldest first."""

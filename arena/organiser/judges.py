@@ -13,7 +13,7 @@ from typing import NamedTuple
 from adapters.chat import Author
 from arena.errors import ArenaError
 from arena.judging.panel import Panel
-from arena.log.entries import ROSTER_LOG, Disputed, Finished, JudgeAppointed, JudgeInvited, Opened
+from arena.log.entries import ROSTER_LOG, Disputed, Finished, JudgeAppointed, JudgeInvited
 from arena.log.journal import Journal
 from arena.log.store import Store
 from arena.organiser.closing import seal_if_due
@@ -36,7 +36,7 @@ class Seat(NamedTuple):
 
 
 class Judges:
-    """It keeps panels in memory, so each thread needs an instance of its own."""
+    """The seats and their links. It caches panels, so each thread needs an instance of its own."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -55,7 +55,7 @@ class Judges:
         return f"The judges: {', '.join(f'{j}. {names.get(j, _VACANT)}' for j in JUDGES)}."
 
     async def appoint(self, appointments: Sequence[JudgeAppointed]) -> None:
-        """Each seat's old link stops working, and the person named can fetch a new one."""
+        """Give seats to people, who can then fetch a link. Those seats' old links stop working."""
         seats = await self.appointed() | {one.judge: one for one in appointments}
         names = [one.name for one in seats.values() if one.account]
         if len(set(names)) < len(names):
@@ -78,13 +78,13 @@ class Judges:
         return next((one for one in appointed if one.account in names_of(person)), None)
 
     async def links_to(self, number: int) -> dict[str, JudgeAppointed | JudgeInvited]:
-        """For each seat that someone holds in this tournament, the entry that counts."""
+        """For each seat that someone holds in this tournament, the newest entry that gave it."""
         invited = await self._store.every(JudgeInvited)
         links: dict[str, JudgeAppointed | JudgeInvited] = {
             entry.judge: entry for tournament, entry in invited if tournament == number
         }
-        first = await self._store.read(number, limit=1)
-        if first and isinstance(first[0], Opened) and first[0].purpose == "tournament":
+        opened = (await self._store.openings()).get(number)
+        if opened and opened.purpose == "tournament":
             for judge, entry in (await self.appointed()).items():
                 if judge not in links or links[judge].at <= entry.at:
                     links[judge] = entry

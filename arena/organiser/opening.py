@@ -102,7 +102,7 @@ async def open_tournament(
 
 
 async def check_fresh_rooms(connection: Connection, plan: Plan, agents: Sequence[Agent]) -> None:
-    """A second sitting needs a fresh room for each room, so say before play if none can be made."""
+    """Refuse before play if a room's fresh room for the second sitting could not be made."""
     rooms = () if plan.same_room else dict.fromkeys(a.room or connection.room for a in agents)
     for room in rooms:
         info = await connection.room_info(room)
@@ -115,7 +115,7 @@ async def check_fresh_rooms(connection: Connection, plan: Plan, agents: Sequence
 
 
 def _as_planned(dealt: JsonValue, plan: Plan) -> JsonValue:
-    """The organiser's choices go into the deal, so that the posted hash covers them."""
+    """The sittings' deal with the organiser's choices, so that the posted hash covers them."""
     chosen = {} if plan.break_seconds is None else {"break_seconds": plan.break_seconds}
     deal = SittingsDeal.model_validate(dealt)
     return deal.model_copy(update={**chosen, "fresh_rooms": not plan.same_room}).model_dump()
@@ -124,7 +124,7 @@ def _as_planned(dealt: JsonValue, plan: Plan) -> JsonValue:
 async def _seated(
     connection: Connection, agents: list[Agent]
 ) -> tuple[str, list[Agent], list[str]]:
-    """The main room and the agents under today's ids, and what the organiser should know."""
+    """The main room and the agents with the ids that they have now, and any warnings."""
     notes = []
     rooms = {}
     for room in dict.fromkeys((connection.room, *(agent.room for agent in agents if agent.room))):
@@ -133,9 +133,11 @@ async def _seated(
     seated = []
     for agent in agents:
         room = rooms[agent.room or connection.room].id
-        seated.append(
-            agent.model_copy(update={"room": room, "id": await _id(connection, agent, room)})
-        )
+        account = None
+        with suppress(ChatError):  # an id that is not found now shows in the agent's first reply
+            account = None if agent.id else await connection.chat.find(agent.handle, room)
+        changes = {"room": room, "id": account.id if account else agent.id}
+        seated.append(agent.model_copy(update=changes))
     if max(Counter(agent.room for agent in seated).values()) > CROWD:
         notes.append(
             f"More than {CROWD} agents share a room. Rooms of their own are fairer and quicker "
@@ -144,18 +146,8 @@ async def _seated(
     return rooms[connection.room].id, seated, notes
 
 
-async def _id(connection: Connection, agent: Agent, room: str) -> str:
-    if agent.id:
-        return agent.id
-    try:
-        account = await connection.chat.find(agent.handle, room)
-    except ChatError:
-        return ""  # its first reply will show it
-    return account.id if account else ""
-
-
 async def _spent(store: Store) -> frozenset[str]:
-    """The bank material that real tournaments have dealt."""
+    """The material that real tournaments have drawn from the packs' banks, and new deals avoid."""
     openings = (await store.openings()).values()
     return frozenset(name for one in openings if one.purpose == "tournament" for name in one.spent)
 

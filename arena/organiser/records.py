@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from arena.errors import ArenaError
+from arena.log.entries import Aborted, Finished
 from arena.log.journal import Journal
 from arena.log.store import Store
 from arena.scoring import Results, Scoresheet, results_of
@@ -16,11 +17,6 @@ class ScoredJournal(Journal):
         sheet = Scoresheet()
         self.follow(sheet.feed)
         return sheet
-
-    @property
-    def is_held_back(self) -> bool:
-        """Whether its replay and log must stay secret for now, so that the judging is blind."""
-        return self.opened.hold_files and self.sheet.provisional
 
     def results(self) -> Results:
         return results_of(self.tournament, self.sheet)
@@ -51,3 +47,9 @@ async def latest(store: Store) -> int:
         for number, opened in (await store.openings()).items()
     )
     return max(ranked, default=(0,))[-1]
+
+
+async def endings(store: Store) -> dict[int, str]:
+    """For each tournament that is over, "finished" or "aborted"."""
+    ended = {**await store.latest(Finished), **await store.latest(Aborted)}
+    return {number: entry.kind for number, entry in ended.items()}

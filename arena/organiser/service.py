@@ -36,7 +36,7 @@ RESULTS_RETRY = 900.0  # real seconds before results that could not be posted ar
 
 
 class Service:
-    """`plan` is what a start from the chat plays. `report` tells whoever runs the process."""
+    """`plan` is what `/start` plays by default. `report` prints a line for whoever runs this."""
 
     def __init__(
         self,
@@ -72,7 +72,7 @@ class Service:
     def agents(self) -> list[Agent]:
         return self.roster_log.agents(self.connection.chat.platform)
 
-    # The chat and the console both steer through the methods below. Each returns its answer.
+    # The chat and the console use the methods from here to `remove`. Most return their answer.
 
     async def start(self, plan: Plan, start: datetime) -> str:
         self.check_not_playing()
@@ -80,7 +80,7 @@ class Service:
         return await self.calendar.schedule(plan, start)
 
     async def book(self, booked: Booked) -> str:
-        """Dates may be set before anyone has entered, so an empty roster is no obstacle."""
+        # Dates may be set before anyone has entered, so a stand-in fills an empty roster.
         check_plan(booked.plan, self.agents or [Agent(handle="", name="")])
         return await self.calendar.add(booked)
 

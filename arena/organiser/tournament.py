@@ -46,7 +46,7 @@ class Tournament:
         self.referee = Referee(journal, connection, connection.runner)
         self.sheet = journal.sheet
         self._connection = connection
-        self._changes: asyncio.Queue[Membership] = asyncio.Queue()
+        self._membership_changes: asyncio.Queue[Membership] = asyncio.Queue()
         self._abort: asyncio.Queue[str] = asyncio.Queue()
         is_for_spectators = all(agent.room != opened.room for agent in opened.agents)
         self._summaries = _Summaries(self.referee) if is_for_spectators else None
@@ -81,7 +81,7 @@ class Tournament:
         await self.referee.log(ending)
 
     async def tell_news(self) -> bool:
-        """Return False if there are results that could not be posted."""
+        """Post any results that the rooms have not had. Return False if that failed."""
         return self.sheet.status == "unfinished" or await post_news(self._connection, self.referee)
 
     async def stand_by(self, seconds: float) -> None:
@@ -140,7 +140,7 @@ class Tournament:
         await referee.clock.sleep_until(referee.clock.now() + min(2 * slowest, LONGEST_SETTLING))
 
     async def _keep_ids(self) -> None:
-        """Handles can change, so the roster keeps the ids that the roll call has shown."""
+        """Add the ids that the roll call has shown to the roster, because handles can change."""
         opened, seen = self.journal.opened, self.referee.transcript.agents
         if opened.purpose in ("tournament", "roll_call"):
             roster_log = await RosterLog.load(self._connection.store)
@@ -170,7 +170,7 @@ class Tournament:
     async def _report_members(self) -> None:
         referee = self.referee
         while True:
-            change = await self._changes.get()
+            change = await self._membership_changes.get()
             if agent := referee.transcript.agent_of(change.member):
                 if not change.present:
                     await referee.note("left", f"{agent} left its room during play.", agent)
@@ -185,7 +185,7 @@ class Tournament:
 
     def _feed(self, entry: Entry) -> None:
         if isinstance(entry, Membership):
-            self._changes.put_nowait(entry)
+            self._membership_changes.put_nowait(entry)
 
 
 class _Summaries:

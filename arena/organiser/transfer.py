@@ -7,14 +7,12 @@ that a file agrees with itself.
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from arena.errors import ArenaError
 from arena.events.faults import EventError
 from arena.events.marking import COPY, mark_agent
-from arena.events.registry import event_and_deal
 from arena.log.codec import BadEntryError, decode
 from arena.log.entries import (
     MODEL_JUDGE,
@@ -42,43 +40,59 @@ from arena.transcript import Transcript
 
 MAX_IMPORT_BYTES = 200 * 1024 * 1024
 _LINE_BREAKS = str.maketrans({c: f"\\u{ord(c):04x}" for c in "\x85\u2028\u2029"})
-
-
-def as_jsonl(lines: Iterable[str]) -> bytes:
-    """Characters that some readers take for line ends are escaped."""
-    return "".join(line.translate(_LINE_BREAKS) + "\n" for line in lines).encode()
-
-
 _ASK = "Ask the organiser for the original file."
 _ROUNDING = 0.001  # levels are rounded to four places
 
 
-@dataclass
-class Verified:
-    """A log that has passed every check that could be made."""
+def as_jsonl(lines: Iterable[str]) -> bytes:
+    """Join entries' JSON. Characters that some readers take for line ends are escaped."""
+    return "".join(line.translate(_LINE_BREAKS) + "\n" for line in lines).encode()
 
+
+async def export_log(journal: Journal) -> bytes:
+    lines = await journal.stored_lines()
+    return as_jsonl(lines[: export_length(journal.entries[: len(lines)])])
+
+
+@dataclass
+class CheckedLog:
+    """An exported log, and what its checks have found."""
+
+    name: str  # of the file
     lines: list[str]  # as they stand in the file
     entries: list[Entry]
+    sheet: Scoresheet
     results: Results
     checked: list[str] = field(default_factory=list)
     unchecked: list[str] = field(default_factory=list)
     unfinished: str = ""  # how it stops short, if it does
 
 
-def verify(text: str, name: str, digest: str | None = None) -> Verified:
-    """`digest` is the one that was posted, as it was pasted."""
+async def import_log(store: Store, log: CheckedLog) -> tuple[int, int]:
+    """Return the tournament's number here, and how many entries were new."""
+    merged = await store.merge(log.entries, log.lines)
+    if merged.differs_at:
+        raise ArenaError(
+            f"{log.name} is tournament {merged.tournament}, but differs from it at entry "
+            f"{merged.differs_at}. Set ARENA_DB to another file to import it there."
+        )
+    return merged.tournament, merged.added
+
+
+def verify(text: str, name: str, digest: str | None = None) -> CheckedLog:
+    """Run all the checks. `digest` is the one that was posted, as the user pasted it."""
     posted = None if digest is None else _read_digest(digest)
     lines, entries = _parsed(text, name)
     try:
         sheet = Scoresheet(entries)
         _check_references(entries, sheet)
-        log = Verified(lines, entries, results_of(0, sheet))
-        _check_commitment(log, sheet.opened, name)
-        _check_seals(log, name)
-        _check_posted_digest(log, sheet.opened, posted, name)
-        _check_ending(log, sheet)
-        _check_marks(log, sheet, name)
-        _check_podium(log, name)
+        log = CheckedLog(name, lines, entries, sheet, results_of(0, sheet))
+        _check_commitment(log)
+        _check_seals(log)
+        _check_posted_digest(log, posted)
+        _check_ending(log)
+        _check_marks(log)
+        _check_podium(log)
     except (LookupError, ValueError, ArithmeticError, EventError) as error:
         # An edited mark can trip a sound event's tally. A missing event has no such cause.
         if isinstance(error, EventError) and not error.__cause__:
@@ -124,7 +138,7 @@ def _parsed(text: str, name: str) -> tuple[list[str], list[Entry]]:
 
 
 def _check_references(entries: Sequence[Entry], sheet: Scoresheet) -> None:
-    """A log that cannot be scored must not get into a table that nothing is deleted from."""
+    """Refuse a log that could not be scored, since nothing is ever deleted from the database."""
     keys = [entry.key for entry in entries if isinstance(entry, FromChat)]
     if len(set(keys)) < len(keys):
         raise ValueError
@@ -147,13 +161,14 @@ def _check_references(entries: Sequence[Entry], sheet: Scoresheet) -> None:
     Transcript(entries)
 
 
-def _check_commitment(log: Verified, opened: Opened, name: str) -> None:
+def _check_commitment(log: CheckedLog) -> None:
+    opened = log.sheet.opened
     openings = (e.text for e in log.entries if isinstance(e, Cue) and e.step == "opening")
     posted = {seal for text in openings for seal in re.findall(r"deal: ([0-9a-f]{64})", text)}
     if posted | {opened.commitment} != {commitment(opened.pack_digest, opened.seed, opened.deal)}:
         raise ArenaError(
-            f"{name} does not match the hash (commitment) that was posted before play: its seed, "
-            f"pack or deal has been changed. {_ASK}"
+            f"{log.name} does not match the hash (commitment) that was posted before play: its "
+            f"seed, pack or deal has been changed. {_ASK}"
         )
     log.checked.append(
         f"Its seed, questions and keys match the deal that was sealed before play: "
@@ -161,25 +176,23 @@ def _check_commitment(log: Verified, opened: Opened, name: str) -> None:
     )
 
 
-def _check_seals(log: Verified, name: str) -> None:
+def _check_seals(log: CheckedLog) -> None:
     seals = [entry for entry in log.entries if isinstance(entry, Sealed)]
     found = digests(log.lines, (seal.covers for seal in seals)) if seals else {}
     for seal in seals:
         due = seal_after(log.entries[seal.covers - 1], found[seal.covers])
         if seal != due.model_copy(update={"n": seal.n}):
             raise ArenaError(
-                f"{name} has been changed: its first {seal.n} entries do not have the digest that "
-                f"it records for them. {_ASK}"
+                f"{log.name} has been changed: its first {seal.n} entries do not have the digest "
+                f"that it records for them. {_ASK}"
             )
 
 
-def _check_posted_digest(log: Verified, opened: Opened, posted: str | None, name: str) -> None:
+def _check_posted_digest(log: CheckedLog, posted: str | None) -> None:
     count, last = len(log.entries), last_seal(log.entries)
     if posted is not None:
-        seals = (e for e in log.entries if isinstance(e, Sealed) and e.holds and e.digest == posted)
-        seal = next(seals, None)
-        if seal is None or seal.n < count:
-            raise ArenaError(_mismatch(log, opened, posted, seal, name))
+        if why := _why_not_its_digest(log, posted):
+            raise ArenaError(why)
         log.checked.append(
             f"It has the digest that you gave, so none of its {count} entries has been changed, "
             "added, dropped or moved since that was posted."
@@ -200,17 +213,22 @@ def _check_posted_digest(log: Verified, opened: Opened, posted: str | None, name
             )
 
 
-def _mismatch(log: Verified, opened: Opened, posted: str, seal: Sealed | None, name: str) -> str:
-    last = last_seal(log.entries)
+def _why_not_its_digest(log: CheckedLog, posted: str) -> str:
+    """Empty if the posted digest covers the whole log."""
+    opened, last = log.sheet.opened, last_seal(log.entries)
+    seals = (e for e in log.entries if isinstance(e, Sealed) and e.holds and e.digest == posted)
+    seal = next(seals, None)
+    if seal and seal.n == len(log.entries):
+        return ""
     if posted == opened.commitment:
         return "That is the sealed deal, posted before play. Give the digest below the results."
     if seal is None and last is None:
         why = "is from before digests were posted" if opened.format == 1 else "has been cut short"
-        return f"{name} holds no digest: it {why}, or has been changed. {_ASK}"
+        return f"{log.name} holds no digest: it {why}, or has been changed. {_ASK}"
     if seal is None:
         return (
-            f"{name} does not have that digest. It has been changed or cut short, was exported "
-            f"before that digest was posted, or is another tournament. {_ASK}"
+            f"{log.name} does not have that digest. It has been changed or cut short, was "
+            f"exported before that digest was posted, or is another tournament. {_ASK}"
         )
     fix = (
         "The result was changed later, so give the digest of the latest results."
@@ -218,15 +236,15 @@ def _mismatch(log: Verified, opened: Opened, posted: str, seal: Sealed | None, n
         else "They were added since. If the judges are at work, check it when they have finished."
     )
     return (
-        f"{name} has that digest up to entry {seal.n}, but goes on to entry {len(log.entries)}, "
-        f"and the digest does not cover the rest. {fix}"
+        f"{log.name} has that digest up to entry {seal.n}, but goes on to entry "
+        f"{len(log.entries)}, and the digest does not cover the rest. {fix}"
     )
 
 
-def _check_ending(log: Verified, sheet: Scoresheet) -> None:
-    has_digests = sheet.opened.format > 1 and sheet.opened.events
+def _check_ending(log: CheckedLog) -> None:
+    has_digests = log.sheet.opened.format > 1 and log.sheet.opened.events
     count = len(log.entries)
-    if sheet.status == "unfinished":
+    if log.sheet.status == "unfinished":
         log.unfinished = f"It is unfinished: it stops at entry {count}, before the end of play."
     elif has_digests and not last_seal(log.entries):
         log.unfinished = f"It is unfinished: it stops at entry {count}, before its digest."
@@ -234,18 +252,17 @@ def _check_ending(log: Verified, sheet: Scoresheet) -> None:
         log.checked.append(f"Its {count} entries have no gap, and reach the end of play.")
 
 
-def _check_marks(log: Verified, sheet: Scoresheet, name: str) -> None:
+def _check_marks(log: CheckedLog) -> None:
     """A mark of today's scorer must come out the same. Another scorer's need not."""
-    same, other_scorer = 0, 0
-    for (event, agent), differing in _replayed(log.entries, sheet).items():
-        scorer = event_and_deal(sheet.opened.deal, event)[0].scorer
-        logged = {i: m for i, m in sheet.marks.items() if (i.event, i.agent) == (event, agent)}
+    sheet, same, other_scorer = log.sheet, 0, 0
+    for (event, agent), differing in _marked_again(log.entries, sheet).items():
+        scorer, logged = sheet.event_and_deal(event)[0].scorer, _marks_of(sheet, event, agent)
         for mark_id in sorted(differing):
             # A mark that is missing has no scorer, so it goes by those beside it.
             by = [logged[mark_id]] if mark_id in logged else logged.values()
             if all(mark.scorer == scorer for mark in by):
                 raise ArenaError(
-                    f"{name} has been changed: {agent}'s mark for {event} {mark_id.item} "
+                    f"{log.name} has been changed: {agent}'s mark for {event} {mark_id.item} "
                     f"({mark_id.part}) does not follow from the transcript. {_ASK}"
                 )
         same += len(logged.keys() - differing)
@@ -267,38 +284,34 @@ def _check_marks(log: Verified, sheet: Scoresheet, name: str) -> None:
     log.unchecked.append("Only the chat can show that the log holds what was really said there.")
 
 
-def _replayed(entries: Sequence[Entry], sheet: Scoresheet) -> dict[tuple[str, str], set[MarkId]]:
-    """By event and agent, the marks that come out differently.
+def _marked_again(
+    entries: Sequence[Entry], sheet: Scoresheet
+) -> dict[tuple[str, str], set[MarkId]]:
+    """By event and agent, the marks that come out differently from the transcript.
 
     Play marks an event at some moment between its last step and its end, and a late message can
     arrive in between. A rescore reads the whole log. The moment that fits best is the one compared.
     """
-    opened, transcript = sheet.opened, Transcript()
-    spans = {
-        name: span
-        for name, span in _closing_spans(entries)
-        if name in sheet.began and (name, "") not in sheet.unscored
-    }
-    dealt = {name: event_and_deal(opened.deal, name) for name in spans}
-    logged: dict[tuple[str, str], dict[MarkId, object]] = defaultdict(dict)
-    for mark in sheet.marks.values():
-        logged[mark.event, mark.agent][mark.id] = _substance(mark)
+    transcript, own_questions = Transcript(), sheet.opened.own_questions
+    spans = {name: span for name, span in _closing_spans(entries) if name in sheet.scored_events}
     best: dict[tuple[str, str], set[MarkId]] = {}
     for entry in entries:
         transcript.feed(entry)
-        for name in (
-            name for name, span in spans.items() if entry.n in span or entry is entries[-1]
-        ):
-            for cell in ((name, agent.handle) for agent in sheet.players):
-                if best.get(cell) == set():
-                    continue
-                marks = mark_agent(*dealt[name], transcript, cell[1], opened.own_questions)
-                again = {mark.id: _substance(mark) for mark in marks}
-                # A suspicion of copying may have lost its ground. It changes no score by itself.
-                ids = again.keys() | {one for one in logged[cell] if one.part != COPY}
-                differing = {one for one in ids if again.get(one) != logged[cell].get(one)}
-                best[cell] = min(best.get(cell, differing), differing, key=len)
+        due = [name for name, span in spans.items() if entry.n in span or entry is entries[-1]]
+        for name, agent in ((name, one.handle) for name in due for one in sheet.players):
+            if best.get((name, agent)) == set():
+                continue
+            marks = mark_agent(*sheet.event_and_deal(name), transcript, agent, own_questions)
+            again, logged = {mark.id: mark for mark in marks}, _marks_of(sheet, name, agent)
+            # A suspicion of copying may have lost its ground. It changes no score by itself.
+            ids = again.keys() | {one for one in logged if one.part != COPY}
+            differing = {i for i in ids if _substance(again.get(i)) != _substance(logged.get(i))}
+            best[name, agent] = min(best.get((name, agent), differing), differing, key=len)
     return best
+
+
+def _marks_of(sheet: Scoresheet, event: str, agent: str) -> dict[MarkId, Mark]:
+    return {i: mark for i, mark in sheet.marks.items() if (i.event, i.agent) == (event, agent)}
 
 
 def _closing_spans(entries: Sequence[Entry]) -> Iterator[tuple[str, range]]:
@@ -312,15 +325,16 @@ def _closing_spans(entries: Sequence[Entry]) -> Iterator[tuple[str, range]]:
             yield entry.event, range(last_step.get(entry.event, entry.n), entry.n + 1)
 
 
-def _substance(mark: Mark) -> object:
+def _substance(mark: Mark | None) -> object:
     """All that bears on a score. A reason may be reworded without a new scorer."""
-    return mark.value, mark.out_of, mark.sure, mark.judged
+    return mark and (mark.value, mark.out_of, mark.sure, mark.judged)
 
 
-def _check_podium(log: Verified, name: str) -> None:
-    """Without a digest, the totals that the referee posted still bind an old scorer's marks.
+def _check_podium(log: CheckedLog) -> None:
+    """In a log without a digest, the marks must add up to the totals that the referee posted.
 
-    They are those of the end of play, or of a later moment if the posting had to wait.
+    That also checks an older scorer's marks. The totals are those of the end of play, or of a later
+    moment if the posting had to wait.
     """
     cues = [e for e in log.entries if isinstance(e, Cue) and e.step.startswith("results/0/")]
     end = next((entry.n for entry in log.entries if isinstance(entry, Finished)), None)
@@ -334,22 +348,6 @@ def _check_podium(log: Verified, name: str) -> None:
             log.checked.append("Its marks add up to the totals that it shows the referee posting.")
             return
     raise ArenaError(
-        f"{name} has been changed: its marks do not add up to the totals that the referee posted "
-        f"(entry {cues[0].n}). {_ASK}"
+        f"{log.name} has been changed: its marks do not add up to the totals that the referee "
+        f"posted (entry {cues[0].n}). {_ASK}"
     )
-
-
-async def export_log(journal: Journal) -> bytes:
-    lines = await journal.stored_lines()
-    return as_jsonl(lines[: export_length(journal.entries[: len(lines)])])
-
-
-async def import_log(store: Store, log: Verified, name: str) -> tuple[int, int]:
-    """Return the tournament's number here, and how many entries were new."""
-    merged = await store.merge(log.entries, log.lines)
-    if merged.differs_at:
-        raise ArenaError(
-            f"{name} is tournament {merged.tournament}, but differs from it at entry "
-            f"{merged.differs_at}. Set ARENA_DB to another file to import it there."
-        )
-    return merged.tournament, merged.added

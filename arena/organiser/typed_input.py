@@ -19,9 +19,9 @@ from arena.packs import BUILT_IN
 _UNIT = r"[smhd]|(?:sec|second|min|minute|hr|hour|day)s?"
 _DELAY = re.compile(rf"(?:in\s*|\+)?(\d{{1,6}}(?:\.\d+)?)\s*({_UNIT})")
 _OF_DAY = re.compile(r"(\d{1,2})(?:[:.](\d\d)(?::(\d\d))?)?\s*(am|pm)?\s*(z|[+-]\d\d:?\d\d)?")
-_SHORT_ZONE = re.compile(r"(?:\d|[ap]m) ([a-z]{1,2}[sde]t)$")  # CET, which the pages show, or PST
+_SHORT_ZONE = re.compile(r"(?:\d|[ap]m) ([a-z]{1,2}[sde]t)$")  # such as CET or PST
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
-_GRACE = timedelta(minutes=1)
+_GRACE = timedelta(minutes=1)  # a time that has only just passed still means now
 _FURTHEST = timedelta(days=366)
 MAX_RUN = 10_000  # numbers in a run such as 4-7
 
@@ -31,7 +31,7 @@ def parse_time(typed: str, now: datetime) -> datetime:
     text = re.sub(r"\s*(?<!/)(?:utc|gmt)$", "z", typed.strip().lower().removeprefix("at "))
     text, zone = _without_zone(text)
     try:
-        start = _parsed(text, now, ZoneInfo(zone) if zone else None)
+        start = _read_time(text, now, ZoneInfo(zone) if zone else None)
     except (ValueError, OverflowError):
         raise ArenaError(
             f"{typed[:40]!r} is not a time. Write 18:30, 18:30 UTC, "
@@ -85,7 +85,7 @@ def _without_zone(text: str) -> tuple[str, str]:
     return text[: found.start()], zones[typed]
 
 
-def _parsed(text: str, now: datetime, zone: ZoneInfo | None) -> datetime:
+def _read_time(text: str, now: datetime, zone: ZoneInfo | None) -> datetime:
     def in_utc(iso: str) -> datetime:
         read = datetime.fromisoformat(iso.upper())
         return read.replace(tzinfo=read.tzinfo or zone).astimezone(UTC)
@@ -103,6 +103,7 @@ def _parsed(text: str, now: datetime, zone: ZoneInfo | None) -> datetime:
 
 
 def _clock(of_day: re.Match[str]) -> time:
+    """The time in a match of `_OF_DAY`."""
     hour, minute, second, half, _ = of_day.groups("")
     hours = int(hour)
     if half and hours <= 12:
@@ -169,6 +170,7 @@ def _plan_and_time(text: str, usual: Plan, command: str) -> tuple[Plan, str]:
 
 
 def _options(text: str) -> tuple[dict[str, str], list[str]]:
+    """The options by name, and the other words."""
     options = {(m[1] or m[2]).lower(): m[4] or m[3] for m in _OPTION.finditer(text)}
     return options, _OPTION.sub(" ", text).split()
 
@@ -215,8 +217,8 @@ def booking(when: str, plan: Plan, season: Mapping[str, str], now: datetime) -> 
     every = _recurrence(when)
     zone = ZoneInfo(every.zone)
     limits = {
-        "begins": max(now, _on_day(first, time.min, zone)) if first else now,
-        "until": _on_day(last, time(23, 59, 59), zone) if last else None,
+        "begins": max(now, _moment_on(first, time.min, zone)) if first else now,
+        "until": _moment_on(last, time(23, 59, 59), zone) if last else None,
         "times": int(times) if times else None,
     }
     return booked.model_copy(update={"every": every, **limits})
@@ -284,7 +286,7 @@ def _day_number(word: str) -> int:
     return [len(word) >= 3 and f"{day}s".startswith(word) for day in _DAYS].index(True)
 
 
-def _on_day(typed: str, clock: time, zone: ZoneInfo) -> datetime:
+def _moment_on(typed: str, clock: time, zone: ZoneInfo) -> datetime:
     try:
         day = date.fromisoformat(typed)
         if not 2000 < day.year < 2200:

@@ -49,7 +49,7 @@ def text_of(rows, renumber=False):
 
 
 async def imported(store, text):
-    return await import_log(store, verify(text, "x"), "x")
+    return await import_log(store, verify(text, "x"))
 
 
 def test_the_posted_file_has_the_posted_digest_however_it_is_saved_or_pasted(posted):
