@@ -4,8 +4,6 @@ import math
 
 from charset_normalizer import from_bytes
 
-from adapters.chat import MAX_ATTACHMENT_BYTES
-
 
 def utf16_length(text: str) -> int:
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
@@ -43,11 +41,3 @@ def _refuse_if_partly_utf8(data: bytes) -> None:
             f"is UTF-8, but line {strays[0]} has a character in another encoding. Type that "
             "character again, and save the file as UTF-8."
         )
-
-
-def text_of(content: bytes) -> str | None:
-    """None for what is too large, or is not text."""
-    try:
-        return text_from(content) if len(content) <= MAX_ATTACHMENT_BYTES else None
-    except NotTextError:
-        return None

@@ -1,9 +1,9 @@
 """Gathers Discord's updates into batches, each with a cursor.
 
 Updates come from the gateway, which is quick, and from a room's history, which is complete. The
-`Listener` puts gateway events into the `Backlog`, which hands each on once and in order. A `Cursor`
-says how far history has been read. Only reading history moves it, because a gateway event proves
-nothing about those before it. All moments are Discord ids, which begin with their time.
+`Backlog` queues what both bring, and hands each update on once and in order. A `Cursor` says how
+far history has been read. Only reading history moves it, because a gateway event proves nothing
+about those before it. All moments are Discord ids, which begin with their time.
 
 A *sweep* reads each room's history from the cursor on. One runs every few seconds, and another
 after any gap in the connection.
@@ -19,14 +19,13 @@ from copy import deepcopy
 from dataclasses import asdict, dataclass, field
 from datetime import timedelta
 from functools import partial
-from typing import NamedTuple
 
 import discord
 
 from adapters.chat import Batch, Edit, Message, RefusedError, UnavailableError, Update
 from adapters.discord.connection import GatewayClient
 from adapters.discord.reader import Reader
-from adapters.discord.rooms import History, Rooms, span
+from adapters.discord.rooms import Rooms, span
 
 
 @dataclass(slots=True)
@@ -62,11 +61,15 @@ _SPOKEN = {
     discord.MessageType.chat_input_command,
     discord.MessageType.context_menu_command,
 }
-
-
-class _Heard(NamedTuple):
-    moment: int
-    read: Read
+_RIGHTS_EVENTS = (
+    "on_guild_remove",
+    "on_guild_channel_update",
+    "on_guild_channel_delete",
+    "on_guild_role_update",
+    "on_guild_role_delete",
+    "on_member_update",
+    "on_thread_remove",
+)
 
 
 def edit_moment(message: discord.Message) -> int:
@@ -74,24 +77,29 @@ def edit_moment(message: discord.Message) -> int:
 
 
 class Backlog:
-    def __init__(self, connection: GatewayClient, reader: Reader, me: int) -> None:
+    """Queues each event as a `Read`, which is called later because it may have to ask Discord."""
+
+    def __init__(self, connection: GatewayClient, rooms: Rooms, reader: Reader, me: int) -> None:
         self._connection = connection
+        self._rooms = rooms
         self._reader = reader
         self._me = me
-        self._heard: list[_Heard] = []
+        self._since = connection.snowflake()
+        self._heard: list[tuple[int, Read]] = []  # each with its moment
         self._read: list[Update] = []
         self._versions: OrderedDict[str, int] = OrderedDict()
+        for name in dir(self):
+            if name.startswith("on_"):
+                connection.event(getattr(self, name))
+        for name in _RIGHTS_EVENTS:
+            setattr(connection, name, self._check_rights)
 
     def add(self, read: Read, moment: int | None = None) -> None:
         """Queue an update. One without a moment goes after all that are queued."""
         if moment is None:
-            moment = max((heard.moment for heard in self._heard), default=0)
-        self._heard.append(_Heard(moment, read))
+            moment = max((queued for queued, _ in self._heard), default=0)
+        self._heard.append((moment, read))
         self._connection.changed.set()
-
-    def add_once(self, key: str, read: Callable[[str], Awaitable[list[Update]]]) -> None:
-        if self._is_news(key):
-            self.add(partial(read, key))
 
     def add_message(self, message: discord.Message, *, posted: bool, edited: bool) -> None:
         """Queue a message's posting, its latest edit or both, unless they were queued before."""
@@ -112,9 +120,9 @@ class Backlog:
 
     async def take(self) -> tuple[Update, ...]:
         """Return the queued updates in order. If this fails or is cancelled, they stay queued."""
-        self._heard.sort(key=lambda heard: heard.moment)
-        for _ in range(len(self._heard)):
-            self._read += await self._heard[0].read()
+        self._heard.sort(key=lambda heard: heard[0])
+        for _, read in self._heard.copy():
+            self._read += await read()
             del self._heard[0]
         updates, self._read = tuple(self._read), []
         return updates
@@ -127,40 +135,13 @@ class Backlog:
             self._versions.popitem(last=False)
         return True
 
-
-_RIGHTS_EVENTS = (
-    "on_guild_remove",
-    "on_guild_channel_update",
-    "on_guild_channel_delete",
-    "on_guild_role_update",
-    "on_guild_role_delete",
-    "on_member_update",
-    "on_thread_remove",
-)
-
-
-class Listener:
-    def __init__(
-        self, connection: GatewayClient, rooms: Rooms, reader: Reader, backlog: Backlog, me: int
-    ) -> None:
-        self._rooms = rooms
-        self._reader = reader
-        self._backlog = backlog
-        self._me = me
-        self._since = connection.snowflake()
-        for name in dir(self):
-            if name.startswith("on_"):
-                connection.event(getattr(self, name))
-        for name in _RIGHTS_EVENTS:
-            setattr(connection, name, self._check_rights)
-
     async def on_message(self, message: discord.Message) -> None:
-        self._backlog.add_message(message, posted=True, edited=False)
+        self.add_message(message, posted=True, edited=False)
 
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
         # An edit can arrive before its message, so it also counts as the posting, unless the
         # message is older than this connection.
-        self._backlog.add_message(event.message, posted=event.message_id > self._since, edited=True)
+        self.add_message(event.message, posted=event.message_id > self._since, edited=True)
 
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
         self._deleted(event.channel_id, event.message_id)
@@ -170,9 +151,9 @@ class Listener:
             self._deleted(event.channel_id, message)
 
     async def on_raw_reaction_add(self, event: discord.RawReactionActionEvent) -> None:
-        if event.user_id != self._me:
-            key = f"reaction:{event.message_id}:{event.user_id}:{event.emoji}"
-            self._backlog.add_once(key, partial(self._reader.reaction, event))
+        key = f"reaction:{event.message_id}:{event.user_id}:{event.emoji}"
+        if event.user_id != self._me and self._is_news(key):
+            self.add(partial(self._reader.reaction, event, key))
 
     async def on_member_join(self, member: discord.Member) -> None:
         self._moved(member.guild.id, member.id, present=True)
@@ -191,48 +172,47 @@ class Listener:
         """Names one channel even if none is watched, so that set-up can find the server."""
         channels = filter(None, [guild.system_channel, *guild.text_channels])
         usable = (str(c.id) for c in channels if c.permissions_for(guild.me).send_messages)
-        self._backlog.add_rights_check(next(usable, None))
+        self.add_rights_check(next(usable, None))
 
     async def on_thread_join(self, thread: discord.Thread) -> None:
         if str(thread.id) in self._rooms.watched:
-            await self._check_rights()
+            self.add_rights_check()
 
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
         if str(event.thread_id) in self._rooms.watched:
-            await self._check_rights()
+            self.add_rights_check()
 
     async def _check_rights(self, *_event: object) -> None:
-        self._backlog.add_rights_check()
+        self.add_rights_check()
 
     def _deleted(self, channel: int, message: int) -> None:
-        read = partial(self._reader.deletion, channel, message)
-        self._backlog.add_once(f"deletion:{message}", read)
+        if self._is_news(key := f"deletion:{message}"):
+            self.add(partial(self._reader.deletion, channel, message, key))
 
     def _moved(self, scope: int, account: int, *, present: bool) -> None:
         if account != self._me:
-            self._backlog.add(partial(self._reader.membership, scope, account, present))
+            self.add(partial(self._reader.membership, scope, account, present))
 
 
 SWEEP_EVERY = 5.0  # real seconds within which history makes up for an event that never came
 SWEEP_PATIENCE = 5.0  # a routine sweep that takes more real seconds than this counts as an outage
 _RECONNECT_PATIENCE = 0.5
-_UNSETTLED = span(timedelta(seconds=5))  # history may lag, and the clocks may differ
-_EDITABLE = span(timedelta(minutes=15))  # longer than any window
+# The cursor stays this far behind, because history may lag and the clocks may differ.
+_UNSETTLED = span(timedelta(seconds=5))
+# After a gap, messages this old are read again for their edits. No window is so long.
+_EDITABLE = span(timedelta(minutes=15))
 _UNNOTICED = span(timedelta(minutes=2))  # longer than a dead connection can seem alive
 
 
 class Inbox:
-    def __init__(
-        self, connection: GatewayClient, rooms: Rooms, history: History, backlog: Backlog
-    ) -> None:
+    def __init__(self, connection: GatewayClient, rooms: Rooms, backlog: Backlog) -> None:
         self._connection = connection
         self._rooms = rooms
-        self._history = history
         self._backlog = backlog
         self._opened = connection.snowflake()
         self._cursor = Cursor(self._opened, self._opened)
-        self._asked: str | None = None
-        self._given: Batch | None = None
+        self._asked: str | None = None  # the cursor of the last pull
+        self._given: Batch | None = None  # what the last pull returned
         # This is the gateway session, and the rooms, for which no update is missing.
         self._whole: tuple[int, frozenset[str]] | None = None
         self._sweeping: asyncio.Task[None] | None = None
@@ -241,7 +221,7 @@ class Inbox:
     async def pull(self, cursor: str | None, rooms: Collection[str], *, wait: bool) -> Batch:
         given = self._given
         if given and given.updates and cursor == self._asked:
-            return given
+            return given  # The caller has not confirmed it.
         if not given or cursor not in (self._asked, given.cursor):
             self._rewind(cursor)
         self._rooms.watched = frozenset(rooms)
@@ -315,13 +295,13 @@ class Inbox:
         cursor, rooms = self._cursor, self._rooms.watched
         settled = self._connection.snowflake() - _UNSETTLED
         read_to = {room: cursor.read_to(room) for room in rooms}
-        active = await self._history.active_threads(rooms)
+        active = await self._rooms.active_threads(rooms)
 
         async def read(room: str, since: int) -> None:
             floor = since - _EDITABLE if after_gap else since
             try:
-                archived = await self._history.archived_threads(room, since) if after_gap else []
-                messages = await self._history.of_room(room, [*active, *archived], floor)
+                archived = await self._rooms.archived_threads(room, since) if after_gap else []
+                messages = await self._rooms.history(room, [*active, *archived], floor)
             except RefusedError:
                 return  # its place in the cursor is kept for when the bot is let back in
             edits_since = max(cursor.start, since - _UNNOTICED)

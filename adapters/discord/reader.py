@@ -7,41 +7,39 @@ handles. Reading may have to ask Discord for a channel, an account or a file.
 import asyncio
 import re
 import time
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
+from typing import Any
 
 import discord
 from discord.http import Route
 
+from adapters.attachments import Downloads
 from adapters.chat import (
-    MAX_ATTACHMENT_BYTES,
     Attachment,
     Author,
     Command,
     Deletion,
-    Edit,
     Membership,
     Message,
     Reaction,
     RefusedError,
-    UnavailableError,
     Update,
 )
 from adapters.discord.connection import REQUEST_TIMEOUT, GatewayClient, persist
-from adapters.discord.rooms import Rooms, Standing, is_admin
+from adapters.discord.rooms import Rooms, Standing, is_admin, is_private
 from adapters.handles import parse_handle
-from adapters.text import text_of, utf16_length
+from adapters.text import utf16_length
 
 MAX_CONTENT = 2000
+_ID_DIGITS = range(15, 20)
+_LOOKUPS_A_MINUTE = 10  # so that lists of made-up mentions cannot hold up the rooms
 
 # Code comes first in each pattern, so that what looks like a mention inside it is left alone.
 _CODE = r"```.*?```|`[^`\n]+`"
 _MENTION = re.compile(rf"{_CODE}|<@[!&]?(\d{{1,20}})>", re.DOTALL)
-
-
-def mentioned_ids(text: str) -> set[int]:
-    return {int(found) for found in _MENTION.findall(text) if found}
 
 
 def with_handles(text: str, handles: Mapping[int, str]) -> str:
@@ -110,21 +108,15 @@ def _expand(text: str, mentions: Sequence[Author], *, every: bool) -> str:
     )
 
 
-_ID_DIGITS = range(15, 20)
-
-
-def author_of(user: discord.abc.User) -> Author:
-    """Leaves out a server's nickname, which history does not carry."""
-    return Author(str(user.id), f"@{user.name.lower()}", user.global_name or user.name, user.bot)
-
-
 class Accounts:
     def __init__(self, connection: GatewayClient) -> None:
         self._connection = connection
         self._known: dict[int, Author | None] = {}
 
     def meet(self, user: discord.abc.User) -> Author:
-        author = self._known[user.id] = author_of(user)
+        """Remember an account. A server's nickname is left out, since history lacks it."""
+        handle, name = f"@{user.name.lower()}", user.global_name or user.name
+        author = self._known[user.id] = Author(str(user.id), handle, name, user.bot)
         return author
 
     def knows(self, account: int) -> bool:
@@ -166,24 +158,20 @@ class Accounts:
         return [discord.Member(data=data, guild=guild, state=guild._state) for data in found]
 
 
-_LOOKUPS_A_MINUTE = 10  # so that lists of made-up mentions cannot hold up the rooms
-_DOWNLOAD_ROUNDS = 5  # after which a message goes on without its file's text
-
-
 class Reader:
     def __init__(self, connection: GatewayClient, rooms: Rooms, accounts: Accounts) -> None:
         self._connection = connection
         self._rooms = rooms
         self._accounts = accounts
-        self._failed_downloads: Counter[int] = Counter()
+        self._downloads = Downloads(attempts=5)
         self._lookups: deque[float] = deque(maxlen=_LOOKUPS_A_MINUTE)
         self._standings: dict[tuple[str, int], Standing] = {}
         self._changes = 0
 
     async def message(
-        self, kind: type[Message | Edit], message: discord.Message, key: str
+        self, kind: type[Message], message: discord.Message, key: str
     ) -> list[Update]:
-        place = await self._rooms.place(message.channel.id)
+        room, thread = await self._rooms.place(message.channel.id)
         for user in message.mentions:
             self._accounts.meet(user)
         link = message.reference if message.type is discord.MessageType.reply else None
@@ -192,21 +180,20 @@ class Reader:
         # Nothing is fetched for a person's message, since the agents' would wait behind it.
         update = kind(
             key=key,
-            room=place.room,
+            room=room,
             id=str(message.id),
             author=author,
-            text=await self._readable(words_of(message), fetch=author.is_bot),
+            text=await self._with_handles(words_of(message), fetch=author.is_bot),
             reply_to=str(link.message_id) if link else None,
-            thread=place.thread,
-            topic=place.thread,
-            attachments=tuple(
-                [await self._attachment(file, fetch=author.is_bot) for file in files]
-            ),
+            thread=thread,
+            topic=thread,
+            attachments=tuple([await self._attachment(file, author) for file in files]),
         )
         return [update]
 
     async def deletion(self, channel: int, message: int, key: str) -> list[Update]:
-        return [Deletion(key=key, room=(await self._rooms.place(channel)).room, id=str(message))]
+        room, _ = await self._rooms.place(channel)
+        return [Deletion(key=key, room=room, id=str(message))]
 
     async def reaction(self, event: discord.RawReactionActionEvent, key: str) -> list[Update]:
         if event.member:
@@ -214,20 +201,21 @@ class Reader:
         author = await self._accounts.by_id(event.user_id)
         if not author:
             return []
-        room = (await self._rooms.place(event.channel_id)).room
+        room, _ = await self._rooms.place(event.channel_id)
         emoji = f":{event.emoji.name}:" if event.emoji.id else event.emoji.name
         return [Reaction(key=key, room=room, id=str(event.message_id), author=author, emoji=emoji)]
 
-    async def command(
-        self, interaction: discord.Interaction, name: str, argument: str, key: str
-    ) -> list[Update]:
+    async def command(self, interaction: discord.Interaction) -> list[Update]:
+        data: Any = interaction.data
+        argument = " ".join(str(option.get("value", "")) for option in data.get("options", []))
+        room, _ = await self._rooms.place(interaction.channel_id or 0)
         command = Command(
-            key=key,
-            room=(await self._rooms.place(interaction.channel_id or 0)).room,
+            key=f"command:{interaction.id}",
+            room=room,
             id=str(interaction.id),
             author=self._accounts.meet(interaction.user),
-            name=name,
-            argument=self._with_bots_for_roles(argument),
+            name=data["name"],
+            argument=self._with_bots_for_roles(argument.strip()),
             by_admin=is_admin(interaction.permissions),
             private=True,
         )
@@ -239,9 +227,9 @@ class Reader:
         for room in sorted(self._rooms.watched):
             with suppress(RefusedError):
                 channel = await self._rooms.channel(room)
-                by_invitation = isinstance(channel, discord.Thread) and channel.is_private()
-                own_door = channel.id if by_invitation else channel.guild.id
-                if scope == own_door or (scope == channel.guild.id and not present):
+                # A private thread must be joined itself, but leaving the server leaves every room.
+                entrance = channel.id if is_private(channel) else channel.guild.id
+                if scope == entrance or (scope == channel.guild.id and not present):
                     affected.append(room)
         standing = Standing(present, admin=False)
         return await self._changed(account, dict.fromkeys(affected, standing))
@@ -277,15 +265,15 @@ class Reader:
                 argument = argument.replace(role.mention, f"<@{role.tags.bot_id}>")
         return argument
 
-    async def _readable(self, text: str, *, fetch: bool) -> str:
+    async def _with_handles(self, text: str, *, fetch: bool) -> str:
         handles = {}
-        for mentioned in sorted(mentioned_ids(text)):
+        for mentioned in sorted({int(found) for found in _MENTION.findall(text) if found}):
             roles = (guild.get_role(mentioned) for guild in self._connection.guilds)
             if role := next(filter(None, roles), None):  # each bot has a role of its own name
                 handles[mentioned] = f"@{role.name.lower().removeprefix('@')}"
                 continue
-            affordable = self._accounts.knows(mentioned) or (fetch and self._may_look_up())
-            if affordable and (author := await self._accounts.by_id(mentioned)):
+            may_ask = self._accounts.knows(mentioned) or (fetch and self._may_look_up())
+            if may_ask and (author := await self._accounts.by_id(mentioned)):
                 handles[mentioned] = author.handle
         return with_handles(text, handles)
 
@@ -296,18 +284,7 @@ class Reader:
         self._lookups.append(now)
         return True
 
-    async def _attachment(self, file: discord.Attachment, *, fetch: bool) -> Attachment:
-        text = None
-        if fetch and file.size <= MAX_ATTACHMENT_BYTES:
-            try:
-                action = "download an attachment"
-                text = text_of(
-                    await persist(action, lambda: asyncio.wait_for(file.read(), REQUEST_TIMEOUT))
-                )
-            except RefusedError:
-                pass  # deleted with its message
-            except UnavailableError:
-                self._failed_downloads[file.id] += 1
-                if self._failed_downloads[file.id] < _DOWNLOAD_ROUNDS:
-                    raise
-        return Attachment(file.filename, file.size, text)
+    async def _attachment(self, file: discord.Attachment, author: Author) -> Attachment:
+        key, action = str(file.id), "download an attachment"
+        fetch = partial(persist, action, lambda: asyncio.wait_for(file.read(), REQUEST_TIMEOUT))
+        return await self._downloads.attachment(author, key, file.filename, file.size, fetch)

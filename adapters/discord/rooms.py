@@ -23,11 +23,16 @@ _NEEDED = {
     "read_message_history": "Read Message History",
     "attach_files": "Attach Files",
 }
+_FIRST_PAGE = 25  # most reads need no more
+_PAGE = 100
 
 
-class Place(NamedTuple):
-    room: str
-    thread: str | None = None
+def span(duration: timedelta) -> int:
+    """How far Discord's ids advance in this time."""
+    return duration // timedelta(milliseconds=1) << 22
+
+
+_STREAMING = span(timedelta(minutes=1))  # how long a thread's last message may go on changing
 
 
 class Standing(NamedTuple):
@@ -47,7 +52,7 @@ def is_admin(rights: discord.Permissions) -> bool:
     return rights.administrator or rights.manage_guild
 
 
-def _is_private(channel: Channel) -> bool:
+def is_private(channel: Channel) -> bool:
     return isinstance(channel, discord.Thread) and channel.is_private()
 
 
@@ -67,14 +72,17 @@ class Rooms:
             self._threads[wanted] = found
         return found
 
-    async def place(self, channel: int) -> Place:
-        """A public thread belongs to its parent's room, unless it is itself used as a room."""
+    async def place(self, channel: int) -> tuple[str, str | None]:
+        """The room and the thread of a message that was posted in `channel`.
+
+        A public thread belongs to its parent's room, unless it is itself used as a room.
+        """
         if str(channel) not in self.watched:
             with suppress(RefusedError):
                 found = await self.channel(str(channel))
                 if isinstance(found, discord.Thread) and not found.is_private():
-                    return Place(str(found.parent_id), str(channel))
-        return Place(str(channel))
+                    return str(found.parent_id), str(channel)
+        return str(channel), None
 
     async def describe(self, room: str) -> RoomInfo:
         channel = await self.channel(room, fresh=True)
@@ -86,7 +94,7 @@ class Rooms:
         ]
         if isinstance(channel, discord.Thread) and channel.locked and not rights.manage_threads:
             problems.append(f"The thread {channel.name} is locked. Unlock it.")
-        private = _is_private(channel)
+        private = is_private(channel)
         may_make = rights.create_private_threads if private else rights.create_public_threads
         why_not = (
             f"The bot lacks Create {'Private' if private else 'Public'} Threads in "
@@ -95,7 +103,7 @@ class Rooms:
         return RoomInfo(str(channel.id), channel.name, tuple(problems), "" if may_make else why_not)
 
     async def make(self, beside: str, name: str, private: bool) -> FreshRoom:
-        """Beside a private thread it is private too, and a mention lets an agent in."""
+        """A thread that is made beside a private one is private too."""
         room = await self.channel(beside)
         parent = (
             await self.channel(str(room.parent_id)) if isinstance(room, discord.Thread) else room
@@ -106,7 +114,7 @@ class Rooms:
                 break
         else:
             kinds = discord.ChannelType
-            kind = kinds.private_thread if private or _is_private(room) else kinds.public_thread
+            kind = kinds.private_thread if private or is_private(room) else kinds.public_thread
             with explained("open a thread"):
                 thread = await parent.create_thread(name=name, type=kind)
         self._threads[thread.id] = thread
@@ -136,24 +144,6 @@ class Rooms:
             await asyncio.sleep(pause)  # the gateway has yet to bring the server and its roles
         raise UnavailableError(f"Discord has not sent the server of channel {channel}. Try again.")
 
-
-_FIRST_PAGE = 25  # most reads need no more
-_PAGE = 100
-
-
-def span(duration: timedelta) -> int:
-    """How far ids advance in this time."""
-    return duration // timedelta(milliseconds=1) << 22
-
-
-_STREAMING = span(timedelta(minutes=1))  # how long a thread's last message may go on changing
-
-
-class History:
-    def __init__(self, connection: GatewayClient, rooms: Rooms) -> None:
-        self._connection = connection
-        self._rooms = rooms
-
     async def back_to(self, channel: int, floor: int) -> list[discord.Message]:
         """Every message from the id `floor` on, and the rest of the last page. Newest first."""
         source = self._connection.get_partial_messageable(channel)
@@ -175,7 +165,7 @@ class History:
         guilds = set()
         for room in rooms:
             with suppress(RefusedError):
-                guilds.add((await self._rooms.channel(room)).guild)
+                guilds.add((await self.channel(room)).guild)
         threads = []
         for guild in guilds:
             with suppress(RefusedError):
@@ -184,7 +174,7 @@ class History:
 
     async def archived_threads(self, room: str, floor: int) -> list[discord.Thread]:
         """Those archived after the id `floor`."""
-        channel = await self._rooms.channel(room)
+        channel = await self.channel(room)
         if isinstance(channel, discord.Thread):
             return []
 
@@ -200,10 +190,10 @@ class History:
             return await persist("list the archived threads", recent)
         return []
 
-    async def of_room(
+    async def history(
         self, room: str, threads: Collection[discord.Thread], floor: int
     ) -> list[discord.Message]:
-        """`back_to` for a room, and for those of `threads` that are its own and were in use."""
+        """The messages of a room, and of its own public `threads` that were in use."""
         parent = channel_id(room)
         messages = await self.back_to(parent, floor)
         own = [

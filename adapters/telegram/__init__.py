@@ -1,8 +1,8 @@
 """The chat interface on Telegram's Bot API. A room is a group's id, or GROUP/TOPIC in a forum.
 
 `api` makes the calls, `updates` translates what they return, and `text` restores a message's
-markup. This module polls and sends. Its cursor holds the next update's id, the bot that it belongs
-to, and when it was reached.
+markup. This module polls, sends, and checks the bot's rights in a group. Its cursor holds the next
+update's id, the bot that it belongs to, and when it was reached.
 """
 
 import asyncio
@@ -14,7 +14,9 @@ from functools import partial
 
 import telegram
 
+from adapters.attachments import Downloads
 from adapters.chat import (
+    Attachment,
     Author,
     Batch,
     Command,
@@ -27,21 +29,32 @@ from adapters.chat import (
     Update,
 )
 from adapters.telegram.api import Api
-from adapters.telegram.updates import (
-    KINDS,
-    Translator,
-    is_admin_of,
-    is_present,
-    look_up,
-    problems_of,
-    user_author,
-    why_no_topic,
-)
+from adapters.telegram.updates import KINDS, Translator, author_of, is_admin, is_present
 
+_HOLD_SECONDS = 5
+_PAGE = 100
+_NO_PREVIEW = telegram.LinkPreviewOptions(is_disabled=True)
 # An offset is forgotten after this long. Telegram keeps an update for only a day, so an older
 # offset confirms nothing. After an idle week Telegram restarts its ids at random, and an old offset
 # could then skip new updates.
 _USEFUL_SECONDS = 3 * 24 * 3600
+
+_MUTED = "The bot has no right to post here. Make it an admin of the group."
+_NOT_ADMIN = (
+    "The bot is not an admin here, so it may not hear other bots. Promote it in the group's "
+    "settings, under Administrators."
+)
+_NO_TOPICS = (
+    "Topics are off in the group. Its owner can switch them on in the group's settings, under "
+    "Topics. If the group's id then changes, run `arena init` again."
+)
+_NO_RIGHT_TO_TOPICS = (
+    "The bot lacks the right Manage Topics. Give it in the group's settings, under Administrators."
+)
+_PRIVACY = (
+    "The bot's privacy mode is on, so it may not hear other bots. In @BotFather send /setprivacy "
+    "and choose Disable, then remove the bot from the group and add it again."
+)
 
 
 def cursor_after(bot: int, update_id: int) -> str:
@@ -57,11 +70,6 @@ def offset_of(bot: int, cursor: str | None) -> int | None:
     return offset if owner == bot and time.time() - reached < _USEFUL_SECONDS else None
 
 
-_HOLD_SECONDS = 5
-_PAGE = 100
-_NO_PREVIEW = telegram.LinkPreviewOptions(is_disabled=True)
-
-
 class TelegramChat:
     platform = "telegram"
     limits = Limits(max_chars=4096, gap=4.0)  # a group takes 20 messages a minute from a bot
@@ -69,23 +77,23 @@ class TelegramChat:
     def __init__(self, token: str, api_url: str | None = None) -> None:
         self._api = Api(token, api_url)
         self._bot = self._api.bot
-        self._translator: Translator | None = None
-        self._abandoned = False
+        self._me = Author(id="", handle="", name="", is_bot=True)  # `open` learns who it is
+        self._downloads = Downloads(attempts=8)
+        self._abandoned = False  # whether the last poll was cancelled
 
     async def open(self) -> Author:
-        await self._api.transport.initialize()
+        await self._api.initialize()
         with self._api.explained():
-            me = user_author(await self._bot.get_me())
-        self._translator = Translator(self._api, me)
-        return me
+            self._me = author_of(await self._bot.get_me())
+        return self._me
 
     async def close(self) -> None:
-        await self._api.transport.shutdown()
+        await self._api.shutdown()
 
     async def pull(self, cursor: str | None, rooms: Collection[str], *, wait: bool) -> Batch:
-        if self._translator is None:
+        if not self._me.id:
             raise RefusedError("The chat is not open. Call open() first.")
-        me = int(self._translator.me.id)
+        me, translator = int(self._me.id), Translator(self._me, rooms, self._download)
         heard: dict[str, Update] = {}
         after_loss = False
         while True:
@@ -93,7 +101,7 @@ class TelegramChat:
             page = await self._page(offset, wait)
             for raw in page:
                 try:
-                    updates = await self._translator.translate(raw, rooms)
+                    updates = await translator.translate(raw)
                 except UnavailableError:
                     if not heard:
                         raise
@@ -111,7 +119,7 @@ class TelegramChat:
         """Poll once. A long poll gets no extra timeout, so a dead connection is soon noticed."""
         if not wait and await self._is_caught_up():
             return ()
-        hold, spare = (_HOLD_SECONDS, 0.0) if wait else (0, self._api.transport.read_timeout)
+        hold, spare = (_HOLD_SECONDS, 0.0) if wait else (0, self._api.read_timeout)
         poll = partial(self._bot.get_updates, offset, _PAGE, hold, KINDS, read_timeout=spare)
         abandoned, self._abandoned = self._abandoned, False
         try:
@@ -135,6 +143,11 @@ class TelegramChat:
         with self._api.explained():
             info = await self._bot.get_webhook_info()
         return not info.pending_update_count and not info.url
+
+    async def _download(self, file: telegram.Document, author: Author) -> Attachment:
+        name, size = file.file_name or "file", file.file_size or 0
+        fetch = partial(self._api.download, file.file_id)
+        return await self._downloads.attachment(author, file.file_unique_id, name, size, fetch)
 
     async def send(
         self,
@@ -196,8 +209,8 @@ class TelegramChat:
         if group.type not in (group.GROUP, group.SUPERGROUP):
             raise RefusedError(f"Chat {room} is not a group. Make a group and add the bot to it.")
         found = f"{group.id}/{topic}" if topic else str(group.id)
-        problems = problems_of(me, member, group)
-        return RoomInfo(found, group.title or "", problems, why_no_topic(member, group))
+        problems = _problems(me, member, group)
+        return RoomInfo(found, group.title or "", problems, _why_no_topic(member, group))
 
     async def make_room(self, beside: str, name: str, *, private: bool = False) -> FreshRoom:
         """A bot cannot list topics, so an attempt that was cut short may leave an empty one."""
@@ -209,7 +222,18 @@ class TelegramChat:
         return FreshRoom(f"{chat}/{topic.message_thread_id}", chat)
 
     async def find(self, handle: str, room: str) -> Author | None:
-        return await look_up(self._api, handle, _address(room)[0])
+        """Telegram finds a bot's handle anywhere, but a person's only among a group's admins."""
+        chat, bot = _address(room)[0], self._bot
+        with self._api.explained(chat):
+            try:
+                if handle[1:].isdecimal():
+                    return author_of((await bot.get_chat_member(chat, int(handle[1:]))).user)
+                account = await bot.get_chat(handle)
+            except telegram.error.BadRequest:
+                admins = await bot.get_chat_administrators(chat, return_bots=True) if chat else ()
+                authors = (author_of(admin.user) for admin in admins)
+                return next((author for author in authors if author.handle == handle.lower()), None)
+        return author_of(account) if account.type == account.PRIVATE else None
 
     async def offer_commands(self, commands: Mapping[str, str], room: str) -> None:
         scope = telegram.BotCommandScopeChat(_address(room)[0])
@@ -217,11 +241,21 @@ class TelegramChat:
             await self._bot.set_my_commands(list(commands.items()), scope)
 
     async def by_admin(self, command: Command) -> bool:
-        return await is_admin_of(self._api, _address(command.room)[0], command.author.id)
+        """An anonymous admin has the group's own id, and a channel has another negative one."""
+        chat, author = _address(command.room)[0], command.author.id
+        with suppress(RefusedError, RoomMovedError), self._api.explained(chat):
+            if not author.startswith("-"):
+                return is_admin(await self._bot.get_chat_member(chat, int(author)))
+            if author == chat:
+                # If a bot may post anonymously too, nothing shows that a person gave the command.
+                admins = await self._bot.get_chat_administrators(chat, return_bots=True)
+                bots = (admin for admin in admins if admin.user.is_bot)
+                return not any(getattr(bot, "is_anonymous", False) for bot in bots)
+        return False
 
     def command_form(self, name: str) -> str:
         """Every bot in a group hears a bare command, and agents have a /pause of their own."""
-        return f"/{name}{self._translator.me.handle if self._translator else ''}"
+        return f"/{name}{self._me.handle}"
 
     async def answer(self, command: Command, text: str) -> None:
         """The answer goes where the command was given, so everyone there can read it."""
@@ -232,8 +266,27 @@ class TelegramChat:
 
     def private_link(self, word: str) -> str:
         """A bot cannot write to a person first, so the person has to open the private chat."""
-        me = self._translator.me.handle if self._translator else ""
-        return f"https://t.me/{me[1:]}?start={word}"
+        return f"https://t.me/{self._me.handle[1:]}?start={word}"
+
+
+def _problems(
+    me: telegram.User, member: telegram.ChatMember, group: telegram.ChatFullInfo
+) -> tuple[str, ...]:
+    """Telegram's pages differ on whether one of admin and privacy is enough, so both count."""
+    rights = member if isinstance(member, telegram.ChatMemberRestricted) else group.permissions
+    problems = []
+    if not is_admin(member):
+        problems.append(_MUTED if rights and rights.can_send_messages is False else _NOT_ADMIN)
+    if not me.can_read_all_group_messages:
+        problems.append(_PRIVACY)
+    return tuple(problems)
+
+
+def _why_no_topic(member: telegram.ChatMember, group: telegram.ChatFullInfo) -> str:
+    if not group.is_forum:
+        return _NO_TOPICS
+    may_manage = isinstance(member, telegram.ChatMemberAdministrator) and member.can_manage_topics
+    return "" if may_manage else _NO_RIGHT_TO_TOPICS
 
 
 def _address(room: str) -> tuple[str, int | None]:

@@ -1,28 +1,20 @@
 """One bot's calls to the Bot API, and the only place that holds its token.
 
 python-telegram-bot writes its token into logs, errors and file addresses. It is therefore given a
-placeholder, which the transport swaps at the last moment. Telegram's failures become chat errors
-that name the cause and the fix.
+placeholder, and sends its requests through `Api`, which puts the token in at the last moment.
+Telegram's failures become chat errors that name the cause and the fix.
 """
 
 import json
 import re
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from http import HTTPStatus
 from typing import Any
 
 import aiohttp
 import telegram
-from telegram.error import (
-    BadRequest,
-    ChatMigrated,
-    Conflict,
-    Forbidden,
-    InvalidToken,
-    NetworkError,
-    TelegramError,
-)
+from telegram.error import BadRequest, Forbidden, InvalidToken, NetworkError, TelegramError
 from telegram.request import BaseRequest, RequestData
 
 from adapters.chat import (
@@ -35,118 +27,12 @@ from adapters.chat import (
 )
 from adapters.tls import trusted_certificates
 
-PLACEHOLDER = "TOKEN"
+_TELEGRAM = "https://api.telegram.org"
+_PLACEHOLDER = "TOKEN"
 _TOKEN = re.compile(r"\d+:[\w-]+", re.ASCII)
 _CONNECT_SECONDS = 5.0
 _READ_SECONDS = 15.0
 _UPLOAD_SECONDS = 120.0
-
-
-class NotSentError(NetworkError):
-    """No connection was made, so the call had no effect."""
-
-
-class BadAddressError(NetworkError):
-    """The API URL cannot be called at all."""
-
-
-class ThrottledError(NetworkError):
-    """A 429. The library's own RetryAfter warns whenever one is made."""
-
-    def __init__(self, seconds: float | None) -> None:
-        super().__init__("Too many requests")
-        self.seconds = seconds
-
-
-class Transport(BaseRequest):
-    def __init__(self, token: str, root: str) -> None:
-        self._token = token.strip().removeprefix("bot")
-        self._root = root
-        self._session: aiohttp.ClientSession | None = None
-
-    @property
-    def read_timeout(self) -> float:
-        return _READ_SECONDS
-
-    async def initialize(self) -> None:
-        if self._session is None:
-            self._session = aiohttp.ClientSession(
-                # Connections are not limited, so that no room has to wait for another's.
-                connector=aiohttp.TCPConnector(limit=0, ssl=trusted_certificates()),
-                trust_env=self._root.startswith("https:"),  # a proxy cannot reach a local server
-            )
-
-    async def shutdown(self) -> None:
-        session, self._session = self._session, None
-        if session is not None:
-            await session.close()
-
-    async def do_request(
-        self,
-        url: str,
-        method: str,
-        request_data: RequestData | None = None,
-        read_timeout: Any = None,
-        write_timeout: Any = None,
-        connect_timeout: Any = None,
-        pool_timeout: Any = None,
-    ) -> tuple[int, bytes]:
-        if not _TOKEN.fullmatch(self._token):
-            raise InvalidToken
-        if self._session is None:
-            raise NotSentError("the chat is not open")
-        seconds = read_timeout if isinstance(read_timeout, int | float) else _READ_SECONDS
-        if request_data and request_data.contains_files:
-            seconds = _UPLOAD_SECONDS
-        try:
-            async with self._session.request(
-                method,
-                self._root + url.removeprefix(self._root).replace(PLACEHOLDER, self._token, 1),
-                timeout=aiohttp.ClientTimeout(seconds + _CONNECT_SECONDS, _CONNECT_SECONDS),
-                allow_redirects=False,
-                **_body(request_data),
-            ) as response:
-                status, payload = response.status, await response.read()
-        except (aiohttp.ClientError, TimeoutError) as error:
-            failure = _failure(error)
-        else:
-            return status, self._checked(status, payload)
-        raise failure  # outside the handler, because aiohttp's errors hold the address
-
-    def _checked(self, status: int, payload: bytes) -> bytes:
-        if status == HTTPStatus.OK:
-            return payload
-        try:
-            refusal = dict(json.loads(payload.replace(self._token.encode(), b"<token>")))
-        except (ValueError, TypeError):  # a proxy's error page, or another kind of server
-            if status < HTTPStatus.INTERNAL_SERVER_ERROR and status != HTTPStatus.TOO_MANY_REQUESTS:
-                raise BadAddressError(f"HTTP {status}") from None
-            refusal = {}
-        if status == HTTPStatus.TOO_MANY_REQUESTS:
-            raise ThrottledError(refusal.get("parameters", {}).get("retry_after"))
-        return json.dumps(refusal).encode()
-
-
-def _body(request: RequestData | None) -> dict[str, Any]:
-    if request is None:
-        return {}
-    if not request.contains_files:
-        return {"json": request.parameters}
-    form = aiohttp.FormData(request.json_parameters, quote_fields=False)
-    for field, (name, content, kind) in request.multipart_data.items():
-        form.add_field(field, content, filename=name, content_type=kind)
-    return {"data": form}
-
-
-def _failure(error: Exception) -> NetworkError:
-    if isinstance(error, aiohttp.InvalidURL | aiohttp.NonHttpUrlClientError):
-        return BadAddressError("not an http or https address")
-    if isinstance(error, aiohttp.ClientSSLError):
-        return NotSentError("its TLS certificate could not be checked")
-    if isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError):
-        return NotSentError("no connection")
-    return NetworkError("timed out" if isinstance(error, TimeoutError) else "connection lost")
-
 
 _WRONG_TOKEN = (
     "Telegram rejected the bot token. Get it from @BotFather (/mybots, API Token) and put it, "
@@ -159,10 +45,6 @@ _WEBHOOK = (
 _SECOND_POLLER = (
     "Another program is polling with this bot's token. Stop it, or make a bot of its own with "
     "@BotFather."
-)
-_NOT_THE_API = (
-    "{root} does not answer like Telegram's Bot API. Set ARENA_TELEGRAM_API_URL to the server's "
-    "root, such as http://127.0.0.1:8081, or leave it empty for Telegram itself."
 )
 _REMOVED = "The bot was removed from chat {room}, or never joined. Add it again as an admin."
 _MUTED = "The bot has no right to post in chat {room}. Make it an admin of the group."
@@ -187,57 +69,150 @@ _REFUSALS = {
 }
 
 
-@contextmanager
-def explained(root: str, room: str = "", *, posting: bool = False) -> Iterator[None]:
-    """Raise a ChatError for whatever goes wrong in a call. Only `posting` leaves doubt."""
-    try:
-        yield
-    except TelegramError as error:
-        raise _chat_error(error, root, room, posting) from None
-    # The library raises these for JSON of an unexpected shape.
-    except (KeyError, TypeError, AttributeError):
-        raise RefusedError(_NOT_THE_API.format(root=root)) from None
+class Api(BaseRequest):
+    def __init__(self, token: str, url: str | None) -> None:
+        self._token = token.strip().removeprefix("bot")
+        self._root = (url or _TELEGRAM).strip().rstrip("/").removesuffix("/bot")
+        self._session: aiohttp.ClientSession | None = None
+        self.bot = telegram.Bot(
+            _PLACEHOLDER,
+            base_url=f"{self._root}/bot",
+            base_file_url=f"{self._root}/file/bot",
+            request=self,
+            get_updates_request=self,
+        )
 
+    @property
+    def read_timeout(self) -> float:
+        return _READ_SECONDS
 
-def _chat_error(error: TelegramError, root: str, room: str, posting: bool) -> ChatError:
-    said = error.message.lower()
-    match error:
-        case InvalidToken():
+    async def initialize(self) -> None:
+        if self._session is None:
+            self._session = aiohttp.ClientSession(
+                # Connections are not limited, so that no room has to wait for another's.
+                connector=aiohttp.TCPConnector(limit=0, ssl=trusted_certificates()),
+                trust_env=self._root.startswith("https:"),  # a proxy cannot reach a local server
+            )
+
+    async def shutdown(self) -> None:
+        session, self._session = self._session, None
+        if session is not None:
+            await session.close()
+
+    async def download(self, file_id: str) -> bytes:
+        with self.explained():
+            file = await self.bot.get_file(file_id)
+            return await self.retrieve(file.file_path or "")
+
+    @contextmanager
+    def explained(self, room: str = "", *, posting: bool = False) -> Iterator[None]:
+        """Raise a ChatError for whatever goes wrong in a call. Only `posting` leaves doubt."""
+        try:
+            yield
+        except TelegramError as error:
+            raise self._chat_error(error, room, posting) from None
+        # The library raises these for JSON of an unexpected shape.
+        except (KeyError, TypeError, AttributeError):
+            raise self._not_the_api() from None
+
+    async def do_request(
+        self,
+        url: str,
+        method: str,
+        request_data: RequestData | None = None,
+        read_timeout: Any = None,
+        write_timeout: Any = None,
+        connect_timeout: Any = None,
+        pool_timeout: Any = None,
+    ) -> tuple[int, bytes]:
+        if not _TOKEN.fullmatch(self._token):
+            raise InvalidToken
+        if self._session is None:
+            raise self._unreachable("the chat is not open")
+        seconds = read_timeout if isinstance(read_timeout, int | float) else _READ_SECONDS
+        if request_data and request_data.contains_files:
+            seconds = _UPLOAD_SECONDS
+        try:
+            async with self._session.request(
+                method,
+                self._root + url.removeprefix(self._root).replace(_PLACEHOLDER, self._token, 1),
+                timeout=aiohttp.ClientTimeout(seconds + _CONNECT_SECONDS, _CONNECT_SECONDS),
+                allow_redirects=False,
+                **_body(request_data),
+            ) as response:
+                status, payload = response.status, await response.read()
+        except (aiohttp.ClientError, TimeoutError) as error:
+            failure = self._failure(error)
+        else:
+            return status, self._checked(status, payload)
+        raise failure  # outside the handler, because aiohttp's errors hold the address
+
+    def _checked(self, status: int, payload: bytes) -> bytes:
+        """The answer for the library to read. A refusal may quote the token, so that is removed."""
+        if status == HTTPStatus.OK:
+            return payload
+        try:
+            refusal = dict(json.loads(payload.replace(self._token.encode(), b"<token>")))
+        except (ValueError, TypeError):  # a proxy's error page, or another kind of server
+            if status < HTTPStatus.INTERNAL_SERVER_ERROR and status != HTTPStatus.TOO_MANY_REQUESTS:
+                raise self._not_the_api() from None
+            refusal = {}
+        # The library would raise its RetryAfter, which prints a warning whenever one is made.
+        if status == HTTPStatus.TOO_MANY_REQUESTS:
+            seconds = refusal.get("parameters", {}).get("retry_after")
+            raise UnavailableError("Telegram's rate limit was reached. Wait.", seconds)
+        return json.dumps(refusal).encode()
+
+    def _failure(self, error: Exception) -> Exception:
+        """A chat error if nothing was sent. Otherwise the call may have taken effect."""
+        if isinstance(error, aiohttp.InvalidURL | aiohttp.NonHttpUrlClientError):
+            return self._not_the_api()
+        if isinstance(error, aiohttp.ClientSSLError):
+            return self._unreachable("its TLS certificate could not be checked")
+        if isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError):
+            return self._unreachable("no connection")
+        return NetworkError("timed out" if isinstance(error, TimeoutError) else "connection lost")
+
+    def _chat_error(self, error: TelegramError, room: str, posting: bool) -> ChatError:
+        if isinstance(error.__cause__, ChatError):  # The library wraps what `do_request` raises.
+            return error.__cause__
+        said = error.message.lower()
+        if isinstance(error, InvalidToken):
             return RefusedError(_WRONG_TOKEN)
-        case Conflict():
+        if isinstance(error, telegram.error.Conflict):
             return SecondPollerError(_WEBHOOK if "webhook" in said else _SECOND_POLLER)
-        case ChatMigrated():
+        if isinstance(error, telegram.error.ChatMigrated):
             return RoomMovedError(str(error.new_chat_id))
-        case ThrottledError():
-            return UnavailableError("Telegram's rate limit was reached. Wait.", error.seconds)
-        case _ if isinstance(error, BadRequest | Forbidden) or "too large" in said:
+        if isinstance(error, BadRequest | Forbidden) or "too large" in said:
             for words, advice in _REFUSALS.items():
                 if words in said:
                     return RefusedError(advice.format(room=room))
             return RefusedError(f"Telegram refused the call: {error.message}.")
-        case _ if isinstance(error, BadAddressError) or not isinstance(error, NetworkError):
-            return RefusedError(_NOT_THE_API.format(root=root))
-        case _ if posting and not isinstance(error, NotSentError):
+        if not isinstance(error, NetworkError):
+            return self._not_the_api()
+        if posting:
             return InDoubtError(f"Telegram did not confirm a message ({said}). It may have landed.")
-    return UnavailableError(
-        f"Cannot reach Telegram at {root} ({said}). Check the connection and try again."
-    )
+        return self._unreachable(said)
 
-
-_TELEGRAM = "https://api.telegram.org"
-
-
-class Api:
-    def __init__(self, token: str, url: str | None) -> None:
-        self._root = (url or _TELEGRAM).strip().rstrip("/").removesuffix("/bot")
-        self.transport = Transport(token, self._root)
-        self.bot = telegram.Bot(
-            PLACEHOLDER,
-            base_url=f"{self._root}/bot",
-            base_file_url=f"{self._root}/file/bot",
-            request=self.transport,
-            get_updates_request=self.transport,
+    def _not_the_api(self) -> RefusedError:
+        return RefusedError(
+            f"{self._root} does not answer like Telegram's Bot API. Set ARENA_TELEGRAM_API_URL to "
+            "the server's root, such as http://127.0.0.1:8081, or leave it empty for Telegram "
+            "itself."
         )
 
-    def explained(self, room: str = "", *, posting: bool = False) -> AbstractContextManager[None]:
-        return explained(self._root, room, posting=posting)
+    def _unreachable(self, why: str) -> UnavailableError:
+        return UnavailableError(
+            f"Cannot reach Telegram at {self._root} ({why}). Check the connection and try again."
+        )
+
+
+def _body(request: RequestData | None) -> dict[str, Any]:
+    if request is None:
+        return {}
+    if not request.contains_files:
+        return {"json": request.parameters}
+    form = aiohttp.FormData(request.json_parameters, quote_fields=False)
+    for field, (name, content, kind) in request.multipart_data.items():
+        form.add_field(field, content, filename=name, content_type=kind)
+    return {"data": form}

@@ -1,7 +1,7 @@
 import pytest
 
+from adapters.attachments import text_of
 from adapters.chat import MAX_ATTACHMENT_BYTES
-from adapters.text import text_of
 
 CODE = "print('é')\r\n"
 

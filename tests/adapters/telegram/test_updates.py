@@ -71,7 +71,7 @@ async def test_a_failed_download_is_tried_again_but_not_for_ever(group, monkeypa
     async def unreachable(url):
         raise UnavailableError("down")
 
-    monkeypatch.setattr("adapters.telegram.api.Transport.retrieve", staticmethod(unreachable))
+    monkeypatch.setattr("adapters.telegram.api.Api.retrieve", staticmethod(unreachable))
     assert [message.text for message in await group.news()] == ["first"]
     for _ in range(6):
         with pytest.raises(UnavailableError):
