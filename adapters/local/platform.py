@@ -4,10 +4,13 @@ import random
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
+
+from aiohttp import web
 
 from adapters.chat import Author
 
+Json = dict[str, Any]
 Fault = Literal["rate_limit", "server_error", "drop_before", "drop_after", "repeat", "late"]
 
 
@@ -17,18 +20,28 @@ class Account:
     token: str = field(default="", repr=False)  # empty for a person
 
 
+class File(NamedTuple):
+    name: str
+    content: bytes
+
+
+def uploaded(field: web.FileField) -> File:
+    with field.file as file:
+        return File(field.filename, file.read())
+
+
 @dataclass(frozen=True, slots=True)
 class Post:
-    """A message in its latest version. A file's name and bytes are in `file`."""
+    """A message in its latest version."""
 
     id: str
     author: Author
     text: str
-    file: tuple[str, bytes] | None = None
+    file: File | None = None
 
 
 class Faults:
-    """Seeded mishaps for one account: a chance for each kind, and some that come next for sure.
+    """Seeded faults for one account: a chance for each kind, and some that come next for sure.
 
     A call can meet a 429 (`rate_limit`), a 5xx (`server_error`), or a connection that drops
     before or after it takes effect. An update can come twice (`repeat`) or `late`.
@@ -51,16 +64,32 @@ class Faults:
         return True
 
 
+def drop_connection(request: web.Request) -> web.Response:
+    """A handler has to return a response, but this one never reaches the client."""
+    if request.transport:
+        request.transport.abort()
+    return web.Response(status=503)
+
+
 class LocalPlatform(Protocol):
     """A server on loopback. Made with `speed`, which divides the periods of its rate limits."""
 
-    @property
-    def url(self) -> str:
-        """What an adapter takes as its API URL."""
+    url: str = ""  # what an adapter takes as its API URL
+    _runner: web.AppRunner | None = None
 
-    async def start(self, port: int = 0) -> None: ...
+    async def start(self, port: int = 0) -> None:
+        self._runner = runner = self._new_runner()
+        await runner.setup()
+        await web.TCPSite(runner, "127.0.0.1", port).start()
+        self.url = f"http://127.0.0.1:{runner.addresses[0][1]}"
 
-    async def stop(self) -> None: ...
+    async def stop(self) -> None:
+        runner, self._runner = self._runner, None
+        if runner:
+            await runner.cleanup()
+
+    def _new_runner(self) -> web.AppRunner:
+        """The server's routes. It must keep no access log, because addresses hold tokens."""
 
     def add_bot(self, handle: str, name: str) -> Account:
         """A bot whose owner has switched on everything that it needs to hear other bots."""

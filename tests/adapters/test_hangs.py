@@ -8,7 +8,7 @@ import pytest
 from adapters import telegram
 from adapters.chat import RefusedError, UnavailableError
 from adapters.discord import inbox
-from adapters.local.discord import Server
+from adapters.local.discord import LocalDiscord
 from adapters.local.telegram.model import ApiError, Inbox
 from adapters.telegram import api
 from tests.support.platforms import PATIENCE, PLATFORMS, staged
@@ -26,7 +26,7 @@ async def test_a_platform_that_stops_answering_is_unavailable(platform, monkeypa
 
         return frozen
 
-    monkeypatch.setattr(Server, "_serve", freezing(Server._serve))
+    monkeypatch.setattr(LocalDiscord, "_serve", freezing(LocalDiscord._serve))
     monkeypatch.setattr(Inbox, "poll", freezing(Inbox.poll))
     monkeypatch.setattr(inbox, "SWEEP_EVERY", 0.01)
     async with staged(platform) as stage:

@@ -23,9 +23,9 @@ class Group:
         self.chat = await self.connect(self.referee.token)
         await self.news()
 
-    def add_bot(self, handle, **switches):
+    def add_bot(self, handle, admin=False, **switches):
         account = self.server.add_bot(handle, handle[1:], **switches)
-        self.server.join(self.room, account)
+        self.server.join(self.room, account, admin=admin)
         return account
 
     async def connect(self, token, url=None):

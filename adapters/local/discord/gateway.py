@@ -1,10 +1,10 @@
-"""The WebSocket side: sessions, their events in sequence, resuming, and mishaps on the way."""
+"""The WebSocket side: sessions, their events in sequence, resuming, and faults on the way."""
 
 import asyncio
 import json
 import secrets
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -12,7 +12,8 @@ from enum import IntEnum
 from aiohttp import WSMsgType, web
 
 from adapters.local.discord import wire
-from adapters.local.discord.model import PRIVILEGED, Intent, Json, User
+from adapters.local.discord.model import PRIVILEGED, Guild, Intent, User
+from adapters.local.platform import Json
 
 LATE_BY = 1.0  # seconds at speed 1, in which later events overtake a late one
 # discord.py notes the time of a heartbeat only after it has sent it. An answer that comes sooner
@@ -70,40 +71,35 @@ class _Session:
 
 
 class Gateway:
-    def __init__(
-        self, speed: float, bots: dict[str, User], guilds_of: Callable[[User], list[Json]]
-    ) -> None:
+    def __init__(self, speed: float, bots: dict[str, User], guilds: dict[int, Guild]) -> None:
         self.url = ""
-        self.to_lose: dict[User, int] = {}  # how many of a bot's next events never come
         self._speed = speed
         self._bots = bots
-        self._guilds_of = guilds_of
-        self._sessions: dict[User, list[_Session]] = {}
+        self._guilds = guilds
+        self._sessions: list[_Session] = []
         self._lines: set[_Line] = set()
 
-    def tell(self, users: Iterable[User], intent: Intent | None, name: str, data: Json) -> None:
+    def tell(self, users: Collection[User], intent: Intent | None, name: str, data: Json) -> None:
         """Send an event about the server or a command. No fault is applied to these."""
-        for user in users:
-            for session in self._listening(user, intent):
-                session.dispatch(name, data)
+        for session in self._sessions_of(users, intent):
+            session.dispatch(name, data)
 
-    def relay(self, users: Iterable[User], intent: Intent, name: str, data: Json) -> None:
-        """An event about a message, which may come twice, late or never."""
-        for user in users:
-            for session in self._listening(user, intent):
-                hidden = "content" in data and not session.intents & Intent.MESSAGE_CONTENT
-                self._relay(session, name, wire.without_content(data, user) if hidden else data)
+    def relay(self, users: Collection[User], intent: Intent, name: str, data: Json) -> None:
+        """Send an event about a message, which may come twice, late or never."""
+        for session in self._sessions_of(users, intent):
+            hidden = "content" in data and not session.intents & Intent.MESSAGE_CONTENT
+            self._relay(session, name, wire.without_content(data, session.bot) if hidden else data)
 
     def disconnect(self, bot: User, *, resumable: bool) -> None:
-        for session in self._sessions.get(bot, []):
+        for session in self._sessions_of([bot]):
             if session.line:
                 session.line.close(4000 if resumable else 4009)
                 session.line = None
-        if not resumable:
-            self._sessions.pop(bot, None)
+            if not resumable:
+                self._sessions.remove(session)
         bot.online.clear()
 
-    def close(self) -> None:
+    async def close(self, _app: web.Application) -> None:
         for line in self._lines:
             line.close(1001)
 
@@ -130,13 +126,14 @@ class Gateway:
             self._detach(line, ended=ended)
         return socket
 
-    def _listening(self, user: User, intent: Intent | None) -> list[_Session]:
-        return [s for s in self._sessions.get(user, []) if not intent or s.intents & intent]
+    def _sessions_of(self, users: Collection[User], intent: Intent | None = None) -> list[_Session]:
+        own = (session for session in self._sessions if session.bot in users)
+        return [session for session in own if not intent or session.intents & intent]
 
     def _relay(self, session: _Session, name: str, data: Json) -> None:
         bot, faults = session.bot, session.bot.faults
-        if self.to_lose.get(bot):
-            self.to_lose[bot] -= 1
+        if bot.events_to_lose:
+            bot.events_to_lose -= 1
             return
         # Only a drop by chance cuts the gateway. One that a test ordered is kept for the next REST
         # call.
@@ -173,11 +170,12 @@ class Gateway:
         if intents & (PRIVILEGED ^ bot.switched_on).value:
             line.close(4014)
             return
+        cut_off = [each for each in self._sessions_of([bot]) if not each.line]
+        for old in cut_off[:-_SESSIONS_KEPT]:
+            self._sessions.remove(old)
         session = _Session(bot, intents, line)
-        earlier = self._sessions.get(bot, [])
-        cut_off = [each for each in earlier if not each.line][-_SESSIONS_KEPT:]
-        self._sessions[bot] = [*cut_off, *(each for each in earlier if each.line), session]
-        guilds = self._guilds_of(bot)
+        self._sessions.append(session)
+        guilds = [wire.guild(guild, bot) for guild in self._guilds.values() if bot in guild.members]
         ready = {
             "v": 10,
             "user": wire.user(bot),
@@ -192,7 +190,7 @@ class Gateway:
         bot.online.set()
 
     def _resume(self, line: _Line, bot: User, wanted: str, after: int) -> None:
-        session = next((each for each in self._sessions.get(bot, []) if each.id == wanted), None)
+        session = next((each for each in self._sessions_of([bot]) if each.id == wanted), None)
         if session is None or session.sequence - after > len(session.events):
             line.send(Op.INVALID_SESSION, False)
             return
@@ -208,25 +206,23 @@ class Gateway:
         ids = {str(each) for each in asked.get("user_ids") or []}
         for session in self._sessions_on(line):
             members = [
-                member
-                for guild in self._guilds_of(session.bot)
-                if guild["id"] == str(asked["guild_id"])
-                for member in guild["members"]
-                if member["user"]["username"].startswith(prefix)
-                and (not ids or member["user"]["id"] in ids)
+                wire.member(guild, who)
+                for guild in self._guilds.values()
+                if str(guild.id) == str(asked["guild_id"]) and session.bot in guild.members
+                for who in guild.members
+                if who.author.handle[1:].startswith(prefix) and (not ids or who.author.id in ids)
             ]
             echo = {"guild_id": str(asked["guild_id"]), "nonce": asked.get("nonce")}
             chunk = {**echo, "members": members, "chunk_index": 0, "chunk_count": 1}
             session.dispatch("GUILD_MEMBERS_CHUNK", chunk)
 
     def _sessions_on(self, line: _Line) -> list[_Session]:
-        return [each for own in self._sessions.values() for each in own if each.line is line]
+        return [session for session in self._sessions if session.line is line]
 
     def _detach(self, line: _Line, *, ended: bool) -> None:
         for session in self._sessions_on(line):
             session.line = None
-            own = self._sessions[session.bot]
             if ended:
-                own.remove(session)
-            if not any(each.line for each in own):
+                self._sessions.remove(session)
+            if not any(each.line for each in self._sessions_of([session.bot])):
                 session.bot.online.clear()

@@ -1,14 +1,13 @@
 """What the local Discord holds. Each room is a server of its own with one text channel."""
 
 import asyncio
+import time
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import IntEnum, IntFlag
-from typing import Any
 
-from adapters.local.platform import Account, Faults
-
-Json = dict[str, Any]
+from adapters.chat import Author
+from adapters.local.platform import Faults, File, Json
 
 
 class Right(IntFlag):
@@ -53,11 +52,16 @@ class ApiError(Exception):
         self.code = code
 
 
+def invalid_form(reason: str) -> ApiError:
+    return ApiError(400, 50035, f"Invalid Form Body: {reason}")
+
+
 @dataclass(eq=False, slots=True)
 class User:
     id: int
-    account: Account
+    author: Author
     faults: Faults = field(default_factory=Faults)
+    events_to_lose: int = 0  # how many of its next events about messages never come
     switched_on: Intent = PRIVILEGED  # in the developer portal
     online: asyncio.Event = field(default_factory=asyncio.Event)
     commands: dict[int | None, list[Json]] = field(default_factory=dict)  # by server, or global
@@ -70,23 +74,21 @@ class Guild:
     admin_role: int
     members: set[User] = field(default_factory=set)
     admins: set[User] = field(default_factory=set)
+    channels: list["Channel"] = field(default_factory=list)  # threads included
 
-
-@dataclass(frozen=True, slots=True)
-class File:
-    id: int
-    name: str
-    content: bytes
+    def open_threads(self, viewer: User) -> list["Channel"]:
+        threads = (each for each in self.channels if each.parent)
+        return [thread for thread in threads if not thread.archived and thread.rights(viewer)]
 
 
 @dataclass(eq=False, slots=True)
 class Message:
     id: int
     channel: "Channel"
-    author: User
+    sender: User
     content: str = ""
     extras: Json = field(default_factory=dict)  # embeds, components, flags, forwards
-    files: list[File] = field(default_factory=list)
+    files: dict[int, File] = field(default_factory=dict)
     mentions: list[User] = field(default_factory=list)  # those who were notified
     reference: Json | None = None
     edited: datetime | None = None
@@ -113,8 +115,12 @@ class Channel:
         rights = MEMBER_RIGHTS & ~(self.parent or self).denied.get(user, NO_RIGHTS)
         return rights if Right.VIEW_CHANNEL in rights else NO_RIGHTS
 
-    def readers(self) -> list[User]:
-        return [user for user in self.guild.members if self.rights(user)]
+    def readers(self) -> set[User]:
+        return {user for user in self.guild.members if self.rights(user)}
+
+    def public_threads(self) -> list["Channel"]:
+        threads = (each for each in self.guild.channels if each.parent is self)
+        return [thread for thread in threads if thread.kind is Kind.PUBLIC_THREAD]
 
     def require(self, user: User, needed: Right) -> None:
         rights = self.rights(user)
@@ -122,3 +128,16 @@ class Channel:
             raise ApiError(403, 50001, "Missing Access")
         if needed not in rights:
             raise ApiError(403, 50013, "Missing Permissions")
+
+
+@dataclass(slots=True)
+class Interaction:
+    """A slash command that a person has given."""
+
+    id: int
+    bot: User
+    channel: Channel
+    answer: asyncio.Future[str] = field(default_factory=asyncio.Future)
+    given_at: float = field(default_factory=time.monotonic)
+    accepted: asyncio.Event = field(default_factory=asyncio.Event)
+    flags: int = 0

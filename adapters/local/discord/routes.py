@@ -1,11 +1,9 @@
 """The REST calls, slash commands included. Each returns its JSON, or None for an empty answer."""
 
-import asyncio
 import re
-import secrets
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from typing import Any
 
 from adapters.local.discord import wire
@@ -14,120 +12,30 @@ from adapters.local.discord.model import (
     Channel,
     Guild,
     Intent,
-    Json,
     Kind,
     Message,
     Right,
     User,
+    invalid_form,
 )
-from adapters.local.discord.state import Messages, State, check_content
+from adapters.local.discord.state import State, check_content
+from adapters.local.platform import File, Json
 
-ACCEPT_WITHIN = 3.0  # real seconds at any speed
+ACCEPT_WITHIN = 3.0  # real seconds, at any speed, in which a bot must accept a slash command
 _EPHEMERAL = 1 << 6
-
-
-@dataclass(slots=True)
-class _Interaction:
-    id: int
-    bot: User
-    channel: Channel
-    answer: asyncio.Future[str]
-    given: float = field(default_factory=time.monotonic)
-    accepted: asyncio.Event = field(default_factory=asyncio.Event)
-    flags: int = 0
-
-
-class Interactions:
-    def __init__(self, state: State, messages: Messages) -> None:
-        self._state = state
-        self._messages = messages
-        self._given: dict[str, _Interaction] = {}
-
-    def publish(self, bot: User, guild: int | None, commands: list[Json]) -> list[Json]:
-        for command in commands:
-            name, description = command["name"], command.get("description", "")
-            if (
-                not re.fullmatch(r"[-\w]{1,32}", name)
-                or name != name.lower()
-                or len(description) > 100
-            ):
-                raise ApiError(400, 50035, f"Invalid Form Body: name or description of {name!r}")
-        owner = {"application_id": str(bot.id), "description": "", "type": 1}
-        bot.commands[guild] = [
-            {**owner, **command, "id": str(self._state.new_id())} for command in commands
-        ]
-        return bot.commands[guild]
-
-    async def give(self, channel: Channel, person: User, bot: User, name: str, text: str) -> str:
-        """A person can only pick a command that the bot has published."""
-        offered = [*bot.commands.get(channel.guild.id, []), *bot.commands.get(None, [])]
-        command = next((each for each in offered if each["name"] == name), None)
-        if command is None:
-            raise LookupError(f"The bot has not published /{name} in this room.")
-        token = secrets.token_urlsafe()
-        answer = asyncio.get_running_loop().create_future()
-        given = self._given[token] = _Interaction(self._state.new_id(), bot, channel, answer)
-        options = [
-            {"name": option["name"], "type": option["type"], "value": text}
-            for option in command.get("options", [])[: bool(text)]
-        ]
-        rights = str(channel.rights(person).value)
-        event = {
-            "id": str(given.id),
-            "application_id": str(bot.id),
-            "type": 2,
-            "version": 1,
-            "token": token,
-            "guild_id": str(channel.guild.id),
-            "channel": wire.channel(channel),
-            "member": {**wire.member(channel.guild, person), "permissions": rights},
-            "data": {"id": command["id"], "name": name, "type": 1, "options": options},
-            "attachment_size_limit": wire.MAX_FILE_BYTES,
-        }
-        self._state.gateway.tell([bot], None, "INTERACTION_CREATE", event)
-        try:
-            await asyncio.wait_for(given.accepted.wait(), ACCEPT_WITHIN)
-        except TimeoutError:
-            raise TimeoutError(f"The bot did not accept /{name} in time. Is it running?") from None
-        return await given.answer
-
-    def accept(self, token: str, body: Json) -> Json:
-        given = self._given.get(token)
-        if given is None or time.monotonic() - given.given > ACCEPT_WITHIN:
-            raise ApiError(404, 10062, "Unknown interaction")
-        if given.accepted.is_set():
-            raise ApiError(400, 40060, "Interaction has already been acknowledged")
-        given.accepted.set()
-        data = body.get("data") or {}
-        given.flags = data.get("flags", 0)
-        if data.get("content"):
-            self.answer(token, data)
-        return {"interaction": {"id": str(given.id), "type": 2}}
-
-    def answer(self, token: str, body: Json) -> Json:
-        """Only an ephemeral answer stays out of the room."""
-        given = self._given.get(token)
-        if given is None or not given.accepted.is_set():
-            raise ApiError(404, 10015, "Unknown Webhook")
-        if body.get("flags", given.flags) & _EPHEMERAL:
-            message = Message(self._state.new_id(), given.channel, given.bot, check_content(body))
-        else:
-            message = self._messages.post(given.channel, given.bot, body)
-        if not given.answer.done():
-            given.answer.set_result(message.content)
-        return wire.message(message, self._state.url)
+_COMMAND = re.compile(r"[-\w]{1,32}")
 
 
 @dataclass(frozen=True, slots=True)
 class Call:
+    """A request. Its properties look up what the path names, or raise Discord's error."""
+
     state: State
-    messages: Messages
-    interactions: Interactions
     caller: User | None
     path: Mapping[str, str]
     query: Mapping[str, str]
     body: Any
-    files: Sequence[tuple[str, bytes]]
+    files: Sequence[File]
 
     @property
     def bot(self) -> User:
@@ -143,7 +51,9 @@ class Call:
 
     @property
     def message(self) -> Message:
-        return self.messages.message(self.channel, self.path["message"])
+        if found := self.channel.messages.get(int(self.path["message"])):
+            return found
+        raise ApiError(404, 10008, "Unknown Message")
 
     @property
     def guild(self) -> Guild:
@@ -166,19 +76,19 @@ class Call:
 
 def post(call: Call) -> Json:
     """Like Discord, it returns the nonce here and not in history."""
-    message = call.messages.post(call.channel, call.bot, call.body, call.files)
+    message = call.state.post(call.channel, call.bot, call.body, call.files)
     return {**call.show(message), "nonce": call.body.get("nonce")}
 
 
 def edit(call: Call) -> Json:
-    call.messages.edit(call.message, call.bot, call.body)
+    call.state.edit(call.message, call.bot, call.body)
     return call.show(call.message)
 
 
 def _history(call: Call) -> list[Json]:
     limit = int(call.query.get("limit", 50))
     if not 1 <= limit <= 100:
-        raise ApiError(400, 50035, "Invalid Form Body: limit must be from 1 to 100")
+        raise invalid_form("limit must be from 1 to 100")
     if Right.READ_MESSAGE_HISTORY not in call.channel.rights(call.bot):
         return []
     after, before = int(call.query.get("after", -1)), int(call.query.get("before", 1 << 64))
@@ -190,9 +100,8 @@ def _history(call: Call) -> list[Json]:
 def _open_thread(call: Call) -> Json:
     call.channel.require(call.bot, Right.CREATE_PUBLIC_THREADS)
     name = call.body["name"]
-    return wire.channel(
-        call.state.add_thread(call.message.id, call.channel, name, Kind.PUBLIC_THREAD)
-    )
+    thread = call.state.add_thread(call.message.id, call.channel, name, Kind.PUBLIC_THREAD)
+    return wire.channel(thread)
 
 
 def _open_bare_thread(call: Call) -> Json:
@@ -218,26 +127,15 @@ def _change_thread(call: Call) -> Json:
 
 
 def _active_threads(call: Call) -> Json:
-    guild = call.guild
-    threads = [
-        wire.channel(each)
-        for each in call.state.channels.values()
-        if each.guild is guild and each.parent and not each.archived and each.rights(call.bot)
-    ]
-    return {"threads": threads, "members": []}
+    threads = call.guild.open_threads(call.bot)
+    return {"threads": [wire.channel(thread) for thread in threads], "members": []}
 
 
 def _archived_threads(call: Call) -> Json:
-    parent = call.channel
-    parent.require(call.bot, Right.READ_MESSAGE_HISTORY)
-    archived = [
-        (each.archived, each)
-        for each in call.state.channels.values()
-        if each.parent is parent and each.archived and each.kind is Kind.PUBLIC_THREAD
-    ]
-    archived.sort(key=lambda pair: pair[0], reverse=True)
-    threads = [wire.channel(thread) for _, thread in archived]
-    return {"threads": threads, "members": [], "has_more": False}
+    call.channel.require(call.bot, Right.READ_MESSAGE_HISTORY)
+    archived = [wire.channel(each) for each in call.channel.public_threads() if each.archived]
+    archived.sort(key=lambda thread: thread["thread_metadata"]["archive_timestamp"], reverse=True)
+    return {"threads": archived, "members": [], "has_more": False}
 
 
 def _member(call: Call) -> Json:
@@ -251,8 +149,7 @@ def _search_members(call: Call) -> list[Json]:
     found = [
         wire.member(call.guild, who)
         for who in sorted(call.guild.members, key=lambda who: who.id)
-        if who.account.author.handle[1:].startswith(prefix)
-        or who.account.author.name.lower().startswith(prefix)
+        if who.author.handle[1:].startswith(prefix) or who.author.name.lower().startswith(prefix)
     ]
     return found[: int(call.query.get("limit", 1))]
 
@@ -262,19 +159,52 @@ def _gateway(call: Call) -> Json:
     return {"url": call.state.gateway.url, "shards": 1, "session_start_limit": limit}
 
 
-def _commands(call: Call) -> list[Json]:
-    guild = call.guild.id if "guild" in call.path else None
-    if isinstance(call.body, list):
-        return call.interactions.publish(call.bot, guild, call.body)
-    return call.bot.commands.get(guild, [])
-
-
 def _reaction(*, added: bool) -> Callable[[Call], None]:
-    return lambda call: call.messages.react(call.message, call.bot, call.path["emoji"], added=added)
+    return lambda call: call.state.react(call.message, call.bot, call.path["emoji"], added=added)
+
+
+def _commands(call: Call) -> list[Json]:
+    """A bot's slash commands in a server, or its global ones. A list in the body replaces them."""
+    guild, bot = call.guild.id if "guild" in call.path else None, call.bot
+    if isinstance(call.body, list):
+        for command in call.body:
+            name, description = command["name"], command.get("description", "")
+            if not _COMMAND.fullmatch(name) or name != name.lower() or len(description) > 100:
+                raise invalid_form(f"name or description of {name!r}")
+        defaults = {"application_id": str(bot.id), "description": "", "type": 1}
+        bot.commands[guild] = [
+            {**defaults, **command, "id": str(call.state.new_id())} for command in call.body
+        ]
+    return bot.commands.get(guild, [])
+
+
+def _accept(call: Call) -> Json:
+    given = call.state.interactions.get(call.path["token"])
+    if given is None or time.monotonic() - given.given_at > ACCEPT_WITHIN:
+        raise ApiError(404, 10062, "Unknown interaction")
+    if given.accepted.is_set():
+        raise ApiError(400, 40060, "Interaction has already been acknowledged")
+    given.accepted.set()
+    data = call.body.get("data") or {}
+    given.flags = data.get("flags", 0)
+    if data.get("content"):
+        _answer(replace(call, body=data))
+    return {"interaction": {"id": str(given.id), "type": 2}}
 
 
 def _answer(call: Call) -> Json:
-    return call.interactions.answer(call.path["token"], call.body)
+    """Only an ephemeral answer stays out of the room."""
+    state, body = call.state, call.body
+    given = state.interactions.get(call.path["token"])
+    if given is None or not given.accepted.is_set():
+        raise ApiError(404, 10015, "Unknown Webhook")
+    if body.get("flags", given.flags) & _EPHEMERAL:
+        message = Message(state.new_id(), given.channel, given.bot, check_content(body))
+    else:
+        message = state.post(given.channel, given.bot, body)
+    if not given.answer.done():
+        given.answer.set_result(message.content)
+    return wire.message(message, state.url)
 
 
 _MESSAGE = "/channels/{channel}/messages/{message}"
@@ -296,7 +226,7 @@ ROUTES: list[tuple[str, str, Callable[[Call], object]]] = [
     ("POST", "/channels/{channel}/messages", post),
     ("GET", _MESSAGE, lambda call: call.show(call.message)),
     ("PATCH", _MESSAGE, edit),
-    ("DELETE", _MESSAGE, lambda call: call.messages.delete(call.message, call.bot)),
+    ("DELETE", _MESSAGE, lambda call: call.state.delete(call.message, call.bot)),
     ("POST", _MESSAGE + "/threads", _open_thread),
     ("PUT", _MESSAGE + "/reactions/{emoji}/@me", _reaction(added=True)),
     ("DELETE", _MESSAGE + "/reactions/{emoji}/@me", _reaction(added=False)),
@@ -304,11 +234,7 @@ ROUTES: list[tuple[str, str, Callable[[Call], object]]] = [
     ("PUT", "/applications/{bot}/commands", _commands),
     ("GET", "/applications/{bot}/guilds/{guild}/commands", _commands),
     ("PUT", "/applications/{bot}/guilds/{guild}/commands", _commands),
-    (
-        "POST",
-        "/interactions/{interaction}/{token}/callback",
-        lambda call: call.interactions.accept(call.path["token"], call.body),
-    ),
+    ("POST", "/interactions/{interaction}/{token}/callback", _accept),
     ("POST", "/webhooks/{bot}/{token}", _answer),
     ("PATCH", "/webhooks/{bot}/{token}/messages/@original", _answer),
 ]

@@ -12,15 +12,30 @@ from adapters.local.discord.gateway import Gateway
 from adapters.local.discord.model import (
     ApiError,
     Channel,
-    File,
     Guild,
     Intent,
-    Json,
+    Interaction,
     Kind,
     Message,
     Right,
     User,
+    invalid_form,
 )
+from adapters.local.platform import File, Json
+
+MENTION = re.compile(r"<@!?(\d{1,20})>")
+_MAX_CONTENT = 2000
+_MAX_NONCE = 25
+_NONCE_LIFE = 180.0  # real seconds at any speed, as a client's own retries are
+# The fields of a message that a forward of it carries.
+_FORWARDED = "type content embeds attachments components timestamp edited_timestamp"
+
+
+def check_content(body: Json) -> str:
+    content = str(body.get("content") or "").strip()
+    if len(content) > _MAX_CONTENT:
+        raise invalid_form(f"content is over {_MAX_CONTENT} in length")
+    return content
 
 
 class State:
@@ -30,7 +45,10 @@ class State:
         self.bots: dict[str, User] = {}  # by token
         self.guilds: dict[int, Guild] = {}
         self.channels: dict[int, Channel] = {}
-        self.gateway = Gateway(speed, self.bots, self._guilds_of)
+        self.files: dict[int, File] = {}
+        self.nonces: dict[tuple[User, str], tuple[float, Message]] = {}  # with when each expires
+        self.interactions: dict[str, Interaction] = {}  # by token
+        self.gateway = Gateway(speed, self.bots, self.guilds)
         self._last_id = 0
 
     def new_id(self) -> int:
@@ -47,6 +65,7 @@ class State:
         channel = Channel(self.new_id(), guild, title)
         self.guilds[guild.id] = guild
         self.channels[channel.id] = channel
+        guild.channels.append(channel)
         return channel
 
     def add_thread(self, thread_id: int, parent: Channel, name: str, kind: Kind) -> Channel:
@@ -55,6 +74,7 @@ class State:
         if thread_id in self.channels:
             raise ApiError(400, 160004, "A thread has already been created for this message")
         thread = self.channels[thread_id] = Channel(thread_id, parent.guild, name, kind, parent)
+        parent.guild.channels.append(thread)
         event = {**wire.channel(thread), "newly_created": True}
         self.gateway.tell(thread.readers(), Intent.GUILDS, "THREAD_CREATE", event)
         return thread
@@ -77,8 +97,7 @@ class State:
             self.gateway.tell([user], None, change, member)
         else:
             guild.members.add(user)
-            whole = wire.guild(guild, self.channels.values(), user)
-            self.gateway.tell([user], Intent.GUILDS, "GUILD_CREATE", whole)
+            self.gateway.tell([user], Intent.GUILDS, "GUILD_CREATE", wire.guild(guild, user))
 
     def leave_guild(self, guild: Guild, user: User) -> None:
         guild.members.discard(user)
@@ -99,73 +118,38 @@ class State:
     def _thread_members_changed(self, thread: Channel, user: User) -> None:
         event = wire.thread_members(thread, user)
         self.gateway.tell([user], Intent.GUILDS, "THREAD_MEMBERS_UPDATE", event)
-        others = set(thread.readers()) - {user}
-        self.gateway.tell(others, Intent.MEMBERS, "THREAD_MEMBERS_UPDATE", event)
-
-    def _guilds_of(self, bot: User) -> list[Json]:
-        joined = (guild for guild in self.guilds.values() if bot in guild.members)
-        return [wire.guild(guild, self.channels.values(), bot) for guild in joined]
-
-
-MENTION = re.compile(r"<@!?(\d{1,20})>")
-_MAX_CONTENT = 2000
-_MAX_NONCE = 25
-_NONCE_LIFE = 180.0  # real seconds at any speed, as a client's own retries are
-_SNAPSHOT = (
-    "type",
-    "content",
-    "embeds",
-    "attachments",
-    "components",
-    "timestamp",
-    "edited_timestamp",
-)
-
-
-def check_content(body: Json) -> str:
-    content = str(body.get("content") or "").strip()
-    if len(content) > _MAX_CONTENT:
-        raise ApiError(400, 50035, f"Invalid Form Body: content is over {_MAX_CONTENT} in length")
-    return content
-
-
-class Messages:
-    def __init__(self, state: State) -> None:
-        self.files: dict[int, File] = {}
-        self.nonces: dict[tuple[User, str], tuple[float, Message]] = {}
-        self._state = state
-
-    def message(self, channel: Channel, wanted: int | str) -> Message:
-        if found := channel.messages.get(int(wanted)):
-            return found
-        raise ApiError(404, 10008, "Unknown Message")
+        self.gateway.tell(thread.readers() - {user}, Intent.MEMBERS, "THREAD_MEMBERS_UPDATE", event)
 
     def post(
-        self, channel: Channel, author: User, body: Json, files: Sequence[tuple[str, bytes]] = ()
+        self, channel: Channel, author: User, body: Json, files: Sequence[File] = ()
     ) -> Message:
         needed = Right.SEND_MESSAGES_IN_THREADS if channel.parent else Right.SEND_MESSAGES
         channel.require(author, needed | Right.ATTACH_FILES if files else needed)
         nonce = str(body.get("nonce") or "")
         if len(nonce) > _MAX_NONCE:
-            raise ApiError(400, 50035, f"Invalid Form Body: nonce is over {_MAX_NONCE} in length")
+            raise invalid_form(f"nonce is over {_MAX_NONCE} in length")
         expires, earlier = self.nonces.get((author, nonce), (0.0, None))
         if earlier and body.get("enforce_nonce") and time.monotonic() < expires:
             return earlier
-        message = Message(self._state.new_id(), channel, author)
-        message.files = [File(self._state.new_id(), name, content) for name, content in files]
+        message = Message(self.new_id(), channel, author)
+        message.files = {self.new_id(): file for file in files}
         if body.get("message_reference"):
             self._link(message, body["message_reference"])
         self._write(message, body)
-        self.files.update((file.id, file) for file in message.files)
+        self.files |= message.files
         channel.messages[message.id] = message
         if nonce:
             self.nonces[author, nonce] = (time.monotonic() + _NONCE_LIFE, message)
-        self._enliven(channel, message.mentions)
+        if channel.archived:
+            self.set_archived(channel, False)
+        if channel.kind is Kind.PRIVATE_THREAD:  # A mention lets a member in.
+            for user in (channel.guild.members - channel.invited).intersection(message.mentions):
+                self.join_thread(channel, user)
         self._announce("MESSAGE_CREATE", message)
         return message
 
     def edit(self, message: Message, editor: User, body: Json) -> None:
-        if message.author is not editor:
+        if message.sender is not editor:
             raise ApiError(403, 50005, "Cannot edit a message authored by another user")
         self._write(message, {"content": message.content, **body})
         now = datetime.now(UTC)
@@ -176,7 +160,7 @@ class Messages:
         self._announce("MESSAGE_UPDATE", message)
 
     def delete(self, message: Message, user: User) -> None:
-        if message.author is not user:
+        if message.sender is not user:
             message.channel.require(user, Right.ADMINISTRATOR)
         del message.channel.messages[message.id]
         self._relay(message.channel, Intent.MESSAGES, "MESSAGE_DELETE", {"id": str(message.id)})
@@ -210,22 +194,22 @@ class Messages:
         named = MENTION.findall(message.content)
         if allowed is not None and "users" not in allowed.get("parse", []):
             named = [each for each in named if each in map(str, allowed.get("users", []))]
-        users = [self._state.users.get(int(each)) for each in named]
+        users = [self.users.get(int(each)) for each in named]
         if message.reference and (allowed is None or allowed.get("replied_user")):
             replied = message.channel.messages.get(int(message.reference["message_id"]))
-            users.append(replied.author if replied else None)
+            users.append(replied.sender if replied else None)
         return list(dict.fromkeys(filter(None, users)))
 
     def _link(self, message: Message, reference: Json) -> None:
         kind = reference.get("type", 0)
         source = message.channel
         if kind == wire.FORWARD:
-            source = self._state.channel(reference["channel_id"])
-            source.require(message.author, Right.VIEW_CHANNEL)
+            source = self.channel(reference["channel_id"])
+            source.require(message.sender, Right.VIEW_CHANNEL)
         target = source.messages.get(int(reference["message_id"]))
         if target is None:
             if reference.get("fail_if_not_exists", True):
-                raise ApiError(400, 50035, "Invalid Form Body: unknown message_reference")
+                raise invalid_form("unknown message_reference")
             return
         message.reference = {
             "type": kind,
@@ -234,23 +218,15 @@ class Messages:
             "guild_id": str(source.guild.id),
         }
         if kind == wire.FORWARD:
-            whole = wire.message(target, self._state.url)
-            snapshot = {name: whole[name] for name in _SNAPSHOT}
+            whole = wire.message(target, self.url)
+            snapshot = {name: whole[name] for name in _FORWARDED.split()}
             message.extras["message_snapshots"] = [{"message": snapshot}]
 
-    def _enliven(self, channel: Channel, mentioned: list[User]) -> None:
-        """A post reopens an archived thread, and a mention invites to a private one."""
-        if channel.archived:
-            self._state.set_archived(channel, False)
-        if channel.kind is Kind.PRIVATE_THREAD:
-            for user in (channel.guild.members - channel.invited).intersection(mentioned):
-                self._state.join_thread(channel, user)
-
     def _announce(self, name: str, message: Message) -> None:
-        member = wire.member(message.channel.guild, message.author)
-        event = {**wire.message(message, self._state.url), "member": member}
+        member = wire.member(message.channel.guild, message.sender)
+        event = {**wire.message(message, self.url), "member": member}
         self._relay(message.channel, Intent.MESSAGES, name, event)
 
     def _relay(self, channel: Channel, intent: Intent, name: str, event: Json) -> None:
         where = {"channel_id": str(channel.id), "guild_id": str(channel.guild.id)}
-        self._state.gateway.relay(channel.readers(), intent, name, {**event, **where})
+        self.gateway.relay(channel.readers(), intent, name, {**event, **where})

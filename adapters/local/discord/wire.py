@@ -1,6 +1,5 @@
 """The model as Discord's JSON."""
 
-from collections.abc import Iterable
 from urllib.parse import quote
 
 from discord.utils import snowflake_time
@@ -10,12 +9,13 @@ from adapters.local.discord.model import (
     Channel,
     Guild,
     Intent,
-    Json,
+    Interaction,
     Kind,
     Message,
     Right,
     User,
 )
+from adapters.local.platform import Json
 
 MAX_FILE_BYTES = 10 * 1024 * 1024
 FORWARD = 1  # the type of a reference that is not a reply
@@ -32,7 +32,7 @@ def created(snowflake: int) -> str:
 
 
 def user(who: User) -> Json:
-    author = who.account.author
+    author = who.author
     return {
         "id": author.id,
         "username": author.handle.removeprefix("@"),
@@ -46,7 +46,7 @@ def user(who: User) -> Json:
 def application(bot: User) -> Json:
     return {
         "id": str(bot.id),
-        "name": bot.account.author.name,
+        "name": bot.author.name,
         "description": "",
         "icon": None,
         "bot_public": True,
@@ -69,9 +69,7 @@ def member(server: Guild, who: User) -> Json:
     }
 
 
-def guild(server: Guild, channels: Iterable[Channel], viewer: User) -> Json:
-    own = [each for each in channels if each.guild is server]
-    threads = [each for each in own if each.parent and not each.archived and each.rights(viewer)]
+def guild(server: Guild, viewer: User) -> Json:
     return {
         "id": str(server.id),
         "name": server.name,
@@ -87,8 +85,8 @@ def guild(server: Guild, channels: Iterable[Channel], viewer: User) -> Json:
                 "position": 1,
             },
         ],
-        "channels": [channel(each) for each in own if not each.parent],
-        "threads": [channel(each) for each in threads],
+        "channels": [channel(each) for each in server.channels if not each.parent],
+        "threads": [channel(each) for each in server.open_threads(viewer)],
     }
 
 
@@ -137,7 +135,7 @@ def message(post: Message, url: str, *, with_replied: bool = True) -> Json:
     data = {
         "id": str(post.id),
         "channel_id": str(post.channel.id),
-        "author": user(post.author),
+        "author": user(post.sender),
         "type": 0,
         "content": post.content,
         "timestamp": created(post.id),
@@ -152,13 +150,13 @@ def message(post: Message, url: str, *, with_replied: bool = True) -> Json:
         "flags": 0,
         "attachments": [
             {
-                "id": str(file.id),
+                "id": str(file_id),
                 "filename": file.name,
                 "size": len(file.content),
-                "url": (address := f"{url}/attachments/{file.id}/{quote(file.name, safe='')}"),
+                "url": (address := f"{url}/attachments/{file_id}/{quote(file.name, safe='')}"),
                 "proxy_url": address,
             }
-            for file in post.files
+            for file_id, file in post.files.items()
         ],
         **post.extras,
     }
@@ -170,6 +168,25 @@ def message(post: Message, url: str, *, with_replied: bool = True) -> Json:
             if with_replied:
                 data["referenced_message"] = replied and message(replied, url, with_replied=False)
     return data
+
+
+def interaction(given: Interaction, token: str, person: User, command: Json, text: str) -> Json:
+    """The event for a slash command. Any text goes into the command's first option."""
+    first = command.get("options", [])[:1] if text else []
+    options = [{"name": each["name"], "type": each["type"], "value": text} for each in first]
+    room = given.channel
+    return {
+        "id": str(given.id),
+        "application_id": str(given.bot.id),
+        "type": 2,
+        "version": 1,
+        "token": token,
+        "guild_id": str(room.guild.id),
+        "channel": channel(room),
+        "member": {**member(room.guild, person), "permissions": str(room.rights(person).value)},
+        "data": {"id": command["id"], "name": command["name"], "type": 1, "options": options},
+        "attachment_size_limit": MAX_FILE_BYTES,
+    }
 
 
 def without_content(data: Json, viewer: User) -> Json:

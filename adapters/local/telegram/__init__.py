@@ -2,7 +2,7 @@
 
 `state` holds the users, groups and messages of the `model`, and decides which bot hears what.
 `methods` are the API's calls, and `content` parses their markup. This module wraps them in HTTP,
-with sign-in and mishaps, and `LocalTelegram` lets a host add accounts and act as people.
+with sign-in and faults, and `LocalTelegram` lets a host add accounts and act as people.
 """
 
 import asyncio
@@ -10,54 +10,41 @@ import inspect
 import secrets
 import time
 from collections.abc import Awaitable, Callable
+from functools import partial
 from itertools import count
 
 from aiohttp import web
 from yarl import URL
 
 from adapters.chat import Author
-from adapters.local.platform import Account, Faults, Post
+from adapters.local.platform import Account, Faults, LocalPlatform, Post, drop_connection
 from adapters.local.telegram.content import plain_text, text_content
 from adapters.local.telegram.methods import METHODS, Call
 from adapters.local.telegram.model import ApiError, Bot, Group, Inbox, Message, Params, Status, User
-from adapters.local.telegram.state import MODEL_CALLS, Delivery, Gateway, Relay, State, gateway_name
+from adapters.local.telegram.state import Gateway, Relay, State, gateway_name
 
 _MAX_UPLOAD_BYTES = 50 * 1024 * 1024
-_METHODS: dict[str, Callable[[Call], object]] = {
-    method.__name__.replace("_", ""): method for method in METHODS
-}
+_FIRST_USER = 1001
+_MODEL_CALL = "/gateway/{name}/{provider}/{call:chat/completions|responses|embeddings}"
 _Action = Callable[[Call, web.Request], Awaitable[web.Response]]
 
 
-def application(state: State) -> web.Application:
-    def route(action: _Action) -> Callable[[web.Request], Awaitable[web.Response]]:
-        async def handle(request: web.Request) -> web.Response:
-            try:
-                call = Call(state, _caller(state, request), await Params.read(request))
-                return await _with_faults(action, call, request)
-            except ApiError as error:
-                return web.json_response(error.body, status=error.code)
-
-        return handle
-
-    async def relayed(request: web.Request) -> web.Response:
-        if not (gateway := state.gateways.get(request.match_info["name"])):
-            raise web.HTTPUnauthorized
-        status, body = await gateway.relay(request.match_info["call"], await request.read())
-        return web.Response(status=status, body=body, content_type="application/json")
-
-    app = web.Application(client_max_size=_MAX_UPLOAD_BYTES)
-    app.router.add_route("*", "/bot{token}/{method}", route(_method))
-    app.router.add_route("*", "/gateway/{name}/telegram/{method}", route(_method))
-    app.router.add_get("/gateway/{name}/auth/status", _no_sign_in)
-    app.router.add_post("/gateway/{name}/{provider}/{call:" + "|".join(MODEL_CALLS) + "}", relayed)
-    app.router.add_get("/file/bot{token}/documents/{file}", route(_download))
-    return app
-
-
-async def _no_sign_in(request: web.Request) -> web.Response:
-    """Newer builds of OmegaClaw hear nobody until they are told this."""
-    return web.json_response({"enabled": False})
+async def _serve(state: State, action: _Action, request: web.Request) -> web.Response:
+    """Carry out a bot's call, unless a fault strikes it."""
+    try:
+        call = Call(state, _caller(state, request), await Params.read(request))
+        faults = call.bot.inbox.faults
+        if faults.strikes("rate_limit"):
+            raise state.throttled(1)
+        if faults.strikes("server_error"):
+            raise ApiError(502, "Bad Gateway")
+        if faults.strikes("drop_before"):
+            return drop_connection(request)
+        dropped = faults.strikes("drop_after")
+        response = await action(call, request)
+    except ApiError as error:
+        return web.json_response(error.body, status=error.code)
+    return drop_connection(request) if dropped else response
 
 
 def _caller(state: State, request: web.Request) -> Bot:
@@ -71,24 +58,8 @@ def _caller(state: State, request: web.Request) -> Bot:
     return bot
 
 
-async def _with_faults(action: _Action, call: Call, request: web.Request) -> web.Response:
-    faults = call.bot.faults
-    if faults.strikes("rate_limit"):
-        raise call.state.throttled(1)
-    if faults.strikes("server_error"):
-        raise ApiError(502, "Bad Gateway")
-    if not faults.strikes("drop_before"):
-        dropped = faults.strikes("drop_after")
-        response = await action(call, request)
-        if not dropped:
-            return response
-    if request.transport:
-        request.transport.abort()
-    return web.Response()
-
-
 async def _method(call: Call, request: web.Request) -> web.Response:
-    method = _METHODS.get(request.match_info["method"].lower())
+    method = METHODS.get(request.match_info["method"].lower())
     if method is None:
         raise ApiError(404, "Not Found: method not found")
     result = method(call)
@@ -104,46 +75,42 @@ async def _download(call: Call, request: web.Request) -> web.Response:
     return web.Response(body=file.content)
 
 
-_HOST = "127.0.0.1"
-_FIRST_USER = 1001
+async def _relay(state: State, request: web.Request) -> web.Response:
+    if not (gateway := state.gateways.get(request.match_info["name"])):
+        raise web.HTTPUnauthorized
+    status, body = await gateway.relay(request.match_info["call"], await request.read())
+    return web.Response(status=status, body=body, content_type="application/json")
 
 
-class LocalTelegram:
+async def _no_sign_in(request: web.Request) -> web.Response:
+    """Newer builds of OmegaClaw hear nobody until they are told this."""
+    return web.json_response({"enabled": False})
+
+
+class LocalTelegram(LocalPlatform):
     """`deliver_edits` and `deliver_rich` say whether those of a bot reach other bots."""
 
     def __init__(
         self, speed: float = 1, *, deliver_edits: bool = True, deliver_rich: bool = True
     ) -> None:
-        self._state = State(speed, Delivery(deliver_edits, deliver_rich))
-        self._runner: web.AppRunner | None = None
-        self._port = 0
+        self._state = State(speed, deliver_edits, deliver_rich)
 
-    @property
-    def url(self) -> str:
-        return f"http://{_HOST}:{self._port}"
+    def _new_runner(self) -> web.AppRunner:
+        serve = partial(_serve, self._state)
+        app = web.Application(client_max_size=_MAX_UPLOAD_BYTES)
+        app.router.add_route("*", "/bot{token}/{method}", partial(serve, _method))
+        app.router.add_route("*", "/gateway/{name}/telegram/{method}", partial(serve, _method))
+        app.router.add_get("/gateway/{name}/auth/status", _no_sign_in)
+        app.router.add_post(_MODEL_CALL, partial(_relay, self._state))
+        app.router.add_get("/file/bot{token}/documents/{file}", partial(serve, _download))
+        # A held poll ends as soon as its client hangs up or the server stops.
+        return web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.01)
 
     def add_gateway(self, account: Account, relay: Relay, secret: str = "") -> str:
         """Add a gateway and return its address, which cannot be guessed without `secret`."""
         name = gateway_name(account.token, secret)
         self._state.gateways[name] = Gateway(self._state.bots[account.token], relay)
         return f"{self.url}/gateway/{name}"
-
-    async def start(self, port: int = 0) -> None:
-        # No access log: every address holds a token. Held polls are cut short on stopping.
-        runner = web.AppRunner(
-            application(self._state),
-            access_log=None,
-            handler_cancellation=True,
-            shutdown_timeout=0.01,
-        )
-        await runner.setup()
-        await web.TCPSite(runner, _HOST, port).start()
-        self._runner, self._port = runner, runner.addresses[0][1]
-
-    async def stop(self) -> None:
-        runner, self._runner = self._runner, None
-        if runner:
-            await runner.cleanup()
 
     def add_bot(
         self,
@@ -152,31 +119,20 @@ class LocalTelegram:
         *,
         bot_to_bot: bool = True,
         privacy: bool = False,
-        admin: bool = False,
-        token: str | None = None,
-        id: int | str | None = None,  # noqa: A002
+        token: str = "",
     ) -> Account:
-        """With `admin` it is an admin of every room that it joins. A token starts with the id."""
-        author = self._author(handle, name, id or (token or "").partition(":")[0], is_bot=True)
-        account = Account(author, token or f"{author.id}:{secrets.token_urlsafe(26)}")
-        faults = Faults()
-        bot = Bot(
-            account=account,
-            username=handle.removeprefix("@"),
-            faults=faults,
-            inbox=Inbox(faults, self._state.speed, self._state.first_id),
-            bot_to_bot=bot_to_bot,
-            privacy=privacy,
-            admin=admin,
-        )
-        self._state.users[bot.id] = self._state.bots[account.token] = bot
-        return account
+        """A token starts with the bot's id, so one that is given chooses the id too."""
+        author = self._author(handle, name, token.partition(":")[0], is_bot=True)
+        token = token or f"{author.id}:{secrets.token_urlsafe(26)}"
+        inbox = Inbox(self._state.speed, self._state.first_id)
+        bot = Bot(author, handle.removeprefix("@"), inbox, bot_to_bot, privacy)
+        self._state.users[bot.id] = self._state.bots[token] = bot
+        return Account(author, token)
 
     def add_person(self, handle: str, name: str) -> Account:
-        account = Account(self._author(handle, name, "", is_bot=False))
-        person = User(account=account, username=handle.removeprefix("@"), faults=Faults())
+        person = User(self._author(handle, name, "", is_bot=False), handle.removeprefix("@"))
         self._state.users[person.id] = person
-        return account
+        return Account(person.author)
 
     def add_room(self, title: str, *, forum: bool = False) -> str:
         return str(self._state.add_group(title, forum=forum).id)
@@ -184,7 +140,7 @@ class LocalTelegram:
     def add_topic(self, room: str, person: Account, title: str) -> str:
         """Open a topic in a forum. Its room is then ROOM/TOPIC."""
         content = {"forum_topic_created": {"name": title, "icon_color": 0x6FB9F0}}
-        topic = self._state.post(self._group(room), self._user(person), content, service=True)
+        topic = self._state.post(self._group(room), self._user(person), content)
         return f"{room}/{topic.id}"
 
     def migrate(self, room: str) -> str:
@@ -197,8 +153,7 @@ class LocalTelegram:
         """Also changes a member's rights. An `anonymous` admin posts in the group's name."""
         group, user = self._group(room), self._user(account)
         (group.anonymous.add if anonymous else group.anonymous.discard)(user)
-        admin = admin or anonymous or (isinstance(user, Bot) and user.admin)
-        self._state.set_status(group, user, "administrator" if admin else "member")
+        self._state.set_status(group, user, "administrator" if admin or anonymous else "member")
 
     def deny_topics(self, room: str, account: Account) -> None:
         self._group(room).may_not_manage_topics.add(self._user(account))
@@ -245,7 +200,7 @@ class LocalTelegram:
         A `start` link opens the private chat. A `startgroup` link adds the bot to `room`.
         """
         url = URL(link)
-        accounts = (bot.account for bot in self._state.bots.values())
+        accounts = (Account(bot.author) for bot in self._state.bots.values())
         bot = next(one for one in accounts if one.author.handle == f"@{url.name.lower()}")
         if "start" in url.query:
             return await self.private_command(person, bot, f"start {url.query['start']}")
@@ -257,31 +212,31 @@ class LocalTelegram:
         return [
             Post(
                 str(message.id),
-                message.sender.account.author,
+                message.sender.author,
                 plain_text(message.content),
-                (message.file.name, message.file.content) if message.file else None,
+                self._state.files.get(message.content.get("document", {}).get("file_id")),
             )
             for message in self._group(room).messages.values()
             if not message.service and topic in (None, message.topic)
         ]
 
     def faults(self, account: Account) -> Faults:
-        return self._user(account).faults
+        return self._inbox(account).faults
 
     def restart_update_ids(self, account: Account, first: int) -> None:
         """What Telegram does after a week in which a bot had no update."""
-        inbox = self._state.bots[account.token].inbox
+        inbox = self._inbox(account)
         inbox.clear()
         inbox.next_id = first
 
     async def wait_online(self, account: Account) -> None:
-        await self._state.bots[account.token].inbox.online.wait()
+        await self._inbox(account).online.wait()
 
-    def _author(self, handle: str, name: str, wanted: int | str, *, is_bot: bool) -> Author:
+    def _author(self, handle: str, name: str, wanted: str, *, is_bot: bool) -> Author:
         users = self._state.users
         number = int(wanted or next(n for n in count(_FIRST_USER) if n not in users))
         handle = f"@{handle.removeprefix('@').lower()}" if handle else ""
-        handles = {user.account.author.handle for user in users.values()} - {""}
+        handles = {user.author.handle for user in users.values()} - {""}
         if number in users or handle in handles:
             raise ValueError(f"The handle {handle} or the id {number} is taken. Choose another.")
         return Author(str(number), handle, name, is_bot)
@@ -289,8 +244,7 @@ class LocalTelegram:
     def _say(self, room: str, person: Account, text: str, reply_to: str | None) -> Message:
         group, content = self._group(room), text_content(Params({"text": text}))
         parent = group.messages[int(reply_to)] if reply_to else None
-        sender, topic = self._user(person), self._topic(room)
-        return self._state.post(group, sender, content, parent=parent, topic=topic)
+        return self._state.post(group, self._user(person), content, parent, self._topic(room))
 
     def _group(self, room: str) -> Group:
         return self._state.groups[int(room.partition("/")[0])]
@@ -301,3 +255,6 @@ class LocalTelegram:
 
     def _user(self, account: Account) -> User:
         return self._state.users[int(account.author.id)]
+
+    def _inbox(self, bot: Account) -> Inbox:
+        return self._state.bots[bot.token].inbox

@@ -14,7 +14,8 @@ from typing import Any, NamedTuple
 
 from markdown_it import MarkdownIt
 
-from adapters.local.telegram.model import ApiError, Json, Params, bad_request
+from adapters.local.platform import Json
+from adapters.local.telegram.model import ApiError, Params, bad_request
 from adapters.telegram.text import entity_text, rich_text
 from adapters.text import utf16_length
 

@@ -11,9 +11,8 @@ from typing import Any, Literal, NamedTuple
 
 from aiohttp import web
 
-from adapters.local.platform import Account, Faults
-
-Json = dict[str, Any]
+from adapters.chat import Author
+from adapters.local.platform import Faults, File, Json, uploaded
 
 
 class ApiError(Exception):
@@ -27,12 +26,6 @@ class ApiError(Exception):
 
 def bad_request(reason: str, **parameters: float) -> ApiError:
     return ApiError(400, f"Bad Request: {reason}", **parameters)
-
-
-@dataclass(frozen=True, slots=True)
-class Upload:
-    name: str
-    content: bytes
 
 
 class Params:
@@ -49,7 +42,7 @@ class Params:
                 values |= dict(json.loads(await request.read() or b"{}"))
             else:
                 for name, value in (await request.post()).items():
-                    values[name] = _upload(value) if isinstance(value, web.FileField) else value
+                    values[name] = uploaded(value) if isinstance(value, web.FileField) else value
         except web.HTTPRequestEntityTooLarge:
             raise ApiError(413, "Request Entity Too Large") from None
         except (ValueError, TypeError, RecursionError):
@@ -83,19 +76,14 @@ class Params:
             raise bad_request(f"can't parse {name.replace('_', ' ')} JSON object")
         return value
 
-    def upload(self, name: str) -> Upload | None:
+    def upload(self, name: str) -> File | None:
         value = self._values.get(name)
         if isinstance(value, str):
             value = self._values.get(value.removeprefix("attach://"))
-        return value if isinstance(value, Upload) else None
+        return value if isinstance(value, File) else None
 
 
-def _upload(field: web.FileField) -> Upload:
-    with field.file as file:
-        return Upload(field.filename, file.read())
-
-
-_ON_REQUEST = ("chat_member", "message_reaction")
+_ON_REQUEST = ("chat_member", "message_reaction")  # kinds of update that a bot must ask for
 _KEPT = 100_000
 _LATE_SECONDS = 2.0
 _REPEAT_SECONDS = 3.0  # Telegram holds a poll this long if it repeats an offset this soon
@@ -108,12 +96,14 @@ class _Queued(NamedTuple):
 
 
 class Inbox:
-    def __init__(self, faults: Faults, speed: float, first_id: int) -> None:
+    """One bot's updates, which wait until a poll's offset confirms them."""
+
+    def __init__(self, speed: float, first_id: int) -> None:
         self.next_id = first_id
         self.allowed: list[str] = []
         self.webhook = ""
         self.online = asyncio.Event()
-        self._faults = faults
+        self.faults = Faults()
         self._speed = speed
         self._queue: deque[_Queued] = deque(maxlen=_KEPT)
         self._repeats: list[Json] = []
@@ -127,10 +117,10 @@ class Inbox:
     def put(self, kind: str, payload: Json) -> None:
         if kind not in self.allowed and (self.allowed or kind in _ON_REQUEST):
             return
-        late = self._faults.strikes("late")
+        late = self.faults.strikes("late")
         due = time.monotonic() + (_LATE_SECONDS / self._speed if late else 0)
         update = {"update_id": self.next_id, kind: payload}
-        self._queue.append(_Queued(update, due, self._faults.strikes("repeat")))
+        self._queue.append(_Queued(update, due, self.faults.strikes("repeat")))
         self.next_id += 1
         self._wake.set()
 
@@ -212,28 +202,25 @@ _MEMBER_RIGHTS = (
 )
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False)
 class User:
-    account: Account
-    username: str
-    faults: Faults
+    author: Author
+    username: str  # the handle in its own letter case, without the @
 
     @property
     def id(self) -> int:
-        return int(self.account.author.id)
+        return int(self.author.id)
 
     def json(self) -> Json:
-        author = self.account.author
-        shown: Json = {"id": self.id, "is_bot": author.is_bot, "first_name": author.name}
+        shown: Json = {"id": self.id, "is_bot": self.author.is_bot, "first_name": self.author.name}
         return shown | {"username": self.username} if self.username else shown
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False)
 class Bot(User):
     inbox: Inbox
     bot_to_bot: bool
     privacy: bool
-    admin: bool
     commands: dict[str, list[Json]] = field(default_factory=dict)  # by scope and language
 
 
@@ -284,19 +271,22 @@ class Group:
         return shown
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False)
 class Message:
     id: int
     group: Group
     sender: User
     content: Json
-    service: bool = False
     parent: "Message | None" = None
     topic: "Message | None" = None
-    file: Upload | None = None
     date: int = field(default_factory=lambda: int(time.time()))
     edit_date: int | None = None
     awaited: dict[User, "asyncio.Future[Message]"] = field(default_factory=dict)  # their replies
+
+    @property
+    def service(self) -> bool:
+        """Whether it is one of Telegram's own notices, such as that someone has joined."""
+        return self.content.keys().isdisjoint(("text", "rich_message", "document"))
 
     def json(self, *, nested: bool = False) -> Json:
         chat = self.group.json()

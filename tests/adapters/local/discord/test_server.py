@@ -103,8 +103,3 @@ async def test_a_plain_client_serves_a_slash_command_in_public(slow_stage):
             await stage.local.command(stage.room, stage.organiser, stage.agent, "echo hi") == "hi"
         )
         assert stage.texts() == ["hi"]
-
-
-async def test_a_bot_may_bring_its_own_token(slow_stage):
-    bot = slow_stage.local.add_bot("@Own_Bot", "Own", token="my.own.token")
-    assert await slow_stage.chat("my.own.token").open() == bot.author

@@ -92,7 +92,7 @@ def test_ids_are_the_same_on_every_run_and_may_be_chosen():
     server = LocalTelegram()
     assert server.add_room("Arena") == "-1001234567890"
     assert server.add_bot("@a_bot", "A").author.id == "1001"
-    assert server.add_bot("@b_bot", "B", id=1002).token.startswith("1002:")
+    assert server.add_bot("@b_bot", "B").token.startswith("1002:")
     assert server.add_bot("@c_bot", "C", token="77:fixed").author.id == "77"
     assert server.add_person("@d", "D").author.id == "1003"
     with pytest.raises(ValueError, match="is taken"):
