@@ -20,8 +20,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from arena.frameworks import shipped
-from arena.frameworks.output import Output
-from arena.frameworks.templates import bare_token, comparable, pieces, whole_lines
+from arena.frameworks.output import Output, bare_token, comparable, pieces, whole_lines
 from arena.reading import MAX_REPLY_CHARS
 from arena.reading.answer_line import answer_line
 from arena.reading.words import excerpt

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
-from arena.frameworks.templates import comparable
+from arena.frameworks.output import comparable
 from arena.log.entries import Ask, AttachedFile, Closed, Cue
 from arena.reading.acknowledgements import without_acknowledgement
 
