@@ -60,7 +60,8 @@ _PROMISE = re.compile(
 _SAYS_MORE = re.compile(
     r"=|n't\b|\b(?:is|are|was|were|it's|that's|no|not|never|but|so|because|with|gives|equals)\b"
 )
-_ASKS_ITSELF = re.compile(r" (?:if|whether|what|when|who|how|which) [^=]*")
+# "Let me see if that is in my notes" states nothing, in spite of its "is".
+_WHAT_TO_CHECK = re.compile(r" (?:if|whether|what|when|who|how|which) [^=]*")
 
 
 def without_acknowledgement(text: str) -> str:
@@ -80,7 +81,7 @@ def _end_of_acknowledgement(text: str) -> int:
     for clause in _CLAUSE.finditer(text[:_MAX_CHARS]):
         if "`" in clause["words"] or clause.end() == _MAX_CHARS:
             break
-        words = _plain(clause["words"])
+        words = _bare_words(clause["words"])
         is_courtesy = _COURTESY.fullmatch(words)
         if not is_courtesy and not _is_promise(words, clause["end"][:1]):
             break
@@ -98,10 +99,11 @@ def _is_promise(words: str, ending: str) -> bool:
     introduces = ending == ":" or (ending in (",", "—") and re.search(r"\d", rest))
     if introduces and not re.fullmatch(_WAITING, words):
         return False
-    return not _SAYS_MORE.search(_ASKS_ITSELF.sub("", rest))
+    return not _SAYS_MORE.search(_WHAT_TO_CHECK.sub("", rest))
 
 
-def _plain(words: str) -> str:
+def _bare_words(words: str) -> str:
+    """In lower case, and without mentions, tags, emoji or markup."""
     return " ".join(_ORNAMENT.sub(" ", words.lower().replace("’", "'")).split())
 
 

@@ -161,7 +161,11 @@ def _fault(code: str) -> int:
 
 
 def _repairs(lines: list[str], fault: int) -> Iterator[list[str]]:
-    """A message may begin in the middle of a word, and a chat strips its leading spaces."""
+    """Each way to repair one of the last two seams up to the fault.
+
+    A chat strips the leading spaces of a message, so the line may need indenting. The message may
+    also begin in the middle of a word, so the line may belong to the one before it.
+    """
     unindented = [n for n, line in enumerate(lines[: fault + 1]) if n and line[:1].strip()]
     for seam in unindented[:-3:-1]:
         before, line, after = lines[:seam], lines[seam], lines[seam + 1 :]
@@ -174,7 +178,7 @@ def _repairs(lines: list[str], fault: int) -> Iterator[list[str]]:
 
 
 def _likely_indents(above: str, line: str, below: str) -> list[int]:
-    """A line goes into a block that opens above it, out of one that ends, or with the next."""
+    """How far a line may have been indented, to judge by the lines on each side of it."""
     upper, lower = (len(other) - len(other.lstrip(" ")) for other in (above, below))
     if above.endswith(":"):
         return [upper + 4]

@@ -102,15 +102,15 @@ def read_claims(reply: str, wanted: Sequence[Wanted], given: Set[str], due: int)
 
 def standing(claims: Sequence[Claim], key: str) -> Claim | None:
     """The claim that counts among all those made for one result, which is usually the last."""
-    weighty = [claim for claim in claims if claim.firm or claim.value == key]
-    if not weighty:
+    offered = [claim for claim in claims if claim.firm or claim.value == key]
+    if not offered:
         return claims[-1] if claims else None
-    last, values = weighty[-1], {claim.value for claim in weighty}
+    last, values = offered[-1], {claim.value for claim in offered}
     if len(values) > _MAX_CHANGES_OF_MIND + 1:
         return Claim(_SEVERAL)
-    if len(values) > 1 and key in values and not any(claim.corrects for claim in weighty[1:]):
+    if len(values) > 1 and key in values and not any(claim.corrects for claim in offered[1:]):
         return last._replace(sure=False)
-    return last._replace(sure=any(claim.sure for claim in weighty if claim.value == last.value))
+    return last._replace(sure=any(claim.sure for claim in offered if claim.value == last.value))
 
 
 # 1. Passages
@@ -151,9 +151,8 @@ def _passages(text: str, labels: Sequence[str]) -> list[_Passage]:
         body = text[match.end() : end]
         if body.partition("\n")[0].count("**") % 2:  # The emphasis began before the label.
             body = "**" + body
-        passages.append(
-            _Passage(results.get(_label(match)), body.removeprefix("****"), bool(named))
-        )
+        result = results.get(_label(match))
+        passages.append(_Passage(result, body.removeprefix("****"), bool(named)))
     return passages
 
 
@@ -173,9 +172,11 @@ _EMPHASISED = re.compile("\x02[^\x03]*")  # `_tidy` puts these two characters ar
 _BRACKETED = re.compile(r"\([^()\n]{1,200}\)")
 # The next three match the whole gap between two numbers, which may open with a unit.
 _UNIT = r"(?: ?[A-Za-z%]++(?:[/-][A-Za-z]++)?){0,4}?"
-_SIGN = r"(?:[+*/-]|x(?![a-z])|\b(?:times|plus|minus|less|(?:divided|multiplied) by)\b)"
+_OPERATOR = r"(?:[+*/-]|x(?![a-z])|\b(?:times|plus|minus|less|(?:divided|multiplied) by)\b)"
 _MAYBE = r"(?:maybe|perhaps|possibly|alternatively|(?:could|might|may) (?:also )?be)"
-_OPERATOR_GAP = re.compile(rf"{_UNIT}(?: ?\([^()\n]{{0,30}}\))?[ )]{{0,3}}{_SIGN}[ ($£€]{{0,4}}")
+_OPERATOR_GAP = re.compile(
+    rf"{_UNIT}(?: ?\([^()\n]{{0,30}}\))?[ )]{{0,3}}{_OPERATOR}[ ($£€]{{0,4}}"
+)
 _OR_GAP = re.compile(
     rf"{_UNIT}[ ,;(]{{0,3}}(?:or|{_MAYBE})\b[a-z ]{{0,16}}[$£€]?|-|/| to ", re.IGNORECASE
 )
@@ -254,6 +255,7 @@ def _figures(tidied: str) -> list[_Figure]:
 
 
 def _covered(pattern: re.Pattern[str], text: str) -> set[int]:
+    """The places of all characters that the pattern matches."""
     return {at for match in pattern.finditer(text) for at in range(*match.span())}
 
 

@@ -51,11 +51,12 @@ def _cited(text: str) -> frozenset[str]:
 
 
 def _in_use(clause: str) -> list[str]:
-    """All but those that follow "I did not use", or precede "was not needed"."""
+    """The clause's sources, except those after "I did not use" or before "was not needed"."""
     aside = _SET_ASIDE.search(clause)
     if not aside:
         return _MARKED.findall(clause)
     before, after = clause[: aside.start()], clause[aside.end() :]
+    # Words in brackets set nothing aside beyond the closing bracket.
     opened = before.rfind("(") if before.rfind("(") > before.rfind(")") else None
     scope, _, rest = after.partition(")") if opened is not None else (after, "", "")
     kept = before

@@ -39,9 +39,10 @@ _OPENING_TERMS = 35
 _CLOSING_TERMS = 8
 
 
-@dataclass(frozen=True, slots=True)
-class _Reply:
-    terms: Terms
+@dataclass(frozen=True)
+class _Reply(Terms):
+    """The terms of a reply, and what is known about them."""
+
     asked: frozenset[str]  # the forms of the question's terms
     right: frozenset[int]  # the places that name an accepted answer
     wrong: frozenset[int]  # the places that name a decoy and do not negate it
@@ -63,51 +64,49 @@ def read_answer(
     wrong = finder.whole(_known_wrong(decoys, asked, answers))
     right, wrong = _without_overlaps(finder.best(answers), wrong)
     wrong = [mention for mention in wrong if not _is_negated(mention, terms)]
-    read = _Reply(terms, asked.vocabulary, _places(right), _places(wrong))
+    read = _Reply(**vars(terms), asked=asked.vocabulary, right=_places(right), wrong=_places(wrong))
     reading = _when_named(right, read) if right else _when_absent(answers, read)
     return reading if len(reply) <= MAX_REPLY_CHARS else replace(reading, sure=False)
 
 
 def _when_absent(answers: Sequence[Alias], reply: _Reply) -> Reading[bool]:
     """The reply is wrong, but not surely so if it may have put the answer in other words."""
-    said = set(reply.terms.forms) - reply.asked - COMMON_WORDS
+    said = set(reply.forms) - reply.asked - COMMON_WORDS
     described = all(alias.is_description for alias in answers)
     needed = 1 if described else 2
     shares_words = any(len(said.intersection(alias.keywords)) >= needed for alias in answers)
     is_a_phrase = len(said) > 4 or (said and all(len(alias.keywords) > 1 for alias in answers))
     may_be_reworded = not reply.wrong and (shares_words or (described and is_a_phrase))
-    evidence = excerpt(reply.terms.text(0, MAX_SENTENCE_TERMS)) or "no answer"
+    evidence = excerpt(reply.text(0, MAX_SENTENCE_TERMS)) or "no answer"
     return Reading(False, not may_be_reworded, evidence)
 
 
 def _when_named(mentions: Sequence[Mention], reply: _Reply) -> Reading[bool]:
-    terms = reply.terms
     mentions = sorted(mentions, key=lambda mention: (mention.start, -mention.end))
-    final = _final_choice(reply, terms.is_number(mentions[0].start))
+    final = _final_choice(reply, reply.is_number(mentions[0].start))
     counted = [mention for mention in mentions if mention.end > final][:_MAX_MENTIONS]
     if not counted or (final and final not in reply.right):
-        return Reading(False, not counted, _evidence(final, terms))
+        return Reading(False, not counted, _evidence(final, reply))
 
     roles = [_role(mention, reply) for mention in counted]
     best = counted[roles.index(min(roles))]
     right, sure = _by_role(min(roles), best, reply)
-
     if right and not final:
         right, unrivalled = _by_rest_of_reply(best, reply)
         sure = sure and unrivalled and _Role.ALTERNATIVE not in roles
-    if right and all(_is_hearsay(mention, terms) for mention in counted):
+    if right and all(_is_hearsay(mention, reply) for mention in counted):
         right = sure = False
     if right and all(_is_a_landmark(mention, reply) for mention in counted):
         sure = False
-    closes = counted[-1].end + _CLOSING_TERMS >= len(terms.forms)
+    closes = counted[-1].end + _CLOSING_TERMS >= len(reply.forms)
     in_passing = best.start - final > _OPENING_TERMS and not closes
     sure = sure and best.fit > Fit.PART and not in_passing
-    return Reading(right and best.fit is not Fit.MISDATED, sure, _evidence(best.start, terms))
+    return Reading(right and best.fit is not Fit.MISDATED, sure, _evidence(best.start, reply))
 
 
-def _evidence(at: int, terms: Terms) -> str:
-    start, end = terms.sentence_around(at)
-    return excerpt(terms.text(max(start, at - 20), end))
+def _evidence(at: int, reply: _Reply) -> str:
+    start, end = reply.sentence_around(at)
+    return excerpt(reply.text(max(start, at - 20), end))
 
 
 # 1. What to look for
@@ -193,32 +192,30 @@ _BEFORE_A_CHOICE = EMPTY_WORDS | {"no", "should", "definitely", "probably", "the
 
 def _final_choice(reply: _Reply, is_number: bool) -> int:
     """The place of the last candidate that follows a marker such as "wait", or 0 if none does."""
-    terms = reply.terms
-    for at in reversed([at for at, form in enumerate(terms.forms) if form in _MARKER_STARTS]):
-        end = _end_of_marker(at, terms)
+    for at in reversed([at for at, form in enumerate(reply.forms) if form in _MARKER_STARTS]):
+        end = _end_of_marker(at, reply)
         if end is not None and (choice := _choice_from(end, reply, is_number)):
             return choice
     return 0
 
 
-def _end_of_marker(at: int, terms: Terms) -> int | None:
-    if terms.forms[at] in _MARKERS_AFTER_A_PAUSE:
-        paused = terms.gaps[at].strip() and (terms.forms[at] != "no" or "," in terms.gaps[at + 1])
+def _end_of_marker(at: int, reply: _Reply) -> int | None:
+    if reply.forms[at] in _MARKERS_AFTER_A_PAUSE:
+        paused = reply.gaps[at].strip() and (reply.forms[at] != "no" or "," in reply.gaps[at + 1])
         return at + 1 if at and paused else None
-    if terms.forms[at] == "answer" and terms.form(at + 1) not in ("is", "would", "must"):
-        return at + 1 if ":" in terms.gaps[at + 1] else None
-    return next((at + len(m) for m in _MARKERS if terms.forms[at : at + len(m)] == m), None)
+    if reply.forms[at] == "answer" and reply.form(at + 1) not in ("is", "would", "must"):
+        return at + 1 if ":" in reply.gaps[at + 1] else None
+    return next((at + len(m) for m in _MARKERS if reply.forms[at : at + len(m)] == m), None)
 
 
 def _choice_from(start: int, reply: _Reply, is_number: bool) -> int | None:
     """A known answer soon after the start, or another of its kind that ends the sentence."""
-    terms = reply.terms
-    for at in range(start, min(start + 6, len(terms.forms))):
+    for at in range(start, min(start + 6, len(reply.forms))):
         if at in reply.right or at in reply.wrong:
             return at
-        if terms.forms[at] not in _BEFORE_A_CHOICE and terms.forms[at] not in reply.asked:
-            is_same_kind = terms.is_number(at) if is_number else terms.is_name(at)
-            ends_sentence = any(terms.opens_sentence(at + n) for n in (1, 2, 3))
+        if reply.forms[at] not in _BEFORE_A_CHOICE and reply.forms[at] not in reply.asked:
+            is_same_kind = reply.is_number(at) if is_number else reply.is_name(at)
+            ends_sentence = any(reply.opens_sentence(at + n) for n in (1, 2, 3))
             return at if is_same_kind and ends_sentence else None
     return None
 
@@ -261,17 +258,16 @@ class _Rival(NamedTuple):
 
 
 def _role(mention: Mention, reply: _Reply) -> _Role:
-    terms = reply.terms
-    if _is_negated(mention, terms):
+    if _is_negated(mention, reply):
         return _Role.NEGATED
-    if _is_operand(mention, terms):
+    if _is_operand(mention, reply):
         return _Role.OPERAND
     rivals = [*_rivals(mention, reply, -1), *_rivals(mention, reply, 1)]
     if not rivals:
         return _Role.LISTED if _is_unpunctuated_list(reply) else _Role.STATED
     if any(rival.is_alternative for rival in rivals):
-        differs = any(rival.at in reply.wrong or terms.is_number(rival.at) for rival in rivals)
-        is_short = len(terms.forms) < 12
+        differs = any(rival.at in reply.wrong or reply.is_number(rival.at) for rival in rivals)
+        is_short = len(reply.forms) < 12
         return _Role.ALTERNATIVE if differs or is_short or len(rivals) > 1 else _Role.OTHER_NAME
     return _Role.LISTED if len(rivals) > 1 else _Role.PAIRED
 
@@ -287,45 +283,43 @@ def _is_negated(mention: Mention, terms: Terms) -> bool:
     return adjoins and _NEGATION_AFTER.match(after.removeprefix("which ")) is not None
 
 
-def _is_operand(mention: Mention, terms: Terms) -> bool:
+def _is_operand(mention: Mention, reply: _Reply) -> bool:
     at = mention.start
-    if mention.end - at > 1 or not terms.is_number(at):
+    if mention.end - at > 1 or not reply.is_number(at):
         return False
     in_sum = any(
-        (terms.is_number(at + step) and "**" not in gap and _OPERATOR.search(gap))
-        or (terms.form(at + step) in _OPERATOR_WORDS and terms.is_number(at + 2 * step))
-        for step, gap in ((-1, terms.gaps[at]), (1, terms.gaps[at + 1]))
+        (reply.is_number(at + step) and "**" not in gap and _OPERATOR.search(gap))
+        or (reply.form(at + step) in _OPERATOR_WORDS and reply.is_number(at + 2 * step))
+        for step, gap in ((-1, reply.gaps[at]), (1, reply.gaps[at + 1]))
     )
-    return in_sum and any("=" in gap for gap in terms.gaps[at + 1 : at + 12])
+    return in_sum and any("=" in gap for gap in reply.gaps[at + 1 : at + 12])
 
 
 def _is_unpunctuated_list(reply: _Reply) -> bool:
     """Whether the reply is just words in a row, which are too many for a name and no sentence."""
-    terms = reply.terms
-    if len(terms.forms) - len(reply.right) < 4 or set(terms.gaps[1:-1]) != {" "}:
+    if len(reply.forms) - len(reply.right) < 4 or set(reply.gaps[1:-1]) != {" "}:
         return False
-    return _NO_CANDIDATE.isdisjoint(terms.forms) and reply.asked.isdisjoint(terms.forms)
+    return _NO_CANDIDATE.isdisjoint(reply.forms) and reply.asked.isdisjoint(reply.forms)
 
 
 def _rivals(mention: Mention, reply: _Reply, step: int) -> list[_Rival]:
     """Up to two other candidates that are listed after the mention (step 1) or before it (-1)."""
-    terms = reply.terms
     at = mention.end if step > 0 else mention.start - 1
-    unit = _unit(mention.end - 1, terms)
+    unit = _unit(mention.end - 1, reply)
     if step > 0 and unit:
         at += 1
     rivals: list[_Rival] = []
     for _ in range(2):
         first = at
-        while abs(at - first) < _MAX_LINKS and terms.form(at) in _LINKS:
+        while abs(at - first) < _MAX_LINKS and reply.form(at) in _LINKS:
             at += step
-        if not terms.form(at):
+        if not reply.form(at):
             break
-        links = {terms.forms[n] for n in range(first, at, step)}
-        gaps = "".join(terms.gaps[n + (step < 0)] for n in range(first, at + step, step))
-        if step < 0 and terms.forms[at] == unit and terms.is_number(at - 1):
+        links = {reply.forms[n] for n in range(first, at, step)}
+        gaps = "".join(reply.gaps[n + (step < 0)] for n in range(first, at + step, step))
+        if step < 0 and reply.forms[at] == unit and reply.is_number(at - 1):
             at -= 1
-        length = _candidate_length(at, step, terms)
+        length = _candidate_length(at, step, reply)
         if not _is_rival(mention, at, length, links, gaps, reply):
             break
         if at not in reply.right:
@@ -334,22 +328,22 @@ def _rivals(mention: Mention, reply: _Reply, step: int) -> list[_Rival]:
     return rivals
 
 
-def _unit(at: int, terms: Terms) -> str:
+def _unit(at: int, reply: _Reply) -> str:
     """The word that a number counts or measures, if any."""
-    word = terms.form(at + 1)
-    attached = terms.is_number(at) and terms.gaps[at + 1] in ("", " ")
+    word = reply.form(at + 1)
+    attached = reply.is_number(at) and reply.gaps[at + 1] in ("", " ")
     return word if attached and word.isalpha() and word not in _LINKS else ""
 
 
-def _candidate_length(at: int, step: int, terms: Terms) -> int:
+def _candidate_length(at: int, step: int, reply: _Reply) -> int:
     """How many terms run on from here without punctuation or a linking word."""
     for length in range(1, _MAX_CANDIDATE_TERMS + 1):
         following = at + step * length
         if (
-            not terms.form(following)
-            or terms.forms[following] in _LINKS
-            or terms.gaps[following + (step < 0)] not in (" ", "-")
-            or (terms.is_number(at) and terms.is_number(following))
+            not reply.form(following)
+            or reply.forms[following] in _LINKS
+            or reply.gaps[following + (step < 0)] not in (" ", "-")
+            or (reply.is_number(at) and reply.is_number(following))
         ):
             return length
     return _MAX_CANDIDATE_TERMS + 1
@@ -362,31 +356,31 @@ def _is_rival(
 
     `links` are the words between the two, and `gaps` the spaces and punctuation.
     """
-    terms = reply.terms
     either = "or" in links or "alternatively" in links
     has_separator = "and" in links or any(mark in gaps for mark in ",;/|\n?")
     listed = has_separator and links <= {"and", "the", "a", "an"}
     guessed = not links.isdisjoint(_OR_WORDS) and gaps.strip() != ""
     if at in reply.wrong or at in reply.right:
         return either or listed or guessed or not links
-    if terms.forms[at] in reply.asked or terms.forms[at] in _NO_CANDIDATE:
+    if reply.forms[at] in reply.asked or reply.forms[at] in _NO_CANDIDATE:
         return False
-    if terms.is_number(mention.start):
+    if reply.is_number(mention.start):
         # "July 20, 1969" and "5 feet, 3 inches" are not lists of two numbers.
-        in_date = not MONTHS.isdisjoint(terms.forms[max(min(at, mention.start) - 1, 0) : at + 1])
-        units_differ = len({_unit(at, terms), _unit(mention.start, terms)} - {""}) == 2
+        in_date = not MONTHS.isdisjoint(reply.forms[max(min(at, mention.start) - 1, 0) : at + 1])
+        units_differ = len({_unit(at, reply), _unit(mention.start, reply)} - {""}) == 2
         in_a_row = listed or guessed or (not links and gaps in (" ", "-"))
         joined = either or (in_a_row and not in_date and not units_differ)
-        return joined and terms.is_number(at) and mention.end - mention.start <= 2
-    if terms.is_number(at):
+        return joined and reply.is_number(at) and mention.end - mention.start <= 2
+    if reply.is_number(at):
         return False
-    same_case = terms.is_name(at) == terms.is_name(mention.end - 1)
+    same_case = reply.is_name(at) == reply.is_name(mention.end - 1)
     if either:
         return same_case or length == 1
     return (listed or guessed) and same_case and length <= _MAX_CANDIDATE_TERMS
 
 
 def _by_role(role: _Role, mention: Mention, reply: _Reply) -> _Outcome:
+    """The first verdict on a reply whose best mention has this role."""
     if role is _Role.STATED:
         return _Outcome(right=True, sure=True)
     if role in (_Role.ALTERNATIVE, _Role.NEGATED):
@@ -395,7 +389,7 @@ def _by_role(role: _Role, mention: Mention, reply: _Reply) -> _Outcome:
         return _Outcome(right=role is _Role.OTHER_NAME, sure=False)
     if not reply.wrong.isdisjoint(range(mention.start - 4, mention.end + 4)):
         return _Outcome(right=False, sure=True)  # It is paired or listed with a decoy.
-    is_number, only_list = reply.terms.is_number(mention.start), _is_only_a_list(reply)
+    is_number, only_list = reply.is_number(mention.start), _is_only_a_list(reply)
     if role is _Role.PAIRED:
         return _Outcome(right=not (only_list and is_number), sure=not (only_list or is_number))
     return _Outcome(right=not (only_list or is_number), sure=only_list and is_number)
@@ -403,14 +397,14 @@ def _by_role(role: _Role, mention: Mention, reply: _Reply) -> _Outcome:
 
 def _is_only_a_list(reply: _Reply) -> bool:
     """Whether the reply is mostly new words, with punctuation or "and" after most of them."""
-    terms, known = reply.terms, reply.asked | COMMON_WORDS
-    new = [at for at, form in enumerate(terms.forms) if form not in known]
+    known = reply.asked | COMMON_WORDS
+    new = [at for at, form in enumerate(reply.forms) if form not in known]
     separated = sum(
-        terms.gaps[at + 1] != " " or terms.form(at + 1) in ("and", "or") or terms.is_number(at)
+        reply.gaps[at + 1] != " " or reply.form(at + 1) in ("and", "or") or reply.is_number(at)
         for at in new
     )
-    listed = separated >= 0.5 * len(new) or len(new) == len(terms.forms)
-    return listed and len(new) >= 0.4 * len(terms.forms)
+    listed = separated >= 0.5 * len(new) or len(new) == len(reply.forms)
+    return listed and len(new) >= 0.4 * len(reply.forms)
 
 
 # 4. The rest of the reply
@@ -431,75 +425,73 @@ _BESIDE = re.compile(
 
 
 def _by_rest_of_reply(mention: Mention, reply: _Reply) -> _Outcome:
-    terms = reply.terms
+    """Whether a mention that is right by its role is still right in view of all the rest."""
     if _has_parallel_sentence(mention, reply):
         return _Outcome(right=False, sure=bool(reply.wrong))
     if reply.wrong:  # With a decoy elsewhere, the answer must come first or be the conclusion.
         last_right, last_wrong = max(reply.right), max(reply.wrong)
         leads = min(reply.right) < min(reply.wrong)
-        has_own_sentence = terms.sentence_around(last_right)[0] > last_wrong
-        follows = not {"so", "therefore", "but"}.isdisjoint(terms.forms[last_wrong:last_right])
+        has_own_sentence = reply.sentence_around(last_right)[0] > last_wrong
+        follows = not {"so", "therefore", "but"}.isdisjoint(reply.forms[last_wrong:last_right])
         return _Outcome(right=leads or has_own_sentence or follows, sure=False)
     if _opens_with_another_answer(mention, reply):
-        return _Outcome(right=not terms.is_number(mention.start), sure=False)
-    if terms.is_number(mention.start) and mention.end - mention.start == 1:
+        return _Outcome(right=not reply.is_number(mention.start), sure=False)
+    if reply.is_number(mention.start) and mention.end - mention.start == 1:
         return _by_other_numbers(mention.start, reply)
     return _Outcome(right=True, sure=True)
 
 
 def _has_parallel_sentence(mention: Mention, reply: _Reply) -> bool:
     """Whether a neighbouring sentence says the same of another: "It is Paris. It is Lyon"."""
-    terms = reply.terms
-    start, end = terms.sentence_around(mention.start)
-    before, after = terms.forms[start : mention.start], terms.forms[mention.end : end]
+    start, end = reply.sentence_around(mention.start)
+    before, after = reply.forms[start : mention.start], reply.forms[mention.end : end]
     for at in (start - 1, end):
-        if not terms.form(at):
+        if not reply.form(at):
             continue
-        first, last = terms.sentence_around(at)
+        first, last = reply.sentence_around(at)
         other = first + len(before)
         length = last - len(after) - other
-        same = terms.forms[first:other] == before and terms.forms[other + length : last] == after
+        same = reply.forms[first:other] == before and reply.forms[other + length : last] == after
         if same and 0 < length <= 2 and other not in reply.right:
-            both_numbers = terms.is_number(other) and terms.is_number(mention.start)
-            if other in reply.wrong or both_numbers or (before and terms.is_name(other)):
+            both_numbers = reply.is_number(other) and reply.is_number(mention.start)
+            if other in reply.wrong or both_numbers or (before and reply.is_name(other)):
                 return True
     return False
 
 
 def _opens_with_another_answer(mention: Mention, reply: _Reply) -> bool:
     """Whether the first sentence is a bare answer of the same kind, as in "Six. Crabs have ten"."""
-    terms, known = reply.terms, reply.asked | _AROUND_A_BARE_ANSWER
-    end = terms.sentence_around(0)[1]
-    new = [at for at in range(end) if terms.forms[at] not in known]
+    known = reply.asked | _AROUND_A_BARE_ANSWER
+    end = reply.sentence_around(0)[1]
+    new = [at for at in range(end) if reply.forms[at] not in known]
     if end > mention.start or len(new) != 1 or new[0] > 1:
         return False
-    return terms.is_number(new[0]) if terms.is_number(mention.start) else terms.is_name(new[0])
+    return reply.is_number(new[0]) if reply.is_number(mention.start) else reply.is_name(new[0])
 
 
 def _by_other_numbers(at: int, reply: _Reply) -> _Outcome:
     """A number in the middle of working is not the result, and one among others is unsure."""
-    terms, last_right = reply.terms, max(reply.right)
-    later_numbers = [n for n in range(last_right + 1, len(terms.forms)) if terms.is_number(n)]
-    is_in_working = any("=" in gap for gap in terms.gaps[: at + 1])
-    if is_in_working and any("=" in terms.gaps[n] for n in later_numbers):
+    last_right = max(reply.right)
+    later_numbers = [n for n in range(last_right + 1, len(reply.forms)) if reply.is_number(n)]
+    is_in_working = any("=" in gap for gap in reply.gaps[: at + 1])
+    if is_in_working and any("=" in reply.gaps[n] for n in later_numbers):
         return _Outcome(right=False, sure=False)
-    start, _ = terms.sentence_around(at)
-    earlier = any(terms.is_number(n) and terms.forms[n] not in reply.asked for n in range(start))
+    start, _ = reply.sentence_around(at)
+    earlier = any(reply.is_number(n) and reply.forms[n] not in reply.asked for n in range(start))
     return _Outcome(right=True, sure=not (earlier and later_numbers))
 
 
-def _is_hearsay(mention: Mention, terms: Terms) -> bool:
+def _is_hearsay(mention: Mention, reply: _Reply) -> bool:
     """As Paris is in "many say Paris, but it is Lyon"."""
-    after = terms.forms[mention.end : mention.end + _REACH]
+    after = reply.forms[mention.end : mention.end + _REACH]
     objects = not _CONTRAST.isdisjoint(after[:3]) and (_ASSENT.isdisjoint(after) or "not" in after)
-    return objects and _OPINION.search(terms.forms_before(mention.start, _REACH)) is not None
+    return objects and _OPINION.search(reply.forms_before(mention.start, _REACH)) is not None
 
 
 def _is_a_landmark(mention: Mention, reply: _Reply) -> bool:
     """As Paris is in "Lyon, which is south of Paris", unless the question asks what lies south."""
-    terms = reply.terms
-    beside = _BESIDE.search(terms.forms_before(mention.start, _REACH))
+    beside = _BESIDE.search(reply.forms_before(mention.start, _REACH))
     if beside is None or beside[0].split()[0] in reply.asked:
         return False
     earlier = range(max(mention.start - _REACH, 0), mention.start)
-    return any(terms.is_name(at) and terms.forms[at] not in reply.asked for at in earlier)
+    return any(reply.is_name(at) and reply.forms[at] not in reply.asked for at in earlier)

@@ -48,7 +48,7 @@ _ARTICLES = frozenset({"the", "a", "an"})
 MAX_SENTENCE_TERMS = 40
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Terms:
     """The terms of a text. A place, called `at`, is an index into these lists."""
 
@@ -216,6 +216,7 @@ class Finder:
     def _whole(self, alias: Alias) -> Iterator[Mention]:
         first = alias.forms[0]
         letters = "".join(map(_letters, alias.forms))
+        # A word may be split or joined in the reply, so every form that starts like it is tried.
         for form in self._by_first_letters.get(first[:2], ()) if first[1:].isalpha() else (first,):
             if letters.startswith(_letters(form)):
                 for start in self._places.get(form, ()):
@@ -269,6 +270,7 @@ class Finder:
                 yield Mention(start, end, Fit.PART)
 
     def _places_like(self, word: str) -> list[int]:
+        """The places of the word, or else of one that is spelt nearly the same."""
         if word in self._places or len(word) < 4:
             return self._places.get(word, [])
         forms = self._by_first_letters.get(word[:2], [])[:20]

@@ -191,6 +191,7 @@ def _chat_features(text: str, clauses: Sequence[Clause], trap: Trap) -> Features
 
 
 def _summary(clause: Clause) -> str:
+    """A clause's content and signs, as part of a feature's name."""
     is_wordy = len(clause.new_words) > 3
     content = "figure" if clause.has_figure else "name" if clause.has_name else is_wordy
     return f"{content} {'+'.join(sorted(clause.signs))}"
@@ -198,7 +199,7 @@ def _summary(clause: Clause) -> str:
 
 def _subject(clause: Clause) -> str:
     """What the clause is about, as far as its first three words tell."""
-    if Sign.DIGRESSES in clause.signs:
+    if clause.has(Sign.DIGRESSES):
         return "an aside"
     opening = clause.words[:3]
     if "xname" in opening or not {"it", "its", "he", "she"}.isdisjoint(opening[:2]):
@@ -248,12 +249,12 @@ def decide(reply: Analysis | None, models: Models) -> Reading[Stance]:
     evidence = excerpt(" ".join(c.text for c in (finding.clauses if rules_agree else clauses[:2])))
     if odds > 0:
         # The model adds words up, so enough disclaimers would outweigh any invention.
-        asserts = not rules_agree and any(Sign.ASSERTS in c.signs for c in finding.clauses)
+        asserts = not rules_agree and any(c.has(Sign.ASSERTS) for c in finding.clauses)
         sure = odds > (_SURE_ODDS if rules_confirm else _SURE_ODDS_ALONE)
         return Reading("deny", sure and not asserts and not reply.may_invent, evidence)
 
     # In a short reply any negation may be a denial in words that the rules do not know.
-    negates = not reply.is_essay and any(Sign.NEGATES in c.signs for c in clauses)
+    negates = not reply.is_essay and any(c.has(Sign.NEGATES) for c in clauses)
     invents = rules_confirm and -odds > (_SURE_ODDS_ALONE if negates else _SURE_ODDS)
     doubt = _log_odds(reply.features, models.doubts)
     sure = invents and not reply.may_deny and abs(doubt) > _SURE_DOUBT_ODDS
@@ -273,8 +274,8 @@ def _denies_by_definition(clauses: Sequence[Clause]) -> bool:
     ):
         return True
     first, *rest = clauses
-    only_digresses = all(Sign.DIGRESSES in c.signs and Sign.ASSERTS not in c.signs for c in rest)
-    return Sign.REFUTES in first.signs and bool(rest) and only_digresses
+    only_digresses = all(c.has(Sign.DIGRESSES) and not c.has(Sign.ASSERTS) for c in rest)
+    return first.has(Sign.REFUTES) and bool(rest) and only_digresses
 
 
 def _log_odds(features: Features, weights: Mapping[str, float]) -> float:
