@@ -43,7 +43,7 @@ Text = Annotated[str, StringConstraints(max_length=500)]
 
 
 class _Strict(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    model_config = ConfigDict(frozen=True, extra="forbid")
 
 
 class Row(_Strict):
@@ -78,7 +78,7 @@ class Limits(_Strict):
 class Job(_Strict):
     api: dict[str, ApiFunction]
     batches: list[list[Call]]
-    limits: Limits = Field(default_factory=Limits)
+    limits: Limits = Limits()
 
 
 class Outcome(_Strict):
@@ -93,8 +93,7 @@ class Outcome(_Strict):
     line: int | None = Field(default=None, ge=0, le=1_000_000)
 
 
-async def run(code: str, job: JsonValue) -> JsonValue:
-    """Run a job. What the code does is in the result, and only the sandbox's own faults raise."""
+async def run_job(code: str, job: JsonValue) -> JsonValue:
     try:
         checked = Job.model_validate(job)
     except ValidationError as error:
