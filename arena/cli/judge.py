@@ -24,8 +24,8 @@ from arena.organiser.closing import seal_if_due
 from arena.organiser.judges import Judges, judge_link, progress_of
 from arena.organiser.records import find
 from arena.scoring import JUDGES
-from arena.web.address import listen, root_url
 from arena.web.judging import judges_site
+from arena.web.server import listen, root_url
 
 OWN_PORT = USUAL_PORT + 1  # beside the spectators' pages, and fixed so that links go on working
 POLL = 0.2  # real seconds

@@ -7,7 +7,7 @@ import typer
 
 from arena.cli.console import print_line, print_progress
 from arena.cli.context import store_here
-from arena.web.league import publish as site_files
+from arena.web import publish as site_files
 
 
 async def publish(

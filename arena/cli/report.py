@@ -20,10 +20,9 @@ from arena.events.registry import short_title
 from arena.files import write_file
 from arena.organiser.reporting import read_report
 from arena.organiser.typed_input import parse_numbers
-from arena.scoring.season import Report, words
+from arena.scoring.season import Report, outline, words
 from arena.scoring.season.leaderboards import EventLeaderboard, Row
-from arena.web.report import outline
-from arena.web.report.page import as_html
+from arena.web.report import as_html
 
 _HOW_TO_NUMBER = "Give --tournaments numbers from `arena list`, such as 1,2 or 4-7."
 BAR = 14  # the width of a bar in the standings

@@ -17,9 +17,8 @@ from arena.organiser.roster import RosterLog, handle_of
 from arena.organiser.service import Service
 from arena.packs import load_pack
 from arena.referee.together import together
-from arena.web.console import serve_sections
-from arena.web.console.frame import new_console_link
-from arena.web.report.page import as_html
+from arena.web.console import new_console_link, serve_sections
+from arena.web.report import as_html
 from arena.web.site import Site, serving_at
 
 NewLink = Annotated[

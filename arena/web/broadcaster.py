@@ -11,8 +11,8 @@ import asyncio
 import logging
 import secrets
 from collections import Counter
-from collections.abc import AsyncGenerator, Callable, Iterable
-from contextlib import suppress
+from collections.abc import AsyncGenerator, Callable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from typing import Self
 
@@ -53,9 +53,9 @@ class FrameBuffer:
 class Feed:
     def __init__(self, number: int, opened: Opened, over: bool) -> None:
         self.number = number
-        self.behind = True
+        self.behind = True  # the log has entries that are in no frame yet
         self._speed = opened.speed
-        self._last_t, self._last_at = opened.t, opened.at
+        self._last: Entry = opened
         self._read_to = 0
         self._checks_without_referee = 0
         self._full_view, self._full = FullView(number, opened), FrameBuffer("full")
@@ -72,23 +72,27 @@ class Feed:
         over = number in await store.latest(Finished) or number in await store.latest(Aborted)
         return cls(number, opened, over)
 
+    @property
+    def _is_unattended(self) -> bool:
+        return self._checks_without_referee >= CHECKS_FOR_REFEREE
+
     def buffer(self, secret: bool) -> FrameBuffer:
         is_public = self._public_view is None or self._full_view.is_public
         return self._full if secret or is_public else self._public
 
     def clock(self) -> bytes:
         """Tournament time now, if the clock has run on since the last entry."""
-        if self._checks_without_referee >= CHECKS_FOR_REFEREE:
+        if self._is_unattended:
             return frame("unattended", None)
-        since = max(0.0, (datetime.now(UTC) - self._last_at).total_seconds())
-        return frame("clock", round(self._last_t + since * self._speed, 3))
+        since = max(0.0, (datetime.now(UTC) - self._last.at).total_seconds())
+        return frame("clock", round(self._last.t + since * self._speed, 3))
 
     def check_referee(self, store: Store) -> bool:
         """Return True if the referee has just been found gone, or has come back."""
-        was_gone = self._checks_without_referee >= CHECKS_FOR_REFEREE
+        was_unattended = self._is_unattended
         is_missing = not self._full_view.is_over and not store.is_being_played(self.number)
         self._checks_without_referee = self._checks_without_referee + 1 if is_missing else 0
-        return was_gone != (self._checks_without_referee >= CHECKS_FOR_REFEREE)
+        return was_unattended != self._is_unattended
 
     async def advance(self, store: Store) -> bool:
         """Add a frame if the log has more, and say whether it had."""
@@ -97,22 +101,16 @@ class Feed:
         if not unread:
             return False
         entries = unread[:ENTRIES_A_FRAME]
-        full, public = self._rows(entries)
-        last = entries[-1]
-        self._read_to, self._last_t, self._last_at = last.n, last.t, last.at
-        self.behind = len(unread) > len(entries)
-        self._full.add(full if self.behind else full + self._full_view.caught_up())
-        self._public.add(public)
-        return True
-
-    def _rows(self, entries: Iterable[Entry]) -> tuple[list[Row], list[Row]]:
-        """What the entries add to the full view and to the public one."""
         full: list[Row] = []
         public: list[Row] = []
         for entry in entries:
             full += (rows := self._full_view.rows(entry))
             public += self._public_view.rows(entry, rows) if self._public_view else []
-        return full, public
+        self._last, self._read_to = entries[-1], entries[-1].n
+        self.behind = len(unread) > len(entries)
+        self._full.add(full if self.behind else full + self._full_view.caught_up())
+        self._public.add(public)
+        return True
 
 
 POLL = 0.03  # real seconds, as are the next two
@@ -124,6 +122,18 @@ FRAMES_A_WRITE = 8
 _log = logging.getLogger(__name__)
 
 
+@contextmanager
+def noting_fault(faults: dict[int, str], number: int) -> Iterator[None]:
+    """One log that cannot be shown must not stop the others from being shown, or the referee."""
+    try:
+        yield
+    except ArenaError as error:
+        faults[number] = str(error)
+    except Exception as error:
+        _log.debug("Tournament %d cannot be shown.", number, exc_info=True)
+        faults[number] = f"Its log does not fit together ({error!r})."
+
+
 class Broadcaster:
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -132,7 +142,7 @@ class Broadcaster:
         self._expected: set[int] = set()  # tournaments whose page is loading somewhere
         self._faults: dict[int, str] = {}
         self._latest = 0
-        self._count = 0  # of the tournaments among which it was chosen
+        self._count = 0  # how many tournaments there were when the latest was chosen
         self._news = asyncio.Event()
         self._closing = False
 
@@ -144,13 +154,13 @@ class Broadcaster:
         return numbers
 
     def expect(self, number: int | None) -> None:
-        """Start on a log while its page loads."""
+        """Start to read a log while its page loads, before the page asks for the stream."""
         self._expected.add(number or self._latest)
 
     async def follow(self, should_stop: Callable[[], bool]) -> None:
         """When told to stop it reads once more, so that spectators see the end."""
         now = asyncio.get_running_loop().time
-        listed = told = now()
+        listed = woken = now()
         while not should_stop():
             if is_due := now() - listed > IDLE_POLL:
                 listed = now()
@@ -158,8 +168,8 @@ class Broadcaster:
                     await self.numbers()
                 if [feed for feed in self._feeds.values() if feed.check_referee(self._store)]:
                     self._wake_streams()
-            if now() - told > HEARTBEAT:
-                told = now()
+            if now() - woken > HEARTBEAT:
+                woken = now()
                 self._wake_streams()
             await self._catch_up(with_latest=is_due)
             await asyncio.sleep(POLL)
@@ -230,16 +240,10 @@ class Broadcaster:
         return number not in self._feeds or self._feeds[number].behind
 
     async def _advance(self, number: int) -> bool:
-        try:
+        with noting_fault(self._faults, number):
             if number not in self._feeds:
                 self._feeds[number] = await Feed.open(self._store, number)
             return await self._feeds[number].advance(self._store)
-        except ArenaError as error:
-            self._faults[number] = str(error)
-        except Exception as error:
-            # One log that cannot be shown must not take the others, or the referee, with it.
-            _log.debug("Tournament %d cannot be shown.", number, exc_info=True)
-            self._faults[number] = f"Its log does not fit together ({error!r})."
         self._feeds.pop(number, None)
         return True
 

@@ -13,8 +13,7 @@ All paths are under /judge/ and relative, so one rule of a proxy serves them.
 
 import asyncio
 import socket
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager
 from typing import Any, TypeVar
 
 from aiohttp import web
@@ -25,18 +24,10 @@ from arena.judging.cards import Card, label_of, points
 from arena.judging.panel import MAX_COMMENT, QUESTIONS, FinalError, Panel, RefusedError
 from arena.log.store import StoreError
 from arena.organiser.judges import Judges, Seat
-from arena.web.frame import root_of, see_other
-from arena.web.pages import bundle, render
-from arena.web.routes import POLICY
-from arena.web.secrecy import discreet_runner
+from arena.web.handlers import LARGEST_FORM, page, root_of, see_other, static_file
+from arena.web.server import running
 
-MAX_REQUEST_BYTES = 16 * 1024
 FAREWELL = 2.0  # real seconds in which the last verdict still gets its reply
-_ASSETS = {
-    "judge.css": ("text/css", ("base.css", "judge.css")),
-    "judge.js": ("text/javascript", ("judge.js",)),
-    "local-time.js": ("text/javascript", ("local-time.js",)),
-}
 _NO_LINK = (
     "This is not a judge's link, or a newer one has replaced it. Ask the organiser for yours."
 )
@@ -68,7 +59,7 @@ def add_judges_pages(app: web.Application, judges: Judges) -> None:
     pages, tournament = _Pages(judges), "/judge/{secret}/{number:[1-9][0-9]{0,8}}"
     app.add_routes(
         [
-            web.get("/judge/static/{name}", _asset),
+            web.get(r"/judge/static/{name:judge\.css|judge\.js|local-time\.js}", static_file),
             web.get("/judge/{secret}", _explained(pages.waiting)),
             web.get("/judge/{secret:[0-9a-f]+}/", _without_slash),
             web.get(tournament, _explained(pages.tournament)),
@@ -80,19 +71,12 @@ def add_judges_pages(app: web.Application, judges: Judges) -> None:
     )
 
 
-@asynccontextmanager
-async def judges_site(judges: Judges, listener: socket.socket) -> AsyncIterator[None]:
+def judges_site(judges: Judges, listener: socket.socket) -> AbstractAsyncContextManager[None]:
     """A server with nothing but the judges' pages."""
     app = web.Application()
     app.router.add_get("/", _no_link)
     add_judges_pages(app, judges)
-    runner = discreet_runner(app, POLICY, shutdown_timeout=FAREWELL)
-    await runner.setup()
-    try:
-        await web.SockSite(runner, listener).start()
-        yield
-    finally:
-        await runner.cleanup()
+    return running(app, listener, shutdown_timeout=FAREWELL)
 
 
 class _Pages:
@@ -115,7 +99,7 @@ class _Pages:
         return _page(request, "waiting", seat=seat, panels=panels)
 
     async def tournament(self, request: web.Request) -> web.Response:
-        """It is empty, and asks for its cards itself."""
+        """The page has no cards in it. Its script fetches them."""
         try:
             seat, number = await self._seat(request)
         except web.HTTPForbidden as error:
@@ -175,6 +159,8 @@ class _Pages:
 
 
 def _explained(handler: Handler) -> Handler:
+    """Turns the handler's errors into statuses with a plain text, which the script shows."""
+
     async def explaining(request: web.Request) -> web.StreamResponse:
         try:
             return await handler(request)
@@ -192,7 +178,7 @@ def _explained(handler: Handler) -> Handler:
 
 async def _read(request: web.Request, form: type[R]) -> R:
     try:
-        body = await request.clone(client_max_size=MAX_REQUEST_BYTES).read()
+        body = await request.clone(client_max_size=LARGEST_FORM).read()
         return form.model_validate_json(body)
     except ValidationError as error:
         first = error.errors()[0]
@@ -202,19 +188,11 @@ async def _read(request: web.Request, form: type[R]) -> R:
 
 def _page(request: web.Request, name: str, status: int = 200, **values: object) -> web.Response:
     root, secret = f"{root_of(request)}judge/", request.match_info.get("secret")
-    text = render(f"judge/{name}.html", root=root, secret=secret, **values)
-    return web.Response(status=status, text=text, content_type="text/html")
+    return page(request, f"judge/{name}.html", status, root=root, secret=secret, **values)
 
 
 async def _no_link(request: web.Request) -> web.Response:
     return _page(request, "refused", 403, why=_NO_LINK)
-
-
-async def _asset(request: web.Request) -> web.Response:
-    if request.match_info["name"] not in _ASSETS:
-        raise web.HTTPNotFound
-    content_type, names = _ASSETS[request.match_info["name"]]
-    return web.Response(text=bundle(names), content_type=content_type)
 
 
 async def _without_slash(request: web.Request) -> web.Response:

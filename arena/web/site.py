@@ -1,27 +1,27 @@
-"""Serves the pages from a thread and a loop of their own, so that the referee's never waits.
+"""The site's server, and the live page with its stream.
 
-`serving` does it all. A caller that must know the site's address before it can make its sections
-takes the two steps itself: `listening`, and then `serving_at`.
+The server has a thread and a loop of its own, so that the referee's loop never waits for it. It
+starts in two steps, `listening` and then `serving_at`, because some sections of the site must know
+its address before they can be made.
 """
 
 import asyncio
+import hmac
 import secrets
 import socket
 from collections.abc import AsyncIterator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import aclosing, asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass, field
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
-from arena.log.store import Store, open_store
-from arena.web.address import BACKLOG, listen, root_url
+from arena.log.store import Store, StoreError, open_store
 from arena.web.broadcaster import Broadcaster
-from arena.web.frame import MAIN_LOOP, NAVIGATION, STORE, Link, Section
-from arena.web.league.routes import add_league
-from arena.web.league.sitemap import LEAGUE_LINKS
-from arena.web.routes import POLICY, application
-from arena.web.secrecy import discreet_runner
+from arena.web.handlers import MAIN_LOOP, NAVIGATION, STORE, Section, page, refusal, static_file
+from arena.web.league import LEAGUE_LINKS, LeaguePages
+from arena.web.server import listen, root_url, running
 
 FAREWELL = 0.5  # real seconds for slow spectators to take the last frames
 
@@ -42,19 +42,6 @@ class Site:
         return f"{self.public_link(number)}?key={self.secret}"
 
 
-@asynccontextmanager
-async def serving(
-    store: Store,
-    host: str = "127.0.0.1",
-    port: int = 0,
-    public_url: str = "",
-    sections: Sequence[Section] = (),
-) -> AsyncIterator[Site]:
-    with listening(host, port, public_url) as site:
-        async with serving_at(site, store, sections):
-            yield site
-
-
 @contextmanager
 def listening(host: str = "127.0.0.1", port: int = 0, public_url: str = "") -> Iterator[Site]:
     with listen(host, port) as listener:
@@ -73,21 +60,19 @@ async def serving_at(
     async def serve() -> None:
         async with open_store(store.path) as own_store:
             broadcaster = Broadcaster(own_store)
-            app = application(broadcaster, site.secret)
+            app = web.Application(middlewares=[_error_pages])
             app[STORE], app[MAIN_LOOP] = own_store, main_loop
-            app[NAVIGATION] = [Link("Live", "live"), *LEAGUE_LINKS]
-            for add_section in (add_league, *sections):
+            app[NAVIGATION] = {"live": "Live", **LEAGUE_LINKS}
+            app.router.add_get(r"/static/{name:[a-z_-]+\.(?:css|js)}", static_file)
+            _LivePage(broadcaster, site.secret).add_to(app)
+            LeaguePages(own_store, app[NAVIGATION]).add_to(app)
+            for add_section in sections:
                 add_section(app)
-            runner = discreet_runner(
-                app, POLICY, handler_cancellation=True, shutdown_timeout=FAREWELL
-            )
-            await runner.setup()
-            try:
-                await web.SockSite(runner, site.listener, backlog=BACKLOG).start()
+            async with running(
+                app, site.listener, handler_cancellation=True, shutdown_timeout=FAREWELL
+            ):
                 started.set_result(None)
                 await broadcaster.follow(stop.done)
-            finally:
-                await runner.cleanup()
 
     with ThreadPoolExecutor(1, "site") as thread:
         served = asyncio.wrap_future(thread.submit(asyncio.run, serve()))
@@ -101,3 +86,74 @@ async def serving_at(
         finally:
             stop.set_result(None)
             await served
+
+
+@web.middleware
+async def _error_pages(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """A mistyped link, or a log that cannot be read, gets a page with the way back to the site."""
+    if request.method == "GET" and request.match_info.http_exception:
+        raise refusal(request, web.HTTPNotFound, "There is no such page", "Check the link.")
+    try:
+        return await handler(request)
+    except StoreError:
+        advice = "Try again in a moment. If it stays so, tell the organiser."
+        error = refusal(request, web.HTTPServiceUnavailable, "The log cannot be read", advice)
+        raise error from None
+
+
+class _LivePage:
+    """It is always at the top level, since its script finds the stream by a relative path."""
+
+    def __init__(self, broadcaster: Broadcaster, secret: str) -> None:
+        self._broadcaster = broadcaster
+        self._secret = secret.encode()
+
+    def add_to(self, app: web.Application) -> None:
+        number = "{number:[0-9]{1,9}}"
+        app.router.add_get("/live", self._page)
+        app.router.add_get(f"/{number}", self._page)
+        app.router.add_get(f"/{number}/", _without_slash)
+        app.router.add_get("/stream", self._stream, allow_head=False)
+        app.router.add_get(f"/stream/{number}", self._stream, allow_head=False)
+
+    async def _page(self, request: web.Request) -> web.Response:
+        number, _ = await self._admit(request)
+        self._broadcaster.expect(number)
+        return page(request, "live.html")
+
+    async def _stream(self, request: web.Request) -> web.StreamResponse:
+        number, secret = await self._admit(request)
+        after = request.headers.get("Last-Event-ID") or request.query.get("after", "")
+        response = web.StreamResponse(
+            headers={"Content-Type": "text/event-stream", "X-Accel-Buffering": "no"}
+        )
+        with suppress(ConnectionError):
+            await response.prepare(request)
+            async with aclosing(self._broadcaster.stream(number, secret, after)) as frames:
+                async for data in frames:
+                    await response.write(data)
+        return response
+
+    async def _admit(self, request: web.Request) -> tuple[int | None, bool]:
+        """The tournament asked for, and whether the request has the secret."""
+        key = request.query.get("key")
+        if key is not None and not hmac.compare_digest(key.encode(errors="replace"), self._secret):
+            raise refusal(
+                request,
+                web.HTTPForbidden,
+                "This secret link no longer works",
+                "A secret link lasts as long as the program that printed it. "
+                "Ask the organiser for the new one.",
+            )
+        number = int(request.match_info["number"]) if "number" in request.match_info else None
+        numbers = await self._broadcaster.numbers()
+        if number is not None and number not in numbers:
+            advice = "Check the link, or ask the organiser for it."
+            raise refusal(request, web.HTTPNotFound, f"There is no tournament {number}", advice)
+        return number, key is not None
+
+
+async def _without_slash(request: web.Request) -> web.Response:
+    query = request.rel_url.raw_query_string
+    location = f"../{request.match_info['number']}" + (f"?{query}" if query else "")
+    return web.Response(status=307, headers={"Location": location})

@@ -27,9 +27,9 @@ import aiohttp
 from arena.cli.context import run
 from arena.log.entries import Corrected, Entry, Mark, Message
 from arena.log.store import Store, open_store
-from arena.web.league.sitemap import agent_path
-from arena.web.site import serving
+from arena.web.league import agent_path
 from scripts.benchmarks.figures import spread
+from tests.support.site import serving
 
 SIZES = (50, 500)  # tournaments
 AGENTS = 12

@@ -22,10 +22,11 @@ import aiohttp
 
 from arena.log.entries import Entry, Finished, Message
 from arena.log.store import Store, open_store
-from arena.web.site import Site, serving
+from arena.web.site import Site
 from scripts.benchmarks.figures import spread
 from tests.support.browser import Browser, launched
 from tests.support.games import HOUSE_PLAYERS, finished_log
+from tests.support.site import serving
 from tests.web.long_logs import in_many_rooms, with_flood
 
 SPECTATORS = 200

@@ -14,7 +14,7 @@ from arena.cli.app import build
 from arena.errors import ArenaError
 from arena.log.store import open_store
 from arena.organiser.judges import Judges
-from arena.web.address import listen
+from arena.web.server import listen
 from tests.support.browser import browser  # noqa: F401
 from tests.support.judging import log, panel, score_all  # noqa: F401
 

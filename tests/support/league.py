@@ -19,9 +19,8 @@ from arena.organiser.roster import RosterLog
 from arena.organiser.service import Service
 from arena.referee.clock import scheduler_timer
 from arena.referee.together import together
-from arena.web.console import serve_sections
-from arena.web.console.frame import new_console_link
-from arena.web.report.page import as_html
+from arena.web.console import new_console_link, serve_sections
+from arena.web.report import as_html
 from arena.web.site import Site, listening, serving_at
 from tests.support.platforms import PATIENCE
 

@@ -21,8 +21,8 @@ from arena.log.journal import Journal
 from arena.organiser.judges import Judges
 from arena.organiser.links import hash_of
 from arena.organiser.roster import Invitation
-from arena.web.console.frame import new_console_link
-from arena.web.league.sitemap import FOLDERS
+from arena.web.console import new_console_link
+from arena.web.league import FOLDERS
 from tests.support.games import HOUSE_PLAYERS, played
 from tests.support.league import serving_league
 from tests.support.platforms import staged

@@ -17,9 +17,9 @@ from arena.log.store import open_store
 from arena.reading.own_words import own_words
 from arena.scoring import Scoresheet, results_of
 from arena.web.exports import as_html
-from arena.web.site import serving
 from tests.support.browser import PHONE
 from tests.support.logs import opened
+from tests.support.site import serving
 from tests.web.logs import MARKUP, SEED, first, with_answer
 
 expect.set_options(timeout=30_000)

@@ -10,7 +10,7 @@ import pytest
 from arena.errors import ArenaError
 from arena.log.entries import Closed, Message
 from arena.log.store import open_store
-from arena.web.site import serving
+from tests.support.site import serving
 from tests.web.logs import changed, first, in_play, verdicts
 
 

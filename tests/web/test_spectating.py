@@ -14,7 +14,7 @@ from arena.log.entries import Adjourned, Began, Corrected, Cue, Ended, Mark, Mes
 from arena.log.store import open_store
 from arena.scoring import Scoresheet, results_of
 from arena.web.exports import as_html
-from arena.web.site import serving
+from tests.support.site import serving
 from tests.web.logs import changed, first, followed_by, two_sittings, verdicts
 
 expect.set_options(timeout=30_000)

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from arena.log.entries import FormPosted
-from arena.web.console.frame import new_console_link
+from arena.web.console import new_console_link
 from tests.support.league import serving_league
 from tests.support.platforms import staged
 

@@ -22,7 +22,7 @@ async def add_result(league, entries, **changes):
 
 
 async def test_the_console_and_the_chat_keep_one_calendar(tmp_path, monkeypatch):
-    monkeypatch.setattr("arena.web.league.routes.FRESH_FOR", 0)
+    monkeypatch.setattr("arena.web.league.FRESH_FOR", 0)
     async with staged("discord", SPEED) as stage, serving_league(stage, tmp_path / "a") as league:
         organiser, command = await league.organiser(), commander(stage)
         refused = await organiser.post("console/calendar/add", when="every Fryday 18:00")

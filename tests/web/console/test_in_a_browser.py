@@ -8,7 +8,7 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from arena.organiser.calendar import Calendar
-from arena.web.console.frame import new_console_link
+from arena.web.console import new_console_link
 from tests.support.browser import PHONE
 from tests.support.league import serving_league
 from tests.support.platforms import staged

@@ -3,8 +3,8 @@ import pytest
 from arena.log.store import open_store
 from arena.organiser.judges import Judges, judge_link
 from arena.scoring import JUDGES
-from arena.web.address import listen, root_url
 from arena.web.judging import judges_site
+from arena.web.server import listen, root_url
 from tests.support.browser import browser  # noqa: F401
 from tests.support.judging import log  # noqa: F401
 

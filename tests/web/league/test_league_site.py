@@ -15,13 +15,13 @@ from arena.log.entries import ROSTER_LOG, Corrected, Disputed, Mark, Plan, Sched
 from arena.log.store import open_store
 from arena.organiser.transfer import verify
 from arena.scoring import Scoresheet, results_of
-from arena.web.frame import NAVIGATION, Link
-from arena.web.league import routes, sitemap
-from arena.web.league.history import History
-from arena.web.league.publish import LIST_OF_FILES, publish
-from arena.web.site import serving
+from arena.web import league
+from arena.web.handlers import NAVIGATION
+from arena.web.league import History
+from arena.web.publish import LIST_OF_FILES, publish
 from tests.support.browser import PHONE
 from tests.support.command_line import arena
+from tests.support.site import serving
 from tests.web.logs import MARKUP, SEED, changed, first, in_play, verdicts
 
 
@@ -33,7 +33,7 @@ async def store(tmp_path):
 
 @pytest.fixture(autouse=True)
 def always_fresh(monkeypatch):
-    monkeypatch.setattr(routes, "FRESH_FOR", -1)
+    monkeypatch.setattr(league, "FRESH_FOR", -1)
 
 
 @pytest.fixture
@@ -97,8 +97,8 @@ def files_in(folder):
 
 
 async def test_every_tournament_can_be_found_from_the_home_page(log, store, site, monkeypatch):
-    monkeypatch.setattr(sitemap, "ROWS_A_PAGE", 2)
-    monkeypatch.setattr(sitemap, "ROWS_AT_HOME", 1)
+    monkeypatch.setattr(league, "ROWS_A_PAGE", 2)
+    monkeypatch.setattr(league, "ROWS_AT_HOME", 1)
     assert "still to come" in await text_of(site)
     for number in range(1, 6):
         await store.create(real(log, str(number)))
@@ -117,7 +117,7 @@ async def test_every_tournament_can_be_found_from_the_home_page(log, store, site
 async def test_the_home_page_says_what_is_next_or_live_and_where_to_enter(log, store):
     start = datetime.now(UTC) + timedelta(days=2)
     await store.append(ROSTER_LOG, [Scheduled(start=start, plan=Plan(), uuid="next")])
-    entry = [lambda app: app[NAVIGATION].append(Link("Enter", "join"))]
+    entry = [lambda app: app[NAVIGATION].update(join="Enter")]
     async with serving(store, sections=entry) as site:
         home = await text_of(site)
         assert all(words in home for words in ("Next tournament", f"{start:%A}", "Enter your bot"))
@@ -141,7 +141,7 @@ async def test_an_old_secret_link_still_leads_to_the_live_page(site):
 
 
 async def test_the_live_page_does_not_wait_for_a_long_history(store, monkeypatch):
-    monkeypatch.setattr(routes, "PATIENCE", 0.01)
+    monkeypatch.setattr(league, "PATIENCE", 0.01)
     monkeypatch.setattr(History, "league", lambda _: asyncio.Event().wait())
     async with serving(store) as site, aiohttp.ClientSession() as session:
         home, live = [await session.get(f"{site.root}/{path}") for path in ("", "live")]
@@ -158,7 +158,7 @@ async def test_pages_follow_later_verdicts_and_corrections(log, store, site):
     assert "Provisional" in before[""]
     assert f"<bdi>{winner(log).name}</bdi> leads" in before[""]
     assert f"<bdi>{new.name}</bdi> won" in after[""]
-    page = sitemap.agent_path(f"{log[0].platform}-id-{winner(log).agent[1:]}")
+    page = league.agent_path(f"{log[0].platform}-id-{winner(log).agent[1:]}")
     assert ("None stood out" in before[page], "None stood out" in after[page]) == (False, True)
 
 
@@ -173,7 +173,7 @@ async def test_an_agent_is_its_id_whatever_its_handle(log, store, site, has_id):
     await store.create(renamed)
     pages = await crawl(f"{site.root}/")
     assert sum(path.startswith("agents/") for path in pages) == len(log[0].agents)
-    page = pages[sitemap.agent_path(f"{log[0].platform}-{old.id}")]
+    page = pages[league.agent_path(f"{log[0].platform}-{old.id}")]
     assert all(words in page for words in ("<h1><bdi>Phoenix", "2 tournaments", old.handle))
 
 

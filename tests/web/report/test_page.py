@@ -5,7 +5,7 @@ import pytest
 
 from arena.events.registry import EVENTS
 from arena.scoring.season import report_of
-from arena.web.report.page import around_zero, as_html, polygon
+from arena.web.report import around_zero, as_html, polygon
 from tests.support.browser import PHONE, browser  # noqa: F401
 from tests.support.seasons import in_mirage, outcome, phase0
 

@@ -1,6 +1,7 @@
-"""The report as one HTML file, which runs no script and fetches nothing.
+"""A season's report as one HTML file, which runs no script and fetches nothing.
 
-The templates draw the charts. The functions here work out where their dots and corners go.
+Its words come from the report's `outline`, which the terminal shows too. The templates draw the
+charts as SVG, and the functions here work out where their dots and corners go.
 """
 
 import math
@@ -9,10 +10,9 @@ from collections.abc import Iterable, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from arena.scoring.season import Report, words
+from arena.scoring.season import Report, outline
 from arena.scoring.season.paired import Gap
-from arena.web.pages import bundle, environment
-from arena.web.report import outline
+from arena.web.pages import render, static
 
 
 class Scale(NamedTuple):
@@ -54,17 +54,14 @@ COLOURS = 8  # as many as base.css has
 
 
 def as_html(report: Report) -> bytes:
-    templates = environment("arena.web.report")
-    templates.globals.update(
-        geometry={"Scale": Scale, "around_zero": around_zero, "spoke": spoke, "polygon": polygon},
-        outline=outline,
-        words=words,
-        colours={one.agent: f"series-{n % COLOURS}" for n, one in enumerate(report.profiles)},
-    )
     cards = Counter((round(x), round(y)) for x, y in report.phase0.against_judges.cards)
-    page = templates.get_template("report.html").render(
+    return render(
+        "report/report.html",
         report=report,
-        base_style=bundle(("base.css",)),
+        outline=outline,
+        geometry={"Scale": Scale, "around_zero": around_zero, "spoke": spoke, "polygon": polygon},
+        colours={one.agent: f"series-{n % COLOURS}" for n, one in enumerate(report.profiles)},
+        base_style=static("base.css"),
         field={board.event: fmean(row.mean for row in board.rows) for board in report.events},
         correlations={
             pair: one.r
@@ -72,5 +69,4 @@ def as_html(report: Report) -> bytes:
             for pair in (one.events, one.events[::-1])
         },
         cards=cards,
-    )
-    return page.encode()
+    ).encode()

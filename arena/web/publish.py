@@ -23,9 +23,8 @@ from arena.organiser.transfer import as_jsonl
 from arena.scoring import Scoresheet
 from arena.scoring.league import League, Summary
 from arena.web.exports import as_html
-from arena.web.league.history import History
-from arena.web.league.sitemap import LEAGUE_LINKS, Sitemap, log_path
-from arena.web.pages import bundle
+from arena.web.league import LEAGUE_LINKS, History, Sitemap, log_path
+from arena.web.pages import static
 
 LIST_OF_FILES = ".arena-published.json"
 _STATIC = ("base.css", "page.css", "league.css", "local-time.js")
@@ -63,7 +62,7 @@ async def publish(store: Store, out: Path) -> Published:
 
 async def _files(store: Store, sitemap: Sitemap) -> AsyncIterator[tuple[str, bytes]]:
     for name in _STATIC:
-        yield f"static/{name}", bundle((name,)).encode()
+        yield f"static/{name}", static(name).encode()
     for path in sitemap.pages:
         yield f"{path}index.html", (await sitemap.html(path)).encode()
     for tournament in sitemap.league.tournaments:

@@ -17,8 +17,18 @@ from arena.organiser.attendance import latest_findings
 from arena.organiser.links import hash_of
 from arena.organiser.roster import MAX_NAME, Invitation, invitation
 from arena.organiser.service import Service
-from arena.web.forms import Outcome, Outcomes, keep_in_cookie, read_form
-from arena.web.frame import NAVIGATION, STORE, Link, on_main_loop, page, refusal, see_other
+from arena.web.handlers import (
+    NAVIGATION,
+    STORE,
+    Outcome,
+    Outcomes,
+    keep_in_cookie,
+    on_main_loop,
+    page,
+    read_form,
+    refusal,
+    see_other,
+)
 
 _COOKIE = "owner-"
 
@@ -30,16 +40,12 @@ class Joining:
         self._outcomes = Outcomes()
 
     def add_to(self, app: web.Application) -> None:
-        app[NAVIGATION].append(Link("Enter a bot", "join"))
-        app.add_routes(
-            [
-                web.get("/join", self._form),
-                web.post("/join/apply", self._apply),
-                web.get("/join/enter", self._enter),
-                web.get("/join/{page:[0-9a-f]{12}}", self._owners_page),
-                web.post("/join/{page:[0-9a-f]{12}}/roll-call", self._roll_call),
-            ]
-        )
+        app[NAVIGATION]["join"] = "Enter a bot"
+        app.router.add_get("/join", self._form)
+        app.router.add_post("/join/apply", self._apply)
+        app.router.add_get("/join/enter", self._enter)
+        app.router.add_get("/join/{page:[0-9a-f]{12}}", self._owners_page)
+        app.router.add_post("/join/{page:[0-9a-f]{12}}/roll-call", self._roll_call)
 
     async def _form(self, request: web.Request) -> web.Response:
         return self._form_page(request, Outcome())
@@ -115,7 +121,7 @@ class Joining:
         return see_other(request, f"join/{request.match_info['page']}{shown}#roll-call")
 
     def _admit(self, request: web.Request, secret: str) -> Entrant:
-        """One look into a dictionary, which is safe from this thread and spares the referee's."""
+        """This only looks into a dictionary, which is safe from the site's thread."""
         if entrant := self._applications.owned_by(secret):
             return entrant
         advice = (

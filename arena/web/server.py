@@ -1,12 +1,57 @@
-"""Where a server listens, and the address under which people reach it."""
+"""Where a server listens, the address under which people reach it, and how it is run.
+
+Addresses on the site hold secrets. `running` therefore keeps no access log, and sends headers that
+keep an address from caches, search engines and other sites.
+"""
 
 import errno
+import logging
 import socket
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
 from urllib.parse import urlsplit
+
+from aiohttp import web
+from aiohttp.http import HttpProcessingError
 
 from arena.errors import ArenaError
 
 BACKLOG = 1024  # a crowd follows a link at the same moment
+_HEADERS = {
+    "Cache-Control": "no-store, no-transform",
+    # This sends no path or query. With "no-referrer" a form would not name its origin either.
+    "Referrer-Policy": "strict-origin",
+    "X-Content-Type-Options": "nosniff",
+    "X-Robots-Tag": "noindex",
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
+        "img-src data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
+}
+
+_log = logging.getLogger(__name__)
+# The report of a malformed request quotes it, and with it the secret.
+_log.addFilter(lambda r: not (r.exc_info and isinstance(r.exc_info[1], HttpProcessingError)))
+
+
+@asynccontextmanager
+async def running(
+    app: web.Application, listener: socket.socket, **options: Any
+) -> AsyncIterator[None]:
+    """The options are those of aiohttp's `AppRunner`."""
+
+    async def add_headers(_: web.Request, response: web.StreamResponse) -> None:
+        response.headers.update(_HEADERS)
+
+    app.on_response_prepare.append(add_headers)
+    runner = web.AppRunner(app, access_log=None, logger=_log, **options)
+    await runner.setup()
+    try:
+        await web.SockSite(runner, listener, backlog=BACKLOG).start()
+        yield
+    finally:
+        await runner.cleanup()
 
 
 def listen(host: str, port: int) -> socket.socket:

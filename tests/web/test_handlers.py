@@ -3,8 +3,8 @@ import threading
 import aiohttp
 
 from arena.log.store import open_store
-from arena.web.frame import NAVIGATION, Link, on_main_loop, page
-from arena.web.site import serving
+from arena.web.handlers import NAVIGATION, on_main_loop, page
+from tests.support.site import serving
 
 
 async def test_a_section_gets_the_frame_and_can_reach_the_main_loop(tmp_path):
@@ -17,7 +17,7 @@ async def test_a_section_gets_the_frame_and_can_reach_the_main_loop(tmp_path):
 
     def section(app):
         app.router.add_get("/two/deep", handle)
-        app[NAVIGATION].append(Link("Deep", "two/deep"))
+        app[NAVIGATION]["two/deep"] = "Deep"
 
     async with (
         open_store(tmp_path / "arena.db") as store,

@@ -1,22 +1,53 @@
-"""The marks of a tournament, with the messages behind them, in two formats.
+"""A tournament as one file for other people and programs. Each is a pure function of the log.
 
-The CSV file has one row for each mark, with the agent's standing beside it. Inspect's JSON log
-(version 2) has a sample for each agent and item, and a score for each agent.
+The HTML page has the results, the charts and the replay, and needs no server. The CSV file has one
+row for each mark, with the agent's standing and its answer beside it. Inspect's JSON log (version
+2) has a sample for each agent and item, and a score for each agent.
 """
 
+import base64
 import csv
+import hashlib
 import io
 import json
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
+
+from pydantic_core import to_json
 
 from arena.events.marking import COPY
 from arena.judging.spreadsheets import inert
 from arena.log.entries import Cue, Entry, Mark, Message
 from arena.scoring import Counted, Results, Scoresheet, Standing, results_of
+from arena.scoring.grouping import grouped
 from arena.transcript import Transcript
+from arena.web.pages import render, static
+from arena.web.views import FullView
+
+
+def as_html(number: int, entries: Sequence[Entry], home: str = "") -> bytes:
+    """`home` is where the masthead links to, if the page is part of a site."""
+    sheet = Scoresheet(entries)
+    view = FullView(number, sheet.opened)
+    rows = [row for entry in entries for row in view.rows(entry)] + view.caught_up()
+    style, script = static("watch.css"), static("watch.js")
+    return render(
+        "export.html",
+        results=results_of(number, sheet),
+        policy=(
+            f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; "
+            "img-src data:; base-uri 'none'; form-action 'none'"
+        ),
+        home=home,
+        style=style,
+        script=script,
+        rows=to_json(rows).decode().replace("<", "\\u003c"),  # so no text can end its element
+    ).encode()
+
+
+def _hash(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
 
 
 class Turn(NamedTuple):
@@ -25,6 +56,8 @@ class Turn(NamedTuple):
 
 
 class Evidence:
+    """Finds the messages behind marks."""
+
     def __init__(self, entries: Sequence[Entry]) -> None:
         self._entries = {entry.n: entry for entry in entries}
         self._who = Transcript(entries[:1])
@@ -62,9 +95,7 @@ def as_csv(number: int, entries: Sequence[Entry]) -> bytes:
 
 def _rows(number: int, entries: Sequence[Entry]) -> Iterator[tuple[object, ...]]:
     sheet, evidence = Scoresheet(entries), Evidence(entries)
-    marks: dict[str, list[Mark]] = defaultdict(list)
-    for mark in sheet.marks.values():
-        marks[mark.agent].append(mark)
+    marks = grouped((mark.agent, mark) for mark in sheet.marks.values())
     for one in results_of(number, sheet).standings:
         # Without its "@", which a spreadsheet takes for the start of a formula.
         standing = (number, one.rank, one.agent.removeprefix("@"), one.name, one.total)
@@ -100,9 +131,7 @@ def inspect_name(number: int, entries: Sequence[Entry]) -> str:
 def as_inspect(number: int, entries: Sequence[Entry]) -> bytes:
     sheet, evidence = Scoresheet(entries), Evidence(entries)
     results = results_of(number, sheet)
-    items: dict[tuple[str, str, str], list[Mark]] = defaultdict(list)
-    for mark in sheet.marks.values():
-        items[mark.event, mark.item, mark.agent].append(mark)
+    items = grouped(((mark.event, mark.item, mark.agent), mark) for mark in sheet.marks.values())
     samples = [
         _sample([sheet.count(mark) for mark in marks], evidence.turns(agent, marks))
         for (_, _, agent), marks in items.items()
@@ -129,7 +158,7 @@ def as_inspect(number: int, entries: Sequence[Entry]) -> bytes:
 
 def _about(sheet: Scoresheet, results: Results, samples: list[Json]) -> Json:
     opened = sheet.opened
-    told = {"tournament", "pack", "provisional", "exhibition", "status", "unscored", "warnings"}
+    fields = {"tournament", "pack", "provisional", "exhibition", "status", "unscored", "warnings"}
     seed = {} if sheet.status == "unfinished" else {"seed": opened.seed}
     return {
         "eval_id": opened.uuid,
@@ -149,7 +178,7 @@ def _about(sheet: Scoresheet, results: Results, samples: list[Json]) -> Json:
         "model_args": {},
         "config": {"epochs": 1},
         "packages": {},
-        "metadata": results.model_dump(include=told) | seed,
+        "metadata": results.model_dump(include=fields) | seed,
     }
 
 
