@@ -8,6 +8,7 @@ from arena.log.entries import JudgeInvited
 from arena.organiser.amending import dispute
 from arena.organiser.judges import judge_link
 from arena.organiser.links import hash_of
+from arena.organiser.records import find
 from arena.scoring import JUDGES
 from tests.support.judging import giveaways_in, score_all, values_of
 
@@ -82,11 +83,12 @@ async def test_a_verdict_needs_a_declaration_an_own_card_a_level_and_open_judgin
     assert values_of(panel, "1") == [2, *[None] * 9]
 
 
-async def test_after_a_dispute_an_old_page_reaches_no_card(panel, links, call):
+async def test_after_a_dispute_an_old_page_reaches_no_card(store, panel, links, call):
     for judge in JUDGES:
         await score_all(panel, judge, 1)
     old_ids = list(panel.deck("1").cards)
-    await dispute(panel.journal, panel.sheet.cards()[:1], "Ann", "Look again.")
+    await dispute(await find(store, 1), panel.sheet.cards()[:1], "Ann", "Look again.")
+    await panel.journal.catch_up()
     length = len(panel.journal.entries)
     for card in old_ids:
         assert (await call(f"{links['1']}/verdict", {"card": card, "level": 3}))[0] == 409
@@ -117,7 +119,8 @@ async def test_one_link_lists_what_waits_in_every_real_tournament(
 
     await panel.close()
     assert "Tournament 1" not in (await call(link))[1]
-    await dispute(panel.journal, panel.sheet.cards()[:1], "Ann", "Look again.")
+    await dispute(await find(store, 1), panel.sheet.cards()[:1], "Ann", "Look again.")
+    await panel.journal.catch_up()
     assert "Reopened" in (await call(link))[1]
     assert link.rpartition("/")[2] not in "".join(await store.lines(0))
 
