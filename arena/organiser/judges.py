@@ -18,6 +18,7 @@ from arena.log.journal import Journal
 from arena.log.store import Store
 from arena.organiser.closing import seal_if_due
 from arena.organiser.links import hash_of, new_secret
+from arena.organiser.records import ScoredJournal
 from arena.organiser.roster import names_of
 from arena.scoring import JUDGES
 
@@ -114,7 +115,7 @@ class Judges:
 
     async def panel(self, number: int) -> Panel:
         """A tournament's panel, brought up to date with what any process has written."""
-        panel = self._panels.setdefault(number, Panel(Journal(self._store, number)))
+        panel = self._panels.setdefault(number, Panel(ScoredJournal(self._store, number)))
         await panel.journal.catch_up()
         return panel
 
