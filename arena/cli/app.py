@@ -30,7 +30,7 @@ COMMANDS = (
     ("run", "play", "Play a tournament, or a season of them."),
     ("resume", "play", "Carry on after a crash or Ctrl-C."),
     ("abort", "amend", "Give up a tournament that was cut short."),
-    ("serve", "serve", "Stay in the group and obey organisers' commands."),
+    ("serve", "play", "Stay in the group and obey organisers' commands."),
     ("list", "score", "List the tournaments."),
     ("score", "score", "Show standings, or the reason for every mark."),
     ("replay", "replay", "Play a tournament back in the terminal."),

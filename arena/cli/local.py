@@ -78,7 +78,8 @@ async def demo(
     async with store_here(create=True) as store, pages(store, host, port) as site:
         async with _local_group(store, server, platform, house, plan) as group:
             group.connection = replace(group.connection, public_link=site.public_link)
-            season = [await group.play(one, "demo", site) for one in play.repeated(plan, repeat)]
+            plans = play.repeated(plan, repeat)
+            season = [(await group.play(one, "demo", site)).results() for one in plans]
         play.print_season(season, as_json)
         if can_ask() and sys.stdout.isatty() and not as_json:
             link = site.public_link(season[-1].tournament)

@@ -1,4 +1,8 @@
-"""`arena run` and `arena resume`, and what every command that plays has in common with them."""
+"""`arena run`, `arena resume` and `arena serve`, which referee in the real group.
+
+The file begins with what every command that plays shares: the options that make a `Plan`, and
+playing a tournament while the terminal shows it.
+"""
 
 import asyncio
 import re
@@ -10,25 +14,39 @@ from typing import Annotated
 import typer
 
 from adapters.chat import ChatError
-from arena.cli.console import err, print_json, print_progress
+from arena.cli.console import err, print_json, print_line, print_progress
 from arena.cli.context import LOOPBACK, Host, Id, Json, Platform, Port, store_here
 from arena.cli.live import LiveView
 from arena.cli.settings import load_settings
 from arena.cli.tables import print_results
-from arena.cli.wiring import connection_for, link_for_the_group, pages, post_news_of, runner_for
+from arena.cli.wiring import (
+    connection_for,
+    link_for_the_group,
+    pages,
+    post_news_of,
+    runner_for,
+    runner_if_possible,
+    site_address,
+)
 from arena.errors import ArenaError
-from arena.log.entries import Agent, Plan
-from arena.log.store import StoreError
+from arena.log.entries import Agent, ConsoleLinkMade, Plan
+from arena.log.store import Store, StoreError
 from arena.organiser import announcements
+from arena.organiser.commands import ChatCommands, command_queue
 from arena.organiser.connection import Connection
 from arena.organiser.opening import check_fresh_rooms, check_plan, open_tournament
 from arena.organiser.records import ScoredJournal, find
-from arena.organiser.roster import RosterLog
+from arena.organiser.roster import RosterLog, handle_of
+from arena.organiser.service import Service
 from arena.organiser.tournament import Tournament, clear_backlog
 from arena.organiser.typed_input import parse_break, parse_time
+from arena.packs import load_pack
 from arena.referee.outbox import RoomLostError
-from arena.referee.together import with_background
-from arena.web.site import Site
+from arena.referee.together import together, with_background
+from arena.scoring import Results
+from arena.web.console import new_console_link, serve_sections
+from arena.web.report import as_html
+from arena.web.site import Site, serving_at
 
 MIN_SPEED, MAX_SPEED = 0.1, 1000
 RESET_PAUSE = 120.0  # tournament seconds between two tournaments, in which fresh agents are reset
@@ -50,9 +68,13 @@ Break = Annotated[
 SameRoom = Annotated[
     bool, typer.Option("--same-room", help="Make no room for a second sitting: an exhibition.")
 ]
+NewLink = Annotated[
+    bool,
+    typer.Option("--new-link", help="Print a new link to the console. The old one stops working."),
+]
 
 
-def listed(typed: str) -> tuple[str, ...]:
+def _listed(typed: str) -> tuple[str, ...]:
     return tuple(re.findall(r"[^\s,;]+", typed))
 
 
@@ -70,8 +92,8 @@ def plan_of(
         raise ArenaError(f"--speed is {speed:g}. Choose between {MIN_SPEED} and {MAX_SPEED}.")
     return Plan(
         pack=pack,
-        events=listed(events),
-        agents=listed(agents),
+        events=_listed(events),
+        agents=_listed(agents),
         seed=None if seed is None else str(seed),
         speed=speed,
         hold_files=hold_files,
@@ -98,10 +120,7 @@ async def play_watched(connection: Connection, number: int, site: Site | None) -
         what = f"Tournament {number}" if opened.events else "The roll call"
         print_progress(f"{what} takes {announcements.length_of(opened)}.")
     if site and tournament.sheet.status == "unfinished":
-        print_progress(
-            f"Watch, with scores (keep this link from the agents): {site.secret_link(number)}"
-        )
-        print_progress(f"Watch, for everyone: {site.public_link(number)}")
+        print_progress(_links_to_watch(site, number))
     try:
         await with_background(tournament.play(), view.draw())
     except (StoreError, RoomLostError, ChatError) as error:
@@ -111,9 +130,15 @@ async def play_watched(connection: Connection, number: int, site: Site | None) -
     return journal
 
 
-def print_season(journals: Sequence[ScoredJournal], as_json: bool) -> None:
+def _links_to_watch(site: Site, number: int | None) -> str:
+    return (
+        f"Watch, with scores (keep this link from the agents): {site.secret_link(number)}\n"
+        f"Watch, for everyone: {site.public_link(number)}"
+    )
+
+
+def print_season(season: Sequence[Results], as_json: bool) -> None:
     """The results of one tournament or of several, and the commands that tell more."""
-    season = [journal.results() for journal in journals]
     if as_json and len(season) > 1:
         print_json([results.model_dump(mode="json") for results in season])
     else:
@@ -152,7 +177,7 @@ async def run(
     plan = plan_of(pack, events, seed, speed, agents, hold_files, break_length, same_room)
     start = parse_time(at, datetime.now(UTC)) if at else None
     account = load_settings().referee(platform)
-    season: list[ScoredJournal] = []
+    season: list[Results] = []
     async with store_here(create=True) as store, connection_for(store, account) as connection:
         # Whatever could stop the tournament is reported now, and not after the wait for `--at`.
         roster_log = await RosterLog.load(store)
@@ -173,10 +198,26 @@ async def run(
                 await roster_log.journal.catch_up()
                 roster = roster_log.agents(account.platform)
                 number = await open_tournament(connection, one, roster, "tournament")
-                season.append(await play_watched(connection, number, site))
-                if not season[-1].sheet.players:
+                season.append((await play_watched(connection, number, site)).results())
+                if not season[-1].standings:
                     break
     print_season(season, as_json)
+
+
+async def _wait_until(start: datetime) -> None:
+    """It looks at the wall clock again and again, because the machine may sleep meanwhile."""
+    print_progress(f"Starting at {start.astimezone():%Y-%m-%d %H:%M:%S %Z}.")
+    while (left := (start - datetime.now(UTC)).total_seconds()) > 0.001:  # noqa: ASYNC110
+        await asyncio.sleep(min(left, 30))
+
+
+async def _pause(players: list[Agent], seconds: float | None, speed: float) -> None:
+    fresh = [agent.handle for agent in players if agent.fresh]
+    if seconds is None:
+        seconds = RESET_PAUSE / speed if fresh else 0.0
+    reset = f" Reset {', '.join(fresh)} now." if fresh else ""
+    print_progress(f"The next tournament starts in {seconds:.0f} s.{reset}")
+    await asyncio.sleep(seconds)
 
 
 async def resume(
@@ -200,20 +241,59 @@ async def resume(
                 link = link_for_the_group(site, account)
                 connection = replace(bare, runner=await runner_for(opened.events), public_link=link)
                 journal = await play_watched(connection, number, site)
-    print_season([journal], as_json)
+    print_season([journal.results()], as_json)
 
 
-async def _wait_until(start: datetime) -> None:
-    """It looks at the wall clock again and again, because the machine may sleep meanwhile."""
-    print_progress(f"Starting at {start.astimezone():%Y-%m-%d %H:%M:%S %Z}.")
-    while (left := (start - datetime.now(UTC)).total_seconds()) > 0.001:  # noqa: ASYNC110
-        await asyncio.sleep(min(left, 30))
+async def serve(
+    pack: Pack = "ranked",
+    events: Events = "",
+    speed: Speed = 1.0,
+    hold_files: HoldFiles = False,
+    break_length: Break = None,
+    same_room: SameRoom = False,
+    platform: Platform = None,
+    host: Host = LOOPBACK,
+    port: Port = None,
+    new_link: NewLink = False,
+) -> None:
+    """Stay in the group, obey organisers' commands, keep the schedule and serve the web pages.
+
+    The options set what /start plays. A tournament that was cut short is resumed.
+    """
+    settings = load_settings()
+    plan = plan_of(pack, events, None, speed, "", hold_files, break_length, same_room)
+    account = settings.referee(platform)
+    organisers = {handle_of(one) for one in _listed(settings.organisers)}
+    load_pack(pack)
+    with site_address(host, port) as site:
+        async with store_here(create=True) as store, connection_for(store, account) as bare:
+            room = await bare.room_info(bare.room)
+            connection = replace(
+                bare,
+                room=room.id,
+                site_root=site.root,
+                public_link=link_for_the_group(site, account),
+                runner=await runner_if_possible(),
+                commands=command_queue(),
+                report_page=as_html,
+            )
+            service = Service(connection, await RosterLog.load(store), plan, print_line)
+            commands = ChatCommands(service, organisers)
+            await commands.offer()
+            async with serving_at(site, store, serve_sections(service, site)):
+                for problem in room.problems:
+                    print_line(f"! {problem}")
+                await _print_links(site, store, new_link)
+                referee, help_form = connection.me.handle, connection.chat.command_form("help")
+                print_line(f"{referee} is serving in {room.title}. Send {help_form} there.")
+                await together([service.run(), commands.run()])
 
 
-async def _pause(players: list[Agent], seconds: float | None, speed: float) -> None:
-    fresh = [agent.handle for agent in players if agent.fresh]
-    if seconds is None:
-        seconds = RESET_PAUSE / speed if fresh else 0.0
-    reset = f" Reset {', '.join(fresh)} now." if fresh else ""
-    print_progress(f"The next tournament starts in {seconds:.0f} s.{reset}")
-    await asyncio.sleep(seconds)
+async def _print_links(site: Site, store: Store, new_link: bool) -> None:
+    print_line(_links_to_watch(site, None))
+    print_line(f"The league's home page: {site.root}/")
+    if new_link or not await store.latest(ConsoleLinkMade):
+        link = await new_console_link(store, site.root)
+        print_line(f"Your console (keep this link secret; it is shown only now): {link}")
+    else:
+        print_line(f"Your console (if you have lost its link, add --new-link): {site.root}/console")

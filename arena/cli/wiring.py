@@ -44,6 +44,7 @@ async def signed_in(account: Account) -> AsyncIterator[tuple[Chat, Author]]:
 
 @asynccontextmanager
 async def connection_for(store: Store, account: Account) -> AsyncIterator[Connection]:
+    """Sign the referee in, and hold the locks that keep other processes from using its bot."""
     async with signed_in(account) as (chat, me):
         source = f"{account.platform}/{account.api_url}/{me.id}"
         with (
@@ -58,7 +59,7 @@ async def connection_for(store: Store, account: Account) -> AsyncIterator[Connec
 
 
 async def judge_unsure_readings(journal: Journal) -> None:
-    """Asks the model judge, if one is set up. Whatever goes wrong, the podium still follows."""
+    """Ask the model judge, if one is set up. Whatever goes wrong, the podium still follows."""
     if not (endpoint := load_settings().model_judge()):
         return
     try:
@@ -80,7 +81,7 @@ async def runner_for(events: Iterable[str]) -> Runner | None:
 
 
 async def runner_if_possible() -> Runner | None:
-    """Builds the sandbox now, so that no agent's clock ever runs while it is built."""
+    """Build the sandbox now, so that no agent's clock ever runs while it is built."""
     try:
         with err.status("Checking the sandbox") as status:
             await asyncio.to_thread(
@@ -102,6 +103,7 @@ async def pages(store: Store, host: str, port: int | None) -> AsyncIterator[Site
 
 @contextmanager
 def site_address(host: str, port: int | None) -> Iterator[Site]:
+    """Listen on the given port. Without one, take the usual port if it is free, or else any."""
     public_url = load_settings().public_url
     with ExitStack() as stack:
         try:

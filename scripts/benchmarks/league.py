@@ -92,7 +92,7 @@ def peak_megabytes() -> float:
 
 def server(path: Path, pipe: Connection) -> None:
     """Each "stop" ends a measurement, and is answered with the lateness, CPU time and memory."""
-    import_module("arena.cli.serve")  # so that its libraries count towards the memory
+    import_module("arena.cli.play")  # so that its libraries count towards the memory
 
     async def serve() -> None:
         async with open_store(path) as store:
