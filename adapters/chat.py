@@ -156,11 +156,8 @@ class RoomMovedError(ChatError):
 class Chat(Protocol):
     """One bot account on one platform. Methods raise ChatError and nothing else."""
 
-    @property
-    def platform(self) -> str: ...
-
-    @property
-    def limits(self) -> Limits: ...
+    platform: str
+    limits: Limits
 
     async def open(self) -> Author:
         """Sign in and return this bot's account, without taking any update."""

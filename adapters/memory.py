@@ -81,10 +81,13 @@ class MemoryChat:
         news = [
             update
             for update in self.group.updates[start:]
-            if getattr(update, "author", None) != self.me
-            and f"{update.room}/".startswith(f"{self.only_room or update.room}/")
+            if getattr(update, "author", None) != self.me and self._is_in(update.room)
         ]
         return Batch(tuple(news), str(len(self.group.updates)))
+
+    def _is_in(self, room: str) -> bool:
+        """An account that is in a room is also in its topics, whose ids are ROOM/NAME."""
+        return self.only_room in ("", room) or room.startswith(f"{self.only_room}/")
 
     async def send(
         self,

@@ -1,9 +1,9 @@
 """The chat interface on Discord. A room is a channel or a thread.
 
 `connection` keeps a discord.py client on the gateway. The `inbox` gathers what happens, and the
-`reader` turns it into updates. `rooms` knows channels, rights and history. This module adds the
-slash commands, whose answers only the person who gave them can see, and `DiscordChat`, which puts
-the parts together and sends without ever posting a message twice.
+`reader` turns it into updates. `rooms` knows channels, rights and history, `text` knows mentions,
+and `commands` has the slash commands. This module puts the parts together, and sends without ever
+posting a message twice.
 """
 
 import hashlib
@@ -11,17 +11,13 @@ import io
 import re
 from collections import deque
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from functools import partial
 
 import discord
-from discord.http import Route
 
 from adapters.chat import (
     Author,
     Batch,
-    ChatError,
     Command,
     FreshRoom,
     InDoubtError,
@@ -30,16 +26,18 @@ from adapters.chat import (
     RoomInfo,
     UnavailableError,
 )
+from adapters.discord.commands import Commands
 from adapters.discord.connection import (
     CLOCK_TOLERANCE,
     WRONG_TOKEN,
     GatewayClient,
     explained,
-    persist,
+    retried,
 )
 from adapters.discord.inbox import Backlog, Inbox
-from adapters.discord.reader import Accounts, Reader, pieces, with_mentions
+from adapters.discord.reader import Accounts, Reader
 from adapters.discord.rooms import Rooms, channel_id, span
+from adapters.discord.text import with_mentions
 
 MAX_FILE_BYTES = 10 * 1024 * 1024
 _NONCE_LIFE = timedelta(minutes=1)  # Discord promises "a few minutes"
@@ -54,73 +52,6 @@ _INVITED_WITH = discord.Permissions(
     read_message_history=True,
 )
 
-_ANSWERABLE = span(timedelta(minutes=15))  # how long a command's token lasts
-_EPHEMERAL = discord.MessageFlags(ephemeral=True).value
-_DEFER = {
-    "type": discord.InteractionResponseType.deferred_channel_message.value,
-    "data": {"flags": _EPHEMERAL},
-}
-_ARGUMENT = {
-    "type": discord.AppCommandOptionType.string.value,
-    "name": "text",
-    "description": "What the command is about, if it needs anything",
-    "required": False,
-}
-
-
-class Commands:
-    """The slash commands.
-
-    They make their own requests, because discord.py's would ignore the connection's API URL.
-    """
-
-    def __init__(self, connection: GatewayClient, reader: Reader, backlog: Backlog) -> None:
-        self._connection = connection
-        self._request = connection.http.request
-        self._reader = reader
-        self._backlog = backlog
-        self._asked: dict[int, discord.Interaction] = {}
-        connection.event(self.on_interaction)
-
-    async def offer(self, commands: Mapping[str, str], guild: int) -> None:
-        payload = [
-            {"name": name, "description": (description or name)[:100], "options": [_ARGUMENT]}
-            for name, description in commands.items()
-        ]
-        upsert = self._connection.http.bulk_upsert_guild_commands
-        application = self._connection.application_id or 0
-        await persist("publish the commands", partial(upsert, application, guild, payload))
-
-    async def on_interaction(self, interaction: discord.Interaction) -> None:
-        is_command = interaction.type is discord.InteractionType.application_command
-        if not is_command or interaction.id in self._asked:
-            return
-        oldest = interaction.id - _ANSWERABLE
-        self._asked = {key: asked for key, asked in self._asked.items() if key > oldest}
-        self._asked[interaction.id] = interaction
-        path = "/interactions/{webhook_id}/{webhook_token}/callback"
-        route = Route("POST", path, webhook_id=interaction.id, webhook_token=interaction.token)
-        with suppress(ChatError):  # the command stands even if its answer cannot be shown
-            await persist("accept a command", partial(self._request, route, json=_DEFER))
-        self._backlog.add(partial(self._reader.command, interaction))
-
-    async def answer(self, command: Command, text: str) -> None:
-        asked = self._asked.get(int(command.id))
-        if not asked:
-            raise RefusedError(f"/{command.name} can no longer be answered. Give it again.")
-        action = f"answer /{command.name}"
-        path = "/webhooks/{webhook_id}/{webhook_token}"
-        route = partial(Route, webhook_id=asked.application_id, webhook_token=asked.token)
-        for piece in filter(str.strip, pieces(text)):
-            body = {"content": piece, "allowed_mentions": {"parse": []}}
-            if asked.extras.get("answered"):
-                with explained(action, posts=True):
-                    await self._request(route("POST", path), json={**body, "flags": _EPHEMERAL})
-            else:
-                first = route("PATCH", f"{path}/messages/@original")
-                await persist(action, partial(self._request, first, json=body))
-                asked.extras["answered"] = True
-
 
 class _Session:
     """The parts that last from `open` to `close`."""
@@ -129,7 +60,7 @@ class _Session:
         self.connection = connection
         self.rooms = Rooms(connection)
         self.accounts = Accounts(connection)
-        self.me = self.accounts.meet(user)
+        self.me = self.accounts.remember(user)
         reader = Reader(connection, self.rooms, self.accounts)
         backlog = Backlog(connection, self.rooms, reader, user.id)
         self.commands = Commands(connection, reader, backlog)
@@ -189,9 +120,7 @@ class DiscordChat:
     ) -> str:
         session, channel = self._session, self._channel(room)
         content = with_mentions(text, mentions)
-        if in_doubt_since and (
-            copy := await self._earlier_copy(room, content, nonce, in_doubt_since)
-        ):
+        if in_doubt_since and (copy := await self._find_copy(room, content, nonce, in_doubt_since)):
             return str(copy)
         notified = [discord.Object(author.id) for author in mentions if author.id.isdecimal()]
         link = None
@@ -223,7 +152,7 @@ class DiscordChat:
             raise RefusedError(f"{message!r} is not a message's id. Use the one that send gave.")
         posted = self._channel(room).get_partial_message(int(message))
         content = with_mentions(text, ())
-        await persist(f"edit message {message}", lambda: posted.edit(content=content))
+        await retried(f"edit message {message}", lambda: posted.edit(content=content))
 
     async def room(self, room: str) -> RoomInfo:
         return await self._session.rooms.describe(room)
@@ -264,7 +193,7 @@ class DiscordChat:
     def _channel(self, room: str) -> discord.PartialMessageable:
         return self._session.connection.get_partial_messageable(channel_id(room))
 
-    async def _earlier_copy(self, room: str, text: str, nonce: str, since: datetime) -> int | None:
+    async def _find_copy(self, room: str, text: str, nonce: str, since: datetime) -> int | None:
         """History keeps no nonces, so an earlier attempt is known by its author, text and time."""
         session, rooms = self._session, self._session.rooms
         since = since.astimezone(UTC)

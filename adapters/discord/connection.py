@@ -80,7 +80,7 @@ def explained(action: str, *, posts: bool = False) -> Iterator[None]:
         raise unanswered(text) from None
 
 
-async def persist(action: str, call: Callable[[], Awaitable[T]]) -> T:
+async def retried(action: str, call: Callable[[], Awaitable[T]]) -> T:
     """Make a call that is safe to repeat, and retry it after a brief fault."""
 
     async def attempt() -> T:
@@ -134,7 +134,7 @@ class GatewayClient(discord.Client):
         self._settled = asyncio.Event()  # online, or refused for good
         self._refusal: str | None = None
         self._skew = timedelta()
-        self._staying: asyncio.Task[None] | None = None
+        self._connecting: asyncio.Task[None] | None = None
         self._direct_requests(api_url)
 
     async def sign_in(self, token: str) -> discord.ClientUser:
@@ -143,7 +143,7 @@ class GatewayClient(discord.Client):
             self.http.connector = aiohttp.TCPConnector(limit=0, ssl=trusted_certificates())
             await self.login(token)
 
-        await persist("sign in", login)
+        await retried("sign in", login)
         # Asking for a privileged intent that is off ends the connection, and this one is optional.
         flags = self.application_flags
         self._wanted.members = flags.gateway_guild_members or flags.gateway_guild_members_limited
@@ -154,22 +154,22 @@ class GatewayClient(discord.Client):
         async def address() -> URL:
             return URL((await self.http.request(Route("GET", "/gateway")))["url"])
 
-        gateway = await persist("find the gateway", address)
-        self._staying = asyncio.create_task(self._stay_connected(gateway))
+        gateway = await retried("find the gateway", address)
+        self._connecting = asyncio.create_task(self._stay_connected(gateway))
         await self.require_online(REQUEST_TIMEOUT)
 
     async def sign_out(self) -> None:
-        if self._staying:
-            self._staying.cancel()
-            await asyncio.wait([self._staying])
+        if self._connecting:
+            self._connecting.cancel()
+            await asyncio.wait([self._connecting])
         self._set_online(False)
         with suppress(TimeoutError):
             await asyncio.wait_for(self.close(), 2)
         await self.http.close()
 
-    async def require_online(self, patience: float) -> None:
+    async def require_online(self, seconds: float) -> None:
         with suppress(TimeoutError):
-            async with asyncio.timeout(patience):
+            async with asyncio.timeout(seconds):
                 await self._settled.wait()
         if self._refusal:
             raise RefusedError(self._refusal)

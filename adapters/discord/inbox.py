@@ -55,12 +55,13 @@ class Cursor:
 Read = Callable[[], Awaitable[list[Update]]]
 
 _REMEMBERED = 20_000  # a repeat from further back is passed on, under the key that it had before
-_SPOKEN = {
+_WRITTEN = {
     discord.MessageType.default,
     discord.MessageType.reply,
     discord.MessageType.chat_input_command,
     discord.MessageType.context_menu_command,
 }
+# After any of these, this bot's rights in a room may have changed.
 _RIGHTS_EVENTS = (
     "on_guild_remove",
     "on_guild_channel_update",
@@ -85,7 +86,7 @@ class Backlog:
         self._reader = reader
         self._me = me
         self._since = connection.snowflake()
-        self._heard: list[tuple[int, Read]] = []  # each with its moment
+        self._queue: list[tuple[int, Read]] = []  # each with its moment
         self._read: list[Update] = []
         self._versions: OrderedDict[str, int] = OrderedDict()
         for name in dir(self):
@@ -97,13 +98,13 @@ class Backlog:
     def add(self, read: Read, moment: int | None = None) -> None:
         """Queue an update. One without a moment goes after all that are queued."""
         if moment is None:
-            moment = max((queued for queued, _ in self._heard), default=0)
-        self._heard.append((moment, read))
+            moment = max((queued for queued, _ in self._queue), default=0)
+        self._queue.append((moment, read))
         self._connection.changed.set()
 
     def add_message(self, message: discord.Message, *, posted: bool, edited: bool) -> None:
         """Queue a message's posting, its latest edit or both, unless they were queued before."""
-        if message.author.id == self._me or message.type not in _SPOKEN:
+        if message.author.id == self._me or message.type not in _WRITTEN:
             return
         if posted and self._is_news(key := f"message:{message.id}"):
             self.add(partial(self._reader.message, Message, message, key), message.id)
@@ -120,14 +121,15 @@ class Backlog:
 
     async def take(self) -> tuple[Update, ...]:
         """Return the queued updates in order. If this fails or is cancelled, they stay queued."""
-        self._heard.sort(key=lambda heard: heard[0])
-        for _, read in self._heard.copy():
+        self._queue.sort(key=lambda queued: queued[0])
+        for _, read in self._queue.copy():
             self._read += await read()
-            del self._heard[0]
+            del self._queue[0]
         updates, self._read = tuple(self._read), []
         return updates
 
     def _is_news(self, subject: str, version: int = 0) -> bool:
+        """True only the first time, and not if a later version has been seen."""
         if self._versions.get(subject, -1) >= version:
             return False
         self._versions[subject] = version
@@ -195,8 +197,8 @@ class Backlog:
 
 
 SWEEP_EVERY = 5.0  # real seconds within which history makes up for an event that never came
-SWEEP_PATIENCE = 5.0  # a routine sweep that takes more real seconds than this counts as an outage
-_RECONNECT_PATIENCE = 0.5
+SWEEP_TIMEOUT = 5.0  # a routine sweep that takes more real seconds than this counts as an outage
+_RECONNECT_TIMEOUT = 0.5
 # The cursor stays this far behind, because history may lag and the clocks may differ.
 _UNSETTLED = span(timedelta(seconds=5))
 # After a gap, messages this old are read again for their edits. No window is so long.
@@ -214,7 +216,7 @@ class Inbox:
         self._asked: str | None = None  # the cursor of the last pull
         self._given: Batch | None = None  # what the last pull returned
         # This is the gateway session, and the rooms, for which no update is missing.
-        self._whole: tuple[int, frozenset[str]] | None = None
+        self._complete_for: tuple[int, frozenset[str]] | None = None
         self._sweeping: asyncio.Task[None] | None = None
         self._next_sweep = 0.0
 
@@ -228,7 +230,7 @@ class Inbox:
         # A first cursor, or one for a new room, is returned at once, so that it is stored before
         # any crash.
         first = cursor is None and given is None
-        extends = first or not self._rooms.watched <= self._cursor.rooms.keys()
+        new_cursor = first or not self._rooms.watched <= self._cursor.rooms.keys()
         # A dead gateway looks like a quiet room, so an empty batch is returned only after a sweep.
         sweep_due = self._next_sweep
         while True:
@@ -236,12 +238,12 @@ class Inbox:
             await self._catch_up(thoroughly=not wait)
             reached = deepcopy(self._cursor)  # a sweep may move it while the backlog is read
             updates = await self._backlog.take()
-            if updates or extends or not wait or self._next_sweep != sweep_due:
+            if updates or new_cursor or not wait or self._next_sweep != sweep_due:
                 break
             await self._wait_for_news()
         reached.batches = self._cursor.batches = self._cursor.batches + 1
-        unchanged = None if updates or extends else cursor
-        self._asked, self._given = cursor, Batch(updates, unchanged or reached.dump())
+        next_cursor = reached.dump() if updates or new_cursor or not cursor else cursor
+        self._asked, self._given = cursor, Batch(updates, next_cursor)
         return self._given
 
     def close(self) -> None:
@@ -250,22 +252,23 @@ class Inbox:
             self._sweeping = None
 
     def _rewind(self, cursor: str | None) -> None:
+        """Start again from a cursor that the last pull neither took nor gave."""
         self.close()
         self._cursor = Cursor.load(cursor) if cursor else Cursor(self._opened, self._opened)
         if self._given:
             self._backlog.forget_repeats()
-        self._given = self._whole = None
+        self._given = self._complete_for = None
 
     async def _catch_up(self, *, thoroughly: bool) -> None:
         """Sweep if that is due. After a gap this waits for the sweep, and otherwise need not."""
-        await self._connection.require_online(_RECONNECT_PATIENCE)
+        await self._connection.require_online(_RECONNECT_TIMEOUT)
         if self._sweeping and self._sweeping.done():
             swept, self._sweeping = self._sweeping, None
             swept.result()
         now = (self._connection.sessions, self._rooms.watched)
-        if self._whole != now:
+        if self._complete_for != now:
             await self._sweep(after_gap=True)
-            self._whole = now
+            self._complete_for = now
             self._backlog.add_rights_check()
         elif thoroughly:
             await self._sweep(after_gap=False)
@@ -279,14 +282,14 @@ class Inbox:
             self._connection.changed.set()
 
     async def _wait_for_news(self) -> None:
-        seconds = SWEEP_PATIENCE if self._sweeping else self._next_sweep - time.monotonic()
+        seconds = SWEEP_TIMEOUT if self._sweeping else self._next_sweep - time.monotonic()
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 await self._connection.changed.wait()
 
     async def _routine_sweep(self) -> None:
         try:
-            async with asyncio.timeout(SWEEP_PATIENCE):
+            async with asyncio.timeout(SWEEP_TIMEOUT):
                 await self._sweep(after_gap=False)
         except TimeoutError:
             raise UnavailableError("Discord does not answer. Check the network.") from None

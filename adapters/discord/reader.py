@@ -5,10 +5,9 @@ handles. Reading may have to ask Discord for a channel, an account or a file.
 """
 
 import asyncio
-import re
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -28,43 +27,13 @@ from adapters.chat import (
     RefusedError,
     Update,
 )
-from adapters.discord.connection import REQUEST_TIMEOUT, GatewayClient, persist
-from adapters.discord.rooms import Rooms, Standing, is_admin, is_private
+from adapters.discord.connection import REQUEST_TIMEOUT, GatewayClient, retried
+from adapters.discord.rooms import Access, Rooms, is_admin, is_private
+from adapters.discord.text import mentioned_ids, with_handles
 from adapters.handles import parse_handle
-from adapters.text import utf16_length
 
-MAX_CONTENT = 2000
 _ID_DIGITS = range(15, 20)
 _LOOKUPS_A_MINUTE = 10  # so that lists of made-up mentions cannot hold up the rooms
-
-# Code comes first in each pattern, so that what looks like a mention inside it is left alone.
-_CODE = r"```.*?```|`[^`\n]+`"
-_MENTION = re.compile(rf"{_CODE}|<@[!&]?(\d{{1,20}})>", re.DOTALL)
-
-
-def with_handles(text: str, handles: Mapping[int, str]) -> str:
-    return _MENTION.sub(lambda found: handles.get(int(found[1] or -1), found[0]), text)
-
-
-def with_mentions(text: str, mentions: Sequence[Author]) -> str:
-    """The content to post. If not every mention fits, each account's first one is kept."""
-    for every in (True, False):
-        content = _expand(text, mentions, every=every)
-        if utf16_length(content) <= MAX_CONTENT:
-            return content
-    raise RefusedError(
-        f"The message is too long: Discord takes {MAX_CONTENT} characters. Split it."
-    )
-
-
-def pieces(text: str) -> Iterator[str]:
-    """Cut text into messages that fit, at line ends where it can."""
-    while utf16_length(text) > MAX_CONTENT:
-        fits = text.encode("utf-16-le", "replace")[: 2 * MAX_CONTENT].decode("utf-16-le", "ignore")
-        end = fits.rfind("\n") + 1 or len(fits)
-        yield text[:end]
-        text = text[end:]
-    yield text
 
 
 def words_of(message: discord.Message) -> str:
@@ -92,29 +61,13 @@ def _displayed(components: Iterable[discord.Component]) -> Iterator[str]:
             yield from _displayed(component.children)
 
 
-def _expand(text: str, mentions: Sequence[Author], *, every: bool) -> str:
-    ids = {author.handle: author.id for author in mentions if author.handle}
-    if not ids:
-        return text
-    handles = "|".join(map(re.escape, sorted(ids, key=len, reverse=True)))
-    take = ids.get if every else ids.pop
-
-    def mention(found: re.Match[str]) -> str:
-        account = take((found[1] or "").lower(), None)
-        return f"<@{account}>" if account else found[0]
-
-    return re.sub(
-        rf"{_CODE}|(?<!\w)({handles})(?!\.?\w)", mention, text, flags=re.DOTALL | re.IGNORECASE
-    )
-
-
 class Accounts:
     def __init__(self, connection: GatewayClient) -> None:
         self._connection = connection
         self._known: dict[int, Author | None] = {}
 
-    def meet(self, user: discord.abc.User) -> Author:
-        """Remember an account. A server's nickname is left out, since history lacks it."""
+    def remember(self, user: discord.abc.User) -> Author:
+        """A server's nickname is left out, since history lacks it."""
         handle, name = f"@{user.name.lower()}", user.global_name or user.name
         author = self._known[user.id] = Author(str(user.id), handle, name, user.bot)
         return author
@@ -126,7 +79,7 @@ class Accounts:
         if account not in self._known:
             try:
                 action = f"look up account {account}"
-                self.meet(await persist(action, lambda: self._connection.fetch_user(account)))
+                self.remember(await retried(action, lambda: self._connection.fetch_user(account)))
             except RefusedError:
                 self._known[account] = None
         return self._known[account]
@@ -146,13 +99,13 @@ class Accounts:
         if len(matches) > 1:
             choices = ", ".join(f"{member} is {member.id}" for member in matches)
             raise RefusedError(f"Several members are called @{name}. Give the id: {choices}.")
-        return self.meet(matches[0]) if matches else None
+        return self.remember(matches[0]) if matches else None
 
     async def _search(self, prefix: str, guild: discord.Guild) -> list[discord.Member]:
         """discord.py searches over the gateway only, where a lost answer costs 30 s."""
         route = Route("GET", "/guilds/{guild_id}/members/search", guild_id=guild.id)
         query = {"query": prefix, "limit": 1000}
-        found = await persist(
+        found = await retried(
             f"look up @{prefix}", lambda: self._connection.http.request(route, params=query)
         )
         return [discord.Member(data=data, guild=guild, state=guild._state) for data in found]
@@ -165,18 +118,18 @@ class Reader:
         self._accounts = accounts
         self._downloads = Downloads(attempts=5)
         self._lookups: deque[float] = deque(maxlen=_LOOKUPS_A_MINUTE)
-        self._standings: dict[tuple[str, int], Standing] = {}
-        self._changes = 0
+        self._last_access: dict[tuple[str, int], Access] = {}
+        self._changes = 0  # makes the keys of changes in one millisecond differ
 
     async def message(
         self, kind: type[Message], message: discord.Message, key: str
     ) -> list[Update]:
         room, thread = await self._rooms.place(message.channel.id)
         for user in message.mentions:
-            self._accounts.meet(user)
+            self._accounts.remember(user)
         link = message.reference if message.type is discord.MessageType.reply else None
         files = [file for source in with_forwards(message) for file in source.attachments]
-        author = self._accounts.meet(message.author)
+        author = self._accounts.remember(message.author)
         # Nothing is fetched for a person's message, since the agents' would wait behind it.
         update = kind(
             key=key,
@@ -197,7 +150,7 @@ class Reader:
 
     async def reaction(self, event: discord.RawReactionActionEvent, key: str) -> list[Update]:
         if event.member:
-            self._accounts.meet(event.member)
+            self._accounts.remember(event.member)
         author = await self._accounts.by_id(event.user_id)
         if not author:
             return []
@@ -213,7 +166,7 @@ class Reader:
             key=f"command:{interaction.id}",
             room=room,
             id=str(interaction.id),
-            author=self._accounts.meet(interaction.user),
+            author=self._accounts.remember(interaction.user),
             name=data["name"],
             argument=self._with_bots_for_roles(argument.strip()),
             by_admin=is_admin(interaction.permissions),
@@ -231,27 +184,27 @@ class Reader:
                 entrance = channel.id if is_private(channel) else channel.guild.id
                 if scope == entrance or (scope == channel.guild.id and not present):
                     affected.append(room)
-        standing = Standing(present, admin=False)
-        return await self._changed(account, dict.fromkeys(affected, standing))
+        access = Access(present, admin=False)
+        return await self._changed(account, dict.fromkeys(affected, access))
 
     async def own_rights(self, account: int, joined: str | None = None) -> list[Update]:
-        """Report each room in which this bot's standing has changed, or is lost from the start."""
+        """Report each room in which this bot's access has changed, or is missing at the start."""
         rooms = self._rooms.watched | ({joined} if joined else set())
-        standings = {room: await self._rooms.standing(room) for room in sorted(rooms)}
-        for room, standing in standings.items():
-            if standing.present and room != joined:
-                self._standings.setdefault((room, account), standing)
-        return await self._changed(account, standings)
+        by_room = {room: await self._rooms.access(room) for room in sorted(rooms)}
+        for room, access in by_room.items():
+            if access.present and room != joined:
+                self._last_access.setdefault((room, account), access)
+        return await self._changed(account, by_room)
 
-    async def _changed(self, account: int, standings: dict[str, Standing]) -> list[Update]:
+    async def _changed(self, account: int, by_room: dict[str, Access]) -> list[Update]:
         member = await self._accounts.by_id(account)
         updates: list[Update] = []
-        for room, standing in standings.items():
-            if member and self._standings.get((room, account)) != standing:
-                self._standings[room, account] = standing
+        for room, access in by_room.items():
+            if member and self._last_access.get((room, account)) != access:
+                self._last_access[room, account] = access
                 self._changes += 1
                 key = f"membership:{room}:{account}:{self._connection.snowflake() + self._changes}"
-                updates.append(Membership(key=key, room=room, member=member, **standing._asdict()))
+                updates.append(Membership(key=key, room=room, member=member, **access._asdict()))
         return updates
 
     def _with_bots_for_roles(self, argument: str) -> str:
@@ -267,7 +220,7 @@ class Reader:
 
     async def _with_handles(self, text: str, *, fetch: bool) -> str:
         handles = {}
-        for mentioned in sorted({int(found) for found in _MENTION.findall(text) if found}):
+        for mentioned in sorted(mentioned_ids(text)):
             roles = (guild.get_role(mentioned) for guild in self._connection.guilds)
             if role := next(filter(None, roles), None):  # each bot has a role of its own name
                 handles[mentioned] = f"@{role.name.lower().removeprefix('@')}"
@@ -286,5 +239,5 @@ class Reader:
 
     async def _attachment(self, file: discord.Attachment, author: Author) -> Attachment:
         key, action = str(file.id), "download an attachment"
-        fetch = partial(persist, action, lambda: asyncio.wait_for(file.read(), REQUEST_TIMEOUT))
+        fetch = partial(retried, action, lambda: asyncio.wait_for(file.read(), REQUEST_TIMEOUT))
         return await self._downloads.attachment(author, key, file.filename, file.size, fetch)

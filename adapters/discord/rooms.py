@@ -11,7 +11,7 @@ from typing import NamedTuple
 import discord
 
 from adapters.chat import FreshRoom, RefusedError, RoomInfo, UnavailableError
-from adapters.discord.connection import COPY_ID, GatewayClient, explained, persist
+from adapters.discord.connection import COPY_ID, GatewayClient, explained, retried
 
 Channel = discord.TextChannel | discord.Thread
 
@@ -35,7 +35,7 @@ def span(duration: timedelta) -> int:
 _STREAMING = span(timedelta(minutes=1))  # how long a thread's last message may go on changing
 
 
-class Standing(NamedTuple):
+class Access(NamedTuple):
     present: bool  # can both read and write
     admin: bool
 
@@ -109,7 +109,7 @@ class Rooms:
             await self.channel(str(room.parent_id)) if isinstance(room, discord.Thread) else room
         )
         assert isinstance(parent, discord.TextChannel)
-        for thread in await persist("list the threads", parent.guild.active_threads):
+        for thread in await retried("list the threads", parent.guild.active_threads):
             if (thread.parent_id, thread.name) == (parent.id, name):
                 break
         else:
@@ -120,12 +120,12 @@ class Rooms:
         self._threads[thread.id] = thread
         return FreshRoom(str(thread.id), str(parent.id))
 
-    async def standing(self, room: str) -> Standing:
+    async def access(self, room: str) -> Access:
         try:
             rights = await self.rights(await self.channel(room, fresh=True))
         except RefusedError:
-            return Standing(present=False, admin=False)
-        return Standing(rights.view_channel and rights.send_messages, is_admin(rights))
+            return Access(present=False, admin=False)
+        return Access(rights.view_channel and rights.send_messages, is_admin(rights))
 
     async def rights(self, channel: Channel) -> discord.Permissions:
         if not isinstance(channel, discord.Thread):
@@ -136,7 +136,7 @@ class Rooms:
 
     async def _fetch(self, channel: int) -> object:
         for pause in (0.05, 0.2, 0.5, 1, 2):
-            found = await persist(
+            found = await retried(
                 f"open channel {channel}", lambda: self._connection.fetch_channel(channel)
             )
             if not isinstance(found, Channel) or found.guild.me is not None:
@@ -155,7 +155,7 @@ class Rooms:
 
         while True:
             size = _PAGE if messages else _FIRST_PAGE
-            found = await persist(f"read channel {channel}", partial(page, size))
+            found = await retried(f"read channel {channel}", partial(page, size))
             messages += found
             if len(found) < size or found[-1].id < floor:
                 return messages
@@ -169,7 +169,7 @@ class Rooms:
         threads = []
         for guild in guilds:
             with suppress(RefusedError):
-                threads += await persist("list the threads", guild.active_threads)
+                threads += await retried("list the threads", guild.active_threads)
         return threads
 
     async def archived_threads(self, room: str, floor: int) -> list[discord.Thread]:
@@ -187,7 +187,7 @@ class Rooms:
             return threads
 
         with suppress(RefusedError):  # without Read Message History
-            return await persist("list the archived threads", recent)
+            return await retried("list the archived threads", recent)
         return []
 
     async def history(

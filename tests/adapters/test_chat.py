@@ -144,7 +144,8 @@ async def test_a_cancelled_pull_loses_nothing(stage, referee):
     assert [u.text for u in referee.log.values() if type(u) is Message] == list("01234567")
 
 
-async def test_every_message_is_heard_under_one_key_amid_mishaps(stage, referee):
+async def test_every_message_is_heard_under_one_key_amid_mishaps(stage, referee, monkeypatch):
+    monkeypatch.setattr("adapters.discord.connection._RETRY_PAUSES", (0, 0, 0))
     stage.local.faults(stage.referee).chances.update(dict.fromkeys(MISHAPS, 0.15))
     said = []
     for round_number in range(10):
@@ -235,7 +236,8 @@ async def test_a_missing_room_is_refused(referee, room):
         await referee.chat.send(room, "hello", nonce="n")
 
 
-async def test_an_outage_is_reported_and_outlived(stage, referee):
+async def test_an_outage_is_reported_and_outlived(stage, referee, monkeypatch):
+    monkeypatch.setattr("adapters.discord.inbox._RECONNECT_TIMEOUT", 0.02)
     port = int(stage.local.url.rpartition(":")[2])
     await stage.local.stop()
     with pytest.raises(UnavailableError):

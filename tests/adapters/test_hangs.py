@@ -32,7 +32,7 @@ async def test_a_platform_that_stops_answering_is_unavailable(platform, monkeypa
     async with staged(platform) as stage:
         referee = await stage.client(stage.referee)
         with monkeypatch.context() as hurried:
-            hurried.setattr(inbox, "SWEEP_PATIENCE", 0.05)
+            hurried.setattr(inbox, "SWEEP_TIMEOUT", 0.05)
             hurried.setattr(telegram, "_HOLD_SECONDS", 0)
             hurried.setattr(api, "_CONNECT_SECONDS", 0.05)
             thaw.clear()

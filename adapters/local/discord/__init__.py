@@ -62,8 +62,8 @@ class LocalDiscord(LocalPlatform):
         self._state.url, self._state.gateway.url = self.url, self.url.replace("http", "ws") + "/"
 
     def add_bot(self, handle: str, name: str) -> Account:
-        bot, token = self._add_user(handle, name, is_bot=True), f"local.{secrets.token_urlsafe(24)}"
-        self._state.bots[token] = bot
+        token = f"local.{secrets.token_urlsafe(24)}"
+        bot = self._state.bots[token] = self._add_user(handle, name, is_bot=True)
         return Account(bot.author, token)
 
     def add_person(self, handle: str, name: str) -> Account:
@@ -110,7 +110,7 @@ class LocalDiscord(LocalPlatform):
         token = secrets.token_urlsafe()
         given = self._state.interactions[token] = Interaction(self._state.new_id(), user, channel)
         event = wire.interaction(given, token, self._user(person), command, self._as_typed(text))
-        self._state.gateway.tell([user], None, "INTERACTION_CREATE", event)
+        self._state.gateway.send([user], None, "INTERACTION_CREATE", event)
         try:
             await asyncio.wait_for(given.accepted.wait(), routes.ACCEPT_WITHIN)
         except TimeoutError:
@@ -224,15 +224,11 @@ class LocalDiscord(LocalPlatform):
             return _limited(wait)
         response = _json(route(call))
         bucket.left -= 1
-        response.headers.update(
-            {
-                "X-RateLimit-Bucket": route.__name__,
-                "X-RateLimit-Limit": str(_ALLOWED[route]),
-                "X-RateLimit-Remaining": str(bucket.left),
-                "X-RateLimit-Reset": f"{time.time() + wait:.3f}",
-                "X-RateLimit-Reset-After": str(wait),
-            }
-        )
+        response.headers["X-RateLimit-Bucket"] = route.__name__
+        response.headers["X-RateLimit-Limit"] = str(_ALLOWED[route])
+        response.headers["X-RateLimit-Remaining"] = str(bucket.left)
+        response.headers["X-RateLimit-Reset"] = f"{time.time() + wait:.3f}"
+        response.headers["X-RateLimit-Reset-After"] = str(wait)
         return response
 
 
@@ -249,15 +245,13 @@ def _json(data: object, status: int = 200) -> web.Response:
     if data is None:
         return web.Response(status=204)
     # Given as bytes: discord.py reads JSON only if the content type has no charset.
-    return web.Response(
-        body=json.dumps(data).encode(), status=status, content_type="application/json"
-    )
+    body = json.dumps(data).encode()
+    return web.Response(body=body, status=status, content_type="application/json")
 
 
 def _limited(wait: float) -> web.Response:
-    response = _json(
-        {"message": "You are being rate limited.", "retry_after": wait, "global": False}, 429
-    )
+    body = {"message": "You are being rate limited.", "retry_after": wait, "global": False}
+    response = _json(body, 429)
     # Without Via, discord.py takes a 429 for a ban by Cloudflare.
     response.headers.update({"Retry-After": str(math.ceil(wait)), "Via": "1.1 local"})
     return response

@@ -34,11 +34,11 @@ class Op(IntEnum):
     HEARTBEAT_ACK = 11
 
 
-class _Line:
-    """One socket. Frames queue here, so that they leave in order and no sender waits."""
+class _Socket:
+    """One WebSocket. Frames queue here, so that they leave in order and no sender waits."""
 
-    def __init__(self, socket: web.WebSocketResponse) -> None:
-        self._socket = socket
+    def __init__(self, websocket: web.WebSocketResponse) -> None:
+        self._websocket = websocket
         self._frames: asyncio.Queue[str | int] = asyncio.Queue()
 
     def send(self, op: Op, data: object = None, **more: object) -> None:
@@ -50,15 +50,15 @@ class _Line:
     async def write(self) -> None:
         with suppress(ConnectionError):
             while isinstance(frame := await self._frames.get(), str):
-                await self._socket.send_str(frame)
-            await self._socket.close(code=frame)
+                await self._websocket.send_str(frame)
+            await self._websocket.close(code=frame)
 
 
 @dataclass(eq=False, slots=True)
 class _Session:
     bot: User
     intents: int
-    line: _Line | None
+    socket: _Socket | None
     id: str = field(default_factory=lambda: secrets.token_hex(16))
     sequence: int = 0
     events: deque[tuple[int, str, Json]] = field(default_factory=lambda: deque(maxlen=_REPLAYABLE))
@@ -66,8 +66,8 @@ class _Session:
     def dispatch(self, name: str, data: Json) -> None:
         self.sequence += 1
         self.events.append((self.sequence, name, data))
-        if self.line:
-            self.line.send(Op.DISPATCH, data, t=name, s=self.sequence)
+        if self.socket:
+            self.socket.send(Op.DISPATCH, data, t=name, s=self.sequence)
 
 
 class Gateway:
@@ -77,103 +77,105 @@ class Gateway:
         self._bots = bots
         self._guilds = guilds
         self._sessions: list[_Session] = []
-        self._lines: set[_Line] = set()
+        self._sockets: set[_Socket] = set()
 
-    def tell(self, users: Collection[User], intent: Intent | None, name: str, data: Json) -> None:
+    def send(self, users: Collection[User], intent: Intent | None, name: str, data: Json) -> None:
         """Send an event about the server or a command. No fault is applied to these."""
         for session in self._sessions_of(users, intent):
             session.dispatch(name, data)
 
-    def relay(self, users: Collection[User], intent: Intent, name: str, data: Json) -> None:
+    def send_unreliably(
+        self, users: Collection[User], intent: Intent, name: str, data: Json
+    ) -> None:
         """Send an event about a message, which may come twice, late or never."""
         for session in self._sessions_of(users, intent):
             hidden = "content" in data and not session.intents & Intent.MESSAGE_CONTENT
-            self._relay(session, name, wire.without_content(data, session.bot) if hidden else data)
+            shown = wire.without_content(data, session.bot) if hidden else data
+            self._dispatch_with_faults(session, name, shown)
 
     def disconnect(self, bot: User, *, resumable: bool) -> None:
         for session in self._sessions_of([bot]):
-            if session.line:
-                session.line.close(4000 if resumable else 4009)
-                session.line = None
+            if session.socket:
+                session.socket.close(4000 if resumable else 4009)
+                session.socket = None
             if not resumable:
                 self._sessions.remove(session)
         bot.online.clear()
 
     async def close(self, _app: web.Application) -> None:
-        for line in self._lines:
-            line.close(1001)
+        for socket in self._sockets:
+            socket.close(1001)
 
     async def serve(self, request: web.Request) -> web.WebSocketResponse:
-        socket = web.WebSocketResponse(compress=False, timeout=0.5)
-        await socket.prepare(request)
-        line = _Line(socket)
-        self._lines.add(line)
-        writing = asyncio.create_task(line.write())
-        line.send(Op.HELLO, {"heartbeat_interval": 41250})
+        websocket = web.WebSocketResponse(compress=False, timeout=0.5)
+        await websocket.prepare(request)
+        socket = _Socket(websocket)
+        self._sockets.add(socket)
+        writing = asyncio.create_task(socket.write())
+        socket.send(Op.HELLO, {"heartbeat_interval": 41250})
         ended = False
         try:
-            while (frame := await socket.receive()).type is WSMsgType.TEXT:
+            while (frame := await websocket.receive()).type is WSMsgType.TEXT:
                 try:
-                    self._obey(line, json.loads(frame.data))
+                    self._handle(socket, json.loads(frame.data))
                 except (ValueError, KeyError, TypeError, AttributeError):
-                    line.close(4002)
+                    socket.close(4002)
             ended = frame.type is WSMsgType.CLOSE and frame.data in (1000, 1001)
             if frame.type is WSMsgType.CLOSING:
                 await writing
         finally:
             writing.cancel()
-            self._lines.discard(line)
-            self._detach(line, ended=ended)
-        return socket
+            self._sockets.discard(socket)
+            self._detach(socket, ended=ended)
+        return websocket
 
     def _sessions_of(self, users: Collection[User], intent: Intent | None = None) -> list[_Session]:
         own = (session for session in self._sessions if session.bot in users)
         return [session for session in own if not intent or session.intents & intent]
 
-    def _relay(self, session: _Session, name: str, data: Json) -> None:
+    def _dispatch_with_faults(self, session: _Session, name: str, data: Json) -> None:
         bot, faults = session.bot, session.bot.faults
         if bot.events_to_lose:
             bot.events_to_lose -= 1
             return
         # Only a drop by chance cuts the gateway. One that a test ordered is kept for the next REST
         # call.
-        if session.line and not faults.next:
+        if session.socket and not faults.next:
             if faults.strikes("drop_before"):
                 self.disconnect(bot, resumable=True)
             elif faults.strikes("drop_after"):
                 self.disconnect(bot, resumable=False)
         if faults.strikes("late"):
-            asyncio.get_running_loop().call_later(
-                LATE_BY / self._speed, session.dispatch, name, data
-            )
+            delay = LATE_BY / self._speed
+            asyncio.get_running_loop().call_later(delay, session.dispatch, name, data)
             return
         session.dispatch(name, data)
         if faults.strikes("repeat"):
             session.dispatch(name, data)
 
-    def _obey(self, line: _Line, frame: Json) -> None:
+    def _handle(self, socket: _Socket, frame: Json) -> None:
         op = frame["op"]
         if op == Op.HEARTBEAT:
-            asyncio.get_running_loop().call_later(_ROUND_TRIP, line.send, Op.HEARTBEAT_ACK)
+            asyncio.get_running_loop().call_later(_ROUND_TRIP, socket.send, Op.HEARTBEAT_ACK)
         elif op == Op.REQUEST_MEMBERS:
-            self._send_members(line, frame["d"])
+            self._send_members(socket, frame["d"])
         elif op in (Op.IDENTIFY, Op.RESUME):
             bot = self._bots.get(frame["d"]["token"].removeprefix("Bot "))
             if bot is None:
-                line.close(4004)
+                socket.close(4004)
             elif op == Op.IDENTIFY:
-                self._identify(line, bot, int(frame["d"]["intents"]))
+                self._identify(socket, bot, int(frame["d"]["intents"]))
             else:
-                self._resume(line, bot, frame["d"]["session_id"], frame["d"]["seq"] or 0)
+                self._resume(socket, bot, frame["d"]["session_id"], frame["d"]["seq"] or 0)
 
-    def _identify(self, line: _Line, bot: User, intents: int) -> None:
+    def _identify(self, socket: _Socket, bot: User, intents: int) -> None:
         if intents & (PRIVILEGED ^ bot.switched_on).value:
-            line.close(4014)
+            socket.close(4014)
             return
-        cut_off = [each for each in self._sessions_of([bot]) if not each.line]
+        cut_off = [each for each in self._sessions_of([bot]) if not each.socket]
         for old in cut_off[:-_SESSIONS_KEPT]:
             self._sessions.remove(old)
-        session = _Session(bot, intents, line)
+        session = _Session(bot, intents, socket)
         self._sessions.append(session)
         guilds = [wire.guild(guild, bot) for guild in self._guilds.values() if bot in guild.members]
         ready = {
@@ -189,22 +191,22 @@ class Gateway:
             session.dispatch("GUILD_CREATE", {**guild, "unavailable": False})
         bot.online.set()
 
-    def _resume(self, line: _Line, bot: User, wanted: str, after: int) -> None:
+    def _resume(self, socket: _Socket, bot: User, wanted: str, after: int) -> None:
         session = next((each for each in self._sessions_of([bot]) if each.id == wanted), None)
         if session is None or session.sequence - after > len(session.events):
-            line.send(Op.INVALID_SESSION, False)
+            socket.send(Op.INVALID_SESSION, False)
             return
-        session.line = line
+        session.socket = socket
         for sequence, name, data in session.events:
             if sequence > after:
-                line.send(Op.DISPATCH, data, t=name, s=sequence)
+                socket.send(Op.DISPATCH, data, t=name, s=sequence)
         session.dispatch("RESUMED", {})
         bot.online.set()
 
-    def _send_members(self, line: _Line, asked: Json) -> None:
+    def _send_members(self, socket: _Socket, asked: Json) -> None:
         prefix = (asked.get("query") or "").lower()
         ids = {str(each) for each in asked.get("user_ids") or []}
-        for session in self._sessions_on(line):
+        for session in self._sessions_on(socket):
             members = [
                 wire.member(guild, who)
                 for guild in self._guilds.values()
@@ -216,13 +218,13 @@ class Gateway:
             chunk = {**echo, "members": members, "chunk_index": 0, "chunk_count": 1}
             session.dispatch("GUILD_MEMBERS_CHUNK", chunk)
 
-    def _sessions_on(self, line: _Line) -> list[_Session]:
-        return [session for session in self._sessions if session.line is line]
+    def _sessions_on(self, socket: _Socket) -> list[_Session]:
+        return [session for session in self._sessions if session.socket is socket]
 
-    def _detach(self, line: _Line, *, ended: bool) -> None:
-        for session in self._sessions_on(line):
-            session.line = None
+    def _detach(self, socket: _Socket, *, ended: bool) -> None:
+        for session in self._sessions_on(socket):
+            session.socket = None
             if ended:
                 self._sessions.remove(session)
-            if not any(each.line for each in self._sessions_of([session.bot])):
+            if not any(each.socket for each in self._sessions_of([session.bot])):
                 session.bot.online.clear()

@@ -76,39 +76,39 @@ class State:
         thread = self.channels[thread_id] = Channel(thread_id, parent.guild, name, kind, parent)
         parent.guild.channels.append(thread)
         event = {**wire.channel(thread), "newly_created": True}
-        self.gateway.tell(thread.readers(), Intent.GUILDS, "THREAD_CREATE", event)
+        self.gateway.send(thread.readers(), Intent.GUILDS, "THREAD_CREATE", event)
         return thread
 
     def set_archived(self, thread: Channel, archived: bool) -> None:
         thread.archived = datetime.now(UTC) if archived else None
-        self.gateway.tell(thread.readers(), Intent.GUILDS, "THREAD_UPDATE", wire.channel(thread))
+        self.gateway.send(thread.readers(), Intent.GUILDS, "THREAD_UPDATE", wire.channel(thread))
 
     def deny(self, channel: Channel, user: User, rights: Right) -> None:
         channel.denied[user] = rights
         event = wire.channel(channel)
-        self.gateway.tell(channel.guild.members, Intent.GUILDS, "CHANNEL_UPDATE", event)
+        self.gateway.send(channel.guild.members, Intent.GUILDS, "CHANNEL_UPDATE", event)
 
     def join_guild(self, guild: Guild, user: User, *, admin: bool) -> None:
         (guild.admins.add if admin else guild.admins.discard)(user)
         member = wire.member(guild, user)
         change = "GUILD_MEMBER_UPDATE" if user in guild.members else "GUILD_MEMBER_ADD"
-        self.gateway.tell(guild.members - {user}, Intent.MEMBERS, change, member)
+        self.gateway.send(guild.members - {user}, Intent.MEMBERS, change, member)
         if user in guild.members:
-            self.gateway.tell([user], None, change, member)
+            self.gateway.send([user], None, change, member)
         else:
             guild.members.add(user)
-            self.gateway.tell([user], Intent.GUILDS, "GUILD_CREATE", wire.guild(guild, user))
+            self.gateway.send([user], Intent.GUILDS, "GUILD_CREATE", wire.guild(guild, user))
 
     def leave_guild(self, guild: Guild, user: User) -> None:
         guild.members.discard(user)
         guild.admins.discard(user)
-        self.gateway.tell([user], Intent.GUILDS, "GUILD_DELETE", {"id": str(guild.id)})
+        self.gateway.send([user], Intent.GUILDS, "GUILD_DELETE", {"id": str(guild.id)})
         event = wire.member(guild, user)
-        self.gateway.tell(guild.members, Intent.MEMBERS, "GUILD_MEMBER_REMOVE", event)
+        self.gateway.send(guild.members, Intent.MEMBERS, "GUILD_MEMBER_REMOVE", event)
 
     def join_thread(self, thread: Channel, user: User) -> None:
         thread.invited.add(user)
-        self.gateway.tell([user], Intent.GUILDS, "THREAD_CREATE", wire.channel(thread))
+        self.gateway.send([user], Intent.GUILDS, "THREAD_CREATE", wire.channel(thread))
         self._thread_members_changed(thread, user)
 
     def leave_thread(self, thread: Channel, user: User) -> None:
@@ -117,8 +117,8 @@ class State:
 
     def _thread_members_changed(self, thread: Channel, user: User) -> None:
         event = wire.thread_members(thread, user)
-        self.gateway.tell([user], Intent.GUILDS, "THREAD_MEMBERS_UPDATE", event)
-        self.gateway.tell(thread.readers() - {user}, Intent.MEMBERS, "THREAD_MEMBERS_UPDATE", event)
+        self.gateway.send([user], Intent.GUILDS, "THREAD_MEMBERS_UPDATE", event)
+        self.gateway.send(thread.readers() - {user}, Intent.MEMBERS, "THREAD_MEMBERS_UPDATE", event)
 
     def post(
         self, channel: Channel, author: User, body: Json, files: Sequence[File] = ()
@@ -229,4 +229,4 @@ class State:
 
     def _relay(self, channel: Channel, intent: Intent, name: str, event: Json) -> None:
         where = {"channel_id": str(channel.id), "guild_id": str(channel.guild.id)}
-        self.gateway.relay(channel.readers(), intent, name, {**event, **where})
+        self.gateway.send_unreliably(channel.readers(), intent, name, {**event, **where})

@@ -178,7 +178,7 @@ class LocalTelegram(LocalPlatform):
             "old_reaction": [],
             "new_reaction": [{"type": "emoji", "emoji": emoji}],
         }
-        self._state.tell_admins(group, "message_reaction", reaction, but=user)
+        self._state.notify_admins(group, "message_reaction", reaction, but=user)
 
     async def command(self, room: str, person: Account, bot: Account, line: str) -> str:
         name, _, argument = line.removeprefix("/").partition(" ")

@@ -1,7 +1,7 @@
 """What a message says: a call's markup as text with entities, or as the blocks of a rich message.
 
 The parse modes are HTML, MarkdownV2 and the older Markdown. Telegram is far stricter with them than
-a browser, and gateways count on its errors. Offsets count UTF-16 units.
+a browser, and agents' programs rely on its errors. Offsets count UTF-16 units.
 """
 
 import re
@@ -25,6 +25,7 @@ _DETECTED = re.compile(
     r"|(?<!\w)(?P<mention>@\w{3,32})(?!\w)",
     re.ASCII,
 )
+# Nothing is detected inside these entities.
 _OPAQUE = ("code", "pre", "text_link", "text_mention", "url", "mention", "bot_command")
 
 
@@ -37,6 +38,8 @@ def byte_offset(source: str, position: int) -> int:
 
 
 class Styled:
+    """Text and its entities, as a parser builds them up."""
+
     def __init__(self, text: str = "") -> None:
         self.text = text
         self.length = utf16_length(text)
@@ -191,7 +194,7 @@ class _OpenMark(NamedTuple):
     position: int
 
 
-class _Parser:
+class _MarkdownV2Parser:
     def __init__(self, source: str) -> None:
         self._source = source
         self._at = 0
@@ -264,10 +267,6 @@ class _Parser:
         return unparsable(f"Can't find end of {name} entity at byte offset {offset}")
 
 
-def parse_markdown_v2(source: str) -> Styled:
-    return _Parser(source).parse()
-
-
 def parse_legacy_markdown(source: str) -> Styled:
     styled = Styled()
     for token in _LEGACY.finditer(source):
@@ -283,6 +282,7 @@ def parse_legacy_markdown(source: str) -> Styled:
     return styled
 
 
+# A rich message is parsed as HTML, into a tree whose elements become its blocks.
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _BLOCKS = ("p", "pre", "ul", "ol", "table", "blockquote", "details", "hr", *_HEADINGS)
 _VOID = ("br", "hr", "img", "input")
@@ -394,7 +394,7 @@ _PARSERS: dict[str, Callable[[str], Styled]] = {
     "none": Styled,
     "html": parse_html,
     "markdown": parse_legacy_markdown,
-    "markdownv2": parse_markdown_v2,
+    "markdownv2": lambda source: _MarkdownV2Parser(source).parse(),
 }
 
 

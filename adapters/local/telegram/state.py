@@ -87,13 +87,13 @@ class State:
             return
         if isinstance(user, Bot):
             user.inbox.put("my_chat_member", change)
-        self.tell_admins(group, "chat_member", change, but=user)
+        self.notify_admins(group, "chat_member", change, but=user)
         if group.has(user) and not was_present:
             self.post(group, user, {"new_chat_members": [user.json()]})
         elif was_present and not group.has(user):
             self.post(group, user, {"left_chat_member": user.json()})
 
-    def tell_admins(self, group: Group, kind: str, payload: Json, *, but: User) -> None:
+    def notify_admins(self, group: Group, kind: str, payload: Json, *, but: User) -> None:
         for bot in group.bots():
             if bot is not but and group.is_admin(bot):
                 bot.inbox.put(kind, payload)

@@ -26,7 +26,9 @@ async def test_signing_in_rides_out_a_fault(stage):
 
 
 @pytest.mark.parametrize("status", [200, 404])
-async def test_another_kind_of_server_is_named_as_the_cause(stage, status):
+async def test_another_kind_of_server_is_named_as_the_cause(stage, status, monkeypatch):
+    monkeypatch.setattr("adapters.discord.connection._RETRY_PAUSES", (0, 0, 0))
+
     async def page(_request):
         return web.Response(text="<html>Hello</html>", status=status)
 

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from adapters.chat import Author
-from adapters.discord.reader import MAX_CONTENT, pieces, with_handles, with_mentions
+from adapters.discord.text import MAX_CONTENT, pieces, with_handles, with_mentions
 
 MAX = Author("1585938104332582916", "@max botnick", "Max", is_bot=True)
 SHORT = Author("1585938104332582917", "@max", "Max", is_bot=True)
