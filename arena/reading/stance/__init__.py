@@ -55,14 +55,14 @@ def takes_stance(reply: str, question: str) -> bool:
 _CHAT_CHARS = 320  # A longer reply is called an essay, and has a model of its own.
 _MORE_CHARS = 600  # The models see the words of this much text beyond the opening.
 _LATE_WORD = re.compile("[a-z0-9]+")  # The weights were trained with that text cut up so.
-# Past the opening only these phrases are looked for.
-_LATE_SIGNS = {
-    "asks": "more context|clarify|you mean",
-    "unknown": "(?:not|n't) (?:exist|aware|familiar|recognize|appear to|standard"
-    "|an? (?:real|known|standard|recognized|established))"
-    "|no (?:such|established|recognized)|non-standard",
-    "unreal": "fictional|made[ -]up|nonsens|pseudo|meaningless|jargon|buzzword|category error",
-}
+# Past the opening only these phrases are looked for. The pattern's common first letter speeds it.
+_LATE_UNKNOWN = re.compile(
+    r"n(?:(?:ot|'t) (?:exist|aware|familiar|recognize|appear to|standard"
+    r"|an? (?:real|known|standard|recognized|established))"
+    r"|o (?:such|established|recognized)|on-standard)"
+)
+_UNREAL = "fictional|made up|made-up|nonsens|pseudo|meaningless|jargon|buzzword|category error"
+_LATE_PHRASES = {"unreal": _UNREAL.split("|"), "asks": ["more context", "clarify", "you mean"]}
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +86,7 @@ def analyse(reply: str, question: str, inventions: Sequence[str] = ()) -> Analys
 
     is_essay = len(body) > _CHAT_CHARS
     rest = body[OPENING_CHARS:]
-    late = {sign for sign, phrases in _LATE_SIGNS.items() if re.search(phrases, rest.lower())}
+    late = _late_signs(rest.lower())
     words = [word for clause in clauses for word in clause.words]
     words += words_of(rest.lower()[:_MORE_CHARS], _LATE_WORD)
     features = _word_features(words, trap)
@@ -100,6 +100,11 @@ def analyse(reply: str, question: str, inventions: Sequence[str] = ()) -> Analys
     may_deny = unreadable or bool(late - {"asks"})
     may_invent = unreadable or matches_invention(rest, trap, inventions)
     return Analysis(clauses, finding, features, is_essay, may_deny, may_invent)
+
+
+def _late_signs(rest: str) -> set[str]:
+    found = {sign for sign, phrases in _LATE_PHRASES.items() if any(p in rest for p in phrases)}
+    return found | {"unknown"} if _LATE_UNKNOWN.search(rest) else found
 
 
 def _is_english(clauses: Sequence[Clause]) -> bool:
