@@ -19,7 +19,6 @@ from adapters.retrying import with_retries
 from adapters.tls import trusted_certificates
 from arena.errors import ArenaError
 
-MAX_REPLY_BYTES = 1024 * 1024
 _MAX_RELAYED_MB = 64  # a batch of embeddings is far longer than an answer
 _PATH = "/chat/completions"
 _WAITS = (1.0, 3.0)  # seconds before another try, unless the endpoint says how long
@@ -72,8 +71,8 @@ class ModelClient:
     async def _ask_adapting(self, turns: list[Turn], max_tokens: int | None) -> str:
         """Ask again at once if the endpoint wants the other address or name for the limit."""
         while True:
-            address, limit_name = self.addresses[0], self._limit_name
-            limit = {limit_name: max_tokens} if max_tokens else {}
+            address = self.addresses[0]
+            limit = {self._limit_name: max_tokens} if max_tokens else {}
             try:
                 return await self._ask(address, {"model": self.model, "messages": turns, **limit})
             except ModelError as error:
@@ -88,13 +87,12 @@ class ModelClient:
     async def relay(self, call: str, request: bytes) -> bytes:
         """Pass on another program's request, such as one for "embeddings", and return the reply."""
         for address in self.addresses:
-            status, _, body = await self._post(
-                f"/{call}".join(address.rsplit(_PATH, 1)), request, _MAX_RELAYED_MB
-            )
+            for_call = f"/{call}".join(address.rsplit(_PATH, 1))
+            status, _, body = await self._post(for_call, request, _MAX_RELAYED_MB)
             if status != 404:
                 break
         if status != 200:
-            raise self._failure(status, body.decode(errors="replace"), "")
+            raise self._failure(status, body.decode(errors="replace"))
         return body
 
     def without_secrets(self, text: str) -> str:
@@ -111,7 +109,7 @@ class ModelClient:
             reply = json.loads(body)
             if error := reply.get("error"):  # a router may report its provider's failure so
                 code = error.get("code") if isinstance(error, dict) else None
-                raise self._failure(code if isinstance(code, int) else 502, json.dumps(error), "")
+                raise self._failure(code if isinstance(code, int) else 502, json.dumps(error))
             return self._words(reply["choices"][0])
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise ModelError(
@@ -128,7 +126,7 @@ class ModelClient:
                 body = bytearray()
                 async for chunk in response.content.iter_any():
                     body += chunk
-                    if len(body) > most_mb * MAX_REPLY_BYTES:
+                    if len(body) > most_mb * 1024 * 1024:
                         raise ModelError(f"The reply was over {most_mb} MB. Try another model.")
                 return response.status, response.headers.get("Retry-After", ""), bytes(body)
         except TimeoutError:
@@ -156,7 +154,7 @@ class ModelClient:
             raise self._out_of_tokens()
         return ""
 
-    def _failure(self, status: int, body: str, retry_after: str) -> ModelError:
+    def _failure(self, status: int, body: str, retry_after: str = "") -> ModelError:
         names, said = self.names, f"The endpoint answered {status}"
         if status in (401, 403):  # a refused key may come back in part, so nothing is quoted
             return ModelError(f"{said}. Check {names.key}.", status, lasting=True)

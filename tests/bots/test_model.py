@@ -33,22 +33,22 @@ def refuses(status, text=""):
 
 
 class Model:
-    """A loopback endpoint, and a mind that uses it."""
+    """A loopback endpoint, and a responder that uses it."""
 
     def __init__(self, answer):
         self.answer = answer
-        self.bot_clients, self.requests, self.complaints = [], [], []
+        self.bodies, self.requests, self.complaints = [], [], []
 
     async def complete(self, request):
         self.requests.append(request)
-        self.bot_clients.append(await request.json())
-        return self.answer(self.bot_clients[-1])
+        self.bodies.append(await request.json())
+        return self.answer(self.bodies[-1])
 
     async def reply(self, text):
         return await self.responder.reply(hear(text, ME))
 
     def remembered(self):
-        return [turn["content"] for turn in self.bot_clients[-1]["messages"][1:]]
+        return [turn["content"] for turn in self.bodies[-1]["messages"][1:]]
 
 
 @asynccontextmanager
@@ -71,7 +71,7 @@ async def serving(answer, url="http://{}/v1", memory=1000, root="/v1"):
 async def test_an_address_works_as_people_paste_it(url):
     async with serving(lambda _: says("Hi"), url) as model:
         assert await model.endpoint.complete(HELLO, 50) == "Hi"
-    assert model.bot_clients == [{"model": "small", "messages": HELLO, "max_tokens": 50}]
+    assert model.bodies == [{"model": "small", "messages": HELLO, "max_tokens": 50}]
     assert model.requests[0].headers["Authorization"] == f"Bearer {KEY}"
     assert model.requests[0].query_string == url.partition("?")[2]
 
@@ -104,8 +104,8 @@ async def test_the_model_is_told_its_name_and_sees_only_its_own_question():
     async with serving(lambda _: says("4")) as model:
         assert await model.reply("Big (@big_bot) [K2]: 9 + 9?") is None
         await model.reply("Big (@big_bot) [K3]: 1 + 1?\n\nSmall (@small_bot) [K4]: 2 + 2?")
-    assert len(model.bot_clients) == 1
-    assert "Small (@small_bot)" in model.bot_clients[0]["messages"][0]["content"]
+    assert len(model.bodies) == 1
+    assert "Small (@small_bot)" in model.bodies[0]["messages"][0]["content"]
     assert model.remembered() == ["2 + 2?"]
 
 
@@ -139,7 +139,7 @@ async def test_a_busy_endpoint_gets_three_tries():
     replies = iter([refuses(429), refuses(529), says("ok"), *(refuses(502) for _ in range(3))])
     async with serving(lambda _: next(replies)) as model:
         assert [await model.reply(text) for text in ("one", "two")] == ["ok", None]
-    assert (len(model.bot_clients), len(model.complaints)) == (6, 1)
+    assert (len(model.bodies), len(model.complaints)) == (6, 1)
 
 
 async def test_the_limit_takes_the_name_that_the_endpoint_wants():
@@ -148,7 +148,7 @@ async def test_the_limit_takes_the_name_that_the_endpoint_wants():
 
     async with serving(answer) as model:
         assert await model.endpoint.complete(HELLO, 50) == "Hi"
-    assert model.bot_clients[-1]["max_completion_tokens"] == 50
+    assert model.bodies[-1]["max_completion_tokens"] == 50
 
 
 @pytest.mark.parametrize(
