@@ -69,16 +69,19 @@ class Sieve:
         self._tokens = {bare_token(token) for token in listed("silence_tokens")}
         self._prefixes = pieces(listed("prefixes"))
         self._wrapper = pieces(opening for opening, _ in listed("wrappers"))
-        marks = [
-            (key, *pair) for key in ("reasoning", "hidden", "wrappers") for pair in listed(key)
+        self._marks = [
+            _Mark(key, pieces([opening]), pieces([closing]))
+            for key in ("reasoning", "hidden", "wrappers")
+            for opening, closing in listed(key)
         ]
-        self._marks = [_Mark(key, pieces([start]), pieces([end])) for key, start, end in marks]
-        sought = [start for _, start, _ in marks] + [end for k, _, end in marks if k != "wrappers"]
+        hiding = listed("reasoning") + listed("hidden")
+        marks = [opening for opening, _ in hiding + listed("wrappers")]
+        marks += [closing for _, closing in hiding]
         # Looking at the first character saves trying every mark at every place. A mark after a
         # quotation mark is a string in a program that has no fence.
         self._passage = re.compile(
-            rf"(?=[`~{re.escape(''.join({mark[0] for mark in sought}))}])"
-            rf"(?:(?P<code>{_CODE})|(?P<struck>{_STRUCK})|(?<![\"'])(?:{pieces(sought).pattern}))",
+            rf"(?=[`~{re.escape(''.join({mark[0] for mark in marks}))}])"
+            rf"(?:(?P<code>{_CODE})|(?P<struck>{_STRUCK})|(?<![\"'])(?:{pieces(marks).pattern}))",
             re.IGNORECASE | re.MULTILINE,
         )
 

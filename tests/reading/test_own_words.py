@@ -158,6 +158,12 @@ def test_an_added_framework_is_known_only_to_its_own_sieve():
     assert own_words(message) == message
 
 
+@pytest.mark.parametrize("mark", ["]]", "--", "~>", "Aside:"])
+def test_an_added_mark_may_begin_with_any_character(mark):
+    sieve = sieve_for(Output(hidden=((mark, "<end>"),)))
+    assert sieve.words(f"{mark.lower()}Lyon?<end>Paris") == "Paris"
+
+
 PIECES = ["\n", " ", "```", "`", "~~", "<think>", "</think>", "<final>", '(send "', '")', "[K7]",
           "Reasoning:", "_", ">", "💻 terminal", "Cronjob Response: ", "▉", "Paris"]  # fmt: skip
 

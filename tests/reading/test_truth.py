@@ -122,3 +122,12 @@ def test_a_value_for_a_question_that_cannot_be_read_is_unsure():
 def test_the_name_of_a_copula_beside_an_arrow_is_no_statement(working):
     reading = read_truth(f"{working}\nrobin → animal (0.9, 0.729)", DEDUCTION, ASK)
     assert (reading.verdict, reading.sure) == (VALUE, True)
+
+
+@pytest.mark.parametrize(
+    ("term", "written"), [("sea_bird", "Sea birds"), ("sea-bird", "sea-birds"), ("can", "cans")]
+)
+def test_a_term_may_hold_another_term_or_be_a_word_of_the_grammar(term, written):
+    premises = [premise.replace("robin", term) for premise in DEDUCTION]
+    reading = beliefs(f"{written} can be animals (0.9, 0.729)", premises, [term])
+    assert reading.verdict == (Belief(Statement(term, "animal"), VALUE),)
