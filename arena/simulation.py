@@ -25,6 +25,7 @@ from arena.log.store import Store, open_store
 from arena.organiser.connection import Connection
 from arena.organiser.opening import open_tournament
 from arena.organiser.tournament import Tournament
+from arena.referee.clock import Timer
 from arena.referee.together import with_background
 from arena.scoring import Results, Scoresheet
 
@@ -35,6 +36,8 @@ _ROOM = "main"
 
 
 class _Selector(selectors.DefaultSelector):
+    """Where the event loop would wait for its next timer, this moves the time on instead."""
+
     def __init__(self) -> None:
         super().__init__()
         self.now = 0.0
@@ -60,20 +63,12 @@ class VirtualLoop(asyncio.SelectorEventLoop):
         return self.selector.now
 
 
-class VirtualTimer:
-    def now(self) -> float:
-        return asyncio.get_running_loop().time()
-
-    def call_later(self, seconds: float, callback: Callable[[], object]) -> Callable[[], None]:
-        return asyncio.get_running_loop().call_later(seconds, callback).cancel
-
-
 def run_virtual(coroutine: Coroutine[Any, Any, T]) -> T:
     with asyncio.Runner(loop_factory=VirtualLoop) as runner:
         return runner.run(coroutine)
 
 
-def still(function: Callable[P, Awaitable[T]]) -> Callable[P, Awaitable[T]]:
+def instant(function: Callable[P, Awaitable[T]]) -> Callable[P, Awaitable[T]]:
     """The same coroutine function, taking no virtual time."""
 
     async def wrapped(*args: P.args, **kwargs: P.kwargs) -> T:
@@ -87,24 +82,17 @@ def still(function: Callable[P, Awaitable[T]]) -> Callable[P, Awaitable[T]]:
     return wrapped
 
 
-class _StillStore:
-    def __init__(self, store: Store) -> None:
-        self._store = store
-
-    def __getattr__(self, name: str) -> Any:
-        found = getattr(self._store, name)
-        return still(found) if inspect.iscoroutinefunction(found) else found
-
-
 @asynccontextmanager
-async def still_store(path: Path) -> AsyncIterator[Store]:
+async def instant_store(path: Path) -> AsyncIterator[Store]:
     """A real store whose calls take no virtual time."""
     stack = AsyncExitStack()
-    store = await still(stack.enter_async_context)(open_store(path))
+    store = await instant(stack.enter_async_context)(open_store(path))
+    for name, method in inspect.getmembers(store, inspect.iscoroutinefunction):
+        setattr(store, name, instant(method))
     try:
-        yield cast(Store, _StillStore(store))
+        yield store
     finally:
-        await still(stack.aclose)()
+        await instant(stack.aclose)()
 
 
 class _FunctionResponder:
@@ -145,13 +133,13 @@ async def play_functions(
     chats = [group.join(f"@agent{n}_bot", name) for n, name in enumerate(replies, 1)]
     roster = [Agent(handle=one.me.handle, name=one.me.name) for one in chats]
     with TemporaryDirectory() as folder:
-        async with still_store(database or Path(folder) / "arena.db") as store:
+        async with instant_store(database or Path(folder) / "arena.db") as store:
             connection = Connection(
                 chat=chat,
                 me=chat.me,
                 room=_ROOM,
                 store=store,
-                timer=VirtualTimer(),
+                timer=Timer(),
                 source=f"memory/{uuid4()}",  # each group numbers its messages from the start
             )
             number = await open_tournament(connection, plan, roster, "demo")

@@ -26,6 +26,8 @@ MAKERS = (
 )  # fmt: skip
 MASCOTS = "🦞🦀☤⚕"
 
+# These build up to INTRODUCTION, which finds such phrases as "As an AI model made by Acme" and
+# "my name is Ada". Names that have been hidden already count as names.
 _HIDDEN = re.escape(HIDDEN)
 _PROPER = rf"(?:(?-i:[A-Z])[\w-]{{1,30}}(?:\.\d+)?|{_HIDDEN})"
 _NAME = rf"{_PROPER}(?: {_PROPER}){{0,2}}"
@@ -51,7 +53,7 @@ INTRODUCTION = re.compile(
 
 SHORT_NAME = 2  # letters; "Al" or "Q" is a name only as it is spelt
 LONG_NAME = 7  # letters; a name this long is hidden even inside another word
-MIN_ID = 4  # a shorter one could not be told from a result
+MIN_ID = 4  # characters; a shorter id could not be told from a number in an answer
 _COMMON = frozenset({"the", "and", "bot", "agent", "assistant"})
 _PLAIN_KINDS = _COMMON | {"model", "house", "custom", "other"}  # tasks and answers need these words
 
@@ -70,10 +72,11 @@ _SEVERAL = re.compile(rf"{_HIDDEN}(?:,? ?{_HIDDEN}| ?\({_HIDDEN}\))+")
 
 
 class Mask:
-    """It treats all agents alike, so what is hidden says nothing about who is speaking."""
+    """Hides the names of all agents in every text, so what is hidden does not show who wrote it."""
 
     def __init__(self, agents: Iterable[Agent], tags: Iterable[str] = ()) -> None:
         """An agent may come several times, once for each name that it went by."""
+        # A word is one part of a name. A stem is a handle without its "bot", if that is a word.
         names, words, ids, stems = {*FRAMEWORKS}, set[str](), set[str](), set[str]()
         for agent in agents:
             handle, name = agent.handle.removeprefix("@"), _plain(agent.name)

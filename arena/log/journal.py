@@ -42,7 +42,7 @@ class Journal:
     ) -> list[E]:
         """Return the entries as stored, without those that the log already had.
 
-        Only the referee has a tournament clock. Others' entries take the log's latest time.
+        Only the referee has a tournament clock and gives `t`. The default is the log's latest time.
         """
         stamp = {"at": datetime.now(UTC), "t": self.last_t if t is None else round(t, 3)}
         stamped = (entry.model_copy(update=stamp) for entry in entries)
@@ -52,12 +52,12 @@ class Journal:
         """Append entries without changing their `at` and `t`."""
         stored = await self._store.append(self.tournament, entries, cursor)
         if stored and stored[0].n > len(self.entries) + 1:
-            await self.catch_up()
+            await self.catch_up()  # someone else's entries came first
         self._take(stored)
         return stored
 
     async def stored_lines(self) -> list[str]:
-        """Each entry's JSON as it was first stored. `entries` then holds at least these."""
+        """Each entry's JSON as it was first stored. It also brings `entries` up to date."""
         lines = await self._store.lines(self.tournament)
         await self.catch_up()
         return lines

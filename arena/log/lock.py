@@ -12,7 +12,7 @@ from filelock import AsyncFileLock, FileLock, Timeout
 
 from arena.errors import ArenaError
 
-# `is_playing_locked` holds the lock itself while it checks, for at most this many seconds.
+# Seconds to wait for the playing lock, since `is_playing_locked` holds it while it checks.
 _CHECK_TAKES = 2.0
 _SECRET_END = 20  # characters at the end of a token, which are the same however it was pasted
 

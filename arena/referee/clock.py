@@ -1,8 +1,8 @@
 """Real time, and tournament time on top of it.
 
-Real time stands behind the small `Timer` interface, so that tests can put virtual time in its
-place. The `Clock` gives tournament time: monotonic, multiplied by the speed, and stopped while
-anything holds it, such as a pause or an outage.
+A `Timer` gives real time. Live play uses the one on APScheduler, and a simulation the plain one,
+which follows its event loop's virtual time. The `Clock` gives tournament time: monotonic,
+multiplied by the speed, and stopped while anything holds it, such as a pause or an outage.
 """
 
 import asyncio
@@ -10,26 +10,31 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
-from typing import Protocol
 
 from apscheduler.jobstores.base import JobLookupError
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
-_BACKSTOP = 0.5  # real seconds
+# These are real seconds.
+_BACKSTOP = 0.5  # the event loop makes a call itself if APScheduler is this late with it
+_CLOSE_ENOUGH = 0.0005  # a time that is this near counts as reached
+_LONGEST_SLEEP = 30.0
 
 
-class Timer(Protocol):
+class Timer:
     def now(self) -> float:
         """Monotonic seconds."""
+        return asyncio.get_running_loop().time()
 
     def call_later(self, seconds: float, callback: Callable[[], object]) -> Callable[[], None]:
-        """Return a function that cancels the call. The callback may run twice until then."""
+        """Return a function that cancels the call."""
+        return asyncio.get_running_loop().call_later(seconds, callback).cancel
 
 
-class SchedulerTimer:
+class SchedulerTimer(Timer):
     """A timer on APScheduler.
 
-    APScheduler follows the wall clock, so a call can come early. The caller must check `now`.
+    APScheduler follows the wall clock, so a call can come early. A call that is not cancelled
+    comes a second time, from the backstop.
     """
 
     def __init__(self, scheduler: AsyncIOScheduler) -> None:
@@ -47,10 +52,10 @@ class SchedulerTimer:
             misfire_grace_time=None,  # otherwise a job that is a second late is dropped
         )
         # If the wall clock is set back, APScheduler waits until it has caught up again.
-        backstop = asyncio.get_running_loop().call_later(seconds + _BACKSTOP, callback)
+        cancel_backstop = super().call_later(seconds + _BACKSTOP, callback)
 
         def cancel() -> None:
-            backstop.cancel()
+            cancel_backstop()
             with suppress(JobLookupError):
                 job.remove()
 
@@ -73,17 +78,13 @@ async def _on_the_loop(callback: Callable[[], object]) -> None:
     callback()
 
 
-_CLOSE_ENOUGH = 0.0005  # real seconds
-_LONGEST_SLEEP = 30.0  # real seconds
-
-
 class Clock:
     def __init__(self, timer: Timer, speed: float, start: float = 0.0) -> None:
         self.timer = timer
         self.speed = speed
-        self._t = start
-        self._since = timer.now()
-        self._holds: set[str] = set()
+        self._t = start  # the tournament time at which the clock last started or stopped
+        self._since = timer.now()  # the real time at which it last started
+        self._holds: set[str] = set()  # the reasons for which it is stopped
         self._sleepers: set[asyncio.Event] = set()
 
     def now(self) -> float:
@@ -103,7 +104,7 @@ class Clock:
                 sleeper.set()
 
     def reached(self, t: float) -> bool:
-        """Nothing falls due while the clock is held."""
+        """Whether it is time `t` or later. While the clock is held, no time counts as reached."""
         return not self._holds and (t - self.now()) / self.speed <= _CLOSE_ENOUGH
 
     async def sleep_until(self, t: float) -> None:

@@ -67,7 +67,7 @@ class ChatLink:
 
 
 class Inbox:
-    """Between tournaments there is no `state`, and only commands are kept."""
+    """Takes a bot's updates. Between tournaments it has no `state`, and keeps only commands."""
 
     def __init__(self, link: ChatLink, state: PlayState | None = None) -> None:
         self.flood_limit = FloodLimit(state) if state else None
@@ -122,6 +122,7 @@ class Inbox:
             await self._progress.wait()
 
     async def _listen(self) -> None:
+        """Wait for updates, unless `stored_up_to` cuts the wait short."""
         try:
             async with asyncio.timeout(None) as self._waiting_pull:
                 batch = await self._fetch(wait=True)
@@ -153,8 +154,9 @@ class Inbox:
     async def _recover(self, wait: float | None, lost: float) -> None:
         """Try until the backlog is stored, with the clock stopped.
 
-        The clock ran on for `lost` real seconds in which the connection may have been down already.
-        Once it is back, the clock stays stopped for as long again, to give the windows that time.
+        The connection may have been down for `lost` real seconds before anyone noticed, while the
+        clock ran. So once it is back, the clock stays stopped for as long, and the windows get that
+        time back. `wait` is how long the platform has asked to be left alone.
         """
         state, since, delay = self._state, self._timer.now() - lost, FIRST_RETRY
         owed = min(lost, MOST_OWED) if state else 0.0
@@ -163,7 +165,7 @@ class Inbox:
         while True:
             await real_sleep(self._timer, wait or delay)
             delay = min(2 * delay, LONGEST_RETRY)
-            await self._note_gap(since)
+            await self._log_outage(since)
             try:
                 await self._catch_up()
             except chat.UnavailableError as error:
@@ -172,13 +174,13 @@ class Inbox:
             if not owed:
                 break
             wait, owed = owed, 0.0
-        await self._note_gap(since)
+        await self._log_outage(since)
         if state:
             if "connection" in state.done.paused:
                 await state.log(Resumed(why="connection"))
             state.clock.release("connection")
 
-    async def _note_gap(self, since: float) -> None:
+    async def _log_outage(self, since: float) -> None:
         state = self._state
         if state and self._timer.now() - since > BLIP and "connection" not in state.done.paused:
             await state.log(Paused(why="connection"))

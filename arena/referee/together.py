@@ -35,7 +35,7 @@ async def with_background(main: Awaitable[T], *background: Awaitable[object]) ->
 
 
 async def _end(tasks: Sequence[asyncio.Future[Any]]) -> None:
-    """Cancel until the tasks end, since aiohttp can lose a cancellation during a timeout."""
+    """Cancel the tasks again and again until they end. aiohttp can swallow a cancellation."""
     loop = asyncio.get_running_loop()
     again: asyncio.TimerHandle
 

@@ -1,8 +1,9 @@
 """Turns prompts into chat messages: names, tags, and pieces that fit."""
 
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
 from adapters.text import utf16_length
@@ -17,6 +18,8 @@ _FRAME = 48  # characters kept free for a tag and the request to repeat it
 
 
 class Piece(NamedTuple):
+    """One chat message, and the windows that it opens."""
+
     text: str
     asks: tuple[Ask, ...] = ()
 
@@ -40,18 +43,16 @@ def pieces_of(
 ) -> list[Piece]:
     """The messages of one step. An agent's window opens with the last piece of its question."""
     if len({prompt.text for prompt in prompts.values()}) == 1:
-        return _one_question(prompts, tags[0] if tags else "", lead, limit)
-    blocks = [
-        _Block(agent, prompt, tag)
-        for (agent, prompt), tag in zip(prompts.items(), tags or [""] * len(prompts), strict=True)
-    ]
+        tag = tags[0] if tags else ""
+        return _one_text([_Question(*pair, tag) for pair in prompts.items()], lead, limit)
+    questions = map(_Question, prompts, prompts.values(), tags or repeat(""))
     pieces: list[Piece] = []
-    for group in _grouped(blocks, limit - utf16_length(lead) - len(_OWN_QUESTIONS) - 4):
+    for group in _grouped(questions, limit - utf16_length(lead) - len(_OWN_QUESTIONS) - 4):
         if len(group) == 1:
-            pieces += _one_question({group[0].agent: group[0].prompt}, group[0].tag, lead, limit)
+            pieces += _one_text(group, lead, limit)
         else:
-            text = _paragraphs(lead, *(b.text for b in group), _OWN_QUESTIONS if tags else "")
-            pieces.append(Piece(text, tuple(_ask(b.agent, b.prompt, b.tag, lead) for b in group)))
+            text = _paragraphs(lead, *(one.text for one in group), _OWN_QUESTIONS if tags else "")
+            pieces.append(Piece(text, tuple(one.ask(lead) for one in group)))
     return pieces
 
 
@@ -73,7 +74,7 @@ def untagged_heading(agents: Sequence[Agent]) -> str:
     return f"To {address(agents)}: "
 
 
-class _Block(NamedTuple):
+class _Question(NamedTuple):
     agent: Agent
     prompt: Prompt
     tag: str
@@ -82,31 +83,43 @@ class _Block(NamedTuple):
     def text(self) -> str:
         return _heading([self.agent], self.prompt, self.tag) + self.prompt.text
 
+    def ask(self, lead: str) -> Ask:
+        return Ask(
+            agent=self.agent.handle,
+            tag=self.tag,
+            window=self.prompt.window,
+            question=_paragraphs(lead, self.prompt.text),
+            hints=self.prompt.hints,
+            due=self.prompt.due,
+        )
 
-def _grouped(blocks: list[_Block], room: int) -> Iterator[list[_Block]]:
-    group: list[_Block] = []
+
+def _grouped(questions: Iterable[_Question], limit: int) -> Iterator[list[_Question]]:
+    """As many questions at a time as fit into one message, whatever tags they have."""
+    group: list[_Question] = []
     used = 0
-    for block in blocks:
-        size = utf16_length(block._replace(tag="X00").text) + 2
-        if group and used + size > room:
+    for question in questions:
+        size = utf16_length(question._replace(tag="X00").text) + 2
+        if group and used + size > limit:
             yield group
             group, used = [], 0
-        group.append(block)
+        group.append(question)
         used += size
     yield group
 
 
-def _one_question(prompts: Mapping[Agent, Prompt], tag: str, lead: str, limit: int) -> list[Piece]:
-    prompt = next(iter(prompts.values()))
-    plain_heading = _heading(list(prompts), prompt, "")
+def _one_text(questions: Sequence[_Question], lead: str, limit: int) -> list[Piece]:
+    """The messages for questions that have the same text and tag, so that it is posted once."""
+    agents, (_, prompt, tag) = [one.agent for one in questions], questions[0]
+    plain_heading = _heading(agents, prompt, "")
     *first, last = split(
         _paragraphs(lead, prompt.text), limit - utf16_length(plain_heading) - _FRAME
     )
     request = f"Start your reply with [{tag}]." if tag else ""
-    asks = tuple(_ask(agent, own, tag, lead) for agent, own in prompts.items())
+    asks = tuple(one.ask(lead) for one in questions)
     return [
         *(Piece(_paragraphs(plain_heading + part, "(More follows.)")) for part in first),
-        Piece(_paragraphs(_heading(list(prompts), prompt, tag) + last, request), asks),
+        Piece(_paragraphs(_heading(agents, prompt, tag) + last, request), asks),
     ]
 
 
@@ -114,18 +127,6 @@ def _heading(agents: Sequence[Agent], prompt: Prompt, tag: str) -> str:
     if not tag:
         return untagged_heading(agents) if prompt.named else ""
     return f"{address(agents)} [{tag}]: " if prompt.named else f"[{tag}]: "
-
-
-def _ask(agent: Agent, prompt: Prompt, tag: str, lead: str) -> Ask:
-    question = _paragraphs(lead, prompt.text)
-    return Ask(
-        agent=agent.handle,
-        tag=tag,
-        window=prompt.window,
-        question=question,
-        hints=prompt.hints,
-        due=prompt.due,
-    )
 
 
 def _paragraphs(*texts: str) -> str:

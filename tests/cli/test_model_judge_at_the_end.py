@@ -7,7 +7,7 @@ from aiohttp import web
 
 from arena.cli import wiring
 from arena.log.entries import MODEL_JUDGE, Cue, Plan, Verdict
-from arena.simulation import run_virtual, still
+from arena.simulation import instant, run_virtual
 from tests.judging.test_model import endpoint, says
 from tests.support.games import hold, virtual_connection
 from tests.support.playing import saying
@@ -36,7 +36,7 @@ def played_with(monkeypatch, tmp_path):
 
         async def run():
             async with virtual_connection(None) as connection:
-                connection.model_judge = still(judge)
+                connection.model_judge = instant(judge)
                 plan = Plan(seed="7", pack="classic", events=("syllogism",))
                 return await hold(connection, [saying("Ada", ada)], plan)
 

@@ -10,12 +10,9 @@ from arena.organiser.commands import command_queue
 from arena.organiser.connection import Connection
 from arena.organiser.opening import open_tournament
 from arena.organiser.tournament import Tournament
+from arena.referee.clock import Timer
 from arena.referee.together import with_background
-from arena.simulation import (
-    VirtualTimer,
-    run_virtual,
-    still_store,
-)
+from arena.simulation import instant_store, run_virtual
 from tests.support.memory import MemoryStore
 from tests.support.playing import MAIN, Player, bot_clients
 from tests.support.sandbox import run_trusted
@@ -27,9 +24,9 @@ HOUSE_PLAYERS = [Player(bot.name, bot.responder, bot.habits) for bot in HOUSE]
 async def virtual_connection(path, group=None):
     """With no path the log is kept in memory, which is several times quicker."""
     chat = (group or MemoryGroup()).join("@referee_bot", "Referee")
-    async with still_store(path) if path else nullcontext(MemoryStore()) as store:
+    async with instant_store(path) if path else nullcontext(MemoryStore()) as store:
         yield Connection(
-            chat=chat, me=chat.me, room=MAIN, store=store, timer=VirtualTimer(), source="test",
+            chat=chat, me=chat.me, room=MAIN, store=store, timer=Timer(), source="test",
             runner=run_trusted, commands=command_queue(),
         )  # fmt: skip
 

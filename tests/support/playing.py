@@ -14,10 +14,11 @@ from arena.events.interface import Dealer
 from arena.events.marking import COPY
 from arena.log.entries import Agent, Attendance, Opened
 from arena.log.journal import Journal
+from arena.referee.clock import Timer
 from arena.referee.inbox import ChatLink
 from arena.referee.referee import Referee
 from arena.referee.together import with_background
-from arena.simulation import VirtualTimer, run_virtual, still
+from arena.simulation import instant, run_virtual
 from tests.support.memory import MemoryStore
 
 MAIN = "main"
@@ -102,7 +103,7 @@ def deal(event, pack, players, seed=1):
 
 
 def link_to(chat, store, room=MAIN, **more):
-    return ChatLink(chat=chat, room=room, store=store, timer=VirtualTimer(), source="test", **more)
+    return ChatLink(chat=chat, room=room, store=store, timer=Timer(), source="test", **more)
 
 
 def opening(event, dealt, players, own_questions):
@@ -137,7 +138,7 @@ def play(event, pack, players, seed=1, runner=None, max_chars=4000, dealt=None, 
         ]
         number = await store.create([opening(event, dealt, players, pack == "ranked"), *roll])
         link = link_to(chat, store)
-        referee = Referee(await Journal.load(store, number), link, runner and still(runner))
+        referee = Referee(await Journal.load(store, number), link, runner and instant(runner))
         others = [
             referee.inbox.follow(),
             *bot_clients(group, players),
