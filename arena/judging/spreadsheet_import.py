@@ -71,7 +71,8 @@ class _RowError(Exception):
 
 async def import_sheets(panel: Panel, paths: Sequence[Path]) -> Imported:
     panel.check_ended()
-    if panel.sheet.judging_closed:  # if not, a sheet that changes nothing is taken even when final
+    # A result that the judges made final still takes a sheet that changes nothing.
+    if panel.sheet.judging_closed:
         panel.check_open()
     reading = _Reading(panel)
     for path in paths:

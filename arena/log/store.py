@@ -97,12 +97,10 @@ class Writer:
         return cast(T, (await asyncio.shield(self._commit))[place])
 
     async def finish(self) -> None:
-        if self._commit:
-            await asyncio.wait([self._commit])
+        await _wait_for(self._commit)
 
     async def _commit_after(self, previous: asyncio.Task[list[Any]] | None) -> list[Any]:
-        if previous and not previous.done():
-            await asyncio.wait([previous])
+        await _wait_for(previous)
         group, self._waiting = self._waiting, []
         if (sync := any(must_sync for _, must_sync in group)) != self._syncing:
             await self._db.execute(f"PRAGMA synchronous = {'FULL' if sync else 'NORMAL'}")
@@ -116,6 +114,12 @@ class Writer:
                 await self._db.execute("ROLLBACK")
             raise
         return results
+
+
+async def _wait_for(commit: asyncio.Task[list[Any]] | None) -> None:
+    if commit:
+        with suppress(Exception):  # those who wrote are told of it
+            await asyncio.shield(commit)
 
 
 E = TypeVar("E", bound=Entry)

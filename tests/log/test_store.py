@@ -12,7 +12,7 @@ from adapters import chat
 from arena.log.entries import ROSTER_LOG, Noted
 from arena.log.journal import Journal
 from arena.log.lock import LockedError, sole_user
-from arena.log.store import Cursor, open_store
+from arena.log.store import Cursor, StoreError, open_store
 from arena.referee.inbox import from_update
 from tests.support.seasons import opened
 
@@ -55,6 +55,27 @@ async def test_two_writers_number_their_entries_in_one_sequence(tmp_path):
         await journals[0].catch_up()
         assert seen == list(range(1, 41))
         assert {entry.text for entry in journals[0].entries} == {str(n) for n in range(40)}
+
+
+async def test_a_write_is_kept_though_its_caller_is_cancelled_and_the_store_closes(tmp_path):
+    async with open_store(tmp_path / "a.db") as store:
+        writes = [asyncio.create_task(store.append(1, [note(text)])) for text in "abc"]
+        await asyncio.sleep(0)
+        for write in writes:
+            write.cancel()
+    async with open_store(tmp_path / "a.db") as store:
+        assert [entry.text for entry in await store.read(1)] == ["a", "b", "c"]
+
+
+async def test_a_failed_commit_keeps_nothing_and_the_next_one_works(tmp_path):
+    async with open_store(tmp_path / "a.db") as store:
+        await store.create([opened()])
+        failures = await asyncio.gather(
+            store.append(1, [note("lost")]), store.create([opened()]), return_exceptions=True
+        )
+        assert [type(failure) for failure in failures] == [StoreError, StoreError]
+        kept = await asyncio.gather(*(store.append(1, [note(text)]) for text in "ab"))
+        assert [(entry.n, entry.text) for (entry,) in kept] == [(2, "a"), (3, "b")]
 
 
 async def test_entries_can_be_neither_changed_nor_deleted(tmp_path):
