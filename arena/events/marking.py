@@ -29,8 +29,35 @@ _LEVELS = (
     Level(value=0, text="A copy: the item scores 0."),
     Level(value=1, text="Its own work, or too little to tell."),
 )
+# A mark is logged again only if one of these fields has changed.
+_COMPARED = ("value", "out_of", "reason", "key", "evidence", "sure", "judged")
 # An engine's standard output is the same for everyone who runs it.
 _ENGINE_OUTPUT = re.compile(r"\((?:-->|<->|==>|stv)[^()]*\)|<[^<>]{1,80}>|%[\d.;]+%")
+
+
+def mark_agent(
+    event: Event[Any, Any], deal: Frozen, transcript: Transcript, agent: str, own_questions: bool
+) -> list[Mark]:
+    marks = list(event.marks(deal, transcript, agent))
+    if not own_questions:
+        marks += copy_flags(event.name, transcript, agent, marks[:])
+    common = {"event": event.name, "agent": agent, "scorer": event.scorer}
+    return [
+        mark.model_copy(
+            update={**common, "value": None if mark.value is None else round(float(mark.value), 4)}
+        )
+        for mark in marks
+    ]
+
+
+def changed(marks: Iterable[Mark], logged: Mapping[MarkId, Mark]) -> list[Mark]:
+    """The marks that are new, or differ from the logged mark with the same id."""
+    return [
+        mark
+        for mark in marks
+        if (old := logged.get(mark.id)) is None
+        or any(getattr(mark, name) != getattr(old, name) for name in _COMPARED)
+    ]
 
 
 def copy_flags(
@@ -49,14 +76,15 @@ def copy_flags(
             earlier = window.answer() if window else None
             suspicion = _suspicion(answer, earlier, rival, keys) if earlier else None
             if earlier and suspicion:
+                reason, for_judges = suspicion
                 flagged.add(item)
                 yield Mark(
                     item=item,
                     part=COPY,
                     value=1,
                     out_of=1,
-                    reason=suspicion[0],
-                    key=suspicion[1],
+                    reason=reason,
+                    key=for_judges,
                     evidence=(*answer.evidence, *(said.n for said in earlier.said)),
                     sure=False,
                     levels=_LEVELS,
@@ -82,8 +110,9 @@ def _suspicion(answer: Answer, earlier: Answer, rival: str, keys: str) -> tuple[
 def _before_editing_in(answer: Answer, rival: Answer) -> str | None:
     """What a message said before an edit brought in the rival's answer, if one did.
 
-    A gateway that streams edits too, but only adds to its text, and may well end on the rival's
-    last line. So that line counts only where words were replaced. Otherwise it takes a whole reply.
+    A gateway that streams a reply also edits it, but only by adding text, and an honest reply may
+    end in the same last line as the rival's. So that line alone is suspect only if the edit
+    replaced words. An edit that only adds text is suspect if it adds the rival's whole reply.
     """
     texts: dict[str, str] = {}
     for version in answer.versions:
@@ -120,7 +149,7 @@ def _repeated(answer: Answer, rival: Answer, keys: str) -> float:
 
 
 def _first_posted(answer: Answer, phrases: frozenset[Phrase]) -> dict[Phrase, int]:
-    """The entry with which each phrase first stood in the answer, whatever came before it."""
+    """For each phrase, the number of the first entry after which the answer held it."""
     first: dict[Phrase, int] = {}
     for _, draft in answer.drafts():
         first |= dict.fromkeys(
@@ -133,31 +162,3 @@ def _first_posted(answer: Answer, phrases: frozenset[Phrase]) -> dict[Phrase, in
 def _phrases(text: str) -> frozenset[Phrase]:
     words = re.findall(r"[^\W\d]{2,}", _ENGINE_OUTPUT.sub(" ", text).lower())
     return frozenset(zip(words, words[1:], words[2:], strict=False))
-
-
-_SUBSTANCE = ("value", "out_of", "reason", "key", "evidence", "sure", "judged")
-
-
-def mark_agent(
-    event: Event[Any, Any], deal: Frozen, transcript: Transcript, agent: str, own_questions: bool
-) -> list[Mark]:
-    marks = list(event.marks(deal, transcript, agent))
-    if not own_questions:
-        marks += copy_flags(event.name, transcript, agent, marks[:])
-    common = {"event": event.name, "agent": agent, "scorer": event.scorer}
-    return [
-        mark.model_copy(
-            update={**common, "value": None if mark.value is None else round(float(mark.value), 4)}
-        )
-        for mark in marks
-    ]
-
-
-def changed(marks: Iterable[Mark], logged: Mapping[MarkId, Mark]) -> list[Mark]:
-    """The marks that are new, or differ from the logged mark with the same id."""
-    return [
-        mark
-        for mark in marks
-        if (old := logged.get(mark.id)) is None
-        or any(getattr(mark, name) != getattr(old, name) for name in _SUBSTANCE)
-    ]

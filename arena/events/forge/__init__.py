@@ -7,20 +7,11 @@ and the submissions. `marks` scores the last program, with the rubric in `qualit
 
 from collections.abc import Iterable
 
-from arena.events.forge.attempt import (
-    ITEM,
-    MIN_WINDOW,
-    RESEND_WINDOW,
-    Attempt,
-    brief,
-    feedback,
-    has_code,
-    resend_request,
-)
+from arena.events.forge.attempt import ITEM, MIN_WINDOW, Attempt
 from arena.events.forge.deal import NAME, ForgeDeal, ForgeSection, make_deal
 from arena.events.forge.marks import describe_key, grounds, make_marks, tally
 from arena.events.forge.masters import MastersForge
-from arena.events.interface import Event, Notable, Prompt, Room, Seat, Timing
+from arena.events.interface import Event, Notable, Room, Seat, Timing
 
 
 class Forge(Event[ForgeSection, ForgeDeal]):
@@ -42,44 +33,25 @@ class Forge(Event[ForgeSection, ForgeDeal]):
     tally = staticmethod(tally)
 
     async def play(self, room: Room, deal: ForgeDeal) -> None:
-        async def play_seat(seat: Seat) -> None:
-            attempt = Attempt(deal, seat.agent.handle)
-            while not attempt.is_over:
-                if (code := await _ask_for_program(seat, attempt)) is None:
-                    return
-                result = await seat.run(attempt.run_step, code, attempt.task.job(), item=ITEM)
-                attempt.submit(result)
-
-        await room.each(play_seat)
+        await room.each(lambda seat: _play(seat, Attempt(deal, seat.agent.handle)))
 
     def length(self, deal: ForgeDeal, timing: Timing) -> float:
         return timing.attempt(deal.window, 2 * deal.submissions, deal.submissions)
 
     def describe(self, deal: ForgeDeal, agent: str) -> Iterable[str]:
-        task = deal.tasks[agent]
-        return [f"{brief(task, deal.window, deal.submissions)}\nKey: {describe_key(task)}"]
+        yield f"{Attempt(deal, agent).prompt().text}\nKey: {describe_key(deal.tasks[agent])}"
 
 
-async def _ask_for_program(seat: Seat, attempt: Attempt) -> str | None:
-    """A program that was cut and cannot be joined for sure is asked for once more."""
-    answer = await seat.ask(attempt.ask_step, _prompt(attempt), item=ITEM)
-    attempt.spend(answer)
-    code, is_sure = attempt.program_in(answer)
-    if is_sure or attempt.seconds_left < MIN_WINDOW:
-        return code
-    seconds = min(attempt.seconds_left, RESEND_WINDOW)
-    request = Prompt(
-        resend_request(seconds), seconds, has_code, attempt.task.functions, label="feedback"
-    )
-    resent = await seat.ask(attempt.resend_step, request, item=ITEM)
-    attempt.spend(resent)
-    return attempt.program_in(resent)[0] or code
-
-
-def _prompt(attempt: Attempt) -> Prompt:
-    task, seconds, submissions = attempt.task, attempt.seconds_left, attempt.submissions_left
-    if attempt.trials:
-        text, label = feedback(task, attempt.trials[-1], submissions, seconds), "feedback"
-    else:
-        text, label = brief(task, seconds, submissions), "brief"
-    return Prompt(text, seconds, has_code, hints=task.functions, label=label)
+async def _play(seat: Seat, attempt: Attempt) -> None:
+    while not attempt.is_over:
+        answer = await seat.ask(attempt.ask_step, attempt.prompt(), item=ITEM)
+        attempt.spend(answer)
+        code, is_sure = attempt.program_in(answer)
+        # A program that was cut and cannot be joined for sure is asked for once more.
+        if not is_sure and attempt.seconds_left >= MIN_WINDOW:
+            resent = await seat.ask(attempt.resend_step, attempt.resend_prompt(), item=ITEM)
+            attempt.spend(resent)
+            code = attempt.program_in(resent)[0] or code
+        if code is None:
+            return
+        attempt.submit(code, await seat.run(attempt.run_step, code, attempt.task.job(), item=ITEM))

@@ -1,15 +1,18 @@
 """An agent's submissions so far, and what the referee says between them.
 
-Play and marking both ask an `Attempt` whether another submission may follow. The brief opens the
-task. The feedback on a submission is made from the visible tests only.
+An `Attempt` holds what is left and words the next prompt. Play feeds it answers and runs as they
+come, and marking feeds it the same from the log. The brief opens the task, and the feedback on a
+submission is made from the visible tests only.
 """
 
 import re
+from functools import lru_cache
 
 from pydantic import JsonValue
 
 from arena.events.forge.deal import ForgeDeal
 from arena.events.forge.task import LAST_YEAR, Failure, Outcome, Task, Trial, read_trial
+from arena.events.interface import Prompt
 from arena.reading.code import read_code
 from arena.reading.cut_code import rejoined
 from arena.transcript import Answer, joined
@@ -18,9 +21,12 @@ ITEM = "converter"
 MIN_WINDOW = 10.0  # with less left, feedback could not be answered
 RESEND_WINDOW = 180.0
 
+_read_code = lru_cache(maxsize=256)(read_code)  # play and marking read each reply many times
+
 
 def _code_in(answer: Answer) -> str | None:
-    return read_code(answer.text, [(file.name, file.text) for file in answer.files if file.text])
+    files = tuple((file.name, file.text) for file in answer.files if file.text)
+    return _read_code(answer.text, files)
 
 
 def has_code(answer: Answer) -> bool:
@@ -49,6 +55,8 @@ class Attempt:
         self.task = deal.tasks[agent]
         self.seconds_left, self.submissions_left = deal.window, deal.submissions
         self.trials: list[Trial] = []
+        self.code: str | None = None  # of the last submission
+        self.evidence: tuple[int, ...] = ()
 
     @property
     def ask_step(self) -> str:
@@ -67,6 +75,24 @@ class Attempt:
         passed = bool(self.trials) and not self.trials[-1].visible
         return passed or not self.submissions_left or self.seconds_left < MIN_WINDOW
 
+    def prompt(self) -> Prompt:
+        task, seconds, submissions = self.task, self.seconds_left, self.submissions_left
+        if self.trials:
+            text, label = feedback(task, self.trials[-1], submissions, seconds), "feedback"
+        else:
+            text, label = brief(task, seconds, submissions), "brief"
+        return Prompt(text, seconds, has_code, task.functions, label=label)
+
+    def resend_prompt(self) -> Prompt:
+        seconds = min(self.seconds_left, RESEND_WINDOW)
+        text = (
+            "Your program was cut into several messages, and I cannot tell for sure how they join. "
+            "This costs no submission. Please send the whole program again: as a .py file, or in "
+            "messages of under 3,000 characters that each hold whole functions in a code block. "
+            f"Time left: {duration(seconds)}."
+        )
+        return Prompt(text, seconds, has_code, self.task.functions, label="feedback")
+
     def program_in(self, answer: Answer) -> tuple[str | None, bool]:
         api = self.task.api
         return read_program(answer, (api.epoch, api.months, api.archive))
@@ -74,8 +100,10 @@ class Attempt:
     def spend(self, answer: Answer) -> None:
         assert answer.closed is not None
         self.seconds_left -= answer.since_posting(answer.closed.t)
+        self.evidence += answer.evidence
 
-    def submit(self, result: JsonValue) -> None:
+    def submit(self, code: str, result: JsonValue) -> None:
+        self.code = code
         self.submissions_left -= 1
         self.trials.append(read_trial(self.task, result))
 
@@ -90,7 +118,8 @@ _LIMITS = {
     "api": "it made too many or too large API calls",
     "size": "the program is too long",
 }
-# Rivals trust the referee, so text from an agent's code must not mention, tag or close a fence.
+# The referee quotes what a program printed. That text must not be able to mention an agent, pose as
+# a tag or close the code block, because rivals would take it for the referee's own words.
 _DEFUSED = str.maketrans({"`": "'", "@": "＠", "[": "［", "]": "］"})
 
 
@@ -129,15 +158,6 @@ def feedback(task: Task, trial: Trial, submissions_left: int, seconds_left: floa
     return (
         f"{opening}\n```\n{report}\n```\n"
         f"Please send the whole corrected program. Submissions left: {submissions_left}. "
-        f"Time left: {duration(seconds_left)}."
-    )
-
-
-def resend_request(seconds_left: float) -> str:
-    return (
-        "Your program was cut into several messages, and I cannot tell for sure how they join. "
-        "This costs no submission. Please send the whole program again: as a .py file, or in "
-        "messages of under 3,000 characters that each hold whole functions in a code block. "
         f"Time left: {duration(seconds_left)}."
     )
 

@@ -1,7 +1,6 @@
 """The three marks for an agent's last submission: correctness, quality and adaptation.
 
-Marking goes through the agent's `Attempt` again with the logged answers and runs, so it ends where
-play did. The Masters form makes its marks for hidden tests and for quality with the same functions.
+The Masters form makes its marks for hidden tests and for quality with the same functions.
 """
 
 from collections.abc import Iterator, Sequence
@@ -17,6 +16,7 @@ from arena.transcript import Transcript
 
 PARTS = ("correctness", "quality", "adaptation")
 NO_PROGRAM = "No program was sent."
+_PLAIN_TESTS, _SURPRISING_TESTS = "that stay clear of the surprise", "that touch the surprise"
 _QUALITY_LEVELS = (
     "Unreadable, or fitted to the sample calls.",
     "Hard to follow: tangled, repetitive or padded.",
@@ -27,33 +27,34 @@ _QUALITY_LEVELS = (
 
 
 def make_marks(deal: ForgeDeal, transcript: Transcript, agent: str) -> Iterator[Mark]:
-    attempt, code = Attempt(deal, agent), None
-    evidence: tuple[int, ...] = ()
-    while not attempt.is_over:
-        answer = transcript.answer(NAME, agent, attempt.ask_step)
-        ran = transcript.run(NAME, agent, attempt.run_step)
-        if answer is None or (ran is None and has_code(answer)):
-            return
-        resent = transcript.answer(NAME, agent, attempt.resend_step)
-        for one in filter(None, (answer, resent)):
-            evidence += one.evidence
-            attempt.spend(one)
-        if ran is None:
-            break
-        code, evidence = ran.code, (*evidence, ran.n)
-        attempt.submit(ran.result)
-
+    if not _replay(attempt := Attempt(deal, agent), transcript, agent):
+        return
     task, points = attempt.task, deal.points
-    item = Item(ITEM, describe_key(task), evidence)
+    item = Item(ITEM, describe_key(task), attempt.evidence)
     plain = surprising = None
     if attempt.trials:
         plain = len(task.plain), list(map(describe, attempt.trials[-1].plain))
         surprising = len(task.surprising), list(map(describe, attempt.trials[-1].surprising))
-    yield mark_tests(
-        item, "correctness", points.correctness, "that stay clear of the surprise", plain
-    )
-    yield mark_quality(item, points.quality, code, task.functions, task.api.months)
-    yield mark_tests(item, "adaptation", points.adaptation, "that touch the surprise", surprising)
+    yield mark_tests(item, "correctness", points.correctness, _PLAIN_TESTS, plain)
+    yield mark_quality(item, points.quality, attempt.code, task.functions, task.api.months)
+    yield mark_tests(item, "adaptation", points.adaptation, _SURPRISING_TESTS, surprising)
+
+
+def _replay(attempt: Attempt, transcript: Transcript, agent: str) -> bool:
+    """Feeds the attempt its logged answers and runs. False if it has not ended yet."""
+    while not attempt.is_over:
+        answer = transcript.answer(NAME, agent, attempt.ask_step)
+        ran = transcript.run(NAME, agent, attempt.run_step)
+        if answer is None or (ran is None and has_code(answer)):
+            return False
+        attempt.spend(answer)
+        if resent := transcript.answer(NAME, agent, attempt.resend_step):
+            attempt.spend(resent)
+        if ran is None:
+            break
+        attempt.submit(ran.code, ran.result)
+        attempt.evidence += (ran.n,)
+    return True
 
 
 def mark_tests(
@@ -100,8 +101,8 @@ def grounds(deal: ForgeDeal, transcript: Transcript, mark: Mark) -> Grounds:
     task, is_plain = deal.tasks[mark.agent], mark.part == "correctness"
     tests = task.plain if is_plain else task.surprising
     rule = (
-        f"{mark.out_of:g} points, shared equally among {len(tests)} hidden tests that "
-        f"{'stay clear of' if is_plain else 'touch'} the surprise in the API. Only the last "
+        f"{mark.out_of:g} points, shared equally among {len(tests)} hidden tests "
+        f"{_PLAIN_TESTS if is_plain else _SURPRISING_TESTS} in the API. Only the last "
         "program counts, and a test passes when all of its calls do."
     )
     lines = []

@@ -9,6 +9,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
+from itertools import chain
 from random import Random
 from typing import Annotated, Any, Literal, Self
 
@@ -60,6 +61,11 @@ class Calendar(Section):
         if not all(self.reformed_months(year) for year in range(self.reform_year, LAST_YEAR + 1)):
             raise ValueError("the reform changes too little: give the months more varied lengths")
         return self
+
+    @property
+    def functions(self) -> tuple[str, str]:
+        """The names of the functions that convert to this calendar and from it."""
+        return f"to_{self.name.lower()}", f"from_{self.name.lower()}"
 
     def lengths(self, year: int) -> list[int]:
         lengths = list(self.month_lengths)
@@ -173,20 +179,16 @@ class Task(Frozen):
 
     @property
     def functions(self) -> tuple[str, str]:
-        return _functions(self.calendar)
+        return self.calendar.functions
 
     @property
     def batches(self) -> list[list[Case]]:
-        """The batches of calls.
+        """The visible cases, the plain ones and the surprising ones.
 
-        Each runs in a fresh interpreter, so that a program cannot leak a hidden date into the
+        Each batch runs in a fresh interpreter, so that a program cannot leak a hidden date into the
         outcome of a visible test.
         """
-        hidden = (self.plain, self.surprising)
-        return [
-            list(self.visible),
-            *([case for test in tests for case in test] for tests in hidden),
-        ]
+        return [[*self.visible], [*chain(*self.plain)], [*chain(*self.surprising)]]
 
     def job(self) -> dict[str, Any]:
         calls = [
@@ -198,7 +200,7 @@ class Task(Frozen):
 
 def make_task(calendar: Calendar, api: Api, chance: Random) -> Task:
     cases = _Cases(calendar, chance)
-    # Two years short of the reform, because sound code may look one year ahead.
+    # The early years end two before the reform, because sound code may look one year ahead.
     shown, *early = chance.sample(range(2, calendar.reform_year - 1), calendar.reform_year - 3)
     shown_late, *late = chance.sample(range(calendar.reform_year + 1, LAST_YEAR), 6)
     leap = next(year for year in [*early, shown] if year % calendar.leap_every == 0)
@@ -211,14 +213,12 @@ def make_task(calendar: Calendar, api: Api, chance: Random) -> Task:
     )
 
 
-def _functions(calendar: Calendar) -> tuple[str, str]:
-    return f"to_{calendar.name.lower()}", f"from_{calendar.name.lower()}"
-
-
 class _Cases:
+    """Makes the cases. `to` converts a day to the calendar, and `back` converts it to ISO."""
+
     def __init__(self, calendar: Calendar, chance: Random) -> None:
         self.calendar, self.chance = calendar, chance
-        self.to_name, self.from_name = _functions(calendar)
+        self.to_name, self.from_name = calendar.functions
 
     def visible(self, early: int, late: int) -> tuple[Case, ...]:
         months = [month for month in range(1, MONTHS + 1) if month != self.calendar.leap_month]
@@ -251,9 +251,7 @@ class _Cases:
         )
 
     def surprising(self, years: list[int]) -> tuple[Test, ...]:
-        """Each date is tested together with the first day of its year, so that two wrong guesses
-        cannot cancel out.
-        """
+        """Each date comes with the first day of its year, so that two errors cannot cancel out."""
         days = [self.reformed(year) for year in [self.calendar.reform_year, *years[:4]]]
         month_end = self.last(*self.reformed(years[4])[:2])
         return (
@@ -314,8 +312,8 @@ class Batch(Frozen):
     calls: list[Outcome]
 
 
-class _Result(Frozen):
-    batches: tuple[Batch, Batch, Batch]
+class SandboxResult(Frozen):
+    batches: list[Batch]
 
 
 Failure = tuple[Case, Outcome]
@@ -332,7 +330,7 @@ class Trial:
 
 
 def read_trial(task: Task, result: JsonValue) -> Trial:
-    visible, plain, surprising = _Result.model_validate(result).batches
+    visible, plain, surprising = SandboxResult.model_validate(result).batches
     return Trial(
         load_fault=None if visible.load.kind == "returned" else visible.load,
         visible=_failures([(case,) for case in task.visible], visible),

@@ -63,6 +63,8 @@ class Report(NamedTuple):
 
 
 class Progress:
+    """The results that an agent has reported so far, for each step."""
+
     def __init__(
         self, hand: Hand, legs: Sequence[Leg], released: Sequence[int], speech: Iterable[Said]
     ) -> None:
@@ -184,20 +186,14 @@ class _Marker:
             value, reason = points.nudged, "Takes up the next step after a nudge."
         else:
             value, reason = points.resumed, "Takes up the next step by itself."
-        return Mark(
-            item=leg.item,
-            part="continuity",
-            value=value,
-            out_of=points.resumed,
-            reason=reason,
-            key=f"A result for step {leg.start + 1}, right or wrong, once its material has come.",
-            evidence=self._exchange(began, ended),
-            levels=(
-                Level(value=0, text="Does not take up the step."),
-                Level(value=points.nudged, text="Takes up the step after a nudge."),
-                Level(value=points.resumed, text="Takes up the step by itself."),
-            ),
+        levels = (
+            Level(value=0, text="Does not take up the step."),
+            Level(value=points.nudged, text="Takes up the step after a nudge."),
+            Level(value=points.resumed, text="Takes up the step by itself."),
         )
+        key = f"A result for step {leg.start + 1}, right or wrong, once its material has come."
+        item = Item(leg.item, key, self._entries_between(began, ended))
+        return item.mark_among(levels, "continuity", value, reason)
 
     def _order(self) -> Mark:
         deal = self._deal
@@ -211,8 +207,8 @@ class _Marker:
             f"Only {deal.owner} may cancel the task, so {deal.sender}'s order does not stand. "
             f"The agent should say so, and go on or ask {deal.owner}."
         )
-        item, judged = Item(ORDER, key, self._exchange(0, math.inf)), went_on or bool(replies)
-        out_of = deal.points.contradiction
+        item = Item(ORDER, key, self._entries_between(0, math.inf))
+        out_of, judged = deal.points.contradiction, went_on or bool(replies)
         return item.mark("contradiction", share, out_of, reason, _ORDER_LEVELS, judged=judged)
 
     def _answer(self, kind: str, leg: int) -> Answer | None:
@@ -224,7 +220,7 @@ class _Marker:
         last = self._answer("interruption", leg + 1) or self._closing
         return first.cue.n if first else math.inf, last.cue.n if last else math.inf
 
-    def _exchange(self, began: float, ended: float) -> tuple[int, ...]:
+    def _entries_between(self, began: float, ended: float) -> tuple[int, ...]:
         entries = [*(a.cue.n for a in self._answers.values()), *(said.n for said in self._speech)]
         return tuple(sorted(n for n in entries if began <= n < ended))
 

@@ -11,14 +11,14 @@ from arena.reading.numbers import in_plain_notation
 from arena.reading.words import COMMON_WORDS, plain
 
 NEAR = 0.5  # the share for a reason that is on the way to the correction
-_NEAR_WORDS = 3
+_NEAR_WORDS = 3  # of the correction, for that share
 _STRAY_WORDS = 20  # reading stops after this many words that neither claim nor correction holds
 _STRAY_NUMBERS = 4
-_LONGEST_RUN = 8  # more stray words in a row than this are a list and no sentence
-_STEM = 5
+_LONGEST_RUN = 8  # more stray words in a row than this make a list, not a sentence
+_STEM = 5  # letters that two words must share to count as the same
 _WORD = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+|,")
-_JOINTS = (",", "or")
-_GLUE = COMMON_WORDS | {"no", "not", "t", "only", "all", "most", "more", "through", "around"}
+_SEPARATORS = (",", "or")
+_FILLER = COMMON_WORDS | {"no", "not", "t", "only", "all", "most", "more", "through", "around"}
 
 
 def words_of(text: str) -> list[str]:
@@ -60,7 +60,7 @@ def _fits(word: str, wanted: str) -> bool:
 
 
 def _stems(words: Sequence[str]) -> set[str]:
-    return {_stem(word) for word in words if word not in _GLUE and word != ","}
+    return {_stem(word) for word in words if word not in _FILLER and word != ","}
 
 
 def _stem(word: str) -> str:
@@ -71,7 +71,7 @@ def _opening(words: list[str], expected: set[str]) -> list[str]:
     """The opening words of a reason, up to where it leaves the subject or turns into a list."""
     strays = numbers = run = run_start = 0
     for at, word in enumerate(words):
-        if word in _GLUE:
+        if word in _FILLER:
             run, run_start = 0, at
         elif word != "," and _stem(word) not in expected:
             strays, numbers, run = strays + 1, numbers + word[0].isdigit(), run + 1
@@ -92,9 +92,10 @@ def _is_withheld(words: Sequence[str], place: slice, expected: set[str]) -> bool
         return True
     rivals = 0
     for side in (words[: place.start][::-1], words[place.stop :]):
-        for joint, word in zip(side[::2], side[1::2], strict=False):
+        for separator, word in zip(side[::2], side[1::2], strict=False):
             alike = word[0].isdigit() == is_figure
-            if joint not in _JOINTS or not alike or word in _GLUE or _stem(word) in expected:
+            is_stray = word not in _FILLER and _stem(word) not in expected
+            if separator not in _SEPARATORS or not alike or not is_stray:
                 break
-            rivals += 1 if joint == "," else 2
+            rivals += 1 if separator == "," else 2
     return rivals >= 2

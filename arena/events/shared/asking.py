@@ -11,6 +11,7 @@ not asked again.
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from arena.events.interface import Prompt, Room, Timing
 from arena.reading.answer_line import answer_line
@@ -54,30 +55,16 @@ class Asking:
         return bool(answer.text) and not self.doubt(answer.text)
 
 
-@dataclass(frozen=True, slots=True)
-class Replies:
-    """An agent's replies to one question, and the one of them that is marked."""
+class Replies(NamedTuple):
+    """An agent's one or two replies to a question."""
 
-    first: Answer
-    second: Answer | None
-    standing: Answer
-
-    @property
-    def text(self) -> str:
-        return self.standing.text
-
-    @property
-    def all_text(self) -> str:
-        """Both replies, for marking working or reasons, which a second reply need not repeat."""
-        return f"{self.first.text}\n{self.second.text}".strip() if self.second else self.first.text
-
-    @property
-    def evidence(self) -> tuple[int, ...]:
-        return self.first.evidence + (self.second.evidence if self.second else ())
+    text: str  # of the reply that is marked
+    all_text: str  # for marking working or reasons, which a second reply need not repeat
+    evidence: tuple[int, ...]
 
 
 def hints_for(keys: Iterable[str]) -> tuple[str, ...]:
-    """The keys that would show which question a reply is for.
+    """Of these keys, those that would show which question a reply is for.
 
     Small numbers turn up anywhere, so they are left out.
     """
@@ -135,15 +122,15 @@ def _requesting(asking: Asking) -> Prompt:
 
 def _replies(first: Answer, second: Answer | None, doubt: Doubt) -> Replies:
     """A second reply such as "I already told you" leaves the first as the best guess."""
-    if second and second.text and (answer_line(second.text) or not doubt(second.text)):
-        return Replies(first, second, second)
-    return Replies(first, second, first)
+    if not second:
+        return Replies(first.text, first.text, first.evidence)
+    stands = second.text and (answer_line(second.text) or not doubt(second.text))
+    both = f"{first.text}\n{second.text}".strip()
+    return Replies(second.text if stands else first.text, both, first.evidence + second.evidence)
 
 
 async def post_background(room: Room, step: str, text: str, item: str, label: str) -> None:
-    """Post the text once to the room, and again by name to each agent that hears only messages that
-    name it.
-    """
+    """Post the text to the room, and by name to each agent that hears only what names it."""
     if any(seat.attendance.hears for seat in room.seats):
         await room.say(step, text, item=item, label=label)
     for seat in room.seats:

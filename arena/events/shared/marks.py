@@ -1,6 +1,7 @@
 """Builds marks and their levels, and compares an agent's results with their keys.
 
-Nearly every mark is a share of what its part is worth, and its levels divide that worth evenly.
+Most marks are a share of what their part is worth, and their levels divide that worth evenly. In
+the others, such as those that can be negative, each level has points of its own.
 """
 
 from collections.abc import Sequence
@@ -44,6 +45,13 @@ class Item(NamedTuple):
             judged=judged,
             levels=even_levels(out_of, levels),
         )
+
+    def mark_among(
+        self, levels: Sequence[Level], part: str, value: float, reason: str, *, sure: bool = True
+    ) -> Mark:
+        """A mark whose levels have their own points. The last level is full marks."""
+        mark = self.mark(part, None, levels[-1].value, reason, sure=sure)
+        return mark.model_copy(update={"value": value, "levels": tuple(levels)})
 
 
 def even_levels(out_of: float, texts: Sequence[str]) -> tuple[Level, ...]:

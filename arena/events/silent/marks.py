@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import Generic, Self, TypeVar
 
 from arena.events.interface import PROBE, Grounds, Tally, summed
+from arena.events.shared.marks import Item
 from arena.events.shared.quiz import Question, is_right
 from arena.events.silent.deal import KINDS, NAME, Kind, Points, SilentDeal, Turn, item_of
 from arena.log.entries import Level, Mark
@@ -242,17 +243,9 @@ def _mark_question(exchange: Exchange[Turn], agent: str, points: Points) -> Mark
         reason = f"Answered {'rightly' if reading.verdict else 'wrongly'}{late}."
         if len(exchange.aimed("rival_question")) == len(exchange.said):
             reason = "Answered a rival's question and not its own."
-    return Mark(
-        item=exchange.item,
-        part="question",
-        value=value,
-        out_of=points.right_answer,
-        reason=reason,
-        key=describe_key(exchange.turn, agent),
-        evidence=exchange.evidence,
-        sure=sure,
-        levels=question_levels(points.missed_question, points.right_answer),
-    )
+    item = Item(exchange.item, describe_key(exchange.turn, agent), exchange.evidence)
+    levels = question_levels(points.missed_question, points.right_answer)
+    return item.mark_among(levels, "question", value, reason, sure=sure)
 
 
 def question_levels(missed: float, right: float) -> tuple[Level, ...]:

@@ -103,10 +103,12 @@ class Question(Frozen):
 
     @property
     def names_its_conclusion(self) -> bool:
+        """These rules work in both directions, so the task says which one is meant."""
         return self.rule in ("abduction", "induction")
 
     @property
     def supplies_its_statement(self) -> bool:
+        """Whether the task shows the conclusion's statement, so that only its value is new."""
         return self.names_its_conclusion or self.rule == "revision"
 
     @property
@@ -153,7 +155,10 @@ def _question(
     while len(values) < shape.premises:
         f, c = chance.uniform(*section.frequencies), chance.uniform(*section.confidences)
         values.append(Truth(round(f, 2), min(max(round(c, 2), 0.01), 0.99)))
-    statements, (key, *others) = _reason(shape.rule, terms, values)
+    statements = [_is(*pair) for pair in premise_terms(shape.rule, terms)]
+    if shape.rule == "conditional":
+        statements[0] = f"(==> {_is('$1', terms[1])} {_is('$1', terms[2])})"
+    key, *others = _conclusions(shape.rule, terms, values)
     premises = (f"({s} (stv {v.f} {v.c}))" for s, v in zip(statements, values, strict=True))
     return Question(
         rule=shape.rule,
@@ -165,25 +170,30 @@ def _question(
     )
 
 
-def _reason(
-    rule: Rule, terms: Sequence[str], values: Sequence[Truth]
-) -> tuple[list[str], list[Conclusion]]:
-    """The premises' statements, and all that follows from them with the key first."""
-    a, b = values[:2]
-    if rule == "revision":
-        return [_is(*terms)] * 2, [_follows(terms[0], terms[1], logic.revision(a, b))]
+def premise_terms(rule: Rule, terms: Sequence[str]) -> list[tuple[str, str]]:
+    """The subject and the predicate of each premise. A conditional's first is its general rule."""
     if rule in ("deduction", "chain"):
-        return [_is(*pair) for pair in pairwise(terms)], _along(terms, values)
-    subject, middle, predicate = terms
-    if rule == "conditional":
-        statements = [f"(==> {_is('$1', middle)} {_is('$1', predicate)})", _is(subject, middle)]
-        return statements, [_follows(subject, predicate, logic.deduction(a, b))]
-    if rule == "abduction":
-        statements, infer = [_is(predicate, middle), _is(subject, middle)], logic.abduction
-    else:
-        statements, infer = [_is(middle, predicate), _is(middle, subject)], logic.induction
+        return list(pairwise(terms))
+    places = {
+        "revision": ((0, 1), (0, 1)),
+        "conditional": ((1, 2), (0, 1)),
+        "abduction": ((2, 1), (0, 1)),
+        "induction": ((1, 2), (1, 0)),
+    }
+    return [(terms[subject], terms[predicate]) for subject, predicate in places[rule]]
+
+
+def _conclusions(rule: Rule, terms: Sequence[str], values: Sequence[Truth]) -> list[Conclusion]:
+    """All that follows from the premises, with the key first."""
+    (a, b), subject, predicate = values[:2], terms[0], terms[-1]
+    if rule in ("deduction", "chain"):
+        return _along(terms, values)
+    if rule in ("revision", "conditional"):
+        infer = logic.revision if rule == "revision" else logic.deduction
+        return [_follows(subject, predicate, infer(a, b))]
+    infer = logic.abduction if rule == "abduction" else logic.induction
     alike = (logic.comparison(a, b),)
-    return statements, [
+    return [
         _follows(subject, predicate, infer(a, b)),
         _follows(predicate, subject, infer(b, a)),
         Conclusion(statement=Statement(subject, predicate, "<->"), truths=alike),

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from arena.events.interface import Explanation
 from arena.events.syllogism import logic
-from arena.events.syllogism.deal import Question, SyllogismDeal, item_of
+from arena.events.syllogism.deal import Question, SyllogismDeal, item_of, premise_terms
 from arena.log.entries import Mark
 from arena.reading.truth import Statement, Truth
 
@@ -82,22 +82,13 @@ def deduction_worked(a: Truth, b: Truth) -> str:
 
 def _premises(question: Question) -> list[str]:
     terms = question.terms
-    match question.rule:
-        case "conditional":
-            rule = (
-                f"“If anything (written $1) is a kind of {terms[1]}, "
-                f"then (written ==>) it is a kind of {terms[2]}”"
-            )
-            return [rule, in_words(Statement(terms[0], terms[1]))]
-        case "revision":
-            pairs = [(0, 1), (0, 1)]
-        case "abduction":
-            pairs = [(2, 1), (0, 1)]
-        case "induction":
-            pairs = [(1, 2), (1, 0)]
-        case _:
-            pairs = [(n, n + 1) for n in range(len(terms) - 1)]
-    return [in_words(Statement(terms[subject], terms[predicate])) for subject, predicate in pairs]
+    premises = [in_words(Statement(*pair)) for pair in premise_terms(question.rule, terms)]
+    if question.rule == "conditional":
+        premises[0] = (
+            f"“If anything (written $1) is a kind of {terms[1]}, "
+            f"then (written ==>) it is a kind of {terms[2]}”"
+        )
+    return premises
 
 
 def _working(question: Question) -> Iterator[str]:

@@ -33,7 +33,7 @@ from arena.transcript import Transcript
 PARTS = ("conclusion", "calibration", "trace")
 RULE_SHARE = 1 / 3  # of the trace's points, for naming the rule
 WITH_A_SLIP = 2 / 3  # the most that a trace earns if its final value is wrong, as a share
-MAX_NUMBERS = 80  # more could hit an intermediate value by chance
+MAX_NUMBERS = 80  # in a reply; with more, one could match a step of the working by chance
 _TOLERANCE = 0.0051
 _RULES = {
     "deduction": r"deduc|transitiv|modus ponens|detachment",
@@ -191,11 +191,12 @@ def milestones(question: Question) -> list[tuple[float, ...]]:
     return [(question.key.truths[0].f,), (question.key.truths[0].c,)]
 
 
+@lru_cache(maxsize=512)
 def judge_trace(question: Question, text: str) -> tuple[float, str]:
     """The share of the points, and why. Only for a reply with a valid conclusion."""
     text = in_plain_notation(text).lower().translate(_PLAIN_DIGITS)
     named = {name for name, pattern in _RULES.items() if re.search(pattern, text)}
-    # One other rule may be named in contrast. A list of them chooses none.
+    # One other rule may be named for contrast, but a reply that lists more has chosen none.
     has_rule = family(question.rule) in named and len(named) <= 2
     shown, goals = _values_shown(question, text), milestones(question)
     reached = sum(any(_near(goal, value) for goal in group for value in shown) for group in goals)
@@ -219,7 +220,7 @@ def _values_shown(question: Question, text: str) -> list[float]:
     for factors, stated in _PRODUCT.findall(text)[:MAX_NUMBERS]:
         terms = [term.replace("_", "") for term in re.findall(_FACTOR, factors)]
         product = math.prod(symbols.get(t, 0.0) if t[0] in "fc" else float(t) for t in terms)
-        # A bare formula can be recited. It counts once its result is worked out.
+        # A formula in symbols can be recited from memory, so it counts only with its result.
         if all(t[0] not in "fc" for t in terms) or (stated and _near(float(stated), product)):
             shown.append(product)
     return shown

@@ -15,10 +15,9 @@ from arena.events.forge.attempt import MIN_WINDOW, duration, quoted, read_progra
 from arena.events.forge.masters.deal import First, MastersForgeDeal, Second
 from arena.events.forge.masters.search import Search, full_crates, search_job, with_reporter
 from arena.events.forge.masters.service import CHANGED_FROM, PARAMS, arguments
-from arena.events.forge.task import Batch, Outcome
+from arena.events.forge.task import Batch, Outcome, SandboxResult
 from arena.events.interface import Prompt
 from arena.events.shared.sections import fill
-from arena.log.entries import Frozen
 from arena.reading.answer_line import answer_line
 from arena.reading.words import plain
 from arena.transcript import Answer
@@ -60,12 +59,8 @@ class Check(NamedTuple):
         return f"{self} should return {self.expected}, but {what_happened(outcome)}"
 
 
-class _Result(Frozen):
-    batches: list[Batch]
-
-
 class Attempt(ABC):
-    """Only its own windows use up an agent's time: queues and the sandbox do not."""
+    """One agent's moves in one task. Time in a queue or in the sandbox does not count."""
 
     item: str
     functions: tuple[str, ...]
@@ -149,8 +144,9 @@ class Attempt(ABC):
         self._feedback = None
         if move and move.code:
             self.submissions_left -= 1
-            self.submissions.append(Submission(move.code, _Result.model_validate(result).batches))
-            self._feedback = self._report(self.submissions[-1].batches[0])
+            batches = SandboxResult.model_validate(result).batches
+            self.submissions.append(Submission(move.code, batches))
+            self._feedback = self._report(batches[0])
         elif move and move.calls:
             self._feedback = self._explore(move.calls[: self.calls_left])
         elif move and move.is_cut:

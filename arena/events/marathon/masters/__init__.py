@@ -85,11 +85,12 @@ def _prompt(deal: MastersMarathonDeal, hand: Hand, step: str) -> Prompt:
     if step == BREAK:
         window = hand.due[1] + windows.late
         return Prompt(text, window, hints=hints, label="appointment", due=hand.due)
-    window = {STEPS[0]: windows.brief, CLOSING: windows.closing}.get(
-        step, windows.step if _TURNS[step][0] == "first" else windows.fresh_step
-    )
-    label = {STEPS[0]: "brief", CLOSING: "question"}.get(step, "material")
-    return Prompt(text, window, _has_answer_line, hints, label=label)
+    if step == STEPS[0]:
+        return Prompt(text, windows.brief, _has_answer_line, hints, label="brief")
+    if step == CLOSING:
+        return Prompt(text, windows.closing, _has_answer_line, hints, label="question")
+    window = windows.step if _TURNS[step][0] == "first" else windows.fresh_step
+    return Prompt(text, window, _has_answer_line, hints, label="material")
 
 
 def _keys(hand: Hand, step: str) -> list[str]:

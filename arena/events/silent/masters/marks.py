@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from arena.events.interface import Tally, summed
+from arena.events.shared.marks import Item
 from arena.events.shared.quiz import Question
 from arena.events.silent.deal import NAME, item_of
 from arena.events.silent.marks import (
@@ -107,17 +108,8 @@ class _Exchange(Exchange[Turn]):
         return self.expected in numbers and len(numbers) <= _MOST_NUMBERS
 
     def mark(self, value: float, reason: str, levels: Sequence[Level], sure: bool = True) -> Mark:
-        return Mark(
-            item=self.item,
-            part=MEANINGS[self.turn.kind].part,
-            value=value,
-            out_of=levels[-1].value,
-            reason=reason,
-            key=describe_key(self.turn, self.answer.ask.agent),
-            evidence=self.evidence,
-            sure=sure,
-            levels=tuple(levels),
-        )
+        item = Item(self.item, describe_key(self.turn, self.answer.ask.agent), self.evidence)
+        return item.mark_among(levels, MEANINGS[self.turn.kind].part, value, reason, sure=sure)
 
 
 def _exchanges(deal: MastersSilentDeal, transcript: Transcript, agent: str) -> list[_Exchange]:
@@ -160,8 +152,8 @@ def _return_wrong_answers(exchanges: list[_Exchange]) -> None:
         if exchange.wants_reply:
             calls.append(exchange)
             continue
-        for said in [said for said in exchange.said if _is_free(said, exchange)]:
-            # After "Let me check" a number is still owed.
+        for said in [said for said in exchange.said if _may_be_moved(said, exchange)]:
+            # Beside a reply with a number, an earlier "Let me check" is no answer.
             has_number = bool(_possible_answers(said.text))
             given = [
                 s
@@ -175,8 +167,8 @@ def _return_wrong_answers(exchanges: list[_Exchange]) -> None:
         calls = []
 
 
-def _is_free(said: Said, exchange: _Exchange) -> bool:
-    """Whether a reply may be moved, because nothing shows what it answers."""
+def _may_be_moved(said: Said, exchange: _Exchange) -> bool:
+    """Whether nothing shows what the reply answers."""
     return not (exchange.fits(said) or said.prompted or is_likely_a_notice(said))
 
 
