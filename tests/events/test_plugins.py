@@ -1,12 +1,14 @@
-"""Installs the example of docs/writing-an-event.md as a distribution of its own, and uses it."""
+"""Installs the example of docs/writing-an-event.md as a distribution of its own, and uses it.
 
+Events are discovered when `arena` is first imported, so every installation needs a new process.
+"""
+
+import json
 import os
 import re
 import subprocess
 import sys
 import tomllib
-
-import pytest
 
 from arena import plugin
 from arena.events.registry import short_title
@@ -16,14 +18,33 @@ PAGE = (ROOT / "docs" / "writing-an-event.md").read_text("utf-8")
 FILES = dict(re.findall(r"^`([\w.]+)` [^|]*?\n\n```\w+\n(.*?)```", PAGE, re.DOTALL | re.MULTILINE))
 EXAMPLE = FILES["backwards.py"]
 PROJECT = tomllib.loads(FILES["pyproject.toml"])["project"]
-# Plays twice into one database. Bob's replies have no answer line, so the judges get them.
+# Plays each pack twice into one database. Bob's replies have no answer line, so judges get them.
 PLAY = """
+import json, sys, traceback
 from arena.plugin import simulate
 from test_backwards import speller
 
 agents = {"Ada": speller, "Bob": lambda text: "Is it this?"}
-for seed in (1, 2):
-    print(simulate("words.toml", agents, seed, database="arena.db")["unscored"])
+for pack in sys.argv[1:]:
+    try:
+        told = [simulate(pack, agents, seed, "arena.db")["unscored"] for seed in (1, 2)]
+    except Exception:
+        told = traceback.format_exc()
+    print(json.dumps(told))
+"""
+COMMANDS = """
+import contextlib, io, json, sys
+from arena.cli import main
+
+for command in sys.argv[1:]:
+    sys.argv[1:], status = command.split(), 0
+    with contextlib.redirect_stdout(io.StringIO()) as out:
+        with contextlib.redirect_stderr(io.StringIO()) as err:
+            try:
+                main()
+            except SystemExit as end:
+                status = end.code or 0
+    print(json.dumps([status, out.getvalue(), err.getvalue()]))
 """
 
 
@@ -35,9 +56,19 @@ def install(folder, source=EXAMPLE, package=PROJECT["name"], points=None):
     (metadata / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {package}\nVersion: 1.0\n")
     lines = (f"{name} = {target}" for name, target in points.items())
     (metadata / "entry_points.txt").write_text("\n".join(("[arena.events]", *lines)))
-    (folder / "site" / "backwards.py").write_text(source)
+    (folder / "site" / f"{package.removeprefix('claw-')}.py").write_text(source)
     for name in ("words.toml", "test_backwards.py"):
         (folder / name).write_text(FILES[name])
+
+
+def install_variants(folder, changes):
+    """Install a copy of the example for each change, as backwards0 and so on. Returns its packs."""
+    for n, (old, new, _) in enumerate(changes):
+        name = f"backwards{n}"
+        source = EXAMPLE.replace(old, new).replace('"backwards"', f'"{name}"')
+        install(folder, source, f"claw-{name}", {name: f"{name}:Backwards"})
+        (folder / f"{name}.toml").write_text(FILES["words.toml"].replace("backwards", name))
+    return [f"backwards{n}.toml" for n in range(len(changes))]
 
 
 def python(folder, *arguments, site="site"):
@@ -45,11 +76,12 @@ def python(folder, *arguments, site="site"):
     environment["PYTHONPATH"] = os.pathsep.join((str(ROOT), str(folder / site)))
     command = [sys.executable, *arguments]
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
-    return Outcome(done.returncode, done.stdout, done.stderr)
+    assert done.returncode == 0, done.stderr
+    return [json.loads(line) for line in done.stdout.splitlines()]
 
 
-def arena(folder, *arguments, **options):
-    return python(folder, "-m", "arena", *arguments, **options)
+def arena(folder, *commands, site="site"):
+    return [Outcome(*one) for one in python(folder, "-c", COMMANDS, *commands, site=site)]
 
 
 def test_the_page_has_a_short_example_and_lists_every_public_name():
@@ -62,41 +94,40 @@ def test_the_examples_own_test_passes(tmp_path):
     install(tmp_path)
     # The event is imported first, as its author's tests may do.
     code = "import backwards, test_backwards as t; t.test_only_right_spellings_earn_points()"
-    ran = python(tmp_path, "-c", code)
-    assert ran.status == 0, ran.err
+    assert python(tmp_path, "-c", code) == []
 
 
 def test_an_installed_event_appears_everywhere_and_is_missed_when_it_is_gone(tmp_path):
     install(tmp_path)
-    ran = python(tmp_path, "-c", PLAY)
-    assert ran.status == 0, ran.err
-    standings = arena(tmp_path, "score", "--json").json["standings"]
+    assert python(tmp_path, "-c", PLAY, "words.toml") == [[[], []]]
+    score, report, export, judge = arena(
+        tmp_path, "score --json", "report", "export --out page.html", "judge --sheets sheets"
+    )
+    standings = score.json["standings"]
     assert [(one["name"], one["events"]["backwards"]["points"]) for one in standings] == [
         ("Ada", 100),
         ("Bob", 0),
     ]
-    assert "Backwards" in arena(tmp_path, "report").out
-    assert arena(tmp_path, "export", "--out", "page.html").status == 0
+    assert "Backwards" in report.out
+    assert export.status == 0
     assert "Backwards" in (tmp_path / "page.html").read_text("utf-8")
-    assert arena(tmp_path, "judge", "--sheets", "sheets").status == 0
+    assert judge.status == 0
     cards = next((tmp_path / "sheets").glob("*1*.csv")).read_text("utf-8")
     assert cards.count("Spelt backwards.") == 3
-    assert arena(tmp_path, "score", site="none").refused("'backwards'", "Install the package")
+    (score,) = arena(tmp_path, "score", site="none")
+    assert score.refused("'backwards'", "Install the package")
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "words"),
-    [
+def test_a_simulation_points_to_an_authors_slip(tmp_path):
+    slips = [
         ('agent, f"word/{n}"', 'agent, f"words/{n}"', "gave no marks"),
         ("value=1 if", "value=5 if", "gave 5 for word/1 .spelling., which is more"),
         ('["spelling"]', '["spelt"]', "the part 'spelling'. Add it"),
-        ('ask(f"word/{n + 1}"', 'ask("word/1"', r"line \d+, called from backwards.py, line \d+"),
-    ],
-)
-def test_a_simulation_points_to_an_authors_slip(tmp_path, old, new, words):
-    install(tmp_path, EXAMPLE.replace(old, new))
-    ran = python(tmp_path, "-c", PLAY)
-    assert re.search(words, ran.out + ran.err)
+        ('ask(f"word/{n + 1}"', 'ask("word/1"', r"line \d+, called from backwards3.py, line \d+"),
+    ]
+    told = python(tmp_path, "-c", PLAY, *install_variants(tmp_path, slips))
+    for (_, _, words), outcome in zip(slips, told, strict=True):
+        assert re.search(words, str(outcome))
 
 
 def test_a_name_of_two_words_is_shown_as_two_words():
@@ -107,24 +138,24 @@ def test_it_joins_a_shipped_pack_with_one_sitting_and_is_refused_by_one_with_two
     install(tmp_path)
     for base in ("ranked", "masters"):
         (tmp_path / f"my_{base}.toml").write_text(f'extends = "{base}"\n{FILES["words.toml"]}')
-    titles = re.findall(r"✓ (.*):", arena(tmp_path, "pack", "check", "my_ranked").out)
+    ranked, masters = arena(tmp_path, "pack check my_ranked", "pack check my_masters")
+    titles = re.findall(r"✓ (.*):", ranked.out)
     assert (len(titles), titles[0], titles[-1]) == (7, "The Syllogism Sprint", "Backwards")
-    assert arena(tmp_path, "pack", "check", "my_masters").refused("backwards", "two sittings")
-    assert arena(tmp_path, "pack", "check", "my_ranked", site="none").refused("install the package")
+    assert masters.refused("backwards", "two sittings")
+    (without_it,) = arena(tmp_path, "pack check my_ranked", site="none")
+    assert without_it.refused("install the package")
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "words"),
-    [
+def test_a_broken_event_is_refused_with_the_reason(tmp_path):
+    faults = [
         ("from pydantic", "from no_such_module", "no_such_module"),
         ("def tally", "def talley", "tally"),
         ('name = "backwards"', 'name = "forwards"', "'forwards'"),
         ("title =", "heading =", "`title`"),
-    ],
-)
-def test_a_broken_event_is_refused_with_the_reason(tmp_path, old, new, words):
-    install(tmp_path, EXAMPLE.replace(old, new))
-    assert arena(tmp_path, "pack", "check", "words.toml").refused("claw-backwards", words)
+    ]
+    checks = arena(tmp_path, *(f"pack check {one}" for one in install_variants(tmp_path, faults)))
+    for n, ((_, _, words), check) in enumerate(zip(faults, checks, strict=True)):
+        assert check.refused(f"claw-backwards{n}", words)
 
 
 def test_two_events_of_one_name_are_both_refused_and_the_others_still_work(tmp_path):
@@ -132,5 +163,6 @@ def test_two_events_of_one_name_are_both_refused_and_the_others_still_work(tmp_p
     install(
         tmp_path, package="claw-other", points={"mosaic": "backwards:Backwards", "name": "no:X"}
     )
-    assert arena(tmp_path, "pack", "check", "ranked").refused("claw-games and claw-other", "mosaic")
-    assert "is sound" in arena(tmp_path, "pack", "check", "words.toml").out
+    ranked, words = arena(tmp_path, "pack check ranked", "pack check words.toml")
+    assert ranked.refused("claw-games and claw-other", "mosaic")
+    assert "is sound" in words.out
