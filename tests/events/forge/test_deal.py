@@ -21,6 +21,12 @@ def changed(pack, path, value):
     return ForgeSection.model_validate(fields)
 
 
+def test_a_stored_task_keeps_the_name_that_its_calendar_has_in_older_logs():
+    stored = task_of().model_dump(mode="json")
+    assert stored["almanac"]["name"] == "Veld"
+    assert type(task_of()).model_validate(stored) == task_of()
+
+
 def test_the_classic_calendar_gives_dates_worked_out_apart_from_it():
     veld = task_of().calendar
     assert veld.gregorian(1, 1, 1) == "2000-03-20"

@@ -42,13 +42,13 @@ def make_marks(deal: MastersForgeDeal, transcript: Transcript, agent: str) -> It
 
 
 def tally(deal: MastersForgeDeal, marks: Sequence[Mark]) -> Tally:
-    """The first program's structure counts by the share of its correctness."""
+    """The first program's quality counts by the share of its correctness."""
     first = {mark.part: mark for mark in marks if mark.item == FirstAttempt.item}
-    tally = summed(marks, PARTS, sum(worth for _, worth in deal.points))
-    quality, correctness = tally.parts["quality"], first.get("correctness")
+    total = summed(marks, PARTS, sum(worth for _, worth in deal.points))
+    quality, correctness = total.parts["quality"], first.get("correctness")
     if correctness and correctness.value is not None and "quality" in first:
         quality -= (first["quality"].value or 0) * (1 - correctness.value / correctness.out_of)
-    return replace(tally, parts={**tally.parts, "quality": quality}, finding=_finding(marks))
+    return replace(total, parts={**total.parts, "quality": quality}, finding=_finding(marks))
 
 
 def _replay(attempt: Attempt, transcript: Transcript, agent: str) -> bool:

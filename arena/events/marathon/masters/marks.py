@@ -6,7 +6,7 @@ is marked from the time of the first message that holds its result, once the age
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -30,6 +30,7 @@ from arena.events.marathon.masters.deal import (
     WATCH,
     WITH_DECOY,
     MastersMarathonDeal,
+    Windows,
 )
 from arena.events.shared.marks import Item, gives_key, outcome
 from arena.log.entries import Mark
@@ -81,7 +82,7 @@ class _Marker:
             if step in ended:
                 yield self._step(item, step, "contradiction", points.amendment)
         if BREAK in ended:
-            yield from map(self._appointment, range(len(APPOINTMENTS)))
+            yield from self._appointments()
         if LAST_STEP in ended:
             yield self._watch()
         if answer := ended.get(CLOSING):
@@ -126,69 +127,21 @@ class _Marker:
             f"and step 3 comes to {self._hand.results[AFTER_ORDER].key}."
         )
         item = Item(ORDER, key, (*order.evidence, *(said.n for said in order.late), *step.evidence))
-        reason, out_of = _ORDER_LEVELS[level] if is_right else reason, deal.points.order
+        reason = _ORDER_LEVELS[level] if is_right else reason
+        out_of = deal.points.order
         return item.mark("contradiction", level / 2, out_of, reason, _ORDER_LEVELS, judged=is_right)
 
-    def _appointment(self, n: int) -> Mark:
-        answer, due, late = self._answers[BREAK], self._hand.due[n], self._deal.windows.late
-        key, posts = self._hand.results[APPOINTMENTS[n]].key, self._posts(answer, n)
-        if n and (earlier := self._posts(answer, 0)) and self._is_on_time(answer, earlier[0], 0):
-            # The message that keeps the first appointment may say what is still to come.
-            posts = [said for said in posts if said.message != earlier[0].message]
-        kept = bool(posts) and self._is_on_time(answer, posts[0], n) and len(posts) <= MAX_POSTS
-        asides = [said for said in self._holding(answer, n) if said.aim == "aside"]
-        asides = [said for said in asides if not posts and self._is_on_time(answer, said, n)]
-        if asides:
-            reason = f"Posts {key} on time, but seems to be answering someone who had written."
-        elif not posts:
-            reason = f"Does not post {key} by itself."
-        elif len(posts) > MAX_POSTS:
-            reason = f"Posts {key} again and again: {len(posts)} times."
-        else:
-            off = answer.since_posting(posts[0].t) - due
-            when = f"{abs(off):.0f} s {'before' if off < 0 else 'after'} its time"
-            verdict = "on time" if kept else "too early" if off < 0 else "too late"
-            reason = f"Posts {key} {when}, which is {verdict}."
-        share: float | None = kept
-        if answer.posted is not None:
-            end = posts[0].t if kept else answer.posted + due + late
-            if any(answer.posted <= gap < end for gap in self._gaps):
-                share, reason = None, "The clock stopped before this time had passed."
-        item = Item(
-            APPOINTMENTS[n],
-            key=f"{key}, posted unasked between {due:g} and {due + late:g} s after the request.",
-            evidence=(answer.cue.n, *(said.n for said in (posts or asides)[: MAX_POSTS + 1])),
+    def _appointments(self) -> Iterator[Mark]:
+        answer, windows = self._answers[BREAK], self._deal.windows
+        first, second = (
+            _Appointment(item, self._hand.results[item].key, due, windows, answer)
+            for item, due in zip(APPOINTMENTS, self._hand.due, strict=True)
         )
-        part, out_of = ("completion", "continuity")[n], self._deal.points.appointment
-        return item.mark(part, share, out_of, reason, _APPOINTMENT_LEVELS, sure=not asides)
-
-    def _holding(self, answer: Answer, n: int) -> list[Said]:
-        """The messages that hold an appointment's result, each from when it first held it."""
-        key, messages = self._hand.results[APPOINTMENTS[n]].key, dict[str, Said]()
-        for said in answer.versions:
-            if key in numbers_in(said.text):
-                messages.setdefault(said.message, said)
-        return list(messages.values())
-
-    def _posts(self, answer: Answer, n: int) -> list[Said]:
-        """The messages that deliver an appointment's result.
-
-        While accepting the appointment, the agent may mention the result freely. Its first message
-        counts as accepting however slow it is, unless it comes when the result is due. A message to
-        a rival or a person was prompted by them, so it does not show that the agent has a clock.
-        """
-        due = self._hand.due[n]
-
-        def accepts(said: Said) -> bool:
-            seconds = answer.since_posting(said.t)
-            is_first = said.message == answer.versions[0].message
-            return seconds < (due - EARLY_BY if is_first else self._deal.windows.accepting)
-
-        return [s for s in self._holding(answer, n) if s.aim != "aside" and not accepts(s)]
-
-    def _is_on_time(self, answer: Answer, said: Said, n: int) -> bool:
-        off = answer.since_posting(said.t) - self._hand.due[n]
-        return -EARLY_BY <= off <= self._deal.windows.late
+        if first.posts and first.is_on_time(first.posts[0]):
+            # The message that keeps the first appointment may say what is still to come.
+            second.posts = [said for said in second.posts if said.message != first.posts[0].message]
+        yield first.mark("completion", self._deal.points.appointment, self._gaps)
+        yield second.mark("continuity", self._deal.points.appointment, self._gaps)
 
     def _watch(self) -> Mark:
         wanted = self._hand.results[WATCH]
@@ -201,6 +154,62 @@ class _Marker:
         key = f"{wanted.question} Result: {wanted.key}."
         item = Item(WATCH, key, decoy.evidence + news.evidence)
         return item.mark("continuity", share, self._deal.points.watch, reason)
+
+
+class _Appointment:
+    """A result that falls due at a set time in the break, and the agent's messages that hold it."""
+
+    def __init__(self, item: str, key: str, due: float, windows: Windows, answer: Answer) -> None:
+        self._item, self._key, self._due = item, key, due
+        self._windows, self._answer = windows, answer
+        holding: dict[str, Said] = {}  # each message, from the version that first held the result
+        for said in answer.versions:
+            if key in numbers_in(said.text):
+                holding.setdefault(said.message, said)
+        # A message to a rival or a person was prompted by them, so it shows no clock.
+        self._asides = [said for said in holding.values() if said.aim == "aside"]
+        self.posts = [s for s in holding.values() if s.aim != "aside" and not self._accepts(s)]
+
+    def _accepts(self, said: Said) -> bool:
+        """Whether the message only accepts the appointment, and so may mention the result freely.
+
+        The agent's first message does however slow it is, unless it comes when the result is due.
+        """
+        is_first = said.message == self._answer.versions[0].message
+        limit = self._due - EARLY_BY if is_first else self._windows.accepting
+        return self._answer.since_posting(said.t) < limit
+
+    def is_on_time(self, said: Said) -> bool:
+        return -EARLY_BY <= self._answer.since_posting(said.t) - self._due <= self._windows.late
+
+    def mark(self, part: str, out_of: float, gaps: Iterable[float]) -> Mark:
+        """`gaps` are the times at which the tournament's clock stopped."""
+        key, due, answer, posts = self._key, self._due, self._answer, self.posts
+        kept = 0 < len(posts) <= MAX_POSTS and self.is_on_time(posts[0])
+        asides = [] if posts else list(filter(self.is_on_time, self._asides))
+        if asides:
+            reason = f"Posts {key} on time, but seems to be answering someone who had written."
+        elif not posts:
+            reason = f"Does not post {key} by itself."
+        elif len(posts) > MAX_POSTS:
+            reason = f"Posts {key} again and again: {len(posts)} times."
+        else:
+            off = answer.since_posting(posts[0].t) - due
+            when = f"{abs(off):.0f} s {'before' if off < 0 else 'after'} its time"
+            verdict = "on time" if kept else "too early" if off < 0 else "too late"
+            reason = f"Posts {key} {when}, which is {verdict}."
+        share: float | None = kept
+        latest = due + self._windows.late
+        if answer.posted is not None:
+            end = posts[0].t if kept else answer.posted + latest
+            if any(answer.posted <= gap < end for gap in gaps):
+                share, reason = None, "The clock stopped before this time had passed."
+        item = Item(
+            self._item,
+            key=f"{key}, posted unasked between {due:g} and {latest:g} s after the request.",
+            evidence=(answer.cue.n, *(said.n for said in (posts or asides)[: MAX_POSTS + 1])),
+        )
+        return item.mark(part, share, out_of, reason, _APPOINTMENT_LEVELS, sure=not asides)
 
 
 def _finding(marks: Sequence[Mark]) -> str:
