@@ -1,11 +1,12 @@
 """How far the judging has come, and how well the judges agree."""
 
 from collections.abc import Iterable, Sequence
+from statistics import variance
 
 from arena.log.entries import Frozen, Mark
 from arena.scoring.scoresheet import JUDGES, Scoresheet
 
-WIDEST = 3
+WIDEST = 3  # disagreements that the results name
 
 
 class Disagreement(Frozen):
@@ -61,11 +62,5 @@ def alpha(units: Iterable[Sequence[float]]) -> float | None:
     values = [value for unit in paired for value in unit]
     if len(set(values)) < 2:
         return None
-    observed = sum(_squared_gaps(unit) / (len(unit) - 1) for unit in paired)
-    return round(1 - observed * (len(values) - 1) / _squared_gaps(values), 4)
-
-
-def _squared_gaps(values: Sequence[float]) -> float:
-    """The sum of (a - b)² over all ordered pairs."""
-    mean = sum(values) / len(values)
-    return 2 * len(values) * sum((value - mean) ** 2 for value in values)
+    within_units = sum(len(unit) * variance(unit) for unit in paired) / len(values)
+    return round(1 - within_units / variance(values), 4)

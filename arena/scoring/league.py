@@ -46,6 +46,11 @@ class Result:
     total: float
     points: dict[str, float]  # by event, without those that are unscored
 
+    @property
+    def share(self) -> float:
+        """Of the points that were on offer."""
+        return self.total / (100 * len(self.points))
+
 
 @dataclass(frozen=True, slots=True)
 class Summary:
@@ -112,13 +117,8 @@ class Appearance(NamedTuple):
     tournament: Summary
     result: Result
 
-    @property
-    def share(self) -> float:
-        """Of the points that were on offer."""
-        return self.result.total / (100 * len(self.result.points))
 
-
-class Row(NamedTuple):
+class Placing(NamedTuple):
     agent: str
     rating: Rating
     wins: int
@@ -147,7 +147,7 @@ class Leaderboard:
         self.provisional = sum(one.provisional for one in self.tournaments)
         self.rows = self._rows()
 
-    def row_of(self, agent: str) -> Row | None:
+    def row_of(self, agent: str) -> Placing | None:
         return next((row for row in self.rows if row.agent == agent), None)
 
     def profile(self, agent: str) -> list[EventMeans]:
@@ -161,23 +161,23 @@ class Leaderboard:
                 profile.append(EventMeans(event, fmean(own), fmean(rivals) if rivals else None))
         return profile
 
-    def _rows(self) -> list[Row]:
+    def _rows(self) -> list[Placing]:
         """Places go by the low end of the interval, so a short run of luck does not earn one."""
         scores = [
-            {one.agent: Appearance(t, one).share * self.contest.out_of for one in t.results}
+            {one.agent: one.share * self.contest.out_of for one in t.results}
             for t in self.tournaments
         ]
         rated = ratings(scores)
         present = {agent for tournament in scores[:AWAY_AFTER] for agent in tournament}
         low_ends = {
-            agent: round(rating.value - (rating.margin or 0), 1)
+            agent: round(rating.interval[0], 1)
             for agent, rating in rated.items()
             if rating.played >= FEWEST and agent in present
         }
         ordered = sorted(low_ends.values(), reverse=True)
         winners = [one.agent for t in self.tournaments for one in t.winners]
         rows = (
-            Row(
+            Placing(
                 agent=agent,
                 rating=rating,
                 wins=winners.count(agent),

@@ -31,6 +31,10 @@ class Rating(NamedTuple):
     margin: float | None  # half of the 95% interval; None until there is a spread to measure
     played: int
 
+    @property
+    def interval(self) -> tuple[float, float]:
+        return self.value - (self.margin or 0), self.value + (self.margin or 0)
+
 
 def ratings(tournaments: Sequence[Mapping[str, float]]) -> dict[str, Rating]:
     """Each tournament gives its players' scores."""

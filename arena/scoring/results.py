@@ -6,7 +6,6 @@ moved the totals is found by working out the standings before and after it.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Literal
 
 from pydantic import ConfigDict, Field
 
@@ -17,7 +16,7 @@ from arena.events.sittings import SITTINGS
 from arena.log.entries import Agent, Frozen, Mark, Purpose
 from arena.scoring.agreement import Judging, judging_of
 from arena.scoring.grouping import grouped
-from arena.scoring.scoresheet import Amendment, Kind, Scoresheet, Status, Values
+from arena.scoring.scoresheet import Kind, Scoresheet, State, Status, Values
 
 TIEBREAKS = sorted((e for e in EVENTS if EVENTS[e].tie_break), key=lambda e: EVENTS[e].tie_break)
 
@@ -42,8 +41,6 @@ class Standing(Frozen):
     findings: dict[str, str] = Field(default={}, exclude_if=lambda findings: not findings)
 
 
-# A dispute is overtaken by a correction, a void or another dispute that comes before its verdicts.
-State = Literal["waiting", "overtaken", "done"]
 _VERBS = {
     "dispute": "disputed",
     "correction": "set",
@@ -235,17 +232,11 @@ def _changes(sheet: Scoresheet) -> Iterator[Change]:
                 reason=amendment.reason,
                 **amendment.about._asdict(),
                 after_final=amendment.after_final,
-                state=_state(sheet, amendment),
+                state=sheet.state_of(amendment),
                 old=old.value if old else None,
                 new=new.value if new else None,
                 totals={agent: points for agent, points in moves.items() if points},
             )
-
-
-def _state(sheet: Scoresheet, amendment: Amendment) -> State:
-    if amendment.kind != "dispute" or amendment.decided:
-        return "done"
-    return "waiting" if sheet.is_waiting(amendment) else "overtaken"
 
 
 def _unscored(sheet: Scoresheet) -> tuple[str, ...]:

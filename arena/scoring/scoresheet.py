@@ -54,10 +54,11 @@ Source = Literal["machine", "rubric", "model", "judges", "organiser", "copy", "u
 Status = Literal["unfinished", "finished", "aborted"]
 # "verdict" is found only in logs of format 1, whose judges could still change a final result.
 Kind = Literal["dispute", "correction", "void", "rescore", "verdict"]
+# A dispute is overtaken by a correction, a void or another dispute that comes before its verdicts.
+State = Literal["waiting", "overtaken", "done"]
 
 
-@dataclass(frozen=True, slots=True)
-class Counted:
+class Counted(NamedTuple):
     """The value with which a mark counts, and who decided it."""
 
     mark: Mark
@@ -194,9 +195,11 @@ class Scoresheet:
         """How often the mark has been handed back to the judges."""
         return len(self.disputes.get(mark_id, ()))
 
-    def is_waiting(self, dispute: Amendment) -> bool:
-        is_open = self._reopened_by.get(dispute.about) is dispute and not dispute.decided
-        return is_open and self.takes_verdicts(dispute.about)
+    def state_of(self, amendment: Amendment) -> State:
+        if amendment.kind != "dispute" or amendment.decided:
+            return "done"
+        is_latest = self._reopened_by.get(amendment.about) is amendment
+        return "waiting" if is_latest and self.takes_verdicts(amendment.about) else "overtaken"
 
     def why_unscored(self, mark: Mark) -> str:
         reasons = self._without_value.get((mark.event, mark.item, mark.part), {}).values()
@@ -212,7 +215,7 @@ class Scoresheet:
             return Counted(mark, None, "unscored", note=why)
         if correction := self.corrections.get(mark.id):
             return Counted(mark, correction.value, "organiser", note=correction.reason)
-        flag = self.marks.get(mark.id._replace(part=COPY))
+        flag = self.marks.get(MarkId(mark.event, mark.item, mark.agent, COPY))
         if flag and mark.part != COPY and self._is_copy(flag):
             return Counted(mark, min(0.0, mark.value or 0.0), "copy", note="Confirmed as a copy.")
         return self._count_as_judged(mark)

@@ -19,9 +19,9 @@ from typing import Self
 from pydantic_core import to_json
 
 from arena.errors import ArenaError
-from arena.log.entries import Aborted, Entry, Finished, Opened
+from arena.log.entries import Entry, Opened
 from arena.log.store import Store, StoreError
-from arena.organiser.records import latest
+from arena.organiser.records import endings, latest
 from arena.web.views import FullView, PublicView, Row
 
 ENTRIES_A_FRAME = 1000
@@ -69,8 +69,7 @@ class Feed:
     async def open(cls, store: Store, number: int) -> Self:
         (opened,) = await store.read(number, limit=1)
         assert isinstance(opened, Opened)
-        over = number in await store.latest(Finished) or number in await store.latest(Aborted)
-        return cls(number, opened, over)
+        return cls(number, opened, number in await endings(store))
 
     @property
     def _is_unattended(self) -> bool:

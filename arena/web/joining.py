@@ -96,7 +96,7 @@ class Joining:
     async def _owners_page(self, request: web.Request) -> web.Response:
         secret = _secret_of(request)
         entrant = self._admit(request, secret)
-        agent, busy = await on_main_loop(request, self._standing(entrant))
+        agent, busy = await on_main_loop(request, self._agent_and_activity(entrant))
         findings = await latest_findings(request.app[STORE], [agent.handle] if agent else [])
         return page(
             request,
@@ -130,7 +130,7 @@ class Joining:
         )
         raise refusal(request, web.HTTPForbidden, "This page is for a bot's owner", advice)
 
-    async def _standing(self, entrant: Entrant) -> tuple[Agent | None, str]:
+    async def _agent_and_activity(self, entrant: Entrant) -> tuple[Agent | None, str]:
         """The bot as the roster has it, and whether its "own" roll call or "other" play is on."""
         service = self._service
         agents = (agent for agent in service.agents if agent.handle == entrant.handle)
@@ -155,6 +155,7 @@ class Joining:
 
 
 def _page_of(secret: str) -> str:
+    """The name of an owner's page, in its address and in its cookie."""
     return hash_of(secret)[:12]
 
 

@@ -21,23 +21,14 @@ from typing import Any, NamedTuple, Self
 from aiohttp import web
 
 from arena.events.registry import EVENTS
-from arena.log.entries import (
-    ROSTER_LOG,
-    Aborted,
-    Closed,
-    Cue,
-    Delivery,
-    Entry,
-    Finished,
-    Message,
-    Ran,
-)
+from arena.log.entries import ROSTER_LOG, Closed, Cue, Delivery, Entry, Message, Ran
 from arena.log.journal import Journal
 from arena.log.store import Store, StoreError
 from arena.organiser.calendar import Calendar, Date, pack_of
+from arena.organiser.records import endings
 from arena.scoring import Scoresheet
 from arena.scoring.highlights import AgentMoments, Chronology, best_and_worst
-from arena.scoring.league import AWAY_AFTER, FEWEST, Contest, League, Row, Summary, summary_of
+from arena.scoring.league import AWAY_AFTER, FEWEST, Contest, League, Placing, Summary, summary_of
 from arena.web.broadcaster import noting_fault
 from arena.web.handlers import refusal, root_from, see_other
 from arena.web.pages import render
@@ -66,7 +57,7 @@ class History:
         """The same object until something that a page shows has changed. One call at a time."""
         lengths = await self._store.lengths()
         if grown := [n for n, length in lengths.items() if length != self._lengths.get(n)]:
-            over = {*await self._store.latest(Finished), *await self._store.latest(Aborted)}
+            over = await endings(self._store)
             for number in grown:
                 if number in over or number not in self._summaries:
                     await self._summarise(number, number in over)
@@ -132,17 +123,17 @@ class Paged(NamedTuple):
         return self.folder + (f"page-{number}/" if number > 1 else "")
 
 
-class Scale(NamedTuple):
+class RatingScale(NamedTuple):
     """The points at the two ends of a leaderboard's bars."""
 
     low: int
     high: int
 
     @classmethod
-    def of(cls, rows: Sequence[Row], out_of: int) -> Self:
-        low = min(row.rating.value - (row.rating.margin or 0) for row in rows)
-        high = max(row.rating.value + (row.rating.margin or 0) for row in rows)
-        return cls(max(0, 10 * math.floor(low / 10)), min(out_of, 10 * math.ceil(high / 10)))
+    def of(cls, rows: Sequence[Placing], out_of: int) -> Self:
+        ends = [end for row in rows for end in row.rating.interval]
+        low, high = 10 * math.floor(min(ends) / 10), 10 * math.ceil(max(ends) / 10)
+        return cls(max(0, low), min(out_of, high))
 
     def at(self, points: float) -> str:
         share = (points - self.low) / (self.high - self.low or 1)
@@ -193,7 +184,7 @@ class Sitemap:
             "league": league, "navigation": navigation, "published": published, "live": live,
             "lists": lists, "list_titles": _LISTS, "fewest": FEWEST, "away_after": AWAY_AFTER,
             "agent_path": agent_path, "leaderboard_path": leaderboard_path, "log_path": log_path,
-            "list_path": list_path, "contest_name": self._contest_name, "scale_of": Scale.of,
+            "list_path": list_path, "contest_name": self._contest_name, "scale_of": RatingScale.of,
         }  # fmt: skip
         self._add("", "home", dates=dates, shown=ROWS_AT_HOME, pack_of=pack_of)
         self._add("leaderboards/", "leaderboard", board=next(iter(league.leaderboards), None))
@@ -233,7 +224,7 @@ class Sitemap:
         candidates = [one for one in appearances if one.tournament.counts] or appearances
         found: dict[str, object] = {}
         for which, choose in (("best", max), ("worst", min)):
-            tournament, result = choose(candidates, key=lambda one: one.share)
+            tournament, result = choose(candidates, key=lambda one: one.result.share)
             moments = await self._history.moments(tournament.number)
             found[which] = tournament, getattr(moments.get(result.handle), which, ())
         return found

@@ -12,6 +12,7 @@ from arena.scoring.season import words
 # that share one scope, so that an export can hold them inline.
 _BUNDLES = {
     "judge.css": ("base.css", "judge.css"),
+    "judge.js": ("dom.js", "judge.js"),
     "watch.css": ("base.css", "watch.css"),
     "watch.js": (
         "dom.js", "story.js", "conversation.js", "scoreboard.js", "explain.js", "timeline.js",

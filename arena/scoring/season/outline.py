@@ -52,7 +52,7 @@ def scope(report: Report) -> str:
 
 
 def labels(report: Report) -> dict[str, str]:
-    """What must be seen before any number."""
+    """The caveats that a reader must see before any number."""
     found = {}
     if report.rehearsal:
         found["Rehearsal"] = "House bots played. These scores say nothing about any real agent."
@@ -101,6 +101,7 @@ def shown_gaps(board: EventLeaderboard) -> list[Gap]:
 
 
 def method(usual: str, boards: Iterable[EventLeaderboard]) -> str:
+    """The usual caption, and a word on the sign test if any gap needed it."""
     gaps = (gap for board in boards for gap in board.gaps)
     constant = any(gap.p is not None and gap.p < 1 and not gap.interval for gap in gaps)
     return f"{usual} {CONSTANT}" if constant else usual
@@ -109,10 +110,7 @@ def method(usual: str, boards: Iterable[EventLeaderboard]) -> str:
 def totals(board: EventLeaderboard) -> Table:
     """A row for each tournament, since a long season has more of them than agents."""
     numbers = sorted({number for row in board.rows for number in row.points})
-    rows = [
-        (str(n), *(f"{row.points[n]:.1f}" if n in row.points else NONE for row in board.rows))
-        for n in numbers
-    ]
+    rows = [(str(n), *(_figure(row.points.get(n), ".1f") for row in board.rows)) for n in numbers]
     return Table(("No.", *(row.name for row in board.rows)), rows)
 
 
@@ -122,6 +120,10 @@ def gaps_heading(board: EventLeaderboard) -> str:
 
 def points(value: float | None) -> str:
     return NONE if value is None else words.signed(value)
+
+
+def _figure(value: float | None, form: str) -> str:
+    return NONE if value is None else format(value, form)
 
 
 def p_value(p: float | None) -> str:
@@ -134,22 +136,21 @@ def phase0(report: Report) -> list[Question]:
     span_rows = [
         (
             event_title(one.event), f"{one.floor:.0f}", extent(one.lowest, one.highest),
-            f"{one.ceiling:.0f}", NONE if one.share is None else f"{one.share:.0%}",
+            f"{one.ceiling:.0f}", _figure(one.share, ".0%"),
         )
         for one in spans.spans
     ]  # fmt: skip
     judged_rows = [
         (
             words.part_title(one.event, one.part), str(one.cards), f"{one.automatic:.0f}%",
-            f"{one.judged:.0f}%", f"{one.apart:.0f}%",
-            NONE if one.alpha is None else f"{one.alpha:.2f}",
+            f"{one.judged:.0f}%", f"{one.apart:.0f}%", _figure(one.alpha, ".2f"),
         )
         for one in judges.parts
     ]  # fmt: skip
     effect_rows = [
         (
             event_title(one.event), points(one.experience), points(one.architecture),
-            NONE if one.noise is None else f"{one.noise:.1f}",
+            _figure(one.noise, ".1f"),
         )
         for one in experience.effects
     ]  # fmt: skip

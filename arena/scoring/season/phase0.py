@@ -261,13 +261,14 @@ def _experience(season: Season, cohorts: Cohorts, total: EventLeaderboard) -> Ex
         if first and second
     }
     if len(pairs) == len(contrasts):
-        pairs["difference"] = (_size("experience", pairs), _size("architecture", pairs))
+        experience, architecture = (_effect_size(name, *sides) for name, sides in pairs.items())
+        pairs["difference"] = experience, architecture
     found = dict(zip(pairs, gaps(list(pairs.values()), season.out_of(TOTAL)), strict=True))
     effects = tuple(
         Effects(
             event=event,
             noise=_noise(season, cohorts.fresh, event),
-            **{name: _mean(season, contrast, event) for name, contrast in contrasts.items()},
+            **{name: _mean_gap(season, contrast, event) for name, contrast in contrasts.items()},
         )
         for event in (*season.events, TOTAL)
     )
@@ -281,14 +282,14 @@ def _experience(season: Season, cohorts: Cohorts, total: EventLeaderboard) -> Ex
     return Experience(answer=answer, gaps=found, effects=effects)
 
 
-def _size(name: str, pairs: dict[str, tuple[Side, Side]]) -> Side:
+def _effect_size(name: str, first: Side, second: Side) -> Side:
     """An effect in each tournament, with all signs flipped if its mean is negative."""
-    effect = differences_of(*(side.points for side in pairs[name]))
+    effect = differences_of(first.points, second.points)
     sign = math.copysign(1, sum(effect.values()))
     return Side(name, {number: sign * points for number, points in effect.items()})
 
 
-def _mean(season: Season, contrast: Contrast, event: str) -> float | None:
+def _mean_gap(season: Season, contrast: Contrast, event: str) -> float | None:
     return gap(*(season.side(side, event) for side in contrast)).mean if all(contrast) else None
 
 

@@ -2,7 +2,7 @@
 //
 // The page shows a verdict at once and sends it in the background, in order. The server holds back
 // only the verdict that would make the result final, and the page then asks the judge to confirm it.
-"use strict";
+// It is sent with dom.js before it.
 
 // Drawing a card. What an agent wrote only ever becomes a text node.
 
@@ -11,36 +11,27 @@ const LONG_CHARS = 700;
 const LONG_LINES = 12;
 const DIALOGUE_PASSAGES = 6;
 
-const $ = (id) => document.getElementById(id);
-
-function element(tag, className, ...children) {
-  const made = document.createElement(tag);
-  made.className = className;
-  made.append(...children);
-  return made;
-}
-
 function withMasks(text) {
-  return text.split(/(\[hidden\])/).map((piece, n) => (n % 2 ? element("span", "masked", "hidden") : piece));
+  return text.split(/(\[hidden\])/).map((piece, n) => (n % 2 ? el("span", "masked", "hidden") : piece));
 }
 
 function proseAndCode(text) {
   return text.split(/^ {0,3}```[\w+-]*[ \t]*(?:\n|$)/m).flatMap((piece, n) => {
     const trimmed = piece.replace(/^\n+/, "").trimEnd();
-    return trimmed ? [element(n % 2 ? "pre" : "p", "verbatim", ...withMasks(trimmed))] : [];
+    return trimmed ? [el(n % 2 ? "pre" : "p", "verbatim", ...withMasks(trimmed))] : [];
   });
 }
 
 // Long passages start folded, except the answer: the agent's last words or its last program.
 // So does a task that is retold in plain words.
 function drawPassage(passage, speaker, mayFold, isRetold = false) {
-  const body = element("div", "body", ...proseAndCode(passage.text));
-  const drawn = element("article", `passage ${passage.voice}`, body);
+  const body = el("div", "body", ...proseAndCode(passage.text));
+  const drawn = el("article", `passage ${passage.voice}`, body);
   drawn.classList.toggle("in-question", passage.in_question);
-  if (speaker) drawn.prepend(element("h2", "eyebrow", speaker));
+  if (speaker) drawn.prepend(el("h2", "eyebrow", speaker));
   const isLong = passage.text.length > LONG_CHARS || passage.text.split("\n").length > LONG_LINES;
   if (isRetold || (mayFold && isLong)) {
-    const unfold = element("button", "unfold", "Show all");
+    const unfold = el("button", "unfold", "Show all");
     drawn.classList.add("folded");
     unfold.onclick = () => {
       unfold.textContent = drawn.classList.toggle("folded") ? "Show all" : "Show less";
@@ -67,8 +58,8 @@ function drawExchange(card) {
 function drawLevels(card, choose) {
   $("levels").replaceChildren(
     ...card.levels.map((level, n) => {
-      const worth = level.points && element("span", "worth", level.points.replace("-", "−"), element("small", "", level.points === "1" ? " pt" : " pts"));
-      const button = element("button", "level", element("kbd", "", n + 1), element("span", "", level.text), worth);
+      const worth = level.points && el("span", "worth", level.points.replace("-", "−"), el("small", "", level.points === "1" ? " pt" : " pts"));
+      const button = el("button", "level", el("kbd", "", n + 1), el("span", "", level.text), worth);
       button.setAttribute("aria-pressed", card.level === n);
       button.onclick = (event) => event.detail > 1 || choose(n); // a double click must not score two cards
       return button;
@@ -304,11 +295,11 @@ function onKey(event) {
 
 function drawQuestion([name, text]) {
   const options = ["No", "Yes"].map((value) => {
-    const input = Object.assign(element("input", ""), { type: "radio", name, value, required: true });
+    const input = Object.assign(el("input", ""), { type: "radio", name, value, required: true });
     input.checked = deck.declared?.[name] === (value === "Yes");
-    return element("label", "", input, value);
+    return el("label", "", input, value);
   });
-  return element("fieldset", "", element("legend", "", text), ...options);
+  return el("fieldset", "", el("legend", "", text), ...options);
 }
 
 function declare(event) {
@@ -335,7 +326,7 @@ async function load() {
   deck.cards.forEach((card, n) => {
     if (!isScored(card)) card.comment = localStorage.getItem(card.id) ?? "";
     card.hasNewComment = !isScored(card) && card.comment !== "";
-    const step = Object.assign(element("button", "", n + 1), { onclick: () => go(n) });
+    const step = Object.assign(el("button", "", n + 1), { onclick: () => go(n) });
     $("strip").append(step);
   });
   $("workload").textContent = `You have ${deck.cards.length} card${deck.cards.length === 1 ? "" : "s"} to score`;

@@ -47,7 +47,7 @@ class Embargo:
             case Attendance(present=False):
                 self._players.pop(entry.agent, None)
             case Cue() if entry.event in self._events and entry.label != PROBE:
-                self._bar(entry)
+                self._hold_back(entry)
                 return self._release()
             case Closed() if entry.cue in self._items:
                 self._open[self._items[entry.cue]].discard((entry.cue, entry.agent))
@@ -64,11 +64,14 @@ class Embargo:
                 return [row for row in rows if not isinstance(row, str)]
         return []
 
-    def _bar(self, cue: Cue) -> None:
+    def _hold_back(self, cue: Cue) -> None:
+        """Hold back what follows in the cue's room until the cue's item has closed everywhere."""
         if len(set(self._players.values())) < 2:
             return
-        # Where items build on each other, the event is one item. Background goes by its step.
-        independent = self._has_independent_items(cue.event)
+        # Where items build on each other, the whole event counts as one item. Not so in two
+        # sittings, where one long event would then hold back all the others.
+        is_known = cue.event in EVENTS
+        independent = self._overlapping or (is_known and EVENTS[cue.event].independent_items)
         item = f"{cue.event}/{cue.item or f'step {cue.step}'}" if independent else ""
         self._items[cue.n] = item
         self._queues[self._rooms[cue.room]].append(item)
@@ -91,10 +94,6 @@ class Embargo:
     def _has_closed(self, item: str) -> bool:
         """Every agent has gone on to another item, so none can be asked about this one again."""
         return not self._open[item] and self._past[item] >= self._players.keys()
-
-    def _has_independent_items(self, event: str) -> bool:
-        """An event that lasts through both sittings would otherwise hold back all the others."""
-        return self._overlapping or (event in EVENTS and EVENTS[event].independent_items)
 
 
 ALLOWED: dict[str, tuple[str, ...]] = {
@@ -124,7 +123,7 @@ class PublicView:
         self._agents_rooms = {play.rooms[agent.room] for agent in opened.agents}
         self._embargo = Embargo(opened, play.rooms)
         self._to_play = set(opened.events)
-        self._digests: set[int] = set()
+        self._summaries: set[int] = set()  # the cues in which the referee sums up for spectators
         self._over = False
 
     def rows(self, entry: Entry, full: Iterable[Row]) -> list[Row]:
@@ -133,7 +132,7 @@ class PublicView:
             self._to_play.discard(entry.event)
             self._over = not self._to_play
         elif isinstance(entry, Cue) and not entry.event and entry.step.startswith("digest/"):
-            self._digests.add(entry.n)
+            self._summaries.add(entry.n)
         return self._embargo.released_by(entry) + self._shown(full) + self._totals(entry)
 
     def _totals(self, entry: Entry) -> list[Row]:
@@ -157,7 +156,7 @@ class PublicView:
         return rows
 
     def _is_shown(self, row: Row) -> bool:
-        """The referee's digests and results name events and scores, so they stay out."""
-        if row["kind"] not in ALLOWED or row.get("n") in self._digests:
+        """The referee's summaries and results name events and scores, so they stay out."""
+        if row["kind"] not in ALLOWED or row.get("n") in self._summaries:
             return False
         return "room" not in row or (row["room"] in self._agents_rooms and not self._over)
