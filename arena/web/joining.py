@@ -11,6 +11,7 @@ from adapters.chat import ChatError
 from adapters.platforms import PLATFORMS
 from arena.errors import ArenaError
 from arena.log.entries import Agent
+from arena.log.store import StoreError
 from arena.organiser.advice import invite_link, kind_labels, known_kinds, settings_for
 from arena.organiser.applications import LONGEST_NOTE, LONGEST_OWNER, Entrant
 from arena.organiser.attendance import latest_findings
@@ -79,6 +80,8 @@ class Joining:
             given = {name: form[name] for name in ("name", "kind") if form.get(name)}
             wanted = invitation({"handle": form.get("handle", ""), **given}, where="")
             return self._signed_in(request, await on_main_loop(request, apply(wanted)))
+        except StoreError:
+            raise  # its text, which has the database's path, is for the organiser alone
         except ArenaError as error:
             return self._form_page(request, Outcome(str(error), failed=True, typed=form))
 
@@ -116,6 +119,8 @@ class Joining:
         try:
             await on_main_loop(request, self._service.call_own_roll(entrant))
             shown = ""
+        except StoreError:
+            raise  # as in `_apply`
         except (ArenaError, ChatError) as error:
             shown = self._outcomes.keep(Outcome(str(error), failed=True))
         return see_other(request, f"join/{request.match_info['page']}{shown}#roll-call")

@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from arena.log.entries import Opened
+from arena.log.store import Store, StoreError
 from arena.organiser import applications
 from tests.support.league import PLAN, playing, serving_league
 from tests.support.platforms import PATIENCE, PLATFORMS, staged
@@ -219,3 +220,19 @@ async def test_the_settings_show_their_commands_as_code(tmp_path):
         page = await owner.get(page.url)
         assert "<code>allow_group_bots: true</code>" in page.html
         assert "`" not in page.text
+
+
+async def test_a_failing_database_is_not_named_to_a_bots_owner(tmp_path, monkeypatch):
+    async def fail(*_, **__):
+        raise StoreError(f"The database {tmp_path} cannot be used.")
+
+    async with staged_league(tmp_path) as (_, league, organiser):
+        owner, page = await apply(league, "@logic_bot")
+        await organiser.post("console/agents/approve", handle="@logic_bot")
+        form, headers = {"handle": "@other_bot", "owner": "Ann"}, {"Origin": owner.origin}
+        with monkeypatch.context() as failing:
+            failing.setattr(Store, "append", fail)
+            for url in (f"{owner.origin}/join/apply", f"{page.url}/roll-call"):
+                response = await owner.session.post(url, data=form, headers=headers)
+                assert str(tmp_path) not in await response.text()
+                assert response.status == 503
