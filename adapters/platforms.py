@@ -35,6 +35,10 @@ class Platform:
     def title(self) -> str:
         return self.name.title()
 
+    def setting(self, part: str) -> str:
+        """The name of the setting for its "token", its main "room" or its "api_url"."""
+        return f"ARENA_{self.name}_{self.room_word if part == 'room' else part}".upper()
+
     def connect(self, token: str, api_url: str) -> Chat:
         chat: Chat = resolve_name(self.client)(token, api_url or None)
         return chat

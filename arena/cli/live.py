@@ -1,16 +1,23 @@
-"""A tournament in the terminal as it happens: conversation, progress and standings."""
+"""A tournament in the terminal as it happens, with its conversation, progress and standings.
+
+`arena replay` feeds a logged tournament to the same view.
+"""
 
 import asyncio
 from collections.abc import Callable, Iterator
+from typing import Annotated
 
+import typer
 from rich.console import Console, Group, RenderableType
 from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.table import Column, Table
 from rich.text import Text
 
-from arena.cli.console import printable
-from arena.cli.tables import standings_table
+from arena.cli.console import out, printable
+from arena.cli.context import Id, read_tournament
+from arena.cli.tables import print_results, standings_table
+from arena.errors import ArenaError
 from arena.events.registry import EVENTS
 from arena.events.sittings import SITTINGS, sittings_of
 from arena.log.entries import (
@@ -28,11 +35,41 @@ from arena.log.entries import (
 from arena.organiser.announcements import moment
 from arena.organiser.opening import lengths
 from arena.reading.own_words import sieve_for
+from arena.referee.together import with_background
 from arena.scoring import Scoresheet, Standing, standings_of
 
+REPLAY_SPEED = 20.0
 _COLOURS = ("cyan", "magenta", "green", "yellow", "blue", "red")
 _FRAME = 0.25  # real seconds
 _MOST_ROWS = 8
+
+
+async def replay(
+    number: Id = None,
+    speed: Annotated[
+        float | None,
+        typer.Option(help="Times real play. By default 20, or at once without a terminal."),
+    ] = None,
+) -> None:
+    """Play a logged tournament back in the terminal."""
+    if speed is not None and not speed > 0:
+        raise ArenaError("--speed must be above 0. Try --speed 20.")
+    pace = speed or (REPLAY_SPEED if out.is_terminal else float("inf"))
+    journal = await read_tournament(number)
+    t = 0.0
+    view = LiveView(out, lambda: t, pace)
+    view.conversation = True
+    view.feed(journal.opened)
+
+    async def feed() -> None:
+        nonlocal t
+        for entry in journal.entries[1:]:
+            await asyncio.sleep(max(0.0, entry.t - t) / pace)
+            t = max(t, entry.t)
+            view.feed(entry)
+
+    await with_background(feed(), view.draw())
+    print_results(journal.results())
 
 
 class LiveView:

@@ -27,11 +27,6 @@ class Account(NamedTuple):
     api_url: str
 
 
-def setting_name(platform: str, part: str) -> str:
-    """`part` is token, room or api_url."""
-    return f"{PREFIX}{platform}_{PLATFORMS[platform].room_word if part == 'room' else part}".upper()
-
-
 def _checked_url(url: str) -> str:
     if not re.match(r"https?://[^\s/]\S*\Z", url, re.IGNORECASE):
         raise ValueError("write a whole address that starts with http:// or https://")
@@ -83,7 +78,7 @@ class Settings(BaseModel):
     def referee(self, wanted: str | None = None) -> Account:
         """The account, which must have a token and a room."""
         account = self.account(wanted)
-        token, room = (setting_name(account.platform, part) for part in ("token", "room"))
+        token, room = map(PLATFORMS[account.platform].setting, ("token", "room"))
         if not account.token:
             raise ArenaError(f"{token} is not set. Run `arena init`, or try `arena demo` without.")
         if not account.room:

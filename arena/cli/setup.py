@@ -21,7 +21,7 @@ from arena.cli import context
 from arena.cli.console import can_ask, print_json, print_line, print_progress, printable
 from arena.cli.context import Json, Platform, store_here
 from arena.cli.play import Agents, Speed, plan_of, play_watched
-from arena.cli.settings import ENV_FILE, load_settings, setting_name
+from arena.cli.settings import ENV_FILE, load_settings
 from arena.cli.tables import plain_table, print_wide
 from arena.cli.wiring import connection_for, runner_if_possible, signed_in
 from arena.errors import ArenaError
@@ -55,11 +55,10 @@ def init(
         while platform not in PLATFORMS:
             platform = typer.prompt(CHOICES, USUAL.name, err=True).strip().lower()
     account = settings.account(platform)
-    token_name = setting_name(account.platform, "token")
+    about = PLATFORMS[account.platform]
     if not account.token:
-        about = PLATFORMS[account.platform]
         if not can_ask():
-            raise ArenaError(f"{about.how_to_get_a_token} Put it in {token_name}.")
+            raise ArenaError(f"{about.how_to_get_a_token} Put it in {about.setting('token')}.")
         print_progress(f"{about.how_to_get_a_token}\n{about.bot_settings}")
         typed = typer.prompt("Token (hidden)", hide_input=True, err=True)
         account = account._replace(token=SecretStr(typed.strip()))
@@ -67,9 +66,9 @@ def init(
     async def set_up() -> RoomInfo:
         async with signed_in(account) as (chat, me):
             print_line(f"The token works: the referee is {me.handle}.")
-            _save(token_name, account.token.get_secret_value())
+            _save(about.setting("token"), account.token.get_secret_value())
             if account.api_url:
-                _save(setting_name(account.platform, "api_url"), account.api_url)
+                _save(about.setting("api_url"), account.api_url)
             if known := room or account.room:
                 return await with_retries(lambda: chat.room(known))
             with sole_poller(account.token.get_secret_value()):
@@ -77,7 +76,7 @@ def init(
 
     # The prompts above stay outside the event loop, where Ctrl-C would not interrupt them.
     found = context.run(set_up())
-    _save(setting_name(account.platform, "room"), found.id)
+    _save(about.setting("room"), found.id)
     print_line(f"The group is {found.title} ({found.id}). Wrote {ENV_FILE}.")
     for problem in found.problems:
         print_line(f"! {problem}")

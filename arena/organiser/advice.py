@@ -143,11 +143,11 @@ def _squeezed(kind: str) -> str:
 
 
 def _bare_model(where: Setting) -> str:
-    settings = [f"ARENA_BOT_TOKEN={where.token}"]
-    if (platform := PLATFORMS[where.platform]).needs_rooms_to_catch_up:
-        settings.append(f"ARENA_{platform.name}_{platform.room_word}".upper() + f"={where.room}")
+    platform, settings = PLATFORMS[where.platform], [f"ARENA_BOT_TOKEN={where.token}"]
+    if platform.needs_rooms_to_catch_up:
+        settings.append(f"{platform.setting('room')}={where.room}")
     if where.api_url:
-        settings.append(f"ARENA_{where.platform.upper()}_API_URL={where.api_url}")
+        settings.append(f"{platform.setting('api_url')}={where.api_url}")
     return (
         f"A bare model: {' '.join(settings)} arena bot --url URL --model MODEL "
         f"--platform {where.platform} --referee {where.referee}"

@@ -16,9 +16,10 @@ import arena
 from adapters.local.discord import LocalDiscord
 from adapters.local.platform import LocalPlatform, Post
 from adapters.local.telegram import LocalTelegram
+from adapters.platforms import PLATFORMS
 from arena.bots.client import BotClient, Incoming, Responder
 from arena.bots.house import HOUSE
-from arena.cli.settings import PREFIX, Account, setting_name
+from arena.cli.settings import PREFIX, Account
 from arena.cli.wiring import signed_in
 from arena.log.entries import Agent, Entry
 from arena.log.store import open_store
@@ -100,12 +101,12 @@ class Harness:
 
     async def launch(self, command: str, folder: Path | None = None) -> Process:
         """`run`, `resume`, `serve` or `doctor`, with no setting but those of this harness."""
-        game, name = self.game, f"{PREFIX}{self.game.platform.upper()}"
+        game, name = self.game, PLATFORMS[self.game.platform].setting
         settings = {key: value for key, value in os.environ.items() if not key.startswith(PREFIX)}
         settings |= {
-            f"{name}_TOKEN": self.referee.token,
-            f"{name}_API_URL": self.server.url,
-            setting_name(game.platform, "room"): self.room,
+            name("token"): self.referee.token,
+            name("api_url"): self.server.url,
+            name("room"): self.room,
             "PYTHONPATH": str(Path(arena.__file__).parents[1]),
         }
         plan = ["--pack", game.pack, "--events", game.events, "--seed", str(game.seed)]

@@ -1,13 +1,25 @@
-"""`arena publish`."""
+"""The site without a referee: `arena watch` serves it, and `arena publish` writes it to files."""
 
+import asyncio
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from arena.cli.console import print_line, print_progress
-from arena.cli.context import store_here
+from arena.cli.context import LOOPBACK, Host, Id, Port, store_here
+from arena.cli.wiring import pages
+from arena.organiser.records import find
 from arena.web import publish as site_files
+
+
+async def watch(number: Id = None, host: Host = LOOPBACK, port: Port = None) -> None:
+    """Serve a tournament's page, live or as a replay, until Ctrl-C."""
+    async with store_here() as store, pages(store, host, port) as site:
+        shown = (await find(store, number)).tournament
+        print_line(f"With scores (keep this link from the agents): {site.secret_link(shown)}")
+        print_line(f"For everyone: {site.public_link(shown)}")
+        await asyncio.Event().wait()
 
 
 async def publish(
