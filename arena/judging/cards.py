@@ -41,9 +41,12 @@ class _Speech(NamedTuple):
 
 
 class Exchanges:
+    """Retells the entries of one log as the conversations that its marks rest on."""
+
     def __init__(self, entries: Sequence[Entry]) -> None:
         self.transcript = Transcript(entries)
         self._entries = entries
+        # By the number of a message's entry: each window that got a part of it, with that part.
         self._shares: dict[int, list[tuple[Window, Said]]] = defaultdict(list)
         for agent in self.transcript.agents:
             for window in self.transcript.windows(agent):

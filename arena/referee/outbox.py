@@ -6,6 +6,7 @@ announcements and files.
 
 import asyncio
 import hashlib
+import math
 import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -19,6 +20,7 @@ from adapters.chat import (
     RoomMovedError,
     UnavailableError,
 )
+from adapters.retrying import with_retries
 from arena.errors import ArenaError
 from arena.events.interface import MIN_GAP
 from arena.log.entries import Cue, Delivery, RoomMoved
@@ -27,8 +29,8 @@ from arena.referee.play_state import PlayState
 
 ATTEMPTS = 12  # a cue is given up after this many failures
 REFUSALS = 3  # or after this many refusals
-FILE_ATTEMPTS = 5
 LONGEST_RETRY = 30.0  # tournament seconds
+FILE_RETRIES = (1.0,) * 4  # real seconds before each further attempt
 
 
 class RoomLostError(ArenaError):
@@ -60,18 +62,14 @@ class Outbox:
 
     async def post_file(self, name: str, content: bytes) -> None:
         """Post a file without logging it, since it can be made again from the log."""
-        state = self._state
+        state, errors = self._state, (UnavailableError, InDoubtError)
+
+        async def send() -> None:
+            room = state.done.current_id(self._room)
+            await state.chat.send_file(room, name, content, nonce=self._nonce(name))
+
         async with self._turn(self._others):
-            for attempts_left in reversed(range(FILE_ATTEMPTS)):
-                room, nonce = state.done.current_id(self._room), self._nonce(name)
-                try:
-                    await state.chat.send_file(room, name, content, nonce=nonce)
-                    break
-                except (UnavailableError, InDoubtError) as error:
-                    if not attempts_left:
-                        raise
-                    wait = error.retry_after if isinstance(error, UnavailableError) else None
-                    await real_sleep(state.clock.timer, wait or 1.0)
+            await with_retries(send, FILE_RETRIES, errors=errors, longest_wait=math.inf)
             state.done.last_post[self._room] = state.clock.now()
 
     @asynccontextmanager

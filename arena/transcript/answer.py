@@ -103,7 +103,6 @@ class Window:
     versions: list[Said] = field(default_factory=list)
     late: list[Said] = field(default_factory=list)
     across_gap: bool = False
-    _answer: Answer | None = None
 
     @property
     def replies(self) -> list[Said]:
@@ -111,12 +110,8 @@ class Window:
         return [said for said in self.versions + self.late if not said.interim]
 
     def answer(self) -> Answer:
-        """The same object is returned until the window changes, so its text is worked out once."""
         versions, late = tuple(self.versions), latest(self.late)
-        now = Answer(self.cue, self.ask, self.posted, self.closed, versions, late, self.across_gap)
-        if self._answer is None or self._answer != now:
-            self._answer = now
-        return self._answer
+        return Answer(self.cue, self.ask, self.posted, self.closed, versions, late, self.across_gap)
 
 
 def latest(versions: Iterable[Said]) -> tuple[Said, ...]:
