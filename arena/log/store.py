@@ -144,6 +144,10 @@ class StoreError(ArenaError):
     """The database failed. Nothing of the failed write was kept, and all before it is safe."""
 
 
+class DatabaseError(StoreError):
+    """SQLite itself failed. Unlike an entry that cannot be read, this may pass."""
+
+
 class Cursor(NamedTuple):
     """How far the updates of one account have been stored."""
 
@@ -375,4 +379,4 @@ def _explained(path: Path) -> Iterator[None]:
     except sqlite3.Error as error:
         code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
         fix = _FIXES.get(code, f"{error}. Check the file")
-        raise StoreError(f"The database {path} cannot be used: {fix}, then try again.") from None
+        raise DatabaseError(f"The database {path} cannot be used: {fix}, then try again.") from None

@@ -122,10 +122,12 @@ _log = logging.getLogger(__name__)
 
 
 @contextmanager
-def noting_fault(faults: dict[int, str], number: int) -> Iterator[None]:
+def noting_fault(faults: dict[int, str], number: int, *raised: type[Exception]) -> Iterator[None]:
     """One log that cannot be shown must not stop the others from being shown, or the referee."""
     try:
         yield
+    except raised:
+        raise
     except ArenaError as error:
         faults[number] = str(error)
     except Exception as error:

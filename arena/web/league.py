@@ -23,7 +23,7 @@ from aiohttp import web
 from arena.events.registry import EVENTS
 from arena.log.entries import ROSTER_LOG, Closed, Cue, Delivery, Entry, Message, Ran
 from arena.log.journal import Journal
-from arena.log.store import Store, StoreError
+from arena.log.store import DatabaseError, Store, StoreError
 from arena.organiser.calendar import Calendar, Date, pack_of
 from arena.organiser.records import endings
 from arena.scoring import Scoresheet
@@ -85,7 +85,8 @@ class History:
         self._league = None
         self._summaries.pop(number, None)
         self.faults.pop(number, None)
-        with noting_fault(self.faults, number):
+        # A noted fault lasts until the log grows, so one that may pass fails the page instead.
+        with noting_fault(self.faults, number, DatabaseError):
             entries = await self._store.read(number, limit=1)
             if is_over:
                 has_ids = all(agent.id for agent in Scoresheet(entries).opened.agents)

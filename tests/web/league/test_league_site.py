@@ -201,6 +201,16 @@ async def test_a_log_that_cannot_be_shown_is_named_and_harms_no_other(log, store
     assert "juggling" in (await publish(store, out)).faults[2]
 
 
+async def test_a_passing_failure_of_the_database_drops_no_tournament(log, store, monkeypatch):
+    await store.create(real(log))
+    history = History(store)
+    with monkeypatch.context() as patch:
+        patch.setattr(store, "read", lambda *_, **__: store._rows("SELECT * FROM no_such_table"))
+        with pytest.raises(ArenaError, match="cannot be used"):
+            await history.league()
+    assert [one.number for one in (await history.league()).tournaments] == [1]
+
+
 async def test_the_published_site_has_no_dead_link_and_its_log_passes(log, store, out, file_server):
     await store.create(log)
     await store.append(1, verdicts(log)[:1])
