@@ -51,7 +51,11 @@ def played(players, meddle=None, path=None, **plan):
     return run_virtual(run())
 
 
-@cache
 def finished_log(pack="classic"):
     """The entries of a whole tournament of the house bots. Copy it before changing it."""
+    return _finished_log(pack)
+
+
+@cache
+def _finished_log(pack):
     return played(HOUSE_PLAYERS, pack=pack)[0].journal.entries
