@@ -12,7 +12,7 @@ from adapters import chat
 from arena.log.entries import ROSTER_LOG, Noted
 from arena.log.journal import Journal
 from arena.log.lock import LockedError, sole_user
-from arena.log.store import Cursor, StoreError, open_store
+from arena.log.store import Cursor, DatabaseError, StoreError, open_store
 from arena.referee.inbox import from_update
 from tests.support.seasons import opened
 
@@ -73,7 +73,7 @@ async def test_a_failed_commit_keeps_nothing_and_the_next_one_works(tmp_path):
         failures = await asyncio.gather(
             store.append(1, [note("lost")]), store.create([opened()]), return_exceptions=True
         )
-        assert [type(failure) for failure in failures] == [StoreError, StoreError]
+        assert [type(failure) for failure in failures] == [DatabaseError, DatabaseError]
         kept = await asyncio.gather(*(store.append(1, [note(text)]) for text in "ab"))
         assert [(entry.n, entry.text) for (entry,) in kept] == [(2, "a"), (3, "b")]
 

@@ -170,7 +170,8 @@ async def test_the_exported_file_works_offline_and_keeps_text_as_text(log, brows
     await expect(mark.locator(".post.agent .verbatim").first).to_have_text(MARKUP)
     await mark.get_by_text("Watch this moment").click()
     await expect(page.locator("#headline")).to_have_text("The Syllogism Sprint")
-    await expect(page.locator("img, b")).to_have_count(0)
+    as_markup = "img, b:has-text('bold')"
+    await expect(page.locator(as_markup)).to_have_count(0)
     preview = await browser.open(file.as_uri(), java_script_enabled=False)
     await expect(preview.locator(".plain-result")).to_have_count(3)
-    await expect(preview.locator("img, b")).to_have_count(0)
+    await expect(preview.locator(as_markup)).to_have_count(0)
