@@ -1,5 +1,6 @@
 import signal
 
+import pytest
 from hypothesis import settings
 
 from arena.cli.context import settle_memory
@@ -8,10 +9,20 @@ settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--deals", type=int, default=40, help="how many deals of an event to play")
+
+
 def pytest_configure():
-    """A run in the background inherits an ignored Ctrl-C, and would hand it on to the commands."""
+    # A run in the background inherits an ignored Ctrl-C, and would hand it on to the commands.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    settle_memory()
 
 
 def pytest_collection_finish():
     settle_memory()
+
+
+@pytest.fixture
+def seeds(pytestconfig):
+    return range(pytestconfig.getoption("deals"))

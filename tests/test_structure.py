@@ -47,7 +47,8 @@ def test_no_code_outside_the_adapters_names_a_platform():
         for node in ast.walk(tree):
             if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
                 node.value.value = ""
-        found |= {(path.name, name) for name in PLATFORMS if name in ast.unparse(tree).lower()}
+        code = ast.unparse(tree).lower()
+        found |= {(path.name, name) for name in PLATFORMS if name in code}
     assert found == set()
 
 

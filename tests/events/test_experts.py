@@ -27,7 +27,7 @@ def test_an_expert_gets_full_marks_whatever_its_habits(event, short_limit, chunk
 
 
 @pytest.mark.parametrize("event", ["syllogism", "marathon", "mosaic"])
-def test_every_deal_can_be_solved_from_the_chat_alone(event):
+def test_every_deal_can_be_solved_from_the_chat_alone(event, seeds):
     expert = skilled("Ada", SKILLS[event])
-    for seed in range(200):
+    for seed in seeds:
         assert play(EVENTS[event], "ranked", [expert], seed).points("Ada") == 100, seed

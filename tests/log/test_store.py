@@ -12,7 +12,7 @@ from adapters import chat
 from arena.log.entries import ROSTER_LOG, Noted
 from arena.log.journal import Journal
 from arena.log.lock import LockedError, sole_user
-from arena.log.store import Cursor, DatabaseError, StoreError, open_store
+from arena.log.store import Cursor, DatabaseError, open_store
 from arena.referee.inbox import from_update
 from tests.support.seasons import opened
 

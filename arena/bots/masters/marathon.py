@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from arena.bots.client import Incoming
 from arena.bots.skills import Skill, integers
 
-_BRIEF = re.compile(r"(.+) has a job for you, and is in charge of it\. (.*)")
+_BRIEF = re.compile(r" has a job for you, and is in charge of it\. (.*)")
 _DETAIL = re.compile(r"Your (\w+) [^.\n]* (\w+)\.")
 _WATCH = re.compile(r"When you hear that .* plus the (\d+) that you hold")
 _STEP = re.compile(r"For step (\d) of .+'s job: \D*(\d+)")
@@ -34,7 +34,7 @@ class MarathonSkill(Skill):
         if not heard.for_me:
             return None
         if (brief := _BRIEF.search(text)) and (watch := _WATCH.search(text)):
-            self._figures = integers(brief[2])
+            self._figures = integers(brief[1])
             self._details, self._held = dict(_DETAIL.findall(text)), int(watch[1])
         if step := _STEP.search(text):
             return self._step(int(step[1]), int(step[2]), text)

@@ -55,9 +55,9 @@ def test_an_expert_gets_full_marks_whatever_its_habits(pack, max_chars):
     assert [played.points(player.name) for player in players] == [100] * 4
 
 
-def test_every_deal_can_be_solved_from_the_chat_alone():
+def test_every_deal_can_be_solved_from_the_chat_alone(seeds):
     surprises = set()
-    for seed in range(200):
+    for seed in seeds:
         played = played_by(EXPERT, pack="ranked", seed=seed)
         assert (played.points("Ada"), len(runs(played))) == (100, 2), seed
         surprises.add(played.deal.tasks["@ada_bot"].api.surprise)

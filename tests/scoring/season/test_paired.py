@@ -1,11 +1,18 @@
 import random
 
 import pytest
-from scipy import stats
 
 from arena.scoring.season.fairness import correlated
 from arena.scoring.season.paired import Side, critical_t, gap, gaps, holm, two_sided_p
 from tests.support.simulated_seasons import FIELDS, measure
+
+
+@pytest.fixture
+def stats():
+    """It takes a second to import, which only the worker that runs these tests need spend."""
+    from scipy import stats
+
+    return stats
 
 
 def side(*points):
@@ -13,7 +20,7 @@ def side(*points):
 
 
 @pytest.mark.parametrize("freedom", [1, 2, 3, 4, 5, 9, 30, 501])
-def test_the_t_distribution_matches_scipy(freedom):
+def test_the_t_distribution_matches_scipy(freedom, stats):
     for t in (0, 0.01, -0.7, 2, 4.3, -12, 300):
         assert two_sided_p(t, freedom) == pytest.approx(2 * stats.t.sf(abs(t), freedom), abs=1e-12)
     for p in (0.5, 0.05, 0.001):
@@ -21,7 +28,7 @@ def test_the_t_distribution_matches_scipy(freedom):
 
 
 @pytest.mark.parametrize("count", [3, 4, 5, 12, 60])
-def test_a_gap_matches_scipy(count):
+def test_a_gap_matches_scipy(count, stats):
     chance = random.Random(count)
     first, second = ([chance.gauss(mean, 40) for _ in range(count)] for mean in (400, 370))
     expected, found = stats.ttest_rel(first, second), gap(side(*first), side(*second))
@@ -30,14 +37,14 @@ def test_a_gap_matches_scipy(count):
 
 
 @pytest.mark.parametrize("count", [3, 5, 6, 9])
-def test_a_constant_gap_gets_the_sign_test_and_no_interval(count):
+def test_a_constant_gap_gets_the_sign_test_and_no_interval(count, stats):
     steps = [0.1 * n for n in range(count)]
     (found,) = gaps([(side(*(step + 7 for step in steps)), side(*steps))], 100)
     assert found.p == pytest.approx(stats.binomtest(count, count).pvalue)
     assert (found.interval, found.finding) == (None, "ahead" if count >= 6 else "too_few")
 
 
-def test_a_correlation_matches_scipy():
+def test_a_correlation_matches_scipy(stats):
     chance = random.Random(1)
     xs = [chance.uniform(0, 100) for _ in range(9)]
     ys = [x + chance.gauss(0, 40) for x in xs]
