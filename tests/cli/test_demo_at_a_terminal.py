@@ -17,7 +17,7 @@ async def at_a_terminal(folder, *options):
     ours, theirs = pty.openpty()
     environment = {name: v for name, v in os.environ.items() if not name.startswith("ARENA_")}
     demo = await asyncio.create_subprocess_exec(
-        sys.executable, "-m", "arena", "demo", "--events", "marathon", "--speed", "200",
+        sys.executable, "-m", "arena", "demo", "--events", "mosaic", "--speed", "200",
         "--port", "0", *options, cwd=folder, env=environment | {"PYTHONPATH": str(ROOT)},
         stdin=theirs, stdout=theirs, stderr=theirs,
     )  # fmt: skip
