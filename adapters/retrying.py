@@ -18,12 +18,13 @@ async def with_retries(
 ) -> T:
     """After one of `errors`, wait for the next of `waits` (in real seconds) and try again.
 
-    An error's own `retry_after` takes the place of that wait, up to `longest_wait`.
+    An error's own `retry_after` takes the place of that wait, up to `longest_wait`. A zero does
+    not, because all the tries would then be spent in one moment.
     """
     for wait in waits:
         try:
             return await call()
         except errors as error:
             asked = getattr(error, "retry_after", None)
-            await asyncio.sleep(wait if asked is None else min(asked, longest_wait))
+            await asyncio.sleep(min(asked, longest_wait) if asked else wait)
     return await call()

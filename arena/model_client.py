@@ -22,6 +22,7 @@ from arena.errors import ArenaError
 _MAX_RELAYED_MB = 64  # a batch of embeddings is far longer than an answer
 _PATH = "/chat/completions"
 _WAITS = (1.0, 3.0)  # seconds before another try, unless the endpoint says how long
+_SHORTEST_WAIT = 0.01  # for an endpoint that asks for no wait at all
 _LONGEST_WAIT = 20.0
 _QUOTED = 200  # characters of the endpoint's own words
 
@@ -51,7 +52,9 @@ class OutOfTokensError(ModelError):
 class _BusyError(ModelError):
     def __init__(self, text: str, status: int, retry_after: str) -> None:
         super().__init__(text, status)
-        self.retry_after = float(retry_after) if retry_after.isdecimal() else None
+        self.retry_after = (
+            max(float(retry_after), _SHORTEST_WAIT) if retry_after.isdecimal() else None
+        )
 
 
 @dataclass

@@ -25,7 +25,7 @@ def seconds_to_get_past(*errors, **options):
 
 @pytest.mark.parametrize(
     ("asked", "options", "waited"),
-    [(None, {}, 1), (0, {}, 0), (300, {}, 60), (300, {"longest_wait": math.inf}, 300)],
+    [(None, {}, 1), (0, {}, 1), (300, {}, 60), (300, {"longest_wait": math.inf}, 300)],
 )
 def test_an_error_may_say_how_long_to_wait(asked, options, waited):
     assert seconds_to_get_past(UnavailableError("busy", asked), **options) == pytest.approx(waited)

@@ -225,6 +225,22 @@ def test_a_file_in_doubt_is_sent_again_under_its_nonce():
     assert nonces == [nonces[0]] * 2
 
 
+def test_a_file_outlasts_a_rate_limit_that_asks_for_no_wait():
+    game, sent = Game(), []
+
+    async def send_file(room, name, content, *, nonce):
+        if now() < 3:
+            raise UnavailableError("Too many requests.", retry_after=0)
+        sent.append(name)
+
+    async def post():
+        await (await game.referee()).outbox(ROOM).post_file("log.jsonl", b"{}")
+
+    game.chat.send_file = send_file
+    run_virtual(post())
+    assert sent == ["log.jsonl"]
+
+
 def test_play_ends_though_a_pull_takes_its_cancellation_for_a_timeout():
     game, swallowed = Game(), []
 
