@@ -61,9 +61,10 @@ def write_sheets(panel: Panel, folder: Path) -> dict[str, tuple[Path, Path]]:
 
 def _differs(path: Path, content: bytes) -> bool:
     """A workbook holds the time at which it was written, so only its cells are compared."""
-    if path.suffix == ".xlsx":
-        return tables_in(path.read_bytes()) != tables_in(content, sys.maxsize)
-    return path.read_bytes() != content
+    if path.suffix != ".xlsx":
+        return path.read_bytes() != content
+    tables = tables_in(path.read_bytes())
+    return tables is None or tables != tables_in(content, sys.maxsize)
 
 
 def _rows(panel: Panel, judge: str) -> Iterator[Sequence[str]]:

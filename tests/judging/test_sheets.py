@@ -189,6 +189,17 @@ def test_a_filled_sheet_is_never_overwritten(panel, filled, tmp_path):
     assert rows_of(path) == filled
 
 
+def test_no_workbook_is_overwritten_while_none_can_be_read(panel, filled, tmp_path, monkeypatch):
+    def out_of_memory(*_, **__):
+        raise MemoryError
+
+    path = write_sheets(panel, tmp_path / "out")["2"][0]
+    path.write_bytes(with_numbers(filled))
+    monkeypatch.setattr(openpyxl, "load_workbook", out_of_memory)
+    with pytest.raises(ArenaError, match="may hold a judge's work"):
+        write_sheets(panel, tmp_path / "out")
+
+
 def test_a_filled_workbook_is_never_overwritten(panel, filled, tmp_path):
     path = write_sheets(panel, tmp_path / "out")["2"][0]
     path.write_bytes(with_numbers(filled))
