@@ -25,7 +25,10 @@ class Downloads:
     async def attachment(
         self, author: Author, key: str, name: str, size: int, fetch: Callable[[], Awaitable[bytes]]
     ) -> Attachment:
-        """A person's file is not fetched, since the agents' messages would wait behind it."""
+        """The file with its text. `key` tells it from other files, so that failures can be counted.
+
+        A person's file is not fetched, since the agents' messages would wait behind it.
+        """
         if author.is_bot and size <= MAX_ATTACHMENT_BYTES:
             try:
                 content = await fetch()

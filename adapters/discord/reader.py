@@ -238,6 +238,9 @@ class Reader:
         return True
 
     async def _attachment(self, file: discord.Attachment, author: Author) -> Attachment:
-        key, action = str(file.id), "download an attachment"
-        fetch = partial(retried, action, lambda: asyncio.wait_for(file.read(), REQUEST_TIMEOUT))
+        async def read() -> bytes:
+            return await asyncio.wait_for(file.read(), REQUEST_TIMEOUT)
+
+        fetch = partial(retried, "download an attachment", read)
+        key = str(file.id)
         return await self._downloads.attachment(author, key, file.filename, file.size, fetch)

@@ -103,7 +103,7 @@ class Rooms:
         return RoomInfo(str(channel.id), channel.name, tuple(problems), "" if may_make else why_not)
 
     async def make(self, beside: str, name: str, private: bool) -> FreshRoom:
-        """A thread that is made beside a private one is private too."""
+        """A thread made beside a private one is private too. A mention lets an agent into it."""
         room = await self.channel(beside)
         parent = (
             await self.channel(str(room.parent_id)) if isinstance(room, discord.Thread) else room

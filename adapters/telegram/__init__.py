@@ -93,7 +93,8 @@ class TelegramChat:
     async def pull(self, cursor: str | None, rooms: Collection[str], *, wait: bool) -> Batch:
         if not self._me.id:
             raise RefusedError("The chat is not open. Call open() first.")
-        me, translator = int(self._me.id), Translator(self._me, rooms, self._download)
+        me = int(self._me.id)
+        translator = Translator(self._me, rooms, self._download)
         heard: dict[str, Update] = {}
         after_loss = False
         while True:

@@ -26,7 +26,7 @@ _COMMAND = re.compile(r"/(?P<name>\w+)(?P<bot>@\w+)?(?:\s+(?P<argument>.*))?", r
 
 
 def author_of(account: telegram.User | telegram.ChatFullInfo) -> Author:
-    """An account that was found as a chat is a bot's, because Telegram finds no person so."""
+    """A `ChatFullInfo` is taken for a bot, because `get_chat` finds only bots by their handles."""
     handle = f"@{account.username.lower()}" if account.username else ""
     is_bot = isinstance(account, telegram.ChatFullInfo) or account.is_bot
     return Author(str(account.id), handle, account.full_name or handle, is_bot)
@@ -80,7 +80,10 @@ class Translator:
         ]
 
     def _departure(self, chat: telegram.Chat, user: telegram.User, date: datetime) -> list[Update]:
-        """Admins get a member update and small groups a notice, so both have the same key."""
+        """Telegram tells an admin of a departure in an update, and a small group in a notice.
+
+        The two get the same key, so that a bot that hears both stores only one.
+        """
         if str(user.id) == self.me.id:
             return []
         return self._memberships(f"left:{user.id}@{date.timestamp():.0f}", chat, user, False)

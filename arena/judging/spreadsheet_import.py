@@ -194,7 +194,10 @@ def _value(row: Row, subject: Card | str) -> float:
 
 
 def read_score(cell: str, card: Card) -> float | None:
-    """The value of the level that a cell names, by its letter or by its points."""
+    """The value of the level that a cell names, by its letter or by its points.
+
+    Judges are asked for the letter, because no spreadsheet program turns that into a date.
+    """
     typed = re.sub("[−–]", "-", bare(cell))
     for letter, level in zip(ascii_uppercase, card.levels, strict=False):
         if typed == letter.lower():

@@ -47,8 +47,9 @@ def decode(line: str | bytes) -> Entry:
 
 @cache
 def _validate() -> Callable[[str | bytes], Entry]:
-    """Reads the JSON of any kind of entry. It is slow to build, so that waits for its first use."""
-    any_entry: Any = reduce(or_, _KINDS.values())
+    """A function that reads any kind of entry. It is slow to build, so it is built on first use."""
+    any_entry: Any = reduce(or_, _KINDS.values())  # the union of all the kinds
+    # The adapter's own `validate_json` takes a fifth longer on a long log.
     return TypeAdapter(Annotated[any_entry, Field(discriminator="kind")]).validator.validate_json
 
 

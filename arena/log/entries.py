@@ -67,7 +67,7 @@ class Opened(Entry):
     pack_digest: str
     seed: str  # a decimal number, as text because JSON readers round 128 bits
     commitment: str  # a hash of the pack, the seed and the deal, which is posted before play
-    exhibition: bool  # it is no real contest, as with a pack whose keys are public
+    exhibition: bool  # true if the pack says so, the seed was chosen, or both sittings share a room
     own_questions: bool  # whether each agent gets different questions
     events: tuple[str, ...]  # in the order of play
     deal: dict[str, JsonValue]  # every question and key, by event

@@ -80,9 +80,10 @@ class Writer:
 
     def __init__(self, db: aiosqlite.Connection) -> None:
         self._db = db
-        self._waiting: list[tuple[Write[Any], bool]] = []
-        self._commit: asyncio.Task[list[Any]] | None = None  # the latest, which takes `_waiting`
-        self._syncing: bool | None = None
+        self._waiting: list[tuple[Write[Any], bool]] = []  # each with whether it must sync
+        # The newest commit. While any write is waiting, it has not begun, and will take them all.
+        self._commit: asyncio.Task[list[Any]] | None = None
+        self._syncing: bool | None = None  # how the connection was last set
 
     async def write(self, write: Write[T], sync: bool) -> T:
         """Return once `write` is committed. Cancelling the caller never leaves half of it.
@@ -92,9 +93,10 @@ class Writer:
         """
         place = len(self._waiting)
         self._waiting.append((write, sync))
-        if not (place and self._commit):
+        if place == 0 or self._commit is None:
             self._commit = asyncio.create_task(self._commit_after(self._commit))
-        return cast(T, (await asyncio.shield(self._commit))[place])
+        results = await asyncio.shield(self._commit)
+        return cast(T, results[place])
 
     async def finish(self) -> None:
         await _wait_for(self._commit)
@@ -102,7 +104,8 @@ class Writer:
     async def _commit_after(self, previous: asyncio.Task[list[Any]] | None) -> list[Any]:
         await _wait_for(previous)
         group, self._waiting = self._waiting, []
-        if (sync := any(must_sync for _, must_sync in group)) != self._syncing:
+        sync = any(must_sync for _, must_sync in group)
+        if sync != self._syncing:
             await self._db.execute(f"PRAGMA synchronous = {'FULL' if sync else 'NORMAL'}")
             self._syncing = sync
         await self._db.execute("BEGIN IMMEDIATE")
@@ -118,7 +121,7 @@ class Writer:
 
 async def _wait_for(commit: asyncio.Task[list[Any]] | None) -> None:
     if commit:
-        with suppress(Exception):  # those who wrote are told of it
+        with suppress(Exception):  # the callers of `write` get its error
             await asyncio.shield(commit)
 
 

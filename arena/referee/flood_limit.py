@@ -23,7 +23,8 @@ CROWD_LIMIT = 600.0  # for all the spectators in a room
 EDIT_WEIGHT = 0.1  # an edit counts for little, because gateways stream by editing
 # In each window this many of an ignored agent's messages are kept, whatever they say.
 FIRST_KEPT = 10
-# This many more are kept if they have the tag, if they fit the question, and if they can be read.
+# Beyond those, there are three allowances of this size: for messages that have the tag, for those
+# that fit the question, and for those that can be read as an answer.
 ANSWERS_KEPT = 100
 
 

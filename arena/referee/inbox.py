@@ -312,7 +312,10 @@ def from_update(update: chat.Update) -> FromChat:
 
 
 def _storable(value: Any) -> Any:
-    """A value as plain data, with its texts in valid UTF-8. A cut emoji would not be."""
+    """A value as plain data, with its texts made fit to store.
+
+    An emoji that was cut in two leaves half a surrogate pair, which UTF-8 cannot hold.
+    """
     if isinstance(value, str):
         return value.encode("utf-8", "replace").decode()
     if dataclasses.is_dataclass(value):

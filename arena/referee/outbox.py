@@ -62,7 +62,8 @@ class Outbox:
 
     async def post_file(self, name: str, content: bytes) -> None:
         """Post a file without logging it, since it can be made again from the log."""
-        state, errors = self._state, (UnavailableError, InDoubtError)
+        state = self._state
+        errors = (UnavailableError, InDoubtError)
 
         async def send() -> None:
             room = state.done.current_id(self._room)
@@ -96,7 +97,9 @@ class Outbox:
                 following.set()
 
     def _next(self) -> asyncio.Event | None:
-        return self._sending or next(iter(self._urgent or self._others), None)
+        """The signal of the message that is being sent, or else of the first in line."""
+        waiting = self._urgent or self._others
+        return self._sending or (waiting[0] if waiting else None)
 
     async def _deliver(self, cue: Cue, in_doubt_since: datetime | None) -> Delivery:
         state, failures, refusals = self._state, 0, 0

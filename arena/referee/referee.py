@@ -153,7 +153,8 @@ class Referee(PlayState):
             await room.leave()
 
         await together(play_in(room) for room in rooms)
-        if untaken := {step for room in rooms for one in room.all_steps for step in one.untaken()}:
+        rooms_and_seats = [one for room in rooms for one in room.all_steps]
+        if untaken := {step for one in rooms_and_seats for step in one.untaken()}:
             raise MismatchError(min(untaken))
 
     async def _unscore(self, event: str, item: str, reason: str) -> None:

@@ -51,8 +51,10 @@ class EventInPlay:
     state: PlayState
     inbox: Inbox
     outbox: Callable[[str], Outbox]  # by room
-    mark: Callable[[str], Awaitable[None]] = _do_nothing  # given the agent whose step has ended
-    lose: Callable[[str, str], Awaitable[None]] = _do_nothing  # given an item whose cue failed
+    # This is called with an agent's handle whenever one of its steps has ended.
+    mark: Callable[[str], Awaitable[None]] = _do_nothing
+    # This is called with an item whose cue has failed, and the reason.
+    lose: Callable[[str, str], Awaitable[None]] = _do_nothing
 
 
 class _Steps:
@@ -60,7 +62,9 @@ class _Steps:
         self.ended_t = event.state.done.began[event.name]  # when the last step ended
         self.ended_n = 0  # the number of the entry with which it ended
         self.unread = 0  # how many messages of background were posted since the last question
-        self._event, self._state, self._room = event, event.state, room
+        self._event = event
+        self._state = event.state
+        self._room = room
         self._scope = agent.handle if agent else ""
         self._heading = untagged_heading([agent]) if agent else ""
         self._logged = event.state.done.steps[event.name, room, self._scope]

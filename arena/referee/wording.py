@@ -3,7 +3,6 @@
 import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import repeat
 from typing import NamedTuple
 
 from adapters.text import utf16_length
@@ -45,7 +44,10 @@ def pieces_of(
     if len({prompt.text for prompt in prompts.values()}) == 1:
         tag = tags[0] if tags else ""
         return _one_text([_Question(*pair, tag) for pair in prompts.items()], lead, limit)
-    questions = map(_Question, prompts, prompts.values(), tags or repeat(""))
+    questions = [
+        _Question(agent, prompt, tag)
+        for (agent, prompt), tag in zip(prompts.items(), tags or [""] * len(prompts), strict=True)
+    ]
     pieces: list[Piece] = []
     for group in _grouped(questions, limit - utf16_length(lead) - len(_OWN_QUESTIONS) - 4):
         if len(group) == 1:
@@ -110,7 +112,8 @@ def _grouped(questions: Iterable[_Question], limit: int) -> Iterator[list[_Quest
 
 def _one_text(questions: Sequence[_Question], lead: str, limit: int) -> list[Piece]:
     """The messages for questions that have the same text and tag, so that it is posted once."""
-    agents, (_, prompt, tag) = [one.agent for one in questions], questions[0]
+    agents = [one.agent for one in questions]
+    prompt, tag = questions[0].prompt, questions[0].tag
     plain_heading = _heading(agents, prompt, "")
     *first, last = split(
         _paragraphs(lead, prompt.text), limit - utf16_length(plain_heading) - _FRAME

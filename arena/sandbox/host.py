@@ -66,7 +66,10 @@ class Batch:
             root.add_func("ask-api", self.ask_api)
 
     def outcomes(self, calls: list[Json]) -> Iterator[str]:
-        """That of loading the code, and then each call's. A failed load stands for later calls."""
+        """The outcome of loading the code, and then that of each call.
+
+        Once a load has failed, its outcome is given for every later call.
+        """
         yield (load := self.load())
         loaded = self.alive
         for call in calls:

@@ -126,7 +126,8 @@ def is_prompted(room: RoomRecord, agent: str, message: Message, share: Share) ->
     somebody addressed it, unless its tag, link or content shows that it answers the referee.
     """
     own = room.windows[agent]
-    cue, cue_before = own[-1].cue, own[-2:][0].cue
+    cue = own[-1].cue
+    cue_before = own[-2].cue if len(own) > 1 else cue
     key, link = message_key(message.room, message.id), message_key(message.room, message.reply_to)
     recent = [remark for remark in room.remarks if remark.n > cue_before.n]
     if share.aim == "aside" and any(

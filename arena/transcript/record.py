@@ -100,7 +100,8 @@ class Transcript:
         return self._rooms[self.agents[agent].room].windows.get(agent, [])
 
     def open_window(self, agent: str) -> Window | None:
-        return next((window for window in self.windows(agent)[-1:] if not window.closed), None)
+        windows = self.windows(agent)
+        return windows[-1] if windows and not windows[-1].closed else None
 
     def open_windows(self) -> list[Window]:
         return [window for agent in self.agents if (window := self.open_window(agent))]
@@ -214,7 +215,7 @@ class Transcript:
                 self.touched.append((cue.event, cue.item))
 
     def _place(self, agent: str, message: Message, share: Share, said: Said) -> None:
-        """Add a message to its window. An edit stays in the same one, unless it is sure to move."""
+        """Add a message to its window. An edit moves it only if it surely belongs to another."""
         key = said.message
         window, earlier = share.window, self._placed[agent].get(key)
         if earlier and message.edit and not share.certain:

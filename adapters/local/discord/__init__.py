@@ -59,7 +59,8 @@ class LocalDiscord(LocalPlatform):
 
     async def start(self, port: int = 0) -> None:
         await super().start(port)
-        self._state.url, self._state.gateway.url = self.url, self.url.replace("http", "ws") + "/"
+        self._state.url = self.url
+        self._state.gateway.url = self.url.replace("http", "ws") + "/"
 
     def add_bot(self, handle: str, name: str) -> Account:
         token = f"local.{secrets.token_urlsafe(24)}"

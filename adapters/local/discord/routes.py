@@ -165,7 +165,8 @@ def _reaction(*, added: bool) -> Callable[[Call], None]:
 
 def _commands(call: Call) -> list[Json]:
     """A bot's slash commands in a server, or its global ones. A list in the body replaces them."""
-    guild, bot = call.guild.id if "guild" in call.path else None, call.bot
+    guild = call.guild.id if "guild" in call.path else None
+    bot = call.bot
     if isinstance(call.body, list):
         for command in call.body:
             name, description = command["name"], command.get("description", "")

@@ -66,9 +66,8 @@ class Call:
         if len(commands) > 100:
             raise bad_request("BOT_COMMANDS_TOO_MUCH")
         for command in commands:
-            if not isinstance(command, dict) or not _COMMAND.fullmatch(
-                str(command.get("command", ""))
-            ):
+            name = command.get("command", "") if isinstance(command, dict) else ""
+            if not _COMMAND.fullmatch(str(name)):
                 raise bad_request("BOT_COMMAND_INVALID")
             if not 0 < len(str(command.get("description", ""))) <= 256:
                 raise bad_request("BOT_COMMAND_DESCRIPTION_INVALID")
@@ -87,11 +86,10 @@ class Call:
         wanted = self.params.text("chat_id").lower()
         for bot in self.state.bots.values():
             if wanted == bot.author.handle:
-                name = bot.author.name
                 chat = {
                     "id": bot.id,
                     "type": "private",
-                    "first_name": name,
+                    "first_name": bot.author.name,
                     "username": bot.username,
                 }
                 return chat | _FULL_INFO
@@ -237,7 +235,7 @@ def _file_json(file_id: str, file: File) -> Json:
     return {"file_id": file_id, "file_unique_id": file_id, "file_size": len(file.content)}
 
 
-# Telegram ignores the letter case of a method's name, so `get_me` is found as "getme".
+# The API's `getMe` is `get_me` here. Telegram ignores letter case, so it is listed as "getme".
 METHODS = {
     name.replace("_", ""): method for name, method in vars(Call).items() if not name.startswith("_")
 }
