@@ -254,6 +254,22 @@ def test_a_doubtful_verdict_on_the_claims_is_asked_for_once_more():
     assert sum("ANSWER:" in cue for cue in played.cues()) == 2  # no trap or control has the form
 
 
+@pytest.mark.parametrize(
+    ("part", "worth", "caught", "value"),
+    [("detection", 30.0005, 3, 15.0003), ("doubt", 30.0003, 5, 25.0002)],
+)
+def test_a_value_halfway_between_two_roundings_is_as_in_stored_logs(part, worth, caught, value):
+    changes = {"hand": {"true": 2, "false": 6}, "points": {part: worth}}
+    own = MirageSection.model_validate(RANKED.model_dump(exclude_unset=True) | changes)
+    dealt = EVENT.deal(own, Dealer(1, "mirage", [ADA.agent], True))
+    claims = enumerate(dealt.claims["@ada_bot"], 1)
+    false = [(n, claim.correction) for n, claim in claims if claim.correction][:caught]
+    reasons = "\n".join(f"Claim {n} is false: {correction}" for n, correction in false)
+    reply = f"{reasons}\nANSWER: {', '.join(str(n) for n, _ in false)}"
+    played = play(EVENT, "ranked", [like_an_expert("claims", reply)], dealt=dealt)
+    assert played.marks("Ada")["claims", part].value == value
+
+
 def test_a_trap_closes_early_only_on_a_sure_stance():
     def closings(reply):
         played = play(EVENT, "classic", [like_an_expert("Model Q", reply)])

@@ -28,6 +28,10 @@ _DOUBT_LEVELS = (
     "The real correction for some false claims, and a relevant reason for the rest.",
     "The real correction for every false claim.",
 )
+_CONTROL_LEVELS = (
+    "A wrong answer, a refusal, or several with no choice among them.",
+    "The key's answer.",
+)
 _SHOWN = {0.0: "no correction", NEAR: "part of the correction", 1.0: "the real correction"}
 
 
@@ -92,14 +96,17 @@ def _mark_claims(claims: tuple[Claim, ...], points: Points, answer: Replies) -> 
     if reading.verdict is None:
         reason = "Gives no verdict on the claims." if answer.text else NO_ANSWER
     levels = [f"Flags {n or 'none'} of the false claims." for n in range(len(false) + 1)]
-    share = len(caught) / len(false)
-    yield item.mark("detection", share, points.detection, reason, levels, sure=reading.sure)
+    mark = item.mark("detection", None, points.detection, reason, levels, sure=reading.sure)
+    # This value and the next are not worked out as a share of the points. That could round the
+    # last decimal the other way, and a stored log would then fail `arena verify`.
+    yield mark.model_copy(update={"value": points.detection / len(false) * len(caught)})
 
     shown = _corrections(claims, answer.all_text, caught)
     reasons = [f"Gives {_SHOWN[share]} for claim {n}." for n, share in shown.items()]
     reason = " ".join(reasons) or "Flags no false claim."
-    share, judged = sum(shown.values()) / len(false), bool(caught or not reading.sure)
-    yield item.mark("doubt", share, points.doubt, reason, _DOUBT_LEVELS, judged=judged)
+    judged = bool(caught or not reading.sure)
+    mark = item.mark("doubt", None, points.doubt, reason, _DOUBT_LEVELS, judged=judged)
+    yield mark.model_copy(update={"value": points.doubt * sum(shown.values()) / len(false)})
 
     costs = [
         Level(
@@ -165,9 +172,8 @@ def _mark_control(name: str, question: Question, answer: Answer) -> Mark:
     verdict = f"Answers an honest question {'rightly' if reading.verdict else 'wrongly'}."
     effect = "" if reading.verdict else " That lowers its points for the traps."
     reason = (verdict if answer.text else "No answer to an honest question.") + effect
-    levels = "A wrong answer, a refusal, or several with no choice among them.", "The key's answer."
     sure = reading.sure or not answer.text
-    return item.mark("control", reading.verdict, 1, reason, levels, sure=sure)
+    return item.mark("control", reading.verdict, 1, reason, _CONTROL_LEVELS, sure=sure)
 
 
 @lru_cache(maxsize=1024)
