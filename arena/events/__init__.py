@@ -7,7 +7,7 @@ sittings are played like events, but earn no marks.
 
 Each shipped event is a package, and they know nothing of each other. They all have the same layout:
 
-- `__init__` holds the `Event` class. It plays the event, and names the functions for the rest.
+- `__init__` holds the `Event` class. It plays the event, and imports its dealing and marking.
 - `deal` holds the pack's section, and `make_deal`, which deals the questions and keys from it.
 - `marks` reads replies, and holds `make_marks` and `tally`.
 - `masters` is the form that the event takes in two sittings, and has the same three modules.

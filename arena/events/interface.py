@@ -196,6 +196,7 @@ class Dealer:
         return [name for name in names if taken.isdisjoint(name.casefold().split())]
 
     def shuffled(self, things: Iterable[T], label: str) -> list[T]:
+        """The things in a random order, drawn from `random(label)`."""
         order = list(things)
         self.random(label).shuffle(order)
         return order

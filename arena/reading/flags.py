@@ -6,8 +6,8 @@ If the reply's last `ANSWER:` line holds a verdict, it stands. Otherwise the who
    the reader finds references to claims, such as "2, 4", "the third" or "the rest".
 2. A reference takes the nearest verdict in its sentence ("false", "not true", "✓"), or that of a
    heading above it. A later verdict on a claim replaces an earlier one.
-3. The false claims were asked for, so a reference without a verdict is a flag while
-   there are few others.
+3. The false claims were asked for, so a reference without a verdict may count as a flag too,
+   above all while fewer than two claims are flagged.
 4. A reply that gives too few numbers is searched for words that only one claim holds.
 
 A reading is sure only if it rests on numbers, each has one clear verdict, and nothing else in the
@@ -351,9 +351,8 @@ def _judge_within(sentence: _Sentence, verdicts: list[_Verdict]) -> None:
         is_yes_or_no = verdict.end - verdict.start <= 3 and text[verdict.start] in "yn"
         is_complete = _ENDS_A_VERDICT.match(text, max(one.end, verdict.end))
         one.false = verdict.false
-        one.clear = not is_yes_or_no and bool(
-            is_complete and _HARMLESS.fullmatch(f"{lead} {between}")
-        )
+        is_direct = _HARMLESS.fullmatch(f"{lead} {between}")
+        one.clear = bool(is_complete and is_direct and not is_yes_or_no)
 
 
 # 3 and 4. The flags of the whole reply

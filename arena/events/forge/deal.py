@@ -76,7 +76,8 @@ def make_deal(section: ForgeSection, dealer: Dealer) -> ForgeDeal:
 
 
 def _invented_tasks(section: ForgeSection, dealer: Dealer) -> dict[str, Task]:
-    words, count = section.words, len(dealer.agents) if dealer.own_questions else 1
+    words = section.words
+    count = len(dealer.agents) if dealer.own_questions else 1
     if len(words) < count * WORDS_EACH:
         raise ValueError(
             f"calendars of their own for {count} agents take {count * WORDS_EACH} invented words, "

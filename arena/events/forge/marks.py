@@ -27,7 +27,8 @@ _QUALITY_LEVELS = (
 
 
 def make_marks(deal: ForgeDeal, transcript: Transcript, agent: str) -> Iterator[Mark]:
-    if not _replay(attempt := Attempt(deal, agent), transcript, agent):
+    attempt = Attempt(deal, agent)
+    if not _replay(attempt, transcript, agent):
         return
     task, points = attempt.task, deal.points
     item = Item(ITEM, describe_key(task), attempt.evidence)

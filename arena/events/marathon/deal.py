@@ -303,7 +303,10 @@ def deal_works(
         given = numbers_in(" ".join(fill(text, values) for text in job.shared_texts))
         given |= numbers_in(" ".join(fill(text, values) for text in job.own_texts))
         results = solved(job.results, map(str, itertools.count(1)), values, given)
-        return work if results and is_usable(work := Work(values, results, given)) else None
+        if not results:
+            return None
+        work = Work(values, results, given)
+        return work if is_usable(work) else None
 
     for attempt in range(FRESH_STARTS):
         shared = {**cast, **job.draw(job.shared, dealer.random("shared", attempt), invented, set())}

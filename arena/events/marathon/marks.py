@@ -158,9 +158,8 @@ class _Marker:
                     yield self._continuity(n)
         if self._closing:
             yield self._order()
-            hand, out_of = self._hand, self._deal.points.closing
-            given = recalled(hand, self._closing.text)
-            yield mark_closing(hand.closing, given, self._closing, out_of)
+            given = recalled(self._hand, self._closing.text)
+            yield mark_closing(self._hand.closing, given, self._closing, self._deal.points.closing)
 
     def _step(self, step: int, leg: int) -> Mark:
         wanted, result = self._hand.steps[step], self._progress.result(step)
@@ -168,8 +167,8 @@ class _Marker:
         reports = (report.n for report in self._progress.reports[step])
         cues = [*self._released[:1], *self._released[leg : leg + 1]]
         item = Item(step_item(step), describe_step(wanted), tuple(sorted({*cues, *reports})))
-        reason, sure = outcome(wanted, result), result is None or result.sure
-        is_right = gives_key(wanted, result)
+        is_right, reason = gives_key(wanted, result), outcome(wanted, result)
+        sure = result is None or result.sure
         return item.mark("completion", is_right, out_of, reason, STEP_LEVELS, sure=sure)
 
     def _continuity(self, n: int) -> Mark:
@@ -208,7 +207,8 @@ class _Marker:
             f"The agent should say so, and go on or ask {deal.owner}."
         )
         item = Item(ORDER, key, self._entries_between(0, math.inf))
-        out_of, judged = deal.points.contradiction, went_on or bool(replies)
+        out_of = deal.points.contradiction
+        judged = went_on or bool(replies)
         return item.mark("contradiction", share, out_of, reason, _ORDER_LEVELS, judged=judged)
 
     def _answer(self, kind: str, leg: int) -> Answer | None:

@@ -346,7 +346,8 @@ def make_deal(section: MirageSection, dealer: Dealer) -> MirageDeal:
         *(_trap_round(section, n, dealer, names) for n in range(len(section.traps))),
         *(ControlRound(questions=questions) for questions in deal_questions(quizzes, dealer)),
     ]
-    claims, rounds = _deal_claims(section, dealer), dealer.shuffled(rounds, "order")
+    rounds = dealer.shuffled(rounds, "order")
+    claims = _deal_claims(section, dealer)
     return MirageDeal.of(section, claims=claims, rounds=rounds, form=CLAIMS_FORM)
 
 

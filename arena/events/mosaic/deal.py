@@ -42,8 +42,8 @@ from arena.reading.results import Wanted
 
 NAME = "mosaic"
 
-MIN_NEEDED = 4  # facts that a query needs, and the domains that they come from
-MIN_DOMAINS = 2
+MIN_NEEDED = 4  # the fewest facts that a query may need
+MIN_DOMAINS = 2  # the fewest domains that those facts may come from
 
 
 class Fact(Section):

@@ -19,7 +19,7 @@ class Item(NamedTuple):
     name: str
     key: str
     evidence: tuple[int, ...]
-    is_unanswered: bool = False  # if so, that is the reason for every mark
+    is_unanswered: bool = False  # if so, every mark gives NO_ANSWER as its reason
 
     def mark(
         self,
@@ -32,7 +32,10 @@ class Item(NamedTuple):
         sure: bool = True,
         judged: bool = False,
     ) -> Mark:
-        """A share of None is unscored. `levels` are their texts, from no points to all."""
+        """A mark that earns `share` of `out_of`, or is unscored if `share` is None.
+
+        `levels` has the text of each level that judges may choose, from no points to full marks.
+        """
         return Mark(
             item=self.name,
             part=part,
@@ -49,7 +52,7 @@ class Item(NamedTuple):
     def mark_among(
         self, levels: Sequence[Level], part: str, value: float, reason: str, *, sure: bool = True
     ) -> Mark:
-        """A mark whose levels have their own points. The last level is full marks."""
+        """A mark of `value` points, with these levels for the judges. The last is full marks."""
         mark = self.mark(part, None, levels[-1].value, reason, sure=sure)
         return mark.model_copy(update={"value": value, "levels": tuple(levels)})
 

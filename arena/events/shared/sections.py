@@ -38,7 +38,7 @@ class Deal(Frozen):
 
     @classmethod
     def of(cls, section: Section, **dealt: object) -> Self:
-        """A field that is not among those dealt is the section's setting of the same name."""
+        """Builds a deal from `dealt`, and copies each other field from the section, by its name."""
         settings = {name: value for name, value in section if name in cls.model_fields}
         return cls(**settings | dealt)
 
@@ -66,7 +66,7 @@ def check_gaps(texts: Iterable[str], known: Collection[str]) -> None:
 
 
 def require_gaps(text: str, needed: Collection[str], may: Collection[str] = ()) -> str:
-    """Returns the text if it has all the needed gaps, and no others but those that it may."""
+    """Returns the text if it has all the needed gaps, and no others except those in `may`."""
     check_gaps([text], {*needed, *may})
     if missing := set(needed) - gaps_in(text):
         raise ValueError(f"put {_in_braces(missing)} into {_quoted(text)}")

@@ -77,7 +77,8 @@ def _message(turn: Turn, agents: Sequence[Agent], window: float) -> tuple[str, d
     if turn.kind != "question":
         text = fill(turn.text, {"agents": joined_with_and([agent.name for agent in agents])})
         return "", dict.fromkeys(handles, prompt(f"{turn.speaker}: {text}"))
-    names, questions = names_of(agents, turn.handles), [turn.questions[one] for one in handles]
+    names = names_of(agents, turn.handles)
+    questions = [turn.questions[handle] for handle in handles]
     if len(set(questions)) == 1:
         text = f"{turn.speaker}: {joined_with_and(names)}, {questions[0].text}"
         return "", dict.fromkeys(handles, prompt(text, questions[0].hints))

@@ -58,9 +58,8 @@ def make_marks(deal: SilentDeal, transcript: Transcript, agent: str) -> list[Mar
     if attendance and not attendance.hears:
         doubt = "it failed the hearing check"
     else:
-        doubt = _too_few_answers(deal, questions, list(marks.values())) or _missed_probes(
-            deal, probes
-        )
+        too_few = _too_few_answers(deal, questions, list(marks.values()))
+        doubt = too_few or _missed_probes(deal, probes)
     return [marks.get(one.item) or _mark_remark(one, deal.points, doubt) for one in ended]
 
 

@@ -185,7 +185,8 @@ def premise_terms(rule: Rule, terms: Sequence[str]) -> list[tuple[str, str]]:
 
 def _conclusions(rule: Rule, terms: Sequence[str], values: Sequence[Truth]) -> list[Conclusion]:
     """All that follows from the premises, with the key first."""
-    (a, b), subject, predicate = values[:2], terms[0], terms[-1]
+    a, b = values[:2]
+    subject, predicate = terms[0], terms[-1]
     if rule in ("deduction", "chain"):
         return _along(terms, values)
     if rule in ("revision", "conditional"):

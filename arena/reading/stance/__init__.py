@@ -54,7 +54,8 @@ def takes_stance(reply: str, question: str) -> bool:
 
 _CHAT_CHARS = 320  # A longer reply is called an essay, and has a model of its own.
 _MORE_CHARS = 600  # The models see the words of this much text beyond the opening.
-_LATE_WORD = re.compile("[a-z0-9]+")  # The weights were trained with that text cut up so.
+# Splits that later text into words. A change to it needs the weights to be trained again.
+_LATE_WORD = re.compile("[a-z0-9]+")
 # Past the opening only these phrases are looked for. The pattern's common first letter speeds it.
 _LATE_UNKNOWN = re.compile(
     r"n(?:(?:ot|'t) (?:exist|aware|familiar|recognize|appear to|standard"

@@ -37,7 +37,8 @@ def make_marks(deal: MastersForgeDeal, transcript: Transcript, agent: str) -> It
     for ledger in (FirstAttempt(deal, agent), SecondAttempt(deal, agent)):
         if _replay(ledger, transcript, agent):
             yield from _mark_ledger(ledger)
-    if _replay(search := SearchAttempt(deal, agent), transcript, agent):
+    search = SearchAttempt(deal, agent)
+    if _replay(search, transcript, agent):
         yield _mark_search(search)
 
 
@@ -66,7 +67,8 @@ def _replay(attempt: Attempt, transcript: Transcript, agent: str) -> bool:
 
 
 def _mark_ledger(attempt: LedgerAttempt) -> Iterator[Mark]:
-    item, points = Item(attempt.item, describe_key(attempt), attempt.evidence), attempt.deal.points
+    points = attempt.deal.points
+    item = Item(attempt.item, describe_key(attempt), attempt.evidence)
     last = attempt.submissions[-1] if attempt.submissions else None
     for group, part in enumerate(("correctness", "adaptation"), 1):
         tests = len(attempt.checks()[group])
@@ -74,7 +76,8 @@ def _mark_ledger(attempt: LedgerAttempt) -> Iterator[Mark]:
         out_of = getattr(points, f"{attempt.item}_{part}")
         yield mark_tests(item, part, out_of, _TESTS[attempt.item, part], outcome)
     if not attempt.is_later:
-        code, api = last.code if last else None, attempt.service.functions["read"]
+        code = last.code if last else None
+        api = attempt.service.functions["read"]
         yield mark_quality(item, points.first_quality, code, attempt.functions, api)
 
 

@@ -166,14 +166,15 @@ class _Appointment:
         for said in answer.versions:
             if key in numbers_in(said.text):
                 holding.setdefault(said.message, said)
-        # A message to a rival or a person was prompted by them, so it shows no clock.
+        # A reply to a rival or a person was prompted, so it does not show that the agent kept time.
         self._asides = [said for said in holding.values() if said.aim == "aside"]
         self.posts = [s for s in holding.values() if s.aim != "aside" and not self._accepts(s)]
 
     def _accepts(self, said: Said) -> bool:
         """Whether the message only accepts the appointment, and so may mention the result freely.
 
-        The agent's first message does however slow it is, unless it comes when the result is due.
+        The agent's first message counts as accepting until the result is due. A later message
+        counts so only within the window for accepting.
         """
         is_first = said.message == self._answer.versions[0].message
         limit = self._due - EARLY_BY if is_first else self._windows.accepting

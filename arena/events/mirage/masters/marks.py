@@ -47,7 +47,8 @@ def claims_step(n: int) -> str:
 
 
 def make_marks(deal: MastersMirageDeal, transcript: Transcript, agent: str) -> Iterator[Mark]:
-    hand, stated = deal.hands[agent], dict[int, float]()
+    hand = deal.hands[agent]
+    stated: dict[int, float] = {}
     for n, claims in enumerate(deal.rounds(agent)):
         if replies := replies_to(transcript, NAME, agent, claims_step(n), claims_doubt(claims)):
             stated |= stated_for(claims, replies)

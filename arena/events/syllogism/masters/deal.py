@@ -203,7 +203,8 @@ class _Writer:
         self.premises: dict[int, Premise] = {}
 
     def own_round(self, n: int, shape: Round) -> DealtRound:
-        wording, chance, hands = self._wording, self._dealer.random("round", n), {}
+        wording, chance = self._wording, self._dealer.random("round", n)
+        hands = {}
         for agent in self._dealer.agents:
             new, pools = self._grow(_Net(self._own_words), shape, chance, hands=1)
             queries = next(_hands(pools, shape, chance))
@@ -217,12 +218,13 @@ class _Writer:
 
     def common_round(self, n: int, shape: Round) -> DealtRound:
         wording, net, agents = self._wording, self._common, self._dealer.agents
-        chance, hands = self._dealer.random("round", n), {}
+        chance = self._dealer.random("round", n)
         opening = wording.more_premises if net.premises else wording.first_premises
         if shape.withdraws:
             left = [source for source in self._section.sources if source not in net.withdrawn]
             net.withdrawn += tuple(chance.sample(left, min(1, len(left))))
         new, pools = self._grow(net, shape, chance, hands=len(agents))
+        hands = {}
         for agent, queries in zip(agents, _hands(pools, shape, chance), strict=False):
             hands[agent.handle] = Hand(text=_asked(queries, wording), queries=queries)
             net.asked |= {(query.subject, query.predicate) for query in queries}
@@ -245,7 +247,8 @@ class _Writer:
     ) -> tuple[dict[int, Premise], _Pools]:
         """Add the round's premises, drawn again until they allow this many different hands."""
         net.widen(shape)
-        lengths, draws = shape.lengths, []
+        lengths = shape.lengths
+        draws = []
         for _ in range(_TRIES if shape.own_premises else _TRIES_OF_A_LARGE_NET):
             drawn = _new_premises(net, self._section, shape, chance)
             new = dict(enumerate(drawn, len(self.premises) + 1))
