@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
+from arena.cli import context
 from arena.cli.console import can_ask, print_json, print_line
-from arena.cli.context import Id, Json, store_here
+from arena.cli.context import Id, Json, read_tournament, store_here
 from arena.cli.tables import print_results
 from arena.errors import ArenaError
 from arena.log.entries import Aborted, Mark
@@ -26,29 +27,34 @@ _ITEM = "As `arena score --explain` names it, such as round/2."
 _NOW = {True: ", now sure", False: ", now unsure"}
 
 
-async def rescore(
+def rescore(
     number: Id = None,
     apply: Annotated[bool, typer.Option("--apply", "--yes", help="Append the changes.")] = False,
     reason: Reason = "",
     as_json: Json = False,
 ) -> None:
     """Mark the transcript with today's code, and show what would change before it is applied."""
-    async with store_here() as store:
-        journal = await _find_ended(store, number)
-        marks = amending.remarked(journal.entries)
-        changes = [_change(journal.sheet.marks.get(mark.id), mark) for mark in marks]
-        if not as_json:
-            _print_changes(journal, marks)
-        asks = bool(marks) and not apply and not as_json and can_ask()
-        applied = bool(marks) and (apply or (asks and typer.confirm("Apply this?", err=True)))
-        if applied:
-            await amending.rescore(journal, marks, reason)
-            await seal_if_due(journal)
-            await _post_news(store, journal)
+    journal = _ended(context.run(read_tournament(number)))
+    marks = amending.remarked(journal.entries)
+    if not as_json:
+        _print_changes(journal, marks)
+    asks = bool(marks) and not apply and not as_json and can_ask()
+    applied = bool(marks) and (apply or (asks and typer.confirm("Apply this?", err=True)))
+    if applied:
+        context.run(_apply_rescore(journal.tournament, marks, reason))
     if as_json:
+        changes = [_change(journal.sheet.marks.get(mark.id), mark) for mark in marks]
         print_json({"tournament": journal.tournament, "changes": changes, "applied": applied})
     elif marks:
         print_line("Applied." if applied else "Nothing was changed. Add --apply to accept it.")
+
+
+async def _apply_rescore(number: int, marks: list[Mark], reason: str) -> None:
+    async with store_here() as store:
+        journal = await find(store, number)
+        await amending.rescore(journal, marks, reason)
+        await seal_if_due(journal)
+        await _post_news(store, journal)
 
 
 async def correct(
@@ -108,15 +114,14 @@ async def abort(number: Id = None) -> None:
 async def _amended(number: int | None) -> AsyncIterator[ScoredJournal]:
     """A tournament to change. Afterwards its new result is sealed, printed and posted."""
     async with store_here() as store:
-        journal = await _find_ended(store, number)
+        journal = _ended(await find(store, number))
         yield journal
         await seal_if_due(journal)
         print_results(journal.results())
         await _post_news(store, journal)
 
 
-async def _find_ended(store: Store, number: int | None) -> ScoredJournal:
-    journal = await find(store, number)
+def _ended(journal: ScoredJournal) -> ScoredJournal:
     if journal.sheet.status == "unfinished":
         number = journal.tournament
         raise ArenaError(f"Tournament {number} is unfinished. Wait, or `arena resume {number}`.")

@@ -2,7 +2,8 @@
 
 A command is a function with the command's name, or with an underscore after it where that name is
 taken. Its parameters are its options, and its docstring is its help. An `async` one is run in an
-event loop.
+event loop, which notices Ctrl-C and SIGTERM only at an `await`. So a command that prompts, or reads
+a file that may be a pipe, is a plain function, and gives only its other work to `context.run`.
 """
 
 import inspect

@@ -4,6 +4,7 @@ import io
 import os
 import re
 from difflib import get_close_matches
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -17,7 +18,8 @@ from arena.files import read_text
 
 ENV_FILE = Path(".env")
 PREFIX = "ARENA_"
-_PASTED_WITH = " \t\"'“”‘’\u00a0\u200b\ufeff"  # is taken off both ends of a value
+# A pasted value often has these characters at its ends, and they are taken off.
+_PASTED_WITH = " \t\"'“”‘’\u00a0\u200b\ufeff"
 
 
 class Account(NamedTuple):
@@ -78,11 +80,12 @@ class Settings(BaseModel):
     def referee(self, wanted: str | None = None) -> Account:
         """The account, which must have a token and a room."""
         account = self.account(wanted)
-        token, room = map(PLATFORMS[account.platform].setting, ("token", "room"))
+        platform = PLATFORMS[account.platform]
         if not account.token:
-            raise ArenaError(f"{token} is not set. Run `arena init`, or try `arena demo` without.")
+            name = platform.setting("token")
+            raise ArenaError(f"{name} is not set. Run `arena init`, or try `arena demo` without.")
         if not account.room:
-            raise ArenaError(f"{room} is not set. `arena init` finds it.")
+            raise ArenaError(f"{platform.setting('room')} is not set. `arena init` finds it.")
         return account
 
 
@@ -128,5 +131,11 @@ def _from_file() -> dict[str, str]:
             values[name] = line.value or ""
         elif near := get_close_matches(name, list(AllSettings.model_fields), 1):
             meant = PREFIX + near[0].upper()
-            typer.echo(f"{ENV_FILE}, line {number} is ignored. Is it meant as {meant}?", err=True)
+            _warn_once(f"{ENV_FILE}, line {number} is ignored. Is it meant as {meant}?")
     return values
+
+
+@cache
+def _warn_once(text: str) -> None:
+    """A command loads the settings several times."""
+    typer.echo(text, err=True)

@@ -21,7 +21,7 @@ from arena.cli import context
 from arena.cli.console import can_ask, print_json, print_line, print_progress, printable
 from arena.cli.context import Json, Platform, store_here
 from arena.cli.play import Agents, Speed, plan_of, play_watched
-from arena.cli.settings import ENV_FILE, load_settings
+from arena.cli.settings import ENV_FILE, Account, load_settings
 from arena.cli.tables import plain_table, print_wide
 from arena.cli.wiring import connection_for, runner_if_possible, signed_in
 from arena.errors import ArenaError
@@ -32,7 +32,7 @@ from arena.log.lock import sole_poller
 from arena.organiser.advice import kinds_in, welcome_pack
 from arena.organiser.announcements import attendance_lines
 from arena.organiser.opening import open_tournament
-from arena.organiser.roster import RosterLog, enrol, invitation, read_invitations
+from arena.organiser.roster import Invitation, RosterLog, enrol, invitation, read_invitations
 from arena.organiser.tournament import clear_backlog
 
 LONGEST_WAIT = 600.0  # real seconds to wait for a first message in the group
@@ -63,19 +63,18 @@ def init(
         typed = typer.prompt("Token (hidden)", hide_input=True, err=True)
         account = account._replace(token=SecretStr(typed.strip()))
 
-    async def set_up() -> RoomInfo:
+    async def set_up() -> list[RoomInfo]:
         async with signed_in(account) as (chat, me):
             print_line(f"The token works: the referee is {me.handle}.")
             _save(about.setting("token"), account.token.get_secret_value())
             if account.api_url:
                 _save(about.setting("api_url"), account.api_url)
             if known := room or account.room:
-                return await with_retries(lambda: chat.room(known))
+                return [await with_retries(lambda: chat.room(known))]
             with sole_poller(account.token.get_secret_value()):
-                return _choose_room(await _wait_for_rooms(chat, me))
+                return await _wait_for_rooms(chat, me)
 
-    # The prompts above stay outside the event loop, where Ctrl-C would not interrupt them.
-    found = context.run(set_up())
+    found = _choose_room(context.run(set_up()))
     _save(about.setting("room"), found.id)
     print_line(f"The group is {found.title} ({found.id}). Wrote {ENV_FILE}.")
     for problem in found.problems:
@@ -129,7 +128,7 @@ def _save(name: str, value: str) -> None:
     write_file(ENV_FILE, text.encode(), private=True)
 
 
-async def invite(
+def invite(
     handle: Annotated[
         str | None, typer.Argument(help="@name_bot, name_bot, t.me/name_bot, or an account's id.")
     ] = None,
@@ -159,7 +158,10 @@ async def invite(
             "roster.toml`, fill them in, and use --from roster.toml."
         )
     wanted = read_invitations(source) if source else [invitation({"handle": handle, **given})]
-    account = load_settings().account(platform)
+    context.run(_enrol(wanted, load_settings().account(platform)))
+
+
+async def _enrol(wanted: list[Invitation], account: Account) -> None:
     is_set_up = account.token and account.room
     if not is_set_up:
         print_progress(

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from arena.cli import context
 from arena.cli.console import print_line, print_progress
 from arena.cli.context import Id, refuse_to_overwrite_our_own, store_here
 from arena.cli.tables import print_results
@@ -59,11 +60,15 @@ async def export(
         )
 
 
-async def import_(file: LogFile, digest: Digest = None) -> None:
+def import_(file: LogFile, digest: Digest = None) -> None:
     """Read an exported log, after the checks of `arena verify`. An unfinished one is taken too."""
     log = verify(read_text(file, MAX_IMPORT_BYTES), str(file), digest)
-    async with store_here(create=True) as store:
-        number, new = await import_log(store, log)
+
+    async def store_it() -> tuple[int, int]:
+        async with store_here(create=True) as store:
+            return await import_log(store, log)
+
+    number, new = context.run(store_it())
     _print_findings(log)
     if new:
         print_line(f"Imported {new} entries as tournament {number}. {log.unfinished}".strip())
