@@ -3,7 +3,6 @@
 The advice is logged as notes. The console and owners' pages read it back with `latest_findings`.
 """
 
-from collections import defaultdict
 from collections.abc import Collection
 from datetime import datetime
 from functools import partial
@@ -12,11 +11,25 @@ from typing import NamedTuple
 from adapters.platforms import PLATFORMS
 from arena.events import roll_call
 from arena.frameworks.setup import Setting
-from arena.log.entries import Agent, Attendance, Entry, Message, Noted
+from arena.log.entries import (
+    Agent,
+    Attendance,
+    Closed,
+    Cue,
+    Delivery,
+    Entry,
+    Mark,
+    Message,
+    Noted,
+    Opened,
+    Ran,
+)
 from arena.log.store import Store
 from arena.organiser.advice import settings_for
 from arena.organiser.announcements import quoted
 from arena.referee.referee import Referee
+
+_NOT_FOR_FINDINGS = (Opened, Cue, Delivery, Closed, Ran, Message, Mark)  # most of a log
 
 
 async def call_the_roll(referee: Referee) -> list[Agent]:
@@ -117,15 +130,19 @@ class Finding(NamedTuple):
 
 
 async def latest_findings(store: Store, handles: Collection[str]) -> dict[str, Finding]:
-    """For each of these agents that has been in a roll call, what the latest one showed."""
-    attendances, notes = await store.every(Attendance), await store.every(Noted)
-    openings = await store.openings()
-    diagnoses = defaultdict(list)
-    for number, note in notes:
-        if note.topic == "roll_call":
-            diagnoses[number, note.agent].append(note.text)
-    return {
-        one.agent: Finding(one.at, one, diagnoses[number, one.agent])
-        for number, one in attendances
-        if one.agent in handles and openings[number].purpose in ("tournament", "roll_call")
-    }
+    """For each of these agents that has been in a roll call, what the latest one showed.
+
+    An open page asks every few seconds, so this reads back only as far as it must.
+    """
+    found: dict[str, Finding] = {}
+    for number, opened in reversed((await store.openings()).items()):
+        wanted = {agent.handle for agent in opened.agents if agent.handle in handles} - set(found)
+        if not wanted or opened.purpose not in ("tournament", "roll_call"):
+            continue
+        entries = await store.read(number, without=_NOT_FOR_FINDINGS)
+        notes = [one for one in entries if isinstance(one, Noted) and one.topic == "roll_call"]
+        for one in entries:
+            if isinstance(one, Attendance) and one.agent in wanted:
+                diagnosis = [note.text for note in notes if note.agent == one.agent]
+                found[one.agent] = Finding(one.at, one, diagnosis)
+    return found

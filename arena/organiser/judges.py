@@ -13,7 +13,7 @@ from typing import NamedTuple
 from adapters.chat import Author
 from arena.errors import ArenaError
 from arena.judging.panel import Panel
-from arena.log.entries import ROSTER_LOG, Disputed, Finished, JudgeAppointed, JudgeInvited
+from arena.log.entries import ROSTER_LOG, Disputed, Finished, JudgeAppointed, JudgeInvited, Opened
 from arena.log.journal import Journal
 from arena.log.store import Store
 from arena.organiser.closing import seal_if_due
@@ -84,8 +84,8 @@ class Judges:
         links: dict[str, JudgeAppointed | JudgeInvited] = {
             entry.judge: entry for tournament, entry in invited if tournament == number
         }
-        opened = (await self._store.openings()).get(number)
-        if opened and opened.purpose == "tournament":
+        first = await self._store.read(number, limit=1)
+        if first and isinstance(first[0], Opened) and first[0].purpose == "tournament":
             for judge, entry in (await self.appointed()).items():
                 if judge not in links or links[judge].at <= entry.at:
                     links[judge] = entry
