@@ -178,11 +178,14 @@ async def _import(panel: Panel, paths: list[Path]) -> None:
     imported = await import_sheets(panel, paths)
     for name, count in sorted(imported.scored.items()):
         print_line(f"Verdicts read for judge {name}: {count}.")
-    left_out = "Rows left out because their mark"
     if imported.withdrawn:
-        print_line(f"{left_out} was corrected or voided: {imported.withdrawn}.")
+        print_line(
+            f"Rows left out because their mark was corrected or voided: {imported.withdrawn}."
+        )
     if imported.disputed:
-        print_line(f"{left_out} has been disputed since: {imported.disputed}.")
+        print_line(
+            f"Rows left out because their mark has been disputed since: {imported.disputed}."
+        )
 
 
 async def _ask_model(panel: Panel) -> None:

@@ -163,7 +163,7 @@ class _LocalGroup:
     bots: asyncio.Task[list[None]]  # runs all the house bots
 
     async def play(self, plan: Plan, purpose: Purpose, site: Site) -> ScoredJournal:
-        """Play one tournament. A house bot's error ends it, or the bot would just seem silent."""
+        """Play one tournament. If a house bot fails, so does play: it must not pass for silence."""
         await self.connection.inbox().drain()
         number = await open_tournament(self.connection, plan, self.roster, purpose)
         playing = play.play_watched(self.connection, number, site)

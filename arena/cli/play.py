@@ -103,7 +103,7 @@ def plan_of(
 
 
 def repeated(plan: Plan, times: int) -> list[Plan]:
-    """A chosen seed counts up, or the season would be one tournament again and again."""
+    """A plan for each tournament of a season. A chosen seed counts up, so that the deals differ."""
     seeds = (plan.seed and str(int(plan.seed) + n) for n in range(times))
     return [plan.model_copy(update={"seed": seed}) for seed in seeds]
 
@@ -148,9 +148,12 @@ def print_season(season: Sequence[Results], as_json: bool) -> None:
     if not standings:
         raise ArenaError("No agent passed the roll call. Fix what is named above, and try again.")
     if season[-1].events:
-        explain = f"arena score {number} --explain {standings[0].agent}"
-        more = "season: arena report" if len(season) > 1 else f"replay: arena watch {number}"
-        print_progress(f"\nEvery mark and its reason: {explain}\nThe {more}")
+        winner = standings[0].agent
+        print_progress(f"\nEvery mark and its reason: arena score {number} --explain {winner}")
+        if len(season) > 1:
+            print_progress("The season: arena report")
+        else:
+            print_progress(f"The replay: arena watch {number}")
 
 
 async def run(
@@ -205,7 +208,7 @@ async def run(
 
 
 async def _wait_until(start: datetime) -> None:
-    """It looks at the wall clock again and again, because the machine may sleep meanwhile."""
+    """Wait in short steps and check the wall clock, because the machine may sleep meanwhile."""
     print_progress(f"Starting at {start.astimezone():%Y-%m-%d %H:%M:%S %Z}.")
     while (left := (start - datetime.now(UTC)).total_seconds()) > 0.001:  # noqa: ASYNC110
         await asyncio.sleep(min(left, 30))
@@ -261,7 +264,15 @@ async def serve(
     The options set what /start plays. A tournament that was cut short is resumed.
     """
     settings = load_settings()
-    plan = plan_of(pack, events, None, speed, "", hold_files, break_length, same_room)
+    plan = plan_of(
+        pack,
+        events,
+        None,
+        speed,
+        hold_files=hold_files,
+        break_length=break_length,
+        same_room=same_room,
+    )
     account = settings.referee(platform)
     organisers = {handle_of(one) for one in _listed(settings.organisers)}
     load_pack(pack)

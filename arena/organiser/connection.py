@@ -17,7 +17,7 @@ from arena.scoring.season import Report
 
 @dataclass(kw_only=True)
 class Connection(ChatLink):
-    """The functions come from the layers above, which this package cannot import."""
+    """The fields that hold functions are set by `arena.cli`, as this package cannot import them."""
 
     me: Author  # the referee's account
     store: Store

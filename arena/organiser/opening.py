@@ -133,17 +133,22 @@ async def _seated(
     seated = []
     for agent in agents:
         room = rooms[agent.room or connection.room].id
-        account = None
-        with suppress(ChatError):  # an id that is not found now shows in the agent's first reply
-            account = None if agent.id else await connection.chat.find(agent.handle, room)
-        changes = {"room": room, "id": account.id if account else agent.id}
-        seated.append(agent.model_copy(update=changes))
+        agent_id = agent.id or await _look_up_id(connection, agent.handle, room)
+        seated.append(agent.model_copy(update={"room": room, "id": agent_id}))
     if max(Counter(agent.room for agent in seated).values()) > CROWD:
         notes.append(
             f"More than {CROWD} agents share a room. Rooms of their own are fairer and quicker "
             "(`arena invite --room`)."
         )
     return rooms[connection.room].id, seated, notes
+
+
+async def _look_up_id(connection: Connection, handle: str, room: str) -> str:
+    try:
+        account = await connection.chat.find(handle, room)
+    except ChatError:
+        return ""  # the agent's first reply will show it
+    return account.id if account else ""
 
 
 async def _spent(store: Store) -> frozenset[str]:
@@ -178,6 +183,6 @@ def lengths(opened: Opened, attendance: Mapping[str, Attendance]) -> dict[str, f
         with suppress(Exception):  # An added event's faulty estimate is no reason to stop play.
             long_texts = timing.say(event.characters(deal, agents) / _CHARACTERS_IN_A_MESSAGE)
             found[name] = found[name] + long_texts + event.length(deal, timing)
-    if two := sittings.sittings_of(opened):
-        found[SITTINGS] = sittings.length(two, timing)
+    if sittings_deal := sittings.sittings_of(opened):
+        found[SITTINGS] = sittings.length(sittings_deal, timing)
     return found

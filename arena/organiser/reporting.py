@@ -15,7 +15,7 @@ from arena.scoring.season import Report, outcome_of, report_of, select
 
 
 async def read_report(store: Store, asked: Collection[int], among: Collection[int] = ()) -> Report:
-    """Report on the tournaments asked for, or else on those that `select` chooses `among` these."""
+    """Report on those `asked` for, or else let `select` choose. `among` limits the tournaments."""
     openings = {n: one for n, one in (await store.openings()).items() if not among or n in among}
     for number, second_sitting in (await store.latest(Reconvened)).items():
         if number in openings and not second_sitting.fresh:

@@ -9,6 +9,7 @@ that a file agrees with itself.
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 
 from arena.errors import ArenaError
 from arena.events.faults import EventError
@@ -294,11 +295,12 @@ def _marked_again(
     """
     transcript, own_questions = Transcript(), sheet.opened.own_questions
     spans = {name: span for name, span in _closing_spans(entries) if name in sheet.scored_events}
+    handles = [agent.handle for agent in sheet.players]
     best: dict[tuple[str, str], set[MarkId]] = {}
     for entry in entries:
         transcript.feed(entry)
         due = [name for name, span in spans.items() if entry.n in span or entry is entries[-1]]
-        for name, agent in ((name, one.handle) for name in due for one in sheet.players):
+        for name, agent in product(due, handles):
             if best.get((name, agent)) == set():
                 continue
             marks = mark_agent(*sheet.event_and_deal(name), transcript, agent, own_questions)

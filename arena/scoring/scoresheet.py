@@ -90,7 +90,7 @@ class Values(NamedTuple):
 
 
 def agents_with_ids(entries: Sequence[Entry]) -> list[Agent]:
-    """All that entered. One whose id the roster lacked gets the id that its first message had."""
+    """A tournament's agents. One that had no id on the roster gets that of its first message."""
     seen = {e.author.handle: e.author.id for e in reversed(entries) if isinstance(e, Message)}
     agents = Scoresheet(entries[:1]).opened.agents
     return [one.model_copy(update={"id": one.id or seen.get(one.handle, "")}) for one in agents]

@@ -122,11 +122,16 @@ _log = logging.getLogger(__name__)
 
 
 @contextmanager
-def noting_fault(faults: dict[int, str], number: int, *raised: type[Exception]) -> Iterator[None]:
-    """One log that cannot be shown must not stop the others from being shown, or the referee."""
+def noting_fault(
+    faults: dict[int, str], number: int, unless: tuple[type[Exception], ...] = ()
+) -> Iterator[None]:
+    """Note an error in `faults` instead of raising it, `unless` it is of one of these types.
+
+    One log that cannot be shown must not stop the others from being shown, or the referee.
+    """
     try:
         yield
-    except raised:
+    except unless:
         raise
     except ArenaError as error:
         faults[number] = str(error)

@@ -1,11 +1,12 @@
 """The organiser's console, which only `arena serve` has.
 
-`Console` adds the routes, and asks for the organiser's cookie at every one of them, so `Tabs` has
-no check of its own to make. `Tabs` says what each page shows and what each form does.
+`Tabs` says what each page shows and what each form does. `Console` adds their routes, and asks for
+the organiser's cookie at every one of them, so `Tabs` has no check of its own to make.
 
-A tab's view runs in the site's thread, and gathers the values for its template. An action is a
-POST: it is logged, and then run on the referee's loop, where it may use the service as a chat
-command does. Its answer, or the text of its error, is shown at the top of the page that follows.
+A tab's view gathers the values for its template. It is called in the site's thread, and reads the
+service's state through `on_main_loop`. An action is a POST: it is logged, and then run on the
+referee's loop, where it may use the service as a chat command does. Its answer, or the text of its
+error, is shown at the top of the page that follows.
 """
 
 import hmac

@@ -54,7 +54,7 @@ class History:
         self._choosing_moments = asyncio.Lock()
 
     async def league(self) -> League:
-        """The same object until something that a page shows has changed. One call at a time."""
+        """The same object until something that a page shows changes. Calls must not overlap."""
         lengths = await self._store.lengths()
         if grown := [n for n, length in lengths.items() if length != self._lengths.get(n)]:
             over = await endings(self._store)
@@ -85,8 +85,9 @@ class History:
         self._league = None
         self._summaries.pop(number, None)
         self.faults.pop(number, None)
-        # A noted fault lasts until the log grows, so one that may pass fails the page instead.
-        with noting_fault(self.faults, number, DatabaseError):
+        # A noted fault stays until the log grows. The database's failure may be brief, so it is
+        # raised instead, and the next page tries again.
+        with noting_fault(self.faults, number, unless=(DatabaseError,)):
             entries = await self._store.read(number, limit=1)
             if is_over:
                 has_ids = all(agent.id for agent in Scoresheet(entries).opened.agents)

@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from arena.events.registry import EVENTS
 from arena.scoring.season import words
 
-# Each of these static files is sent as several, joined in this order. The scripts are classic ones
+# Each of these static files is made of several, joined in this order. The scripts are classic ones
 # that share one scope, so that an export can hold them inline.
 _BUNDLES = {
     "judge.css": ("base.css", "judge.css"),

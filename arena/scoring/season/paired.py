@@ -93,6 +93,7 @@ def gaps(pairs: Sequence[tuple[Side, Side]], out_of: float) -> tuple[Gap, ...]:
 
 
 def _is_open(one: Gap) -> bool:
+    """Whether the gap is unclear, and no number of further tournaments is known to settle it."""
     return one.finding == "too_few" and one.p is not None and one.more is None
 
 

@@ -44,8 +44,9 @@ def select(
     if asked:
         _check(asked, openings, barred)
         return Selection(tuple(sorted(set(asked))))
-    ranks = {n: (n in barred, one.purpose == "demo", one.exhibition) for n, one in openings.items()}
-    best = min(reversed(ranks), key=ranks.__getitem__, default=0)  # the latest among equals
+    # The best is the latest with the least serious drawbacks. Those like it go into the report.
+    drawbacks = {n: (n in barred, o.purpose == "demo", o.exhibition) for n, o in openings.items()}
+    best = min(reversed(drawbacks), key=lambda number: drawbacks[number], default=0)
     reasons = grouped((barred.get(n) or _unlike(openings[n], openings[best]), n) for n in openings)
     chosen = reasons.pop("", [])
     left_out = tuple(f"Left out {numbered(numbers)}: {why}." for why, numbers in reasons.items())

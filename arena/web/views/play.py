@@ -63,7 +63,7 @@ class Play:
                 agent = self._seats.get(entry.scope)
                 return [_row("ran", entry, n=entry.n, agent=agent, text=entry.code)]
             case Deletion() | Reaction() if first := self._first_versions[entry.room].get(entry.id):
-                emoji = entry.model_dump(include={"emoji"})
+                emoji = entry.model_dump(include={"emoji"})  # a deletion has none
                 return [_row(entry.kind, entry, of=first, room=self._room(entry.room), **emoji)]
             case RoomMoved() | RoomMade():
                 self._who.feed(entry)
