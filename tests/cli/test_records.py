@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import sys
+from unittest.mock import patch
 
 import pytest
 
@@ -113,10 +114,11 @@ def test_an_export_is_verified_against_the_digest_of_the_latest_results(arena, i
 
 
 @pytest.mark.parametrize("command", ["score", "rescore", "judge", "report", "replay"])
-def test_an_event_that_this_version_does_not_know_is_named(arena, imported, monkeypatch, command):
+def test_an_event_that_this_version_does_not_know_is_named(arena, imported, command):
     imported()
-    monkeypatch.delitem(EVENTS, "mosaic")
-    assert arena(command).refused("'mosaic'", "does not know")
+    with patch.dict(EVENTS):  # unlike monkeypatch, it restores the events' order too
+        del EVENTS["mosaic"]
+        assert arena(command).refused("'mosaic'", "does not know")
 
 
 def test_an_agents_text_stays_text_in_the_terminal(arena, imported):

@@ -5,6 +5,7 @@ import json
 import random
 import re
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
@@ -247,10 +248,11 @@ async def test_two_imports_at_once_both_succeed(posted, store, tmp_path):
     assert sorted(outcomes) == [(1, 0), (1, posted[0].count("\n"))]
 
 
-def test_an_event_that_this_version_does_not_know_is_named(posted, monkeypatch):
-    monkeypatch.delitem(EVENTS, "syllogism")
-    with pytest.raises(ArenaError, match=r"'syllogism', that this version .* does not know"):
-        verify(posted[0], "x")
+def test_an_event_that_this_version_does_not_know_is_named(posted):
+    with patch.dict(EVENTS):  # unlike monkeypatch, it restores the events' order too
+        del EVENTS["syllogism"]
+        with pytest.raises(ArenaError, match=r"'syllogism', that this version .* does not know"):
+            verify(posted[0], "x")
 
 
 def other_seed(rows):
