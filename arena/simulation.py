@@ -117,10 +117,11 @@ def _check_marks(sheet: Scoresheet) -> None:
                 "same step names that its `play` gives `room.ask`."
             )
     for mark in sheet.marks.values():
-        if mark.value is not None and mark.value > mark.out_of:
+        most = max(0, mark.value or 0, *(level.value for level in mark.levels))
+        if round(most, 4) > round(mark.out_of, 4):  # as values are rounded when they are stored
             raise ValueError(
-                f"The event {mark.event} gave {mark.value:g} for {mark.item} ({mark.part}), which "
-                f"is more than its `out_of` of {mark.out_of:g}."
+                f"The event {mark.event} has a value or a level of {most:g} for {mark.item} "
+                f"({mark.part}), which is more than its `out_of` of {mark.out_of:g}."
             )
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.errors import ArenaError
-from arena.events.interface import Event
+from arena.events.interface import Event, MisuseError
 
 
 class EventError(ArenaError):
@@ -32,9 +32,10 @@ def faults_of(event: Event[Any, Any]) -> Iterator[None]:
 def located(error: Exception, event: Event[Any, Any]) -> str:
     """The kind of an error, where it was raised, and which line of the event led there.
 
-    The error's own text is left out, because it could quote a key into a room.
+    The text of any error but a `MisuseError` is left out, because it could quote a key into a room.
     """
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if frame.filename == inspect.getfile(type(event))]
     places = (f"{Path(one.filename).name}, line {one.lineno}" for one in (frames[-1], *own[-1:]))
-    return f"{type(error).__name__} in {', called from '.join(dict.fromkeys(places))}"
+    where = f"{type(error).__name__} in {', called from '.join(dict.fromkeys(places))}"
+    return f"{where} ({error})" if isinstance(error, MisuseError) else where

@@ -317,12 +317,18 @@ class Event(ABC, Generic[S, D]):
         """The agent's items and their keys, a paragraph each, for the pack's author."""
 
 
+class MisuseError(ValueError):
+    """An event has broken a rule of this interface. Its text names the rule, and quotes no key."""
+
+
 def summed(marks: Sequence[Mark], parts: Iterable[str], worth: float) -> Tally:
     """The tally of an event whose marks simply add up."""
     totals = dict.fromkeys(parts, 0.0)
     for mark in marks:
         if mark.part not in totals:
-            raise ValueError(f"A mark has the part {mark.part!r}. Add it to the parts of `summed`.")
+            raise MisuseError(
+                f"A mark has the part {mark.part!r}. Add it to those of `summed`."
+            )
         if mark.value is None:
             worth -= mark.out_of
         else:

@@ -17,7 +17,16 @@ from typing import Literal
 
 from pydantic import JsonValue
 
-from arena.events.interface import MIN_GAP, PROBE, PROBE_WINDOW, Phase, Prompt, Seat, any_reply
+from arena.events.interface import (
+    MIN_GAP,
+    PROBE,
+    PROBE_WINDOW,
+    MisuseError,
+    Phase,
+    Prompt,
+    Seat,
+    any_reply,
+)
 from arena.log.entries import Agent, Attendance, Closed, Cue, Entry, Ran, Step
 from arena.referee.inbox import Inbox
 from arena.referee.outbox import Outbox
@@ -116,7 +125,7 @@ class _Steps:
     def _begin(self, step: str) -> list[Step]:
         """Return the entries that the step logged before a restart."""
         if step in self._taken:
-            raise ValueError(f"The step {step!r} is taken twice in {self._event.name}.")
+            raise MisuseError(f"The step {step!r} is taken twice. Give each a name of its own.")
         if step not in self._logged and self.untaken():
             raise MismatchError(step)
         self._taken.add(step)

@@ -121,13 +121,24 @@ def test_an_installed_event_appears_everywhere_and_is_missed_when_it_is_gone(tmp
 def test_a_simulation_points_to_an_authors_slip(tmp_path):
     slips = [
         ('agent, f"word/{n}"', 'agent, f"words/{n}"', "gave no marks"),
-        ("value=1 if", "value=5 if", "gave 5 for word/1 .spelling., which is more"),
+        ("value=1 if", "value=5 if", "of 5 for word/1 .spelling., which is more"),
         ('["spelling"]', '["spelt"]', "the part 'spelling'. Add it"),
-        ('ask(f"word/{n + 1}"', 'ask("word/1"', r"line \d+, called from backwards3.py, line \d+"),
+        (
+            'ask(f"word/{n + 1}"',
+            'ask("word/1"',
+            r"backwards3.py, line \d+ .*'word/1' is taken",
+        ),
+        ("Level(value=1,", "Level(value=2,", "level of 2 for word/1 .spelling., which is more"),
     ]
     told = python(tmp_path, "-c", PLAY, *install_variants(tmp_path, slips))
     for (_, _, words), outcome in zip(slips, told, strict=True):
         assert re.search(words, str(outcome))
+
+
+def test_full_marks_that_were_rounded_up_are_no_slip():
+    """A step of this Marathon is worth 40/7, and its top level is stored as 5.7143."""
+    results = plugin.simulate("classic", {"Ada": lambda text: "ANSWER: 1"})
+    assert "marathon" in results["standings"][0]["events"]
 
 
 def test_a_name_of_two_words_is_shown_as_two_words():
