@@ -27,8 +27,7 @@ class Platform:
     answers_commands_in_private: bool = False
     makes_private_rooms: bool = False  # otherwise a person makes a group, and a link binds it
     invites_by_handle: bool = False  # an invite link can be made without the bot's id
-    # Without `bot_settings` a bot still hears replies to its own messages.
-    hears_only_replies_at_first: bool = False
+    hears_only_replies_at_first: bool = False  # until its owner has followed `bot_settings`
     needs_rooms_to_catch_up: bool = False  # a bot must be told its room to read what it missed
 
     @property

@@ -74,7 +74,9 @@ def drop_connection(request: web.Request) -> web.Response:
 class LocalPlatform(Protocol):
     """A server on loopback. Made with `speed`, which divides the periods of its rate limits."""
 
-    url: str = ""  # what an adapter takes as its API URL
+    # What an adapter takes as its API URL. It has no default, because an adapter would take an
+    # empty one for the live platform.
+    url: str
     _runner: web.AppRunner | None = None
 
     async def start(self, port: int = 0) -> None:

@@ -2,8 +2,8 @@
 
 An event turns its section of a pack into a deal, plays that deal in a room, and marks the
 transcript. `interface` defines those stages, `registry` finds the installed events, and `marking`
-is the one way in which their marks are made. The roll call and the notices of a tournament in two
-sittings are played like events, but earn no marks.
+is the one way in which their marks are made. `faults` reports an error in an event's own code. The
+roll call and the notices of a tournament in two sittings are played like events, but earn no marks.
 
 Each shipped event is a package, and they know nothing of each other. They all have the same layout:
 

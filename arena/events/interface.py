@@ -326,9 +326,7 @@ def summed(marks: Sequence[Mark], parts: Iterable[str], worth: float) -> Tally:
     totals = dict.fromkeys(parts, 0.0)
     for mark in marks:
         if mark.part not in totals:
-            raise MisuseError(
-                f"A mark has the part {mark.part!r}. Add it to those of `summed`."
-            )
+            raise MisuseError(f"A mark has the part {mark.part!r}. Add it to those of `summed`.")
         if mark.value is None:
             worth -= mark.out_of
         else:

@@ -3,6 +3,9 @@
 A file's name is the framework's name for `--kind`. common.toml is no framework: it holds what
 models and their providers write under any gateway. An organiser's own files have the same form,
 and `arena.organiser.advice` reads those.
+
+A file has two tables: what the gateway adds to an agent's words (`output`), and the settings that
+its owner is told (`setup`).
 """
 
 import tomllib

@@ -56,7 +56,7 @@ async def seal_if_due(journal: Journal) -> None:
 async def post_news(connection: Connection, referee: Referee) -> bool:
     """Post whatever the rooms have not been told yet. Return whether the results are out."""
     journal, done = referee.journal, referee.done
-    await referee.resume()
+    await referee.unpause()
     referee.clock.release("connection")
     await seal_if_due(journal)
     if isinstance(journal.entries[-1], Sealed):

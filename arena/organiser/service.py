@@ -111,7 +111,7 @@ class Service:
         return f"Paused. The clock stands still until {self._form('resume')}."
 
     async def resume(self) -> str:
-        await self._playing().referee.resume()
+        await self._playing().referee.unpause()
         return "The clock is running."
 
     async def abort(self, by: str, reason: str) -> str:

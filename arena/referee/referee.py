@@ -111,7 +111,7 @@ class Referee(PlayState):
             self.clock.hold("organiser")
             await self.log(Paused(why="organiser"))
 
-    async def resume(self) -> None:
+    async def unpause(self) -> None:
         if "organiser" in self.done.paused:
             await self.log(Resumed(why="organiser"))
         self.clock.release("organiser")

@@ -66,8 +66,8 @@ def grounds(deal: MosaicDeal, transcript: Transcript, mark: Mark) -> Grounds:
     return grounds_of(mark, deal.points, len(deal.queries[mark.agent].sources), transcript)
 
 
-class Read(NamedTuple):
-    """The answer as read."""
+class Response(NamedTuple):
+    """What an answer claims, and the sources that it cites."""
 
     claims: tuple[Claim | None, ...]
     loose: frozenset[str]  # numbers that may be wrong results without a label
@@ -86,7 +86,7 @@ class Read(NamedTuple):
 
 
 @lru_cache(maxsize=512)
-def read(facts: tuple[Posted, ...], query: Query, text: str) -> Read:
+def read(facts: tuple[Posted, ...], query: Query, text: str) -> Response:
     """The last answer line stands. What it leaves out is taken from the rest of the reply."""
     whole = _read_text(facts, query, text)
     line = after_answer(text)
@@ -100,17 +100,17 @@ def read(facts: tuple[Posted, ...], query: Query, text: str) -> Read:
             own if own or f"({part.label})" in line else earlier
             for part, own, earlier in zip(query.results, final.claims, whole.claims, strict=True)
         )
-    return Read(claims, final.loose, final.sources or whole.sources)
+    return Response(claims, final.loose, final.sources or whole.sources)
 
 
-def _read_text(facts: tuple[Posted, ...], query: Query, text: str) -> Read:
+def _read_text(facts: tuple[Posted, ...], query: Query, text: str) -> Response:
     given = numbers_in(" ".join((query.text, *(fact.statement for fact in facts))))
     own_words = text
     for fact in facts:
         own_words = own_words.replace(fact.statement, "")
     claims = read_claims(own_words, query.results, given, len(query.results))
     by_part = zip(claims.by_result, query.results, strict=True)
-    return Read(
+    return Response(
         tuple(standing(own, part.key) for own, part in by_part),
         frozenset(claim.value for claim in claims.loose),
         read_sources(text, [fact.source for fact in facts]),
@@ -149,7 +149,7 @@ def grounds_of(mark: Mark, points: Points, sources: int, transcript: Transcript)
     return Grounds(rule, even_levels(mark.out_of, texts), evidence)
 
 
-def _attribution(query: Query, reading: Read) -> tuple[float, str]:
+def _attribution(query: Query, reading: Response) -> tuple[float, str]:
     needed = len(reading.sources.intersection(query.sources))
     others = len(reading.sources) - needed
     reason = f"Cites {needed} of the {len(query.sources)} needed sources, and {others} more."
