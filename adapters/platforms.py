@@ -80,11 +80,11 @@ _ALL = (
 )
 
 PLATFORMS = {platform.name: platform for platform in _ALL}
-# The default. Agents' own programs can be pointed at another server for it, so practice is there.
-USUAL = _ALL[0]
+# Agents' own programs can be pointed at another server for it, so practice is there.
+DEFAULT_PLATFORM = _ALL[0]
 CHOICES = " or ".join(PLATFORMS)
 
 
 def practice_server(speed: float) -> "PracticeServer":
-    server: PracticeServer = resolve_name(USUAL.server)(speed)
+    server: PracticeServer = resolve_name(DEFAULT_PLATFORM.server)(speed)
     return server

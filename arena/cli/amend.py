@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from arena.cli import context
-from arena.cli.console import can_ask, print_json, print_line
 from arena.cli.context import Id, Json, read_tournament, store_here
+from arena.cli.printing import can_ask, print_json, print_line
 from arena.cli.tables import print_results
 from arena.errors import ArenaError
 from arena.log.entries import Aborted, Mark

@@ -7,8 +7,8 @@ import typer
 
 from arena.bots.client import BotClient, Habits
 from arena.bots.model import ModelResponder
-from arena.cli.console import print_line, print_progress
 from arena.cli.context import Platform
+from arena.cli.printing import print_line, print_progress
 from arena.cli.settings import load_settings
 from arena.cli.wiring import signed_in
 from arena.errors import ArenaError

@@ -14,7 +14,7 @@ import typer
 
 from adapters.chat import ChatError
 from adapters.platforms import CHOICES
-from arena.cli.console import print_progress
+from arena.cli.printing import print_progress
 from arena.cli.settings import ENV_FILE, load_settings
 from arena.errors import ArenaError
 from arena.log.store import Store, open_store

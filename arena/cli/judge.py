@@ -8,9 +8,9 @@ from typing import Annotated
 import typer
 from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
-from arena.cli import console
-from arena.cli.console import print_line, print_progress
+from arena.cli import printing
 from arena.cli.context import LOOPBACK, Host, Id, store_here
+from arena.cli.printing import print_line, print_progress
 from arena.cli.settings import load_settings
 from arena.cli.tables import print_results
 from arena.cli.wiring import USUAL_PORT, post_news_of
@@ -150,8 +150,8 @@ def _print_reach(listener: socket.socket, is_public: bool) -> None:
 async def _follow(panel: Panel) -> None:
     """Show the judges' progress until this process or another makes the results final."""
     columns = "{task.description}", BarColumn(), MofNCompleteColumn()
-    in_terminal, shown = console.err.is_terminal, 0
-    with Progress(*columns, console=console.err, transient=True, disable=not in_terminal) as bars:
+    in_terminal, shown = printing.err.is_terminal, 0
+    with Progress(*columns, console=printing.err, transient=True, disable=not in_terminal) as bars:
         tasks = {name: bars.add_task(f"Judge {name}", total=None) for name in JUDGES}
         while panel.sheet.provisional:
             if shown != len(panel.journal.entries):
@@ -194,7 +194,7 @@ async def _ask_model(panel: Panel) -> None:
             "The model judge is not set up. Set ARENA_JUDGE_URL to an OpenAI-compatible endpoint, "
             "ARENA_JUDGE_MODEL, and ARENA_JUDGE_KEY if it needs one."
         )
-    with console.err.status("Asking the model judge"):
+    with printing.err.status("Asking the model judge"):
         report = await ask_model(panel.journal, *endpoint)
     print_line(f"Cards judged by the model: {report.judged} now, {report.skipped} before.")
     if report.failures:

@@ -14,8 +14,8 @@ from rich.progress_bar import ProgressBar
 from rich.table import Column, Table
 from rich.text import Text
 
-from arena.cli.console import out, printable
 from arena.cli.context import Id, read_tournament
+from arena.cli.printing import out, printable
 from arena.cli.tables import print_results, standings_table
 from arena.errors import ArenaError
 from arena.events.registry import EVENTS

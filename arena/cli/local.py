@@ -18,13 +18,13 @@ from pydantic import SecretStr
 
 from adapters.chat import Author, Chat
 from adapters.local.platform import Account, LocalPlatform
-from adapters.platforms import CHOICES, PLATFORMS, USUAL, practice_server
+from adapters.platforms import CHOICES, DEFAULT_PLATFORM, PLATFORMS, practice_server
 from arena.bots.client import BotClient
 from arena.bots.house import HOUSE, REHEARSAL, HouseBot
 from arena.cli import play, settings
-from arena.cli.console import can_ask, print_line, print_progress
 from arena.cli.context import LOOPBACK, Host, Json, Port, store_here
 from arena.cli.play import Events, Pack, Repeat, Seed, Speed
+from arena.cli.printing import can_ask, print_line, print_progress
 from arena.cli.tables import print_explanation, print_results
 from arena.cli.wiring import pages, runner_for, signed_in
 from arena.errors import ArenaError
@@ -59,7 +59,7 @@ _NO_ENDPOINT = (
 async def demo(
     pack: Pack = "classic",
     seed: Seed = None,
-    platform: Annotated[str, typer.Option(help=f"{CHOICES}.")] = USUAL.name,
+    platform: Annotated[str, typer.Option(help=f"{CHOICES}.")] = DEFAULT_PLATFORM.name,
     events: Events = "",
     speed: Speed = DEMO_SPEED,
     repeat: Repeat = 1,
@@ -118,14 +118,14 @@ async def practice(
     setup = setup_of(kind)
     if kind == "nanoclaw":
         raise ArenaError(
-            f"NanoClaw can reach only real {USUAL.title}. Practise in a private group, with "
-            "`arena run`."
+            f"NanoClaw can reach only real {DEFAULT_PLATFORM.title}. Practise in a private "
+            "group, with `arena run`."
         )
     rivals = [bot for bot in HOUSE if bot.name.lower() != name.lower()][:3]
     async with (
         model_client(model_url, "", key, _NAMES, _PATIENCE) as client,
         store_here(create=True) as store,
-        _local_group(store, server, USUAL.name, rivals, plan, api_port) as group,
+        _local_group(store, server, DEFAULT_PLATFORM.name, rivals, plan, api_port) as group,
         pages(store, host, port) as site,
     ):
         referee, room = group.connection.me, group.connection.room
@@ -136,7 +136,7 @@ async def practice(
         server.join(room, yours, admin=True)
         relay = _ModelRelay(client if model_url else None)
         gateway = server.add_gateway(yours, relay.pass_on, model_url and model_url + key)
-        where = Setting(USUAL.name, referee.id, room, server.url, yours.token, gateway)
+        where = Setting(DEFAULT_PLATFORM.name, referee.id, room, server.url, yours.token, gateway)
         if setup.through_gateway and not model_url:
             print_progress(
                 f"Your agent's model calls will come here, and cannot go on. {_NO_ENDPOINT}"
@@ -255,8 +255,9 @@ async def _wait_for_agent(server: LocalPlatform, yours: Account, seconds: int) -
 
 def _how_to_join(kind: str, where: Setting) -> str:
     lines = [
-        f"The local {USUAL.title} server is at {where.api_url}. Start your agent with:\n",
-        f"  {USUAL.name.upper()}_BOT_TOKEN={where.token}",
+        f"The local {DEFAULT_PLATFORM.title} server is at {where.api_url}. "
+        "Start your agent with:\n",
+        f"  {DEFAULT_PLATFORM.name.upper()}_BOT_TOKEN={where.token}",
         f"  Bot API root: {where.api_url}",
         f"  Group: {where.room}",
         f"  Referee's id: {where.referee}\n",

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.console import out, print_line
+from arena.cli.printing import out, print_line
 from arena.errors import ArenaError
 from arena.events.interface import Timing
 from arena.events.registry import EVENTS, event_and_deal

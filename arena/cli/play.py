@@ -14,9 +14,9 @@ from typing import Annotated
 import typer
 
 from adapters.chat import ChatError
-from arena.cli.console import err, print_json, print_line, print_progress
 from arena.cli.context import LOOPBACK, Host, Id, Json, Platform, Port, store_here
 from arena.cli.live import LiveView
+from arena.cli.printing import err, print_json, print_line, print_progress
 from arena.cli.settings import load_settings
 from arena.cli.tables import print_results
 from arena.cli.wiring import (

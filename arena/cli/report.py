@@ -12,9 +12,9 @@ from rich.progress_bar import ProgressBar
 from rich.table import Column, Table
 from rich.text import Text
 
-from arena.cli import console
-from arena.cli.console import print_json, print_progress, printable
+from arena.cli import printing
 from arena.cli.context import Json, refuse_to_overwrite_our_own, store_here
+from arena.cli.printing import print_json, print_progress, printable
 from arena.errors import ArenaError
 from arena.events.registry import short_title
 from arena.files import write_file
@@ -56,7 +56,7 @@ async def report(
         print_json(season.model_dump(mode="json"))
     else:
         for block in report_view(season):
-            console.out.print(block)
+            printing.out.print(block)
     if out:
         print_progress(f"Wrote the report to {out}.")
 

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.console import print_json, print_line, printable
 from arena.cli.context import Id, Json, read_tournament, store_here
+from arena.cli.printing import print_json, print_line, printable
 from arena.cli.settings import load_settings
 from arena.cli.tables import plain_table, print_explanation, print_results, print_wide
 from arena.errors import ArenaError

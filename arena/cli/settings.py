@@ -12,7 +12,7 @@ import typer
 from dotenv.parser import parse_stream
 from pydantic import AfterValidator, BaseModel, SecretStr, ValidationError, create_model
 
-from adapters.platforms import CHOICES, PLATFORMS, USUAL
+from adapters.platforms import CHOICES, DEFAULT_PLATFORM, PLATFORMS
 from arena.errors import ArenaError
 from arena.files import read_text
 
@@ -66,7 +66,7 @@ class Settings(BaseModel):
         """The platform that was asked for, or else the first that has a token."""
         if wanted and wanted.lower() not in PLATFORMS:
             raise ArenaError(f"There is no platform {wanted!r}. Choose {CHOICES}.")
-        return wanted.lower() if wanted else next(iter(self.with_tokens()), USUAL.name)
+        return wanted.lower() if wanted else next(iter(self.with_tokens()), DEFAULT_PLATFORM.name)
 
     def with_tokens(self) -> list[str]:
         return [name for name in PLATFORMS if getattr(self, f"{name}_token")]

@@ -15,12 +15,12 @@ import typer
 from pydantic import SecretStr
 
 from adapters.chat import Author, Chat, RefusedError, RoomInfo
-from adapters.platforms import CHOICES, PLATFORMS, USUAL
+from adapters.platforms import CHOICES, DEFAULT_PLATFORM, PLATFORMS
 from adapters.retrying import with_retries
 from arena.cli import context
-from arena.cli.console import can_ask, print_json, print_line, print_progress, printable
 from arena.cli.context import Json, Platform, store_here
 from arena.cli.play import Agents, Speed, plan_of, play_watched
+from arena.cli.printing import can_ask, print_json, print_line, print_progress, printable
 from arena.cli.settings import ENV_FILE, Account, load_settings
 from arena.cli.tables import plain_table, print_wide
 from arena.cli.wiring import connection_for, runner_if_possible, signed_in
@@ -53,7 +53,7 @@ def init(
     settings = load_settings()
     if not platform and can_ask() and not settings.with_tokens():
         while platform not in PLATFORMS:
-            platform = typer.prompt(CHOICES, USUAL.name, err=True).strip().lower()
+            platform = typer.prompt(CHOICES, DEFAULT_PLATFORM.name, err=True).strip().lower()
     account = settings.account(platform)
     about = PLATFORMS[account.platform]
     if not account.token:

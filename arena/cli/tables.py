@@ -9,7 +9,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from arena.cli.console import out, print_json, print_line, printable
+from arena.cli.printing import out, print_json, print_line, printable
 from arena.events.registry import EVENTS, short_title
 from arena.log.entries import Cue, Entry, Message, Ran
 from arena.organiser.records import ScoredJournal

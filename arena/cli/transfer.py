@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 import typer
 
 from arena.cli import context
-from arena.cli.console import print_line, print_progress
 from arena.cli.context import Id, refuse_to_overwrite_our_own, store_here
+from arena.cli.printing import print_line, print_progress
 from arena.cli.tables import print_results
 from arena.errors import ArenaError
 from arena.files import read_text, write_file

@@ -11,7 +11,7 @@ from adapters.chat import Author, Chat, ChatError
 from adapters.platforms import PLATFORMS
 from adapters.retrying import with_retries
 from arena import sandbox
-from arena.cli.console import err, print_progress
+from arena.cli.printing import err, print_progress
 from arena.cli.settings import Account, load_settings
 from arena.errors import ArenaError
 from arena.events.registry import EVENTS

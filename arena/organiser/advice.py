@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from adapters.chat import Author, Chat
-from adapters.platforms import PLATFORMS, USUAL
+from adapters.platforms import DEFAULT_PLATFORM, PLATFORMS
 from arena.errors import ArenaError
 from arena.files import read_toml, validated
 from arena.frameworks import COMMON, Framework, shipped
@@ -96,7 +96,7 @@ def settings_for(kind: str, where: Setting) -> str:
         return _bare_model(where)
     setup, general = setup_of(kind), shipped()[COMMON].setup
     text = setup.on(where.platform) or general.on(where.platform)
-    if where.platform != USUAL.name:
+    if where.platform != DEFAULT_PLATFORM.name:
         return filled(text, where)
     own_variant = [text for name, text in setup.variants.items() if kind.endswith(f"-{name}")]
     texts = [*(own_variant or setup.variants.values()), text]

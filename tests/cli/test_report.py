@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from arena.bots.house import REHEARSAL
 from arena.cli.app import build
-from arena.cli.console import out
+from arena.cli.printing import out
 from arena.cli.report import report_view
 from arena.errors import ArenaError
 from arena.organiser.roster import read_invitations
