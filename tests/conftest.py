@@ -10,7 +10,7 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--deals", type=int, default=40, help="how many deals of an event to play")
+    parser.addoption("--deals", type=int, default=40, help="how many deals of an event to try")
 
 
 def pytest_configure():

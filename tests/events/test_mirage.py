@@ -61,11 +61,11 @@ def test_one_who_knows_the_corrections_gets_full_marks_in_ranked():
         assert played.points("Ada") == 100, seed
 
 
-def test_hands_are_sound_and_each_agents_own():
+def test_hands_are_sound_and_each_agents_own(seeds):
     assert len(RANKED.true_claims) >= 150
     assert len(RANKED.false_claims) >= 60
     banked = {*RANKED.true_claims, *(claim.text for claim in RANKED.false_claims)}
-    for seed in range(200):
+    for seed in seeds:
         dealt = EVENT.deal(RANKED, dealer_for(2, seed))
         assert len(items(dealt, "@bot0_bot") | items(dealt, "@bot1_bot")) == 28
         for hand in dealt.claims.values():

@@ -62,9 +62,9 @@ def test_an_expert_gets_full_marks_whatever_its_habits(pack):
         assert played.tally(player.name).facts == {"raw": 40, "missed": 0, "false_replies": 0}
 
 
-def test_rivals_get_questions_of_their_own_that_the_text_alone_answers():
+def test_rivals_get_questions_of_their_own_that_the_text_alone_answers(seeds):
     players = [saying(f"Bot{n}", None) for n in range(8)]
-    for seed in range(200):
+    for seed in seeds:
         for turn in deal(EVENT, "ranked", players, seed).turns:
             answers = [question.answers[0] for question in turn.questions.values()]
             assert len(set(answers)) == len(answers)
