@@ -4,14 +4,13 @@ import asyncio
 import os
 import shutil
 import signal
-import sys
 
 import pytest
 
-from tests.support.command_line import ROOT, start
+from tests.support.command_line import ROOT, start, start_at_a_terminal
 from tests.support.platforms import staged
 
-pty = pytest.importorskip("pty")
+pytest.importorskip("pty")
 
 
 async def interrupted(process):
@@ -27,14 +26,7 @@ async def interrupted(process):
 
 
 async def interrupted_at(prompt, folder, *arguments, **settings):
-    ours, theirs = pty.openpty()
-    environment = {name: v for name, v in os.environ.items() if not name.startswith("ARENA_")}
-    process = await asyncio.create_subprocess_exec(
-        sys.executable, "-m", "arena", *arguments, cwd=folder,
-        env=environment | {"PYTHONPATH": str(ROOT)} | settings,
-        stdin=theirs, stdout=theirs, stderr=theirs,
-    )  # fmt: skip
-    os.close(theirs)
+    process, ours = await start_at_a_terminal(folder, *arguments, **settings)
     with os.fdopen(ours, "rb", buffering=0) as terminal:
         shown = b""
         while prompt.encode() not in shown:

@@ -2,26 +2,19 @@ import asyncio
 import os
 import re
 import signal
-import sys
 
 import aiohttp
 import pytest
 
-from tests.support.command_line import ROOT
+from tests.support.command_line import start_at_a_terminal
 
-pty = pytest.importorskip("pty")
+pytest.importorskip("pty")
 
 
 async def at_a_terminal(folder, *options):
     """The demo's process, and what it has shown by the time it ends or waits for Ctrl-C."""
-    ours, theirs = pty.openpty()
-    environment = {name: v for name, v in os.environ.items() if not name.startswith("ARENA_")}
-    demo = await asyncio.create_subprocess_exec(
-        sys.executable, "-m", "arena", "demo", "--events", "mosaic", "--speed", "200",
-        "--port", "0", *options, cwd=folder, env=environment | {"PYTHONPATH": str(ROOT)},
-        stdin=theirs, stdout=theirs, stderr=theirs,
-    )  # fmt: skip
-    os.close(theirs)
+    quick = ("--events", "mosaic", "--speed", 200, "--port", 0)
+    demo, ours = await start_at_a_terminal(folder, "demo", *quick, *options)
 
     def read():
         shown = b""

@@ -1,4 +1,4 @@
-"""Runs `arena` as a user does: in a process and a folder of its own, without a terminal."""
+"""Runs `arena` as a user does: in a process and a folder of its own."""
 
 import asyncio
 import json
@@ -29,17 +29,24 @@ class Outcome:
         return all(word in self.err for word in words)
 
 
-async def start(folder, *arguments, **settings):
+async def start(folder, *arguments, stream=asyncio.subprocess.PIPE, **settings):
     environment = {name: v for name, v in os.environ.items() if not name.startswith("ARENA_")}
-    pipe = asyncio.subprocess.PIPE
     return await asyncio.create_subprocess_exec(
         *(sys.executable, "-m", "arena", *map(str, arguments)),
         cwd=folder,
         env=environment | {"PYTHONPATH": str(ROOT)} | settings,
-        stdin=pipe,
-        stdout=pipe,
-        stderr=pipe,
+        stdin=stream,
+        stdout=stream,
+        stderr=stream,
     )
+
+
+async def start_at_a_terminal(folder, *arguments, **settings):
+    """The process, and the file descriptor from which its screen is read. Not on Windows."""
+    ours, theirs = os.openpty()
+    process = await start(folder, *arguments, stream=theirs, **settings)
+    os.close(theirs)
+    return process, ours
 
 
 async def finish(process, given=""):
