@@ -16,7 +16,6 @@ from itertools import groupby, takewhile
 from typing import Literal, NamedTuple
 
 from arena.events.marking import COPY
-from arena.events.registry import event_and_deal
 from arena.judging.masking import HIDDEN, Mask
 from arena.log.entries import Agent, Cue, Disputed, Entry, Level, Mark, MarkId, Message, Ran
 from arena.scoring import Scoresheet
@@ -155,7 +154,7 @@ def points(value: float) -> str:
 
 
 def _card(mark: Mark, sheet: Scoresheet, exchanges: Exchanges, mask: Mask, people: Mask) -> Card:
-    event, deal = event_and_deal(sheet.opened.deal, mark.event)
+    event, deal = sheet.event_and_deal(mark.event)
     passages, levels, reason = exchanges.behind(mark), mark.levels, ""
     key = _key_for_copy(mark, sheet) if mark.part == COPY else mark.key
     if explanation := event.explain(deal, mark):
