@@ -16,7 +16,7 @@ def pytest_addoption(parser):
 def pytest_configure():
     # A run in the background inherits an ignored Ctrl-C, and would hand it on to the commands.
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    settle_memory()
+    settle_memory()  # here it speeds up collection, and afterwards it covers what that imported
 
 
 def pytest_collection_finish():

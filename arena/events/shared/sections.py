@@ -100,6 +100,7 @@ def invented_words(starts: Iterable[str], ends: Sequence[str]) -> list[str]:
 
 
 def shuffled(things: Sequence[T], chance: random.Random) -> list[T]:
+    """It draws differently from `Dealer.shuffled`, so swapping the two changes a seed's deal."""
     return chance.sample(things, len(things))
 
 
