@@ -3,7 +3,9 @@ import signal
 import pytest
 from hypothesis import settings
 
-from arena.cli.context import settle_memory
+from arena.cli.app import settle_memory
+
+pytest_plugins = ["tests.support.browser"]
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")

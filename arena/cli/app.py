@@ -6,6 +6,7 @@ event loop, which notices Ctrl-C and SIGTERM only at an `await`. So a command th
 a file that may be a pipe, is a plain function, and gives only its other work to `context.run`.
 """
 
+import gc
 import inspect
 import io
 import os
@@ -78,8 +79,16 @@ def build(loaded: Container[str]) -> typer.Typer:
     return app
 
 
+def settle_memory() -> None:
+    """Keep garbage collection off the imported modules. Walking them delays a cue by tens of ms."""
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 100)
+
+
 def _load(name: str, module_name: str) -> Any:
+    gc.set_threshold(0)  # imports leave little garbage, and looking for it takes a sixth longer
     module = import_module(f"arena.cli.{module_name}")
+    settle_memory()
     command = getattr(module, f"{name}_", None) or getattr(module, name)
     if not inspect.iscoroutinefunction(command):
         return command

@@ -1,7 +1,6 @@
 """What commands share: their common options, the event loop and the store."""
 
 import asyncio
-import gc
 import re
 import signal
 import sys
@@ -50,15 +49,8 @@ Port = Annotated[
 LOOPBACK = "127.0.0.1"
 
 
-def settle_memory() -> None:
-    """Keep garbage collection off the imported modules. Walking them delays a cue by tens of ms."""
-    gc.freeze()
-    gc.set_threshold(20_000, 20, 100)
-
-
 def run(work: Coroutine[Any, Any, T], after_a_stop: str = "") -> T:
     """Run a command in an event loop, until it ends or is stopped by Ctrl-C or SIGTERM."""
-    settle_memory()
     # While the site's thread computes, the referee's thread waits this long for each of its turns,
     # and a cue takes a dozen turns. Python's default is ten times as long.
     sys.setswitchinterval(0.0005)

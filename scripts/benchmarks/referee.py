@@ -24,7 +24,7 @@ from typing import Any
 from adapters.chat import Message as Update
 from adapters.local.telegram import LocalTelegram
 from adapters.telegram import TelegramChat
-from arena.cli.context import settle_memory
+from arena.cli.app import settle_memory
 from arena.events.interface import Dealer, Event, Prompt, Room, Section, Tally, summed
 from arena.log.entries import Agent, Entry, Frozen, Mark, Message, Opened
 from arena.log.journal import Journal

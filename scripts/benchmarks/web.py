@@ -152,7 +152,8 @@ async def opening(store: Store, browser: Browser, number: int, shape: str, runs:
 
 async def main(log: list[Entry], only_opening: bool, runs: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        async with open_store(Path(folder) / "arena.db") as store, launched() as browser:
+        async with open_store(Path(folder) / "arena.db") as store, launched() as chromium:
+            browser = Browser(chromium)
             logs = {
                 n: await store.create(with_flood(in_many_rooms(log, n), ENTRIES)) for n in ROOMS
             }

@@ -1,30 +1,18 @@
 # ruff: noqa: F811
 import asyncio
 import csv
-import os
 import re
-import sys
 from contextlib import asynccontextmanager
+from functools import partial
 
 import aiohttp
 import pytest
-from typer.testing import CliRunner
 
-from arena.cli.app import build
-from arena.errors import ArenaError
 from arena.log.store import open_store
 from arena.organiser.judges import Judges
 from arena.web.server import listen
-from tests.support.browser import browser  # noqa: F401
+from tests.support.command_line import arena, start
 from tests.support.judging import log, panel, score_all  # noqa: F401
-
-
-@pytest.fixture(autouse=True)
-def _beside_the_database(tmp_path, monkeypatch, pytestconfig):
-    monkeypatch.setenv("PYTHONPATH", str(pytestconfig.rootpath))
-    monkeypatch.chdir(tmp_path)
-    for name in [name for name in os.environ if name.startswith("ARENA_")]:
-        monkeypatch.delenv(name)
 
 
 @pytest.fixture
@@ -40,18 +28,15 @@ def news(monkeypatch):
     return told
 
 
-async def command(*arguments):
-    app, arguments, invoke = build(["judge"]), ("judge", *arguments), CliRunner().invoke
-    return (await asyncio.to_thread(invoke, app, arguments, catch_exceptions=False)).output
+@pytest.fixture
+def command(tmp_path):
+    return partial(arena, tmp_path, "judge")
 
 
 @asynccontextmanager
-async def serving(*arguments):
+async def serving(folder, **settings):
     """The real command in a process of its own, and what it printed at the start."""
-    process = await asyncio.create_subprocess_exec(
-        sys.executable, "-c", "from arena.cli import main; main()", "judge", *arguments,
-        stdin=asyncio.subprocess.DEVNULL, stdout=asyncio.subprocess.PIPE,
-    )  # fmt: skip
+    process = await start(folder, "judge", "--port", 0, **settings)
     try:
         yield process, (await process.stdout.readuntil(b"loses nothing.")).decode()
     finally:
@@ -60,8 +45,8 @@ async def serving(*arguments):
         await process.communicate()
 
 
-async def test_three_judges_reach_a_final_result_in_the_browser(panel, browser):
-    async with serving("--port", "0") as (process, opening):
+async def test_three_judges_reach_a_final_result_in_the_browser(panel, browser, tmp_path):
+    async with serving(tmp_path) as (process, opening):
         links = re.findall(r"http://127\.0\.0\.1:\d+/judge/\w+", opening)
         page = await browser.open("about:blank", reduced_motion="reduce")
         for link, watched, keys in zip(links, ("No", "No", "Yes"), ("1", "3", "4"), strict=True):
@@ -88,12 +73,14 @@ async def judges(panel, tmp_path):
         yield Judges(store)
 
 
-async def test_running_it_again_keeps_links_and_work(panel, judges, monkeypatch):
+async def test_running_it_again_keeps_links_and_work(panel, judges, tmp_path):
     await judges.new_season_link("1", "Ann")
     secret = (await judges.new_tournament_links(1, "23"))["2"]
     await score_all(panel, "2", 1)
-    monkeypatch.setenv("ARENA_PUBLIC_URL", "https://games.example/claw/")
-    async with serving("--port", "0") as (_, opening), aiohttp.ClientSession() as session:
+    async with (
+        serving(tmp_path, ARENA_PUBLIC_URL="https://games.example/claw/") as (_, opening),
+        aiohttp.ClientSession() as session,
+    ):
         assert opening.count("still works, at https://games.example/claw/judge/") == 2
         assert "Judge 1: Ann has a link for the season" in opening
         port = re.search(r"Listening on 127\.0\.0\.1, port (\d+)", opening)[1]
@@ -101,42 +88,41 @@ async def test_running_it_again_keeps_links_and_work(panel, judges, monkeypatch)
             assert [card["level"] for card in (await response.json())["cards"]] == [1] * 10
 
 
-async def test_a_busy_port_costs_no_link(judges):
+async def test_a_busy_port_costs_no_link(judges, command):
     secret = (await judges.new_tournament_links(1, "1"))["1"]
-    with listen("127.0.0.1", 0) as taken, pytest.raises(ArenaError, match="in use"):
-        await command("--new-links", "--port", str(taken.getsockname()[1]))
+    with listen("127.0.0.1", 0) as taken:
+        assert (await command("--new-links", "--port", taken.getsockname()[1])).refused("in use")
     assert (await judges.seat_of(secret)).judge == "1"
 
 
-async def test_beside_a_server_at_the_public_address_it_takes_its_own_port(panel, monkeypatch):
-    monkeypatch.setenv("ARENA_PUBLIC_URL", "https://games.example")
+async def test_beside_a_server_at_the_public_address_it_takes_its_own_port(
+    panel, command, monkeypatch
+):
     monkeypatch.setattr("arena.cli.judge.OWN_PORT", 0)
     monkeypatch.setattr("arena.cli.judge.LINGER", 0)
     monkeypatch.setattr("arena.cli.judge._follow", lambda _: asyncio.sleep(0))
     with listen("127.0.0.1", 0) as taken:
         monkeypatch.setattr("arena.cli.judge.USUAL_PORT", taken.getsockname()[1])
-        printed = await command()
-    assert "is taken" in printed
-    assert len(re.findall(r"https://games.example/judge/\w+", printed)) == 3
+        outcome = await command(ARENA_PUBLIC_URL="https://games.example")
+    assert "is taken" in outcome.out + outcome.err
+    assert len(re.findall(r"https://games.example/judge/\w+", outcome.out)) == 3
 
 
-async def test_one_sheet_and_closing_make_the_results_final(panel, tmp_path, news):
-    name = re.search(r"\S+judge-3\.csv", await command("--sheets", "out"))[0]
+async def test_one_sheet_and_closing_make_the_results_final(panel, command, tmp_path, news):
+    name = re.search(r"\S+judge-3\.csv", (await command("--sheets", "out")).out)[0]
     with (tmp_path / name).open(encoding="utf-8-sig") as file:
         ids = [row["card"] for row in csv.DictReader(file)]
     rows = (f"{card};{'no' if n < 2 else 'B'}" for n, card in enumerate(ids))
     (tmp_path / "back.csv").write_text("\n".join(("card;score", *rows)))
-    assert "Judge 2: 0 of 10. Judge 3: 10 of 10." in await command("--import", "back.csv")
+    assert "Judge 2: 0 of 10. Judge 3: 10 of 10." in (await command("--import", "back.csv")).out
     assert news == []
-    assert "fewer than three verdicts on 10 of 10" in await command("1", "--close")
-    assert "Tournament 1 (final" in await command()
+    assert "fewer than three verdicts on 10 of 10" in (await command("1", "--close")).out
+    assert "Tournament 1 (final" in (await command()).out
     assert news == [1]
-    with pytest.raises(ArenaError, match="is closed"):
-        await command("--import", "back.csv")
+    assert (await command("--import", "back.csv")).refused("is closed")
 
 
-async def test_the_model_judge_needs_its_settings(panel):
-    with pytest.raises(ArenaError, match="Set ARENA_JUDGE_URL"):
-        await command("--model", "--close")
+async def test_the_model_judge_needs_its_settings(panel, command):
+    assert (await command("--model", "--close")).refused("Set ARENA_JUDGE_URL")
     await panel.journal.catch_up()
     assert panel.sheet.provisional

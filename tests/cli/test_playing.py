@@ -8,7 +8,7 @@ from adapters.telegram import TelegramChat
 from arena.bots.client import BotClient, Habits
 from arena.bots.house import HouseBot
 from arena.referee.together import with_background
-from tests.support.command_line import arena, finish, start
+from tests.support.command_line import arena, finish, in_a_process, start
 from tests.support.platforms import staged
 
 SPEED = 30
@@ -27,7 +27,7 @@ async def agent_at(url, token):
 
 async def test_from_set_up_to_results_and_the_token_is_nowhere_else(tmp_path):
     async with staged("telegram", SPEED) as stage:
-        token, run = stage.referee.token, partial(arena, tmp_path)
+        token, run = stage.referee.token, partial(in_a_process, tmp_path)
         stage.say("Hello")
         ran = [
             await run("init", ARENA_TELEGRAM_TOKEN=token, ARENA_TELEGRAM_API_URL=stage.local.url)
@@ -70,13 +70,10 @@ async def test_mistakes_in_the_set_up_get_one_message_with_the_fix(tmp_path):
 
 
 async def test_the_demo_plays_through_the_real_adapter(tmp_path):
-    results = (await arena(tmp_path, "demo", *QUICK, "--seed", 7, "--json")).json
+    results = (await in_a_process(tmp_path, "demo", *QUICK, "--seed", 7, "--json")).json
     assert (results["tournament"], results["pack"], results["seed"]) == (1, "classic", 7)
     assert [one["total"] for one in results["standings"]] == [100, 80.6, 27.2, 27.2]
-    assert (results["standings"][0]["agent"], results["standings"][0]["total"]) == (
-        "@logic_bot",
-        100,
-    )
+    assert results["standings"][0]["agent"] == "@logic_bot"
 
 
 async def test_practice_prints_settings_that_work_and_explains_the_marks(tmp_path):

@@ -1,39 +1,28 @@
-"""The commands that work on a logged tournament, a pack or a file. They run in this process."""
+"""The commands that work on a logged tournament, a pack or a file."""
 
 import asyncio
 import json
 import os
-import sys
+from functools import partial
 from unittest.mock import patch
 
 import pytest
 
-from arena.cli import main
 from arena.cli.settings import load_settings
 from arena.events.registry import EVENTS
 from arena.log.codec import encode
 from arena.log.entries import Mark, Message, Noted, Opened
 from arena.log.store import open_store
 from arena.organiser.transfer import as_jsonl
-from tests.support.command_line import Outcome
+from tests.support.command_line import call, environment
 from tests.support.games import finished_log
 
 MARK = ("--agent", "lumen", "--event", "syllogism", "--item", "round/1")
 
 
 @pytest.fixture
-def arena(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    for name in [name for name in os.environ if name.startswith("ARENA_")]:
-        monkeypatch.delenv(name)
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["arena", *arguments])
-        with pytest.raises(SystemExit) as ending:
-            main()
-        return Outcome(ending.value.code, *capsys.readouterr())
-
-    return run
+def arena(tmp_path):
+    return partial(call, tmp_path)
 
 
 @pytest.fixture
@@ -233,7 +222,9 @@ def test_grade_reads_each_kind_and_goes_on_after_a_faulty_row(arena, tmp_path):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_an_env_file_saved_on_windows(arena, tmp_path, monkeypatch, encoding):
+def test_an_env_file_saved_on_windows(tmp_path, monkeypatch, encoding):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(os, "environ", environment())
     text = (
         'ARENA_TELEGRAM_TOKEN="1:a$b" \r\nexport arena_telegram_chat = -5\r\nARENA_DB=\r\nOTHER\r\n'
     )

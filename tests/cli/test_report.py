@@ -1,16 +1,15 @@
-import json
 import tomllib
+from functools import partial
 from importlib.resources import files
 
 import pytest
-from typer.testing import CliRunner
 
 from arena.bots.house import REHEARSAL
-from arena.cli.app import build
 from arena.cli.printing import out
 from arena.cli.report import report_view
 from arena.errors import ArenaError
 from arena.organiser.roster import read_invitations
+from tests.support.command_line import call
 from tests.support.games import HOUSE_PLAYERS, played
 from tests.support.seasons import in_mirage
 
@@ -26,37 +25,31 @@ def database(tmp_path_factory):
 
 
 @pytest.fixture
-def report(database, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("ARENA_DB", str(database))
-    return lambda *options: CliRunner().invoke(
-        build(["report"]), ["report", *options], catch_exceptions=False
-    )
+def report(database, tmp_path):
+    return partial(call, tmp_path, "report", ARENA_DB=str(database))
 
 
 def test_the_terminal_the_json_and_the_page_tell_the_same(report, tmp_path):
-    found = json.loads(report("--json", "--out", "Season.HTML").stdout)
+    found = report("--json", "--out", "Season.HTML").json
     assert found["tournaments"] == found["provisional"] == found["exhibitions"] == [1, 2, 3]
     assert [row["ranks"] for row in found["total"]["rows"]] == [[1, 1], [2, 2]]
     assert found["headline"].startswith("Lumen is clearly first")
-    for shown in (report().stdout, (tmp_path / "Season.HTML").read_text(encoding="utf-8")):
+    for shown in (report().out, (tmp_path / "Season.HTML").read_text(encoding="utf-8")):
         assert all(words in shown for words in (found["headline"], "Provisional", "Exhibition"))
 
 
 @pytest.mark.parametrize("typed", ["2,3", "3, 2,", "2 3", "2-3", "2 – 3", "#2;#3", "2,2-3"])
 def test_tournaments_are_named_in_any_usual_way(report, typed):
-    assert json.loads(report("--json", "--tournaments", typed).stdout)["tournaments"] == [2, 3]
+    assert report("--json", "--tournaments", typed).json["tournaments"] == [2, 3]
 
 
 @pytest.mark.parametrize("typed", ["", "two", "3-1", "1.5", "-1", "1-999999999", "9" * 5000])
 def test_other_lists_are_refused(report, typed):
-    with pytest.raises(ArenaError, match="Give --tournaments numbers"):
-        report("--tournaments", typed)
+    assert report("--tournaments", typed).refused("Give --tournaments numbers")
 
 
 def test_only_a_page_is_written(report, database):
-    with pytest.raises(ArenaError, match=r"does not end in \.html"):
-        report("--out", str(database))
+    assert report("--out", database).refused("does not end in .html")
 
 
 def test_names_stay_text_in_the_terminal():

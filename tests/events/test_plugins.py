@@ -12,7 +12,7 @@ import tomllib
 
 from arena import plugin
 from arena.events.registry import short_title
-from tests.support.command_line import ROOT, Outcome
+from tests.support.command_line import ROOT, Outcome, environment
 
 PAGE = (ROOT / "docs" / "writing-an-event.md").read_text("utf-8")
 FILES = dict(re.findall(r"^`([\w.]+)` [^|]*?\n\n```\w+\n(.*?)```", PAGE, re.DOTALL | re.MULTILINE))
@@ -72,10 +72,9 @@ def install_variants(folder, changes):
 
 
 def python(folder, *arguments, site="site"):
-    environment = {name: v for name, v in os.environ.items() if not name.startswith("ARENA_")}
-    environment["PYTHONPATH"] = os.pathsep.join((str(ROOT), str(folder / site)))
+    env = environment(PYTHONPATH=os.pathsep.join((str(ROOT), str(folder / site))))
     command = [sys.executable, *arguments]
-    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return [json.loads(line) for line in done.stdout.splitlines()]
 

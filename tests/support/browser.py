@@ -1,4 +1,4 @@
-"""Real Chromium, driven by Playwright. Import the fixture `browser` into a test module."""
+"""Real Chromium, driven by Playwright. A test asks for the fixture `browser`."""
 
 import shutil
 from contextlib import asynccontextmanager
@@ -54,16 +54,23 @@ async def launched():
         # Playwright adds --no-sandbox itself.
         chromium = await playwright.chromium.launch(executable_path=CHROMIUM, args=_OFFLINE)
         try:
-            yield Browser(chromium)
+            yield chromium
         finally:
             await chromium.close()
 
 
-@pytest.fixture
-async def browser():
-    """Fails the test if a page threw or broke its security policy."""
+@pytest.fixture(scope="session")
+async def chromium():
     if CHROMIUM is None:
         pytest.skip("no Chromium or Chrome on PATH; install one to run the browser tests")
     async with launched() as running:
         yield running
+
+
+@pytest.fixture
+async def browser(chromium):
+    """Fails the test if a page threw or broke its security policy."""
+    yield (running := Browser(chromium))
+    for context in chromium.contexts:
+        await context.close()
     assert running.errors == []

@@ -1,11 +1,22 @@
-"""Runs `arena` as a user does: in a process and a folder of its own."""
+"""Runs `arena` in a folder of its own, with only the settings that the test gives.
+
+`start` makes a process, for a command that keeps running or gets a signal. It takes about a second
+to import its libraries, so commands that simply run to their end are called in this process.
+"""
 
 import asyncio
+import io
 import json
 import os
 import sys
+from contextlib import chdir
 from dataclasses import dataclass
 from pathlib import Path
+from unittest.mock import patch
+
+import pytest
+
+from arena.cli import main
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -29,12 +40,34 @@ class Outcome:
         return all(word in self.err for word in words)
 
 
+def environment(**settings):
+    return {name: v for name, v in os.environ.items() if not name.startswith("ARENA_")} | settings
+
+
+def call(folder, *arguments, given="", **settings):
+    streams = {"stdin": io.TextIOWrapper(io.BytesIO(given.encode()))}
+    streams |= {name: io.TextIOWrapper(io.BytesIO(), "utf-8") for name in ("stdout", "stderr")}
+    with (
+        chdir(folder),
+        patch.dict(os.environ, environment(**settings), clear=True),
+        patch.multiple(sys, argv=["arena", *map(str, arguments)], **streams),
+        pytest.raises(SystemExit) as ending,
+    ):
+        main()
+    out, err = (streams[name].detach().getvalue().decode() for name in ("stdout", "stderr"))
+    return Outcome(ending.value.code, out, err)
+
+
+async def arena(folder, *arguments, **options):
+    """As `call`, in a thread, so that the test's own servers keep running."""
+    return await asyncio.to_thread(call, folder, *arguments, **options)
+
+
 async def start(folder, *arguments, stream=asyncio.subprocess.PIPE, **settings):
-    environment = {name: v for name, v in os.environ.items() if not name.startswith("ARENA_")}
     return await asyncio.create_subprocess_exec(
         *(sys.executable, "-m", "arena", *map(str, arguments)),
         cwd=folder,
-        env=environment | {"PYTHONPATH": str(ROOT)} | settings,
+        env=environment(PYTHONPATH=str(ROOT), **settings),
         stdin=stream,
         stdout=stream,
         stderr=stream,
@@ -49,14 +82,14 @@ async def start_at_a_terminal(folder, *arguments, **settings):
     return process, ours
 
 
-async def finish(process, given=""):
+async def finish(process):
     try:
-        out, err = await asyncio.wait_for(process.communicate(given.encode()), 110)
+        out, err = await asyncio.wait_for(process.communicate(b""), 110)
     finally:
         if process.returncode is None:
             process.kill()
     return Outcome(process.returncode, out.decode(), err.decode())
 
 
-async def arena(folder, *arguments, given="", **settings):
-    return await finish(await start(folder, *arguments, **settings), given)
+async def in_a_process(folder, *arguments, **settings):
+    return await finish(await start(folder, *arguments, **settings))

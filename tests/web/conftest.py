@@ -1,9 +1,6 @@
 import pytest
 
-from tests.support.browser import browser
 from tests.web.logs import shared_room
-
-__all__ = ["browser"]
 
 
 @pytest.fixture

@@ -1,9 +1,7 @@
 """The page in real Chromium."""
 
 import asyncio
-import os
 import re
-import sys
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from datetime import UTC, datetime
 from subprocess import DEVNULL
@@ -18,6 +16,7 @@ from arena.reading.own_words import own_words
 from arena.scoring import Scoresheet, results_of
 from arena.web.exports import as_html
 from tests.support.browser import PHONE
+from tests.support.command_line import start
 from tests.support.logs import opened
 from tests.support.site import serving
 from tests.web.logs import MARKUP, SEED, first, with_answer
@@ -71,16 +70,11 @@ async def reverse_proxy(site):
 
 
 async def test_a_live_demo_is_watched_to_its_end(browser, tmp_path):
-    command = "from arena.cli import main; main()"
     options = ("demo", "--events", "syllogism", "--speed", "100", "--seed", "7", "--port", "0")
-    database = tmp_path / "arena.db"
-    async with open_store(database) as store, serving(store) as site:
+    async with open_store(tmp_path / "arena.db") as store, serving(store) as site:
         page = await browser.open(site.secret_link())
         await expect(page.locator("#notice-title")).to_have_text("No tournament yet")
-        demo = await asyncio.create_subprocess_exec(
-            sys.executable, "-c", command, *options,
-            env={**os.environ, "ARENA_DB": str(database)}, stdout=DEVNULL, stderr=DEVNULL,
-        )  # fmt: skip
+        demo = await start(tmp_path, *options, stream=DEVNULL)
         try:
             await expect(page.locator("#state")).to_have_text("Live")
             await expect(page.locator("#headline")).to_have_text("The Syllogism Sprint")

@@ -5,7 +5,6 @@ from arena.organiser.judges import Judges, judge_link
 from arena.scoring import JUDGES
 from arena.web.judging import judges_site
 from arena.web.server import listen, root_url
-from tests.support.browser import browser  # noqa: F401
 from tests.support.judging import log  # noqa: F401
 
 
