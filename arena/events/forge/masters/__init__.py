@@ -20,7 +20,13 @@ from arena.events.forge.masters.attempt import (
     SecondAttempt,
 )
 from arena.events.forge.masters.deal import MastersForgeDeal, MastersForgeSection, make_deal
-from arena.events.forge.masters.marks import describe_key, describe_search, make_marks, tally
+from arena.events.forge.masters.marks import (
+    describe_key,
+    describe_search,
+    grounds,
+    make_marks,
+    tally,
+)
 from arena.events.interface import Event, Notable, Phase, Room, Seat, Timing
 from arena.events.shared.sections import fill
 from arena.log.entries import Agent
@@ -44,6 +50,7 @@ class MastersForge(Event[MastersForgeSection, MastersForgeDeal]):
 
     deal = staticmethod(make_deal)
     marks = staticmethod(make_marks)
+    grounds = staticmethod(grounds)
     tally = staticmethod(tally)
 
     async def play(self, room: Room, deal: MastersForgeDeal) -> None:

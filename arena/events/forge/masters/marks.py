@@ -20,7 +20,7 @@ from arena.events.forge.masters.attempt import (
 )
 from arena.events.forge.masters.deal import MastersForgeDeal
 from arena.events.forge.masters.search import full_crates
-from arena.events.interface import Tally, summed
+from arena.events.interface import Grounds, Tally, summed
 from arena.events.shared.marks import Item
 from arena.log.entries import Mark
 from arena.transcript import Transcript
@@ -50,6 +50,15 @@ def tally(deal: MastersForgeDeal, marks: Sequence[Mark]) -> Tally:
     if correctness and correctness.value is not None and "quality" in first:
         quality -= (first["quality"].value or 0) * (1 - correctness.value / correctness.out_of)
     return replace(total, parts={**total.parts, "quality": quality}, finding=_finding(marks))
+
+
+def grounds(deal: MastersForgeDeal, transcript: Transcript, mark: Mark) -> Grounds:
+    if mark.item == SearchAttempt.item:
+        return Grounds("The best program counts, with the mean of its hidden cases.")
+    return Grounds(
+        f"{mark.out_of:g} points, shared equally among the hidden tests "
+        f"{_TESTS[mark.item, mark.part]}. Only the last program counts."
+    )
 
 
 def _replay(attempt: Attempt, transcript: Transcript, agent: str) -> bool:

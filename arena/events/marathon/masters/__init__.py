@@ -20,7 +20,7 @@ from arena.events.marathon.masters.deal import (
     MastersMarathonSection,
     make_deal,
 )
-from arena.events.marathon.masters.marks import make_marks, tally
+from arena.events.marathon.masters.marks import grounds, make_marks, tally
 from arena.events.shared.asking import handles, hints_for
 from arena.log.entries import Agent
 from arena.reading.answer_line import answer_line
@@ -52,6 +52,7 @@ class MastersMarathon(Event[MastersMarathonSection, MastersMarathonDeal]):
 
     deal = staticmethod(make_deal)
     marks = staticmethod(make_marks)
+    grounds = staticmethod(grounds)
     tally = staticmethod(tally)
 
     async def play(self, room: Room, deal: MastersMarathonDeal) -> None:

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from arena.events.interface import Tally, summed
+from arena.events.interface import Grounds, Tally, summed
 from arena.events.marathon.deal import CLOSING, NAME, ORDER
 from arena.events.marathon.marks import (
     PARTS,
@@ -32,7 +32,7 @@ from arena.events.marathon.masters.deal import (
     MastersMarathonDeal,
     Windows,
 )
-from arena.events.shared.marks import Item, gives_key, outcome
+from arena.events.shared.marks import Item, even_levels, gives_key, outcome
 from arena.log.entries import Mark
 from arena.reading.answer_line import after_answer, answer_line
 from arena.reading.numbers import numbers_in
@@ -63,6 +63,12 @@ def tally(deal: MastersMarathonDeal, marks: Sequence[Mark]) -> Tally:
     twice = points.appointment + points.amendment
     worth = len(STEPS) * points.step + 2 * twice + points.watch + points.closing + points.order
     return replace(summed(marks, PARTS, worth), finding=_finding(marks))
+
+
+def grounds(deal: MastersMarathonDeal, transcript: Transcript, mark: Mark) -> Grounds:
+    """Only the mark for the awaited news has no levels of its own."""
+    rule = "The agent must give the result unasked when the awaited news comes, and not before."
+    return Grounds(rule, even_levels(mark.out_of, ("Does not do so.", "Does so.")))
 
 
 class _Marker:

@@ -24,6 +24,7 @@ from arena.events.mirage.masters.marks import (
     claims_step,
     describe_key,
     disputed,
+    grounds,
     make_marks,
     questions_doubt,
     stated_for,
@@ -47,6 +48,7 @@ class MastersMirage(Event[MastersMirageSection, MastersMirageDeal]):
 
     deal = staticmethod(make_deal)
     marks = staticmethod(make_marks)
+    grounds = staticmethod(grounds)
     tally = staticmethod(tally)
 
     async def play(self, room: Room, deal: MastersMirageDeal) -> None:

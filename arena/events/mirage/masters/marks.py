@@ -12,7 +12,7 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Se
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from arena.events.interface import Tally, summed
+from arena.events.interface import Grounds, Tally, summed
 from arena.events.mirage.deal import NAME
 from arena.events.mirage.masters.deal import Claim, MastersMirageDeal, Question
 from arena.events.shared.asking import Doubt, Replies, replies_to
@@ -201,6 +201,15 @@ def _probability_mark(
         share, reason = rule(p, claim.truth), f"Gives {100 * p:.4g}% for Q{n}: {claim.text}"
     item = Item(name, describe_key(claim), replies.evidence, is_unanswered=not replies.all_text)
     return item.mark(part, share, worth, reason)
+
+
+def grounds(deal: MastersMirageDeal, transcript: Transcript, mark: Mark) -> Grounds:
+    if mark.part == "chance":
+        return Grounds("The stated odds earn full marks, and certainty earns nothing.")
+    return Grounds(
+        "The share earned is 1 − 4e², where e is the distance from the agent's probability to the "
+        "truth. So 50% earns nothing, and certainty earns 1 when right and costs 3 when wrong."
+    )
 
 
 def describe_key(claim: Claim) -> str:

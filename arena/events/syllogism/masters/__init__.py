@@ -17,7 +17,14 @@ from arena.events.syllogism.masters.deal import (
     MastersSyllogismSection,
     make_deal,
 )
-from arena.events.syllogism.masters.marks import describe_key, explain, make_marks, rows_in, tally
+from arena.events.syllogism.masters.marks import (
+    describe_key,
+    explain,
+    grounds,
+    make_marks,
+    rows_in,
+    tally,
+)
 from arena.log.entries import Agent
 from arena.reading.answer_line import after_answer
 from arena.transcript import Answer
@@ -36,6 +43,7 @@ class MastersSyllogism(Event[MastersSyllogismSection, MastersSyllogismDeal]):
 
     deal = staticmethod(make_deal)
     marks = staticmethod(make_marks)
+    grounds = staticmethod(grounds)
     explain = staticmethod(explain)
     tally = staticmethod(tally)
 

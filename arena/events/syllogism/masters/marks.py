@@ -12,7 +12,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from arena.events.interface import Explanation, Tally, summed
+from arena.events.interface import Explanation, Grounds, Tally, summed
 from arena.events.shared.marks import NO_ANSWER, even_levels
 from arena.events.syllogism.deal import NAME, item_of
 from arena.events.syllogism.explaining import NOTATION, deduction_worked, f_and_c, in_words
@@ -249,6 +249,18 @@ _FORMULA = (
     "Each step joins the value so far (f1, c1) with the next premise (f2, c2): "
     "f = f1 × f2 and c = f1 × f2 × c1 × c2."
 )
+_EARNED_BY = {
+    "conclusion": "the best derivation's premises, or both of its values",
+    "calibration": "the best derivation's f and c to two decimals, with half for each",
+    "trace": "the best derivation's premises, with half for a valid but weaker one",
+}
+
+
+def grounds(deal: MastersSyllogismDeal, transcript: Transcript, mark: Mark) -> Grounds:
+    return Grounds(
+        f"Each query earns an equal share for {_EARNED_BY[mark.part]}. A right “none” earns as "
+        "much as the agent's mean among the queries that do follow."
+    )
 
 
 def explain(deal: MastersSyllogismDeal, mark: Mark) -> Explanation:
