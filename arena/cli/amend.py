@@ -16,7 +16,7 @@ from arena.log.lock import sole_user
 from arena.log.store import Store
 from arena.organiser import amending
 from arena.organiser.closing import seal_if_due
-from arena.organiser.records import ScoredJournal, find
+from arena.records import ScoredJournal, find
 from arena.scoring import Scoresheet, results_of
 from arena.scoring.scoresheet import ORGANISER
 

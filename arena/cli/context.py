@@ -17,7 +17,7 @@ from arena.cli.printing import print_progress
 from arena.cli.settings import ENV_FILE, load_settings
 from arena.errors import ArenaError
 from arena.log.store import Store, open_store
-from arena.organiser.records import ScoredJournal, find
+from arena.records import ScoredJournal, find
 
 T = TypeVar("T")
 

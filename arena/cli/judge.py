@@ -22,7 +22,7 @@ from arena.judging.spreadsheets import write_sheets
 from arena.log.entries import JudgeAppointed, JudgeInvited
 from arena.organiser.closing import seal_if_due
 from arena.organiser.judges import Judges, judge_link, progress_of
-from arena.organiser.records import find
+from arena.records import find
 from arena.scoring import JUDGES
 from arena.web.judging import judges_site
 from arena.web.server import listen, root_url

@@ -35,9 +35,9 @@ from arena.model_client import ModelClient, ModelError, SettingNames, model_clie
 from arena.organiser.advice import kind_of, practice_settings_for, setup_of
 from arena.organiser.connection import Connection
 from arena.organiser.opening import check_plan, open_tournament
-from arena.organiser.records import ScoredJournal
 from arena.organiser.roster import agent_for, invitation
 from arena.packs import load_pack
+from arena.records import ScoredJournal
 from arena.referee.clock import scheduler_timer
 from arena.referee.together import together, with_background
 from arena.web.exports import as_html

@@ -35,12 +35,12 @@ from arena.organiser import announcements
 from arena.organiser.commands import ChatCommands, command_queue
 from arena.organiser.connection import Connection
 from arena.organiser.opening import check_fresh_rooms, check_plan, open_tournament
-from arena.organiser.records import ScoredJournal, find
 from arena.organiser.roster import RosterLog, handle_of
 from arena.organiser.service import Service
 from arena.organiser.tournament import Tournament, clear_backlog
 from arena.organiser.typed_input import parse_break, parse_time
 from arena.packs import load_pack
+from arena.records import ScoredJournal, find
 from arena.referee.outbox import RoomLostError
 from arena.referee.together import together, with_background
 from arena.scoring import Results

@@ -9,8 +9,8 @@ from arena.cli.printing import print_json, print_line, printable
 from arena.cli.settings import load_settings
 from arena.cli.tables import plain_table, print_explanation, print_results, print_wide
 from arena.errors import ArenaError
-from arena.organiser.records import endings
 from arena.organiser.roster import pick
+from arena.records import endings
 from arena.scoring import Counted
 
 

@@ -9,7 +9,7 @@ import typer
 from arena.cli.context import LOOPBACK, Host, Id, Port, store_here
 from arena.cli.printing import print_line, print_progress
 from arena.cli.wiring import pages
-from arena.organiser.records import find
+from arena.records import find
 from arena.web import publish as site_files
 
 

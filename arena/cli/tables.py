@@ -12,7 +12,7 @@ from rich.text import Text
 from arena.cli.printing import out, print_json, print_line, printable
 from arena.events.registry import EVENTS, short_title
 from arena.log.entries import Cue, Entry, Message, Ran
-from arena.organiser.records import ScoredJournal
+from arena.records import ScoredJournal
 from arena.scoring import Counted, Results, Standing
 
 _WHO_DECIDED = {

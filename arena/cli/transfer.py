@@ -12,8 +12,8 @@ from arena.cli.printing import print_line, print_progress
 from arena.cli.tables import print_results
 from arena.errors import ArenaError
 from arena.files import read_text, write_file
-from arena.organiser.records import find
 from arena.organiser.transfer import MAX_IMPORT_BYTES, CheckedLog, export_log, import_log, verify
+from arena.records import find
 from arena.web.exports import as_csv, as_html, as_inspect, inspect_name
 
 Format = Literal["jsonl", "html", "csv", "inspect"]

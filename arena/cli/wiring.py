@@ -16,12 +16,11 @@ from arena.cli.settings import Account, load_settings
 from arena.errors import ArenaError
 from arena.events.registry import EVENTS
 from arena.judging.model import ask_model
-from arena.log.journal import Journal
 from arena.log.lock import BotInUseError, LockedError, sole_poller, sole_user
 from arena.log.store import Store
 from arena.organiser.connection import Connection
-from arena.organiser.records import ScoredJournal
 from arena.organiser.tournament import Tournament
+from arena.records import ScoredJournal
 from arena.referee.clock import scheduler_timer
 from arena.referee.play_state import Runner, RunnerError
 from arena.web.exports import as_html
@@ -58,7 +57,7 @@ async def connection_for(store: Store, account: Account) -> AsyncIterator[Connec
             )  # fmt: skip
 
 
-async def judge_unsure_readings(journal: Journal) -> None:
+async def judge_unsure_readings(journal: ScoredJournal) -> None:
     """Ask the model judge, if one is set up. Whatever goes wrong, the podium still follows."""
     if not (endpoint := load_settings().model_judge()):
         return

@@ -12,8 +12,8 @@ from pydantic import BaseModel, StrictInt, ValidationError
 from arena.judging.cards import Card
 from arena.judging.panel import Panel
 from arena.log.entries import MODEL_JUDGE
-from arena.log.journal import Journal
 from arena.model_client import ModelClient, ModelError, SettingNames, model_client
+from arena.records import ScoredJournal
 
 TIMEOUT = 120.0  # real seconds for one card
 AT_ONCE = 3
@@ -42,7 +42,7 @@ class _Opinion(BaseModel):
 
 
 async def ask_model(
-    journal: Journal,
+    journal: ScoredJournal,
     url: str,
     model: str,
     key: str = "",

@@ -18,8 +18,8 @@ from arena.log.entries import (
     Unscored,
     Verdict,
 )
-from arena.log.journal import Journal
-from arena.scoring import JUDGES, Scoresheet
+from arena.records import ScoredJournal
+from arena.scoring import JUDGES
 
 MAX_COMMENT = 1000
 QUESTIONS = {
@@ -37,12 +37,12 @@ class FinalError(RefusedError):
 
 
 class Panel:
-    def __init__(self, journal: Journal) -> None:
+    def __init__(self, journal: ScoredJournal) -> None:
         self.journal = journal
-        self.sheet = Scoresheet()
+        self.sheet = journal.sheet
         self._cards: list[Card] | None = None
         self._decks: dict[str, Deck] = {}
-        journal.follow(self._feed)
+        journal.follow(self._forget_old_cards)
 
     def deck(self, judge: str) -> Deck:
         if self._cards is None:
@@ -141,7 +141,6 @@ class Panel:
     def _given(self, judge: str, mark: MarkId) -> Verdict | None:
         return self.sheet.verdicts.get(mark, {}).get(judge)
 
-    def _feed(self, entry: Entry) -> None:
-        self.sheet.feed(entry)
+    def _forget_old_cards(self, entry: Entry) -> None:
         if isinstance(entry, Mark | Disputed | Corrected | Unscored):
             self._cards = None

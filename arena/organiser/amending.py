@@ -9,8 +9,8 @@ from itertools import product
 from arena.errors import ArenaError
 from arena.events.marking import COPY, changed, mark_agent
 from arena.log.entries import Corrected, Disputed, Entry, JudgingClosed, Mark, Noted, Unscored
-from arena.organiser.records import ScoredJournal
 from arena.organiser.roster import pick
+from arena.records import ScoredJournal
 from arena.scoring import Scoresheet
 from arena.scoring.agreement import low
 from arena.scoring.scoresheet import RESCORED, RESCORING, VOIDED

@@ -7,9 +7,8 @@ from adapters.chat import Author, RoomInfo
 from adapters.retrying import with_retries
 from arena.frameworks.setup import Setting
 from arena.log.entries import Agent, Entry, Finished, Opened
-from arena.log.journal import Journal
 from arena.log.store import Store
-from arena.organiser.records import endings
+from arena.records import ScoredJournal, endings
 from arena.referee.inbox import ChatLink, Inbox
 from arena.referee.play_state import Runner
 from arena.scoring.season import Report
@@ -26,7 +25,7 @@ class Connection(ChatLink):
     public_link: Callable[[int], str] | None = None
     replay_page: Callable[[int, Sequence[Entry]], bytes] | None = None
     report_page: Callable[[Report], bytes] | None = None
-    model_judge: Callable[[Journal], Awaitable[None]] | None = None  # for unsure readings
+    model_judge: Callable[[ScoredJournal], Awaitable[None]] | None = None  # for unsure readings
 
     async def room_info(self, room: str) -> RoomInfo:
         return await with_retries(lambda: self.chat.room(room))

@@ -18,8 +18,8 @@ from arena.log.journal import Journal
 from arena.log.store import Store
 from arena.organiser.closing import seal_if_due
 from arena.organiser.links import hash_of, new_secret
-from arena.organiser.records import ScoredJournal
 from arena.organiser.roster import names_of
+from arena.records import ScoredJournal
 from arena.scoring import JUDGES
 
 RECENT = 12  # an older tournament is listed as waiting only if it has been disputed
@@ -148,7 +148,7 @@ def progress_of(panel: Panel) -> str:
     return " ".join("Judge {}: {} of {}.".format(name, *panel.progress(name)) for name in JUDGES)
 
 
-async def close_judging(journal: Journal) -> str:
+async def close_judging(journal: ScoredJournal) -> str:
     panel = Panel(journal)
     panel.check_open()
     await panel.close()

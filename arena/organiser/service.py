@@ -22,9 +22,9 @@ from arena.organiser.applications import Applications, Entrant
 from arena.organiser.calendar import LATEST_START, Booking, Calendar, Date
 from arena.organiser.connection import Connection
 from arena.organiser.opening import check_plan, open_tournament
-from arena.organiser.records import ScoredJournal
 from arena.organiser.roster import RosterLog
 from arena.organiser.tournament import Tournament
+from arena.records import ScoredJournal
 from arena.referee.clock import real_sleep
 from arena.referee.outbox import RoomLostError
 from arena.referee.together import with_background

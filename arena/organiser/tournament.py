@@ -18,9 +18,9 @@ from arena.organiser.attendance import call_the_roll, report_strays
 from arena.organiser.closing import post_news
 from arena.organiser.connection import Connection
 from arena.organiser.opening import LONGEST_SETTLING
-from arena.organiser.records import ScoredJournal
 from arena.organiser.roster import RosterLog
 from arena.organiser.sittings import play_sittings
+from arena.records import ScoredJournal
 from arena.referee.clock import real_sleep
 from arena.referee.referee import Referee
 from arena.referee.together import together, with_background

@@ -21,7 +21,7 @@ from pydantic_core import to_json
 from arena.errors import ArenaError
 from arena.log.entries import Entry, Opened
 from arena.log.store import Store, StoreError
-from arena.organiser.records import endings, latest
+from arena.records import endings, latest
 from arena.web.views import FullView, PublicView, Row
 
 ENTRIES_A_FRAME = 1000

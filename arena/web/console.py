@@ -29,11 +29,11 @@ from arena.organiser.attendance import latest_findings
 from arena.organiser.closing import seal_if_due
 from arena.organiser.judges import Judges, close_judging, judge_link
 from arena.organiser.links import hash_of, new_secret
-from arena.organiser.records import ScoredJournal, find
 from arena.organiser.roster import invitation
 from arena.organiser.service import Service
 from arena.organiser.typed_input import booking, own_zone, parse_numbers, parse_start
 from arena.packs import BUILT_IN
+from arena.records import ScoredJournal, find
 from arena.scoring.agreement import low
 from arena.scoring.scoresheet import JUDGES, ORGANISER
 from arena.web.handlers import (

@@ -25,7 +25,7 @@ from arena.log.entries import ROSTER_LOG, Closed, Cue, Delivery, Entry, Message,
 from arena.log.journal import Journal
 from arena.log.store import DatabaseError, Store, StoreError
 from arena.organiser.calendar import Calendar, Date, pack_of
-from arena.organiser.records import endings
+from arena.records import endings
 from arena.scoring import Scoresheet
 from arena.scoring.highlights import AgentMoments, Chronology, best_and_worst
 from arena.scoring.league import AWAY_AFTER, FEWEST, Contest, League, Placing, Summary, summary_of

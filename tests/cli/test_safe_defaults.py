@@ -5,7 +5,7 @@ import pytest
 from arena.log.entries import Opened
 from arena.log.lock import sole_poller
 from arena.log.store import open_store
-from arena.organiser.records import find
+from arena.records import find
 from arena.web.broadcaster import Broadcaster
 from tests.support.command_line import arena
 from tests.support.platforms import PLATFORMS, staged

@@ -13,7 +13,7 @@ from arena.judging.spreadsheet_import import import_sheets
 from arena.judging.spreadsheets import write_sheets
 from arena.log.entries import MODEL_JUDGE, Mark, Verdict
 from arena.organiser import amending
-from arena.organiser.records import ScoredJournal
+from arena.records import ScoredJournal
 from arena.scoring import JUDGES, Scoresheet, results_of
 from tests.support.judging import score_all
 from tests.support.memory import MemoryStore

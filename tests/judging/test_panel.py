@@ -2,8 +2,8 @@ import pytest
 
 from arena.judging.panel import Panel, RefusedError
 from arena.log.entries import Aborted, Disputed, Finished
-from arena.log.journal import Journal
 from arena.log.store import open_store
+from arena.records import ScoredJournal
 from tests.support.judging import panel_for, score_all, values_of
 
 
@@ -36,7 +36,7 @@ async def test_only_a_finished_tournament_is_judged(log, tmp_path, end, why):
 
 async def test_closing_elsewhere_stops_verdicts_until_a_dispute(panel, tmp_path):
     async with open_store(tmp_path / "arena.db") as store:
-        await Panel(await Journal.load(store, 1)).close()
+        await Panel(await ScoredJournal.load(store, 1)).close()
     with pytest.raises(RefusedError, match="is closed"):
         await score_all(panel, "1", 0)
     assert not panel.sheet.provisional

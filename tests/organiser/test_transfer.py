@@ -17,8 +17,8 @@ from arena.log.seals import digests, export_length
 from arena.log.store import open_store
 from arena.organiser import amending
 from arena.organiser.closing import seal_if_due
-from arena.organiser.records import ScoredJournal
 from arena.organiser.transfer import as_jsonl, export_log, import_log, verify
+from arena.records import ScoredJournal
 from arena.scoring import Scoresheet
 from tests.support.games import HOUSE_PLAYERS, finished_log, played
 from tests.support.playing import MAIN

@@ -9,7 +9,7 @@ from arena.bots.skills import RollCallSkill, SkilledResponder
 from arena.bots.skills.syllogism import SyllogismSkill
 from arena.judging.panel import Panel
 from arena.log.store import open_store
-from arena.organiser.records import ScoredJournal
+from arena.records import ScoredJournal
 from tests.support.games import played
 from tests.support.playing import Player
 

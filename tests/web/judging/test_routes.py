@@ -8,7 +8,7 @@ from arena.log.entries import JudgeInvited
 from arena.organiser.amending import dispute
 from arena.organiser.judges import judge_link
 from arena.organiser.links import hash_of
-from arena.organiser.records import find
+from arena.records import find
 from arena.scoring import JUDGES
 from tests.support.judging import giveaways_in, score_all, values_of
 
