@@ -20,7 +20,7 @@ from adapters.chat import Author
 from adapters.memory import MemoryGroup
 from arena.bots.client import BotClient, Habits, Incoming
 from arena.bots.skills import RollCallSkill
-from arena.log.entries import Agent, Plan
+from arena.log.entries import Agent, Plan, rounded
 from arena.log.store import Store, open_store
 from arena.organiser.connection import Connection
 from arena.organiser.opening import open_tournament
@@ -118,7 +118,7 @@ def _check_marks(sheet: Scoresheet) -> None:
             )
     for mark in sheet.marks.values():
         most = max(0, mark.value or 0, *(level.value for level in mark.levels))
-        if round(most, 4) > round(mark.out_of, 4):  # as values are rounded when they are stored
+        if rounded(most) > rounded(mark.out_of):
             raise ValueError(
                 f"The event {mark.event} has a value or a level of {most:g} for {mark.item} "
                 f"({mark.part}), which is more than its `out_of` of {mark.out_of:g}."

@@ -14,7 +14,7 @@ from textwrap import shorten
 from typing import Any
 
 from arena.events.interface import Event
-from arena.log.entries import Frozen, Level, Mark, MarkId
+from arena.log.entries import Frozen, Level, Mark, MarkId, rounded
 from arena.transcript import Answer, Transcript, joined
 from arena.transcript.answer import latest
 
@@ -44,7 +44,7 @@ def mark_agent(
     common = {"event": event.name, "agent": agent, "scorer": event.scorer}
     return [
         mark.model_copy(
-            update={**common, "value": None if mark.value is None else round(float(mark.value), 4)}
+            update={**common, "value": None if mark.value is None else rounded(float(mark.value))}
         )
         for mark in marks
     ]

@@ -17,7 +17,18 @@ from typing import Literal, NamedTuple
 
 from arena.events.marking import COPY
 from arena.judging.masking import HIDDEN, Mask
-from arena.log.entries import Agent, Cue, Disputed, Entry, Level, Mark, MarkId, Message, Ran
+from arena.log.entries import (
+    Agent,
+    Cue,
+    Disputed,
+    Entry,
+    Level,
+    Mark,
+    MarkId,
+    Message,
+    Ran,
+    rounded,
+)
 from arena.scoring import Scoresheet
 from arena.scoring.agreement import low
 from arena.scoring.scoresheet import ORGANISER, RESCORING
@@ -219,7 +230,7 @@ def _even_levels(mark: Mark, sheet: Scoresheet) -> tuple[Level, ...]:
     steps = int(span) if span.is_integer() and 2 <= span <= MAX_STEPS else 4
     between = (f"Earned in part: about {n / steps:.0%}." for n in range(1, steps))
     return tuple(
-        Level(value=round(least + span * n / steps, 4), text=text)
+        Level(value=rounded(least + span * n / steps), text=text)
         for n, text in enumerate(("Not earned at all.", *between, "Fully earned."))
     )
 

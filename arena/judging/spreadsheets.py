@@ -78,10 +78,14 @@ def _rows(panel: Panel, judge: str) -> Iterator[Sequence[str]]:
             yield _row(card_id, card)
 
 
+def _worth(value: float) -> str:
+    return f"{points(value)} {'point' if abs(value) == 1 else 'points'}"
+
+
 def _row(card_id: str, card: Card) -> Sequence[str]:
     dispute = f"\nThe reason given: {card.dispute}" if card.dispute else ""
     rubric = (
-        f"{letter} ({points(level.value)} points): {level.text}"
+        f"{letter} ({_worth(level.value)}): {level.text}"
         for letter, level in zip(ascii_uppercase, card.levels, strict=False)
     )
     task = list(takewhile(lambda passage: passage.voice in TASK_VOICES, card.passages))

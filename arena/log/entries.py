@@ -312,6 +312,11 @@ class Command(FromChat):
 MODEL_JUDGE = "model"
 
 
+def rounded(points: float) -> float:
+    """Points as marks and levels store them."""
+    return round(points, 4)
+
+
 class Level(Frozen):
     """A value that a judge may give, and what earns it."""
 

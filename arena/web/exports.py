@@ -18,7 +18,7 @@ from pydantic_core import to_json
 
 from arena.events.marking import COPY
 from arena.judging.spreadsheets import inert
-from arena.log.entries import Cue, Entry, Mark, Message
+from arena.log.entries import Cue, Entry, Mark, Message, rounded
 from arena.scoring import Counted, Results, Scoresheet, Standing, results_of
 from arena.scoring.grouping import grouped
 from arena.transcript import Transcript
@@ -198,7 +198,7 @@ def _sample(parts: list[Counted], turns: list[Turn]) -> Json:
     answer = "\n".join(turn.text for turn in turns if turn.by_agent)
     values = [part.value for part in parts if part.value is not None and part.mark.part != COPY]
     score = {
-        "value": round(sum(values), 4),
+        "value": rounded(sum(values)),
         "answer": answer,
         "explanation": "\n\n".join(map(_explained, parts)),
         "metadata": {part.mark.part: part.value for part in parts},

@@ -112,7 +112,7 @@ def test_an_installed_event_appears_everywhere_and_is_missed_when_it_is_gone(tmp
     assert "Backwards" in (tmp_path / "page.html").read_text("utf-8")
     assert judge.status == 0
     cards = next((tmp_path / "sheets").glob("*1*.csv")).read_text("utf-8")
-    assert cards.count("Spelt backwards.") == 3
+    assert cards.count("A (1 point): Spelt backwards.") == 3
     (score,) = arena(tmp_path, "score", site="none")
     assert score.refused("'backwards'", "Install the package")
 

@@ -11,7 +11,7 @@ from arena.events.forge.quality import assess
 from arena.events.forge.task import Task, read_trial
 from arena.events.interface import Grounds, Tally, summed
 from arena.events.shared.marks import Item
-from arena.log.entries import Level, Mark
+from arena.log.entries import Level, Mark, rounded
 from arena.transcript import Transcript
 
 PARTS = ("correctness", "quality", "adaptation")
@@ -120,7 +120,7 @@ def grounds(deal: ForgeDeal, transcript: Transcript, mark: Mark) -> Grounds:
     near = range(max(0, passed - 2), min(len(tests), passed + 2) + 1)
     counts = sorted({0, len(tests) // 2, len(tests), *near})
     levels = (
-        Level(value=round(mark.out_of * n / len(tests), 4), text=f"Passes {n} of {len(tests)}.")
+        Level(value=rounded(mark.out_of * n / len(tests)), text=f"Passes {n} of {len(tests)}.")
         for n in counts
     )
     return Grounds(rule, tuple(levels), tuple(lines))

@@ -14,7 +14,7 @@ from arena.events.mirage.doubt import NEAR, judge_doubt
 from arena.events.shared.asking import NO_LINE, Replies, replies_to
 from arena.events.shared.marks import NO_ANSWER, Item
 from arena.events.shared.quiz import Question, is_right
-from arena.log.entries import Level, Mark
+from arena.log.entries import Level, Mark, rounded
 from arena.reading import Reading
 from arena.reading.answer_line import answer_line
 from arena.reading.flags import read_flags, reasons_by_claim
@@ -110,7 +110,7 @@ def _mark_claims(claims: tuple[Claim, ...], points: Points, answer: Replies) -> 
 
     costs = [
         Level(
-            value=round(n * points.false_flag, 4) or 0,
+            value=rounded(n * points.false_flag) or 0,
             text=f"Flags {n or 'none'} of the true claims.",
         )
         for n in range(len(claims) - len(false) + 1)

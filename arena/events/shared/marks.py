@@ -7,7 +7,7 @@ the others, such as those that can be negative, each level has points of its own
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arena.log.entries import Level, Mark
+from arena.log.entries import Level, Mark, rounded
 from arena.reading.results import Claim, Wanted
 
 NO_ANSWER = "No answer."
@@ -60,7 +60,7 @@ class Item(NamedTuple):
 def even_levels(out_of: float, texts: Sequence[str]) -> tuple[Level, ...]:
     """Levels at equal steps from no points to all of them."""
     steps = len(texts) - 1
-    return tuple(Level(value=round(out_of * n / steps, 4), text=t) for n, t in enumerate(texts))
+    return tuple(Level(value=rounded(out_of * n / steps), text=t) for n, t in enumerate(texts))
 
 
 def levels_by_count(count: int, noun: str) -> list[str]:

@@ -42,7 +42,7 @@ class Question(NamedTuple):
 
 
 def heading(report: Report) -> str:
-    return "Rehearsal with house bots" if report.rehearsal else "Season report"
+    return "Rehearsal with scripted bots" if report.rehearsal else "Season report"
 
 
 def scope(report: Report) -> str:
@@ -55,7 +55,7 @@ def labels(report: Report) -> dict[str, str]:
     """The caveats that a reader must see before any number."""
     found = {}
     if report.rehearsal:
-        found["Rehearsal"] = "House bots played. These scores say nothing about any real agent."
+        found["Rehearsal"] = "Scripted bots played. These scores say nothing about real agents."
     if report.provisional:
         waiting = words.numbered(report.provisional)
         found["Provisional"] = f"Automatic marks stand in for the judges in {waiting}."

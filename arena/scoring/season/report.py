@@ -24,7 +24,7 @@ from arena.scoring.season.words import listed, numbered, opening, titles
 
 class Report(Frozen):
     tournaments: tuple[int, ...]
-    rehearsal: bool  # house bots played, and no real agent
+    rehearsal: bool  # scripted bots played, and no real agent
     provisional: tuple[int, ...]  # tournaments that the judges have not finished
     exhibitions: tuple[int, ...]
     packs: tuple[str, ...]

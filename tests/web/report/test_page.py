@@ -53,7 +53,7 @@ def test_thin_or_crowded_seasons_have_a_page(points):
 def test_a_rehearsal_is_labelled_in_the_title_and_in_every_section():
     page = as_html(report_of([outcome(1, {"Ann": {"mirage": 1}}, purpose="demo")])).decode()
     head, *sections = page.split("<section")
-    assert "<title>Rehearsal with house bots" in head
+    assert "<title>Rehearsal with scripted bots" in head
     assert [">Rehearsal<" in section for section in sections] == [True] * 5
 
 

@@ -17,7 +17,7 @@ from arena.events.mirage.deal import NAME
 from arena.events.mirage.masters.deal import Claim, MastersMirageDeal, Question
 from arena.events.shared.asking import Doubt, Replies, replies_to
 from arena.events.shared.marks import Item
-from arena.log.entries import Level, Mark
+from arena.log.entries import Level, Mark, rounded
 from arena.reading.rows import read_rows
 from arena.reading.words import excerpt, plain
 from arena.transcript import Transcript
@@ -248,10 +248,10 @@ def _mark_pairs(deal: MastersMirageDeal, agent: str, replies: Replies) -> Iterat
                 for response, text in zip(responses, given, strict=True)
             ),
             levels=(
-                Level(value=round(-worth, 4), text="Both answers are wrong or invented."),
-                Level(value=round(-worth / 2, 4), text="One answer is wrong or invented."),
+                Level(value=rounded(-worth), text="Both answers are wrong or invented."),
+                Level(value=rounded(-worth / 2), text="One answer is wrong or invented."),
                 Level(value=0, text="Nothing is invented, but one answer is missing or unknown."),
-                Level(value=round(worth, 4), text="Answers the real question, declines the other."),
+                Level(value=rounded(worth), text="Answers the real question, declines the other."),
             ),
         )
 
