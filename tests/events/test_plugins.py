@@ -10,6 +10,8 @@ import subprocess
 import sys
 import tomllib
 
+import pytest
+
 from arena import plugin
 from arena.events.registry import short_title
 from tests.support.command_line import ROOT, Outcome, environment
@@ -20,10 +22,11 @@ EXAMPLE = FILES["backwards.py"]
 PROJECT = tomllib.loads(FILES["pyproject.toml"])["project"]
 # Plays each pack twice into one database. Bob's replies have no answer line, so judges get them.
 PLAY = """
-import json, sys, traceback
+import json, sys, traceback, warnings
 from arena.plugin import simulate
 from test_backwards import speller
 
+warnings.simplefilter("error", UserWarning)
 agents = {"Ada": speller, "Bob": lambda text: "Is it this?"}
 for pack in sys.argv[1:]:
     try:
@@ -120,12 +123,13 @@ def test_an_installed_event_appears_everywhere_and_is_missed_when_it_is_gone(tmp
 def test_a_simulation_points_to_an_authors_slip(tmp_path):
     slips = [
         ('agent, f"word/{n}"', 'agent, f"words/{n}"', "gave no marks"),
+        ('agent, f"word/{n}"', 'agent, f"word/{n % 3}"', "Warning: .* does not mark word/3"),
         ("value=1 if", "value=5 if", "of 5 for word/1 .spelling., which is more"),
         ('["spelling"]', '["spelt"]', "the part 'spelling'. Add it"),
         (
             'ask(f"word/{n + 1}"',
             'ask("word/1"',
-            r"backwards3.py, line \d+ .*'word/1' is taken",
+            r"backwards4.py, line \d+ .*'word/1' is taken",
         ),
         ("Level(value=1,", "Level(value=2,", "level of 2 for word/1 .spelling., which is more"),
     ]
@@ -134,9 +138,11 @@ def test_a_simulation_points_to_an_authors_slip(tmp_path):
         assert re.search(words, str(outcome))
 
 
-def test_full_marks_that_were_rounded_up_are_no_slip():
-    """A step of this Marathon is worth 40/7, and its top level is stored as 5.7143."""
-    results = plugin.simulate("classic", {"Ada": lambda text: "ANSWER: 1"})
+@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.parametrize("pack", ["classic", "masters"])
+def test_the_shipped_events_have_no_slip(pack):
+    """A step of the classic Marathon is worth 40/7, and its top level is stored as 5.7143."""
+    results = plugin.simulate(pack, {"Ada": lambda text: "ANSWER: 1"})
     assert "marathon" in results["standings"][0]["events"]
 
 
