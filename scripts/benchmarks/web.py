@@ -20,6 +20,7 @@ from pathlib import Path
 
 import aiohttp
 
+from arena.cli.app import settle_memory
 from arena.log.entries import Entry, Finished, Message
 from arena.log.store import Store, open_store
 from arena.web.site import Site
@@ -157,6 +158,7 @@ async def main(log: list[Entry], only_opening: bool, runs: int) -> None:
             logs = {
                 n: await store.create(with_flood(in_many_rooms(log, n), ENTRIES)) for n in ROOMS
             }
+            settle_memory()  # as every command does
             if only_opening:
                 await store.create(log[:1])  # the server would read the latest log unasked
             else:
