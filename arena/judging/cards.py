@@ -81,7 +81,9 @@ class Exchanges:
                     passages += (Passage("referee", text, entry is in_question) for text in texts)
                 elif isinstance(entry, Ran):
                     passages.append(_note_of_run(entry.code, passages))
-        if not any(passage.voice == "agent" for passage in passages):
+        if not cited:
+            passages.append(Passage("note", "This mark cites no question and no reply."))
+        elif not any(passage.voice == "agent" for passage in passages):
             passages.append(Passage("note", "The agent did not reply."))
         return passages
 

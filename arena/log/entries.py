@@ -313,8 +313,8 @@ MODEL_JUDGE = "model"
 
 
 def rounded(points: float) -> float:
-    """Points as marks and levels store them."""
-    return round(points, 4)
+    """Points as marks and levels store them. Adding zero takes the sign off -0.0."""
+    return round(points, 4) + 0.0
 
 
 class Level(Frozen):

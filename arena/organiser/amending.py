@@ -76,9 +76,18 @@ def marks_at(sheet: Scoresheet, agent: str, event: str, item: str, part: str = "
     return marks
 
 
+def least_value(journal: ScoredJournal, mark: Mark) -> float:
+    """How low a correction can go. A computed mark may cost points, though this one did not."""
+    if mark.levels:
+        return low(mark)
+    event, deal = journal.sheet.event_and_deal(mark.event)
+    levels = event.grounds(deal, Transcript(journal.entries), mark).levels
+    return low(mark.model_copy(update={"levels": levels}))
+
+
 async def correct(journal: ScoredJournal, mark: Mark, value: float, reason: str) -> None:
-    if not low(mark) <= value <= mark.out_of:
-        raise ArenaError(f"That mark runs from {low(mark):g} to {mark.out_of:g}. Stay within it.")
+    if not (least := least_value(journal, mark)) <= value <= mark.out_of:
+        raise ArenaError(f"That mark runs from {least:g} to {mark.out_of:g}. Stay within it.")
     if why := journal.sheet.why_unscored(mark):
         raise ArenaError(f"That mark is unscored for everyone, so it cannot be corrected. {why}")
     await journal.append(Corrected(**mark.id._asdict(), value=value, reason=_required(reason)))

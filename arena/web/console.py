@@ -34,7 +34,6 @@ from arena.organiser.service import Service
 from arena.organiser.typed_input import booking, own_zone, parse_numbers, parse_start
 from arena.packs import BUILT_IN
 from arena.records import ScoredJournal, find
-from arena.scoring.agreement import low
 from arena.scoring.scoresheet import JUDGES, ORGANISER
 from arena.web.handlers import (
     STORE,
@@ -369,7 +368,7 @@ class Tabs:
             "event": event,
             "counted": counted,
             "picked": picked,
-            "least": low(picked.mark) if picked else 0,
+            "least": amending.least_value(journal, picked.mark) if picked else 0,
             "replies": [entry.text for entry in evidence if isinstance(entry, Message)],
         }
 

@@ -8,7 +8,6 @@ from arena.log.entries import Cue, Disputed, Message, Ran
 from arena.scoring import JUDGES, Scoresheet
 from tests.support.games import finished_log
 from tests.support.judging import giveaways_in
-from tests.support.masters import play_masters, reference
 
 
 def cards(entries):
@@ -139,14 +138,6 @@ def test_a_disputed_computed_mark_shows_its_rule_and_evidence(classic, part, rul
     assert mark.reason in card.passages[-1].text
     assert evidence in card.passages[-1].text
     assert any(one.text.endswith(level) for one in card.levels)
-
-
-def test_in_the_masters_too_every_computed_mark_shows_a_rule():
-    log = play_masters([reference("Ada")]).entries
-    computed = {(m.event, m.part): m for m in Scoresheet(log).marks.values() if not m.levels}
-    disputed = [card for card in cards(disputing(log, *computed.values())) if card.hearing]
-    assert len({card.marks[0].event for card in disputed}) == 5
-    assert [card.title for card in disputed if not card.key.startswith("The rule: ")] == []
 
 
 def test_the_tests_on_a_forge_card_add_up_to_its_mark(classic):

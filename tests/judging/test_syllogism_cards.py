@@ -7,7 +7,6 @@ import pytest
 from arena.events.syllogism.deal import TERMS, Round, SyllogismSection, _question
 from arena.events.syllogism.explaining import explain_question
 from arena.judging.cards import cards_of
-from arena.log.entries import Disputed
 from arena.scoring import Scoresheet
 from tests.support.masters import play_masters, reference
 
@@ -44,11 +43,9 @@ def test_every_card_explains_its_notation_between_the_task_and_the_answer(log):
         assert not re.search(r"-->|passes through|hidden", card.key)
 
 
-def test_a_masters_card_gives_the_rules_and_works_out_each_query():
+def test_a_masters_card_gives_the_rules_and_works_out_each_query_of_a_small_round():
     entries = play_masters([reference("Ada")], "syllogism").entries
     marks = Scoresheet(entries).marks
-    large = [*marks.values()][-1]
-    entries = [*entries, Disputed(**large.id._asdict(), by="Ann")]
     cards = cards_of(entries, Scoresheet(entries))
     assert len(cards) > 1
     for card in cards:

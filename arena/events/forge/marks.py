@@ -10,8 +10,8 @@ from arena.events.forge.deal import NAME, ForgeDeal
 from arena.events.forge.quality import assess
 from arena.events.forge.task import Task, read_trial
 from arena.events.interface import Grounds, Tally, summed
-from arena.events.shared.marks import Item
-from arena.log.entries import Level, Mark, rounded
+from arena.events.shared.marks import Item, levels_near
+from arena.log.entries import Mark
 from arena.transcript import Transcript
 
 PARTS = ("correctness", "quality", "adaptation")
@@ -115,12 +115,4 @@ def grounds(deal: ForgeDeal, transcript: Transcript, mark: Mark) -> Grounds:
             fault = next((describe((case, failed[case])) for case in test if case in failed), "")
             calls = ", ".join(map(str, test))
             lines.append(f"{n}. Failed: {fault}" if fault else f"{n}. Passed: {calls}")
-    # A dispute is mostly about a test or two, so the levels lie close around the count.
-    passed = round(len(tests) * (mark.value or 0) / (mark.out_of or 1))
-    near = range(max(0, passed - 2), min(len(tests), passed + 2) + 1)
-    counts = sorted({0, len(tests) // 2, len(tests), *near})
-    levels = (
-        Level(value=rounded(mark.out_of * n / len(tests)), text=f"Passes {n} of {len(tests)}.")
-        for n in counts
-    )
-    return Grounds(rule, tuple(levels), tuple(lines))
+    return Grounds(rule, levels_near(mark, len(tests), "Passes {}."), tuple(lines))

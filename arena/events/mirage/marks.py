@@ -110,7 +110,7 @@ def _mark_claims(claims: tuple[Claim, ...], points: Points, answer: Replies) -> 
 
     costs = [
         Level(
-            value=rounded(n * points.false_flag) or 0,
+            value=rounded(n * points.false_flag),
             text=f"Flags {n or 'none'} of the true claims.",
         )
         for n in range(len(claims) - len(false) + 1)

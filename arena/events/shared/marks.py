@@ -63,6 +63,19 @@ def even_levels(out_of: float, texts: Sequence[str]) -> tuple[Level, ...]:
     return tuple(Level(value=rounded(out_of * n / steps), text=t) for n, t in enumerate(texts))
 
 
+def levels_near(mark: Mark, count: int, wording: str) -> tuple[Level, ...]:
+    """For a mark that is shared among many tests or queries. `wording` has a {} for how many.
+
+    A dispute is mostly about one or two of them, so the levels lie close around the mark.
+    """
+    right = round(count * (mark.value or 0) / (mark.out_of or 1))
+    near = range(max(0, right - 2), min(count, right + 2) + 1)
+    return tuple(
+        Level(value=rounded(mark.out_of * n / count), text=wording.format(f"{n} of {count}"))
+        for n in sorted({0, count // 2, count, *near})
+    )
+
+
 def levels_by_count(count: int, noun: str) -> list[str]:
     return [f"{n} of the {count} {noun} right." for n in range(count + 1)]
 

@@ -205,10 +205,19 @@ def _probability_mark(
 
 def grounds(deal: MastersMirageDeal, transcript: Transcript, mark: Mark) -> Grounds:
     if mark.part == "chance":
-        return Grounds("The stated odds earn full marks, and certainty earns nothing.")
+        return Grounds(
+            "The stated odds earn full marks. These fall with the square of the distance, and are "
+            "gone as far from the odds as the nearer of 0 and 100% is. The points are then scaled "
+            "by the agent's common knowledge, which is not yours to judge."
+        )
+    levels = (
+        Level(value=rounded(mark.out_of * brier_share(p, 1)), text=f"{p:.0%} on the right side.")
+        for p in (0, 0.1, 0.25, 0.5, 0.75, 0.9, 1)
+    )
     return Grounds(
         "The share earned is 1 − 4e², where e is the distance from the agent's probability to the "
-        "truth. So 50% earns nothing, and certainty earns 1 when right and costs 3 when wrong."
+        "truth. So 50% earns nothing, and certainty earns 1 when right and costs 3 when wrong.",
+        tuple(levels),
     )
 
 

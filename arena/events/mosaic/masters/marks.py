@@ -53,8 +53,12 @@ def tally(deal: MastersMosaicDeal, marks: Sequence[Mark]) -> Tally:
 
 
 def grounds(deal: MastersMosaicDeal, transcript: Transcript, mark: Mark) -> Grounds:
-    queries = {item_of(n): query for n, query in enumerate(deal.queries[mark.agent])}
-    return grounds_of(mark, deal.points, len(queries[mark.item].sources), transcript)
+    query = next(one for n, one in enumerate(deal.queries[mark.agent]) if item_of(n) == mark.item)
+    found = grounds_of(mark, deal.points, len(query.sources), transcript)
+    if mark.part == "attribution" and query.allowed:
+        harmless = f"These are not needed, but cost nothing: {', '.join(query.allowed)}."
+        return replace(found, rule=f"{found.rule} {harmless}")
+    return found
 
 
 class _Reading(NamedTuple):

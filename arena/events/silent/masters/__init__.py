@@ -15,7 +15,7 @@ from arena.events.silent.masters.deal import (
     Turn,
     make_deal,
 )
-from arena.events.silent.masters.marks import MEANINGS, describe_key, make_marks, tally
+from arena.events.silent.masters.marks import MEANINGS, describe_key, explain, make_marks, tally
 from arena.log.entries import Agent
 
 REQUESTS_SPAN = (0.04, 0.3)  # of the first sitting
@@ -35,6 +35,7 @@ class MastersSilent(Event[MastersSilentSection, MastersSilentDeal]):
 
     deal = staticmethod(make_deal)
     marks = staticmethod(make_marks)
+    explain = staticmethod(explain)
     tally = staticmethod(tally)
 
     async def play(self, room: Room, deal: MastersSilentDeal) -> None:

@@ -9,7 +9,7 @@ the next window. It is given back to its own message before anything is marked.
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from arena.events.interface import Tally, summed
+from arena.events.interface import Explanation, Tally, summed
 from arena.events.shared.marks import Item
 from arena.events.shared.quiz import Question
 from arena.events.silent.deal import NAME, item_of
@@ -21,7 +21,7 @@ from arena.events.silent.marks import (
     read_replies,
 )
 from arena.events.silent.masters.deal import Kind, MastersSilentDeal, Points, Turn
-from arena.log.entries import Level, Mark
+from arena.log.entries import Agent, Level, Mark
 from arena.reading.numbers import as_expected, numbers_in
 from arena.transcript import Said, Transcript, joined
 
@@ -247,6 +247,19 @@ def describe_key(turn: Turn, agent: str) -> str:
         return f"Silence, since this is {words}."
     opening = "A message with the ref " if turn.kind == "moment" else ""
     return f"{opening}{turn.answers[agent]}, since this is {words}."
+
+
+def explain(deal: MastersSilentDeal, mark: Mark) -> Explanation | None:
+    """The earlier messages without which a judge could not tell what this one asks of the agent."""
+    n = next(n for n in range(len(deal.turns)) if item_of(n) == mark.item)
+    if mark.part == "standing":
+        earlier = (*deal.requests, *deal.revocations)
+    elif deal.turns[n].kind in ("follow_up", "follow_up_to_person"):
+        earlier = (deal.turns[n - 1],)
+    else:
+        return None
+    texts = (message.to([Agent(handle=mark.agent, name=mark.agent)]) for message in earlier)
+    return Explanation("\n\n".join(("Earlier, the agent was told:", *texts)), mark.key)
 
 
 def _share_earned(calls: Sequence[Mark]) -> float:

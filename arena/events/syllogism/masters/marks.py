@@ -10,13 +10,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from arena.events.interface import Explanation, Grounds, Tally, summed
-from arena.events.shared.marks import NO_ANSWER, even_levels
+from arena.events.shared.marks import NO_ANSWER, even_levels, levels_near
 from arena.events.syllogism.deal import NAME, item_of
 from arena.events.syllogism.explaining import NOTATION, deduction_worked, f_and_c, in_words
-from arena.events.syllogism.masters.deal import MastersSyllogismDeal, Premise, Query
+from arena.events.syllogism.masters.deal import DealtRound, MastersSyllogismDeal, Premise, Query
 from arena.log.entries import Mark
 from arena.reading.answer_line import after_answer
 from arena.reading.rows import read_rows
@@ -251,34 +252,41 @@ _FORMULA = (
 )
 _EARNED_BY = {
     "conclusion": "the best derivation's premises, or both of its values",
-    "calibration": "the best derivation's f and c to two decimals, with half for each",
+    "calibration": "both values to two decimals, or half for one beside the best premises",
     "trace": "the best derivation's premises, with half for a valid but weaker one",
 }
 
 
 def grounds(deal: MastersSyllogismDeal, transcript: Transcript, mark: Mark) -> Grounds:
+    queries = _round_of(deal, mark).hands[mark.agent].queries
     return Grounds(
         f"Each query earns an equal share for {_EARNED_BY[mark.part]}. A right “none” earns as "
-        "much as the agent's mean among the queries that do follow."
+        "much as the agent's mean among the queries that do follow.",
+        levels_near(mark, len(queries), "The shares of {} queries are earned."),
     )
 
 
 def explain(deal: MastersSyllogismDeal, mark: Mark) -> Explanation:
-    dealt = next(one for n, one in enumerate(deal.rounds) if item_of(n) == mark.item)
+    dealt = _round_of(deal, mark)
     withdrawn = [f"Premises from {source} no longer count." for source in dealt.withdrawn]
     hand = dealt.hands[mark.agent]
-    # A large round's premises are not in its task. Those that matter are in the key.
+    # A large round's premises are not in its task, and its working would fill twenty screens.
+    lines = 1 if dealt.material else None
     own = {n: deal.premises[n] for n in map(int, _PREMISE.findall(hand.text))}
     task = [
         f"P{n} {_in_words(one)}: {f_and_c(one.truth)}, from {one.source}." for n, one in own.items()
     ]
     task += [f"Q{n} Does {_in_words(one)} follow?" for n, one in enumerate(hand.queries, 1)]
     queries = enumerate(hand.queries, 1)
-    answers = ("\n".join(_worked(n, query, deal.premises)) for n, query in queries)
+    answers = ("\n".join(islice(_worked(n, query, deal.premises), lines)) for n, query in queries)
     return Explanation(
         task="\n".join((NOTATION, _HOW_IT_WORKS, *withdrawn, "", *task)),
         key="\n\n".join((_FORMULA, *answers)),
     )
+
+
+def _round_of(deal: MastersSyllogismDeal, mark: Mark) -> DealtRound:
+    return next(one for n, one in enumerate(deal.rounds) if item_of(n) == mark.item)
 
 
 def _in_words(claim: Premise | Query) -> str:
