@@ -15,29 +15,25 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, ParamSpec, TypeVar, cast
 from uuid import uuid4
-from warnings import warn
 
 from adapters.chat import Author
 from adapters.memory import MemoryGroup
 from arena.bots.client import BotClient, Habits, Incoming
 from arena.bots.skills import RollCallSkill
-from arena.log.entries import Agent, Cue, Plan, rounded
+from arena.log.entries import Agent, Plan
 from arena.log.store import Store, open_store
 from arena.organiser.connection import Connection
 from arena.organiser.opening import open_tournament
 from arena.organiser.tournament import Tournament
-from arena.records import ScoredJournal
 from arena.referee.clock import Timer
 from arena.referee.together import with_background
 from arena.scoring import Results
+from arena.slips import check_marks
 
 P = ParamSpec("P")
 T = TypeVar("T")
 Reply = Callable[[str], str | None]
 _ROOM = "main"
-_SAME_STEPS = (
-    "Its `marks` must give `transcript.answer` the step names that `play` gives `room.ask`."
-)
 
 
 class _Selector(selectors.DefaultSelector):
@@ -113,28 +109,6 @@ class _FunctionResponder:
         return own or self._checks.reply(heard)
 
 
-def _check_marks(journal: ScoredJournal) -> None:
-    """Point out slips in a new event that would otherwise show only as odd totals."""
-    sheet = journal.sheet
-    questions = [one for one in journal.entries if isinstance(one, Cue) and one.asks and one.item]
-    for event in sheet.values().events:
-        marks = [mark for mark in sheet.marks.values() if mark.event == event]
-        if not marks:
-            raise ValueError(f"The event {event} gave no marks. {_SAME_STEPS}")
-        items, cited = {m.item for m in marks}, {n for m in marks for n in m.evidence}
-        for cue in questions:
-            # This is only a warning, because a question such as a warm-up may earn nothing.
-            if cue.event == event and cue.item not in items and cue.n not in cited:
-                warn(f"The event {event} does not mark {cue.step}. {_SAME_STEPS}", stacklevel=1)
-    for mark in sheet.marks.values():
-        most = max(0, mark.value or 0, *(level.value for level in mark.levels))
-        if rounded(most) > rounded(mark.out_of):
-            raise ValueError(
-                f"The event {mark.event} has a value or a level of {most:g} for {mark.item} "
-                f"({mark.part}), which is more than its `out_of` of {mark.out_of:g}."
-            )
-
-
 async def play_functions(
     plan: Plan, replies: Mapping[str, Reply], database: Path | None
 ) -> Results:
@@ -161,5 +135,5 @@ async def play_functions(
                 bots.append(BotClient(one, one.me, responder, Habits(), chat.me.id).live([_ROOM]))
             results = await with_background(tournament.play(), *bots)
     if results.status == "finished":
-        _check_marks(tournament.journal)
+        check_marks(tournament.journal, tournament.referee.transcript)
     return results

@@ -1,5 +1,6 @@
 """Plays one event in every room at once, and writes its marks as they fall due."""
 
+import logging
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from typing import Any
@@ -78,8 +79,9 @@ class Referee(PlayState):
         except Exception as error:
             # If the error stopped play, the same replies would raise it again on every resume, and
             # the tournament could never end.
-            reason = f"A fault in the referee's code: {located(error, event)}."
-            await self._unscore(name, "", reason)
+            await self._unscore(name, "", f"A fault in its code: {located(error, event)}.")
+            # This is for the event's author, in a simulation. Commands in a group print no log.
+            logging.getLogger(__name__).exception("The event %s has failed.", name)
         await self._note_outsiders(name)
         await self._end(name)
 

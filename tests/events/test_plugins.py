@@ -22,18 +22,19 @@ EXAMPLE = FILES["backwards.py"]
 PROJECT = tomllib.loads(FILES["pyproject.toml"])["project"]
 # Plays each pack twice into one database. Bob's replies have no answer line, so judges get them.
 PLAY = """
-import json, sys, traceback, warnings
+import io, json, sys, traceback, warnings
 from arena.plugin import simulate
 from test_backwards import speller
 
 warnings.simplefilter("error", UserWarning)
 agents = {"Ada": speller, "Bob": lambda text: "Is it this?"}
 for pack in sys.argv[1:]:
+    sys.stderr = io.StringIO()
     try:
         told = [simulate(pack, agents, seed, "arena.db")["unscored"] for seed in (1, 2)]
     except Exception:
         told = traceback.format_exc()
-    print(json.dumps(told))
+    print(json.dumps([sys.stderr.getvalue(), told]))
 """
 COMMANDS = """
 import contextlib, io, json, sys
@@ -101,7 +102,7 @@ def test_the_examples_own_test_passes(tmp_path):
 
 def test_an_installed_event_appears_everywhere_and_is_missed_when_it_is_gone(tmp_path):
     install(tmp_path)
-    assert python(tmp_path, "-c", PLAY, "words.toml") == [[[], []]]
+    assert python(tmp_path, "-c", PLAY, "words.toml") == [["", [[], []]]]
     score, report, export, judge = arena(
         tmp_path, "score --json", "report", "export --out page.html", "judge --sheets sheets"
     )
@@ -124,18 +125,22 @@ def test_a_simulation_points_to_an_authors_slip(tmp_path):
     slips = [
         ('agent, f"word/{n}"', 'agent, f"words/{n}"', "gave no marks"),
         ('agent, f"word/{n}"', 'agent, f"word/{n % 3}"', "Warning: .* does not mark word/3"),
+        ("evidence=answer.evidence,", "", "Warning: .* no reply for word/1 .spelling."),
+        ('["spelling"], deal.rounds', '["spelling"], 1', "Warning: .* Raise the `worth`"),
+        ("enumerate(deal.words[agent], 1)", "2 * [*enumerate('abc', 1)]", "2 marks for word/1"),
+        ("reason=f", "reasons=f", r"reason\n  Field required(?s:.*)ValidationError in"),
         ("value=1 if", "value=5 if", "of 5 for word/1 .spelling., which is more"),
         ('["spelling"]', '["spelt"]', "the part 'spelling'. Add it"),
         (
             'ask(f"word/{n + 1}"',
             'ask("word/1"',
-            r"backwards4.py, line \d+ .*'word/1' is taken",
+            r"backwards\d.py, line \d+ .*'word/1' is taken",
         ),
         ("Level(value=1,", "Level(value=2,", "level of 2 for word/1 .spelling., which is more"),
     ]
     told = python(tmp_path, "-c", PLAY, *install_variants(tmp_path, slips))
-    for (_, _, words), outcome in zip(slips, told, strict=True):
-        assert re.search(words, str(outcome))
+    for (_, _, words), (printed, outcome) in zip(slips, told, strict=True):
+        assert re.search(words, f"{printed}{outcome}")
 
 
 @pytest.mark.filterwarnings("error::UserWarning")

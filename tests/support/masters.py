@@ -63,5 +63,5 @@ def play_masters(players, *events, seed=7, meddle=None, pack="masters", **plan):
     """With no events, all are played. `meddle(group)` is a coroutine that runs beside play."""
     games = Masters(*played(players, meddle, pack=pack, events=events, seed=str(seed), **plan))
     faults = [entry.reason for entry in games.entries if entry.kind == "unscored"]
-    assert not any("referee's code" in reason for reason in faults), faults
+    assert not any("fault in its code" in reason for reason in faults), faults
     return games

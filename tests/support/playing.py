@@ -146,7 +146,7 @@ def play(event, pack, players, seed=1, runner=None, max_chars=4000, dealt=None, 
         ]
         await with_background(referee.play(event, dealt, [p.agent for p in players]), *others)
         faults = [e.reason for e in referee.journal.entries if e.kind == "unscored"]
-        assert not any("referee's code" in reason for reason in faults), faults
+        assert not any("fault in its code" in reason for reason in faults), faults
         return Played(event, dealt, referee, group)
 
     return run_virtual(run())
