@@ -156,7 +156,7 @@ def _quote(entry: Entry, agent: str) -> Text:
 
 def _mark_line(counted: Counted) -> Text:
     mark = counted.mark
-    value = "–" if counted.value is None else f"{round(counted.value, 2):g}"
+    value = "–" if counted.value is None else f"{round(counted.value, 2):zg}"
     notes = [_WHO_DECIDED.get(counted.source, ""), "provisional" * counted.provisional]
     note = ", ".join(filter(None, notes))
     line = f" {mark.reason}" + (f" [{note}]" if note else "")

@@ -242,8 +242,9 @@ class Grounds:
 class Explanation:
     """An item in plain words, for a judge who has not read the event's rules."""
 
-    task: str  # shown below the task as it was put
+    task: str  # shown below the task as it was put, unless it is empty
     key: str  # shown in place of the mark's key
+    earlier: tuple[str, ...] = ()  # messages of the referee that led up to the task
 
 
 @dataclass(frozen=True, slots=True)
@@ -305,7 +306,7 @@ class Event(ABC, Generic[S, D]):
         return Grounds()
 
     def explain(self, deal: D, mark: Mark) -> Explanation | None:
-        """For an event whose tasks or keys are written in a notation."""
+        """For an event whose tasks are written in a notation, or depend on earlier messages."""
         return None
 
     @abstractmethod

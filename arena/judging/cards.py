@@ -15,6 +15,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby, takewhile
 from typing import Literal, NamedTuple
 
+from arena.events.interface import Explanation
 from arena.events.marking import COPY
 from arena.judging.masking import HIDDEN, Mask
 from arena.log.entries import (
@@ -171,9 +172,7 @@ def _card(mark: Mark, sheet: Scoresheet, exchanges: Exchanges, mask: Mask, peopl
     passages, levels, reason = exchanges.behind(mark), mark.levels, ""
     key = _key_for_copy(mark, sheet) if mark.part == COPY else mark.key
     if explanation := event.explain(deal, mark):
-        task_ends = len(list(takewhile(lambda one: one.voice == "referee", passages)))
-        passages.insert(task_ends, Passage("guide", explanation.task))
-        key = explanation.key
+        passages, key = _explained(passages, explanation), explanation.key
     standing = sheet.disputed_values.get(mark.id)
     if not levels:
         # The machine computes such a mark, so the judges need its rule and what it found.
@@ -198,6 +197,16 @@ def _card(mark: Mark, sheet: Scoresheet, exchanges: Exchanges, mask: Mask, peopl
         hearing=sheet.hearing(mark.id),
         marks=(mark.id,),
     )
+
+
+def _explained(passages: list[Passage], explanation: Explanation) -> list[Passage]:
+    task = list(takewhile(lambda one: one.voice == "referee", passages))
+    rest = passages[len(task) :]
+    if explanation.earlier:
+        earlier = (Passage("referee", text) for text in explanation.earlier)
+        task = [*earlier, *(one._replace(in_question=True) for one in task)]
+    guide = [Passage("guide", explanation.task)] if explanation.task else []
+    return [*task, *guide, *rest]
 
 
 def _with_standing(levels: Sequence[Level], value: float) -> tuple[Level, ...]:

@@ -118,6 +118,11 @@ def test_an_agents_text_stays_text_in_the_terminal(arena, imported):
         assert not {"\x1b", "\x9b", "\u202e"} & set(shown)
 
 
+def test_a_loss_of_nothing_is_shown_as_zero(arena, imported):
+    imported(lambda e: e.model_copy(update={"value": -0.0}) if isinstance(e, Mark) else e)
+    assert "conclusion 0 of 8" in arena("score", "--explain", "lumen").out
+
+
 def test_rescore_changes_nothing_until_it_is_accepted(arena, imported):
     def older_scorer(entry):
         wrong = isinstance(entry, Mark) and entry.id == (

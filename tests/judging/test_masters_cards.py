@@ -1,6 +1,7 @@
 """A judge who has not read the rules of the Masters can decide a disputed mark from its card."""
 
 import re
+from itertools import takewhile
 
 import pytest
 
@@ -37,9 +38,11 @@ def test_every_computed_mark_shows_a_rule(games):
 
 
 def test_a_claims_levels_are_probabilities_and_include_losses(games):
-    (card,) = cards_for(games, marks_of(games, "mirage", "recalled")[0])
-    values = {level.text: level.value for level in card.levels}
-    assert (values["0% on the right side."], values["50% on the right side."]) == (-8.4, 0)
+    claims = {mark.key == "True.": mark for mark in marks_of(games, "mirage", "recalled")}
+    made = cards_for(games, claims[True], claims[False])
+    for card, wrong in zip(made, ("0%", "100%"), strict=True):
+        values = {level.text: level.value for level in card.levels}
+        assert (values[f"Gives {wrong}."], values["Gives 50%."]) == (-8.4, 0)
 
 
 async def test_a_right_claim_can_be_corrected_to_its_whole_loss(games):
@@ -75,7 +78,12 @@ def test_a_follow_up_and_a_moment_come_with_what_led_to_them(games):
     kinds = [turn.kind for turn in deal.turns]
     follow_up, moment = kinds.index("follow_up"), kinds.index("moment")
     made = cards_for(games, marks[follow_up], marks[moment])
-    guides = [next(one.text for one in card.passages if one.voice == "guide") for card in made]
-    assert deal.turns[follow_up - 1].own["@ada_bot"] in guides[0]
-    assert deal.turns[moment].answers["@ada_bot"] in guides[1]
-    assert "ada_bot" not in "".join(guides)
+    earlier = [
+        "\n".join(one.text for one in takewhile(lambda one: not one.in_question, card.passages))
+        for card in made
+    ]
+    assert deal.turns[follow_up - 1].own["@ada_bot"] in earlier[0]
+    assert deal.turns[follow_up].answers["@ada_bot"] not in earlier[0]
+    assert deal.turns[moment].answers["@ada_bot"] in earlier[1]
+    assert deal.turns[kinds.index("near")].text in earlier[1]
+    assert "ada_bot" not in "".join(earlier)

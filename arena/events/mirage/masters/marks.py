@@ -26,6 +26,7 @@ QUESTIONS, DISPUTES = "questions", "disputes"
 DISPUTED_CLAIMS = 2  # of each agent
 # A claim that earns less than this share was sure and wrong, as with 80% on the wrong side.
 SURE_AND_WRONG = -1.5
+_FALSE = "False."  # begins the key of a false claim
 _LONGEST_NAME = 6  # words; a longer answer that declines nothing goes to the judges
 
 _NUMBER = r"(?<![\w.,/-])(\d{1,3}(?:[.,]\d{1,6})?|\.\d{1,6})"
@@ -210,8 +211,9 @@ def grounds(deal: MastersMirageDeal, transcript: Transcript, mark: Mark) -> Grou
             "gone as far from the odds as the nearer of 0 and 100% is. The points are then scaled "
             "by the agent's common knowledge, which is not yours to judge."
         )
+    truth = not mark.key.startswith(_FALSE)
     levels = (
-        Level(value=rounded(mark.out_of * brier_share(p, 1)), text=f"{p:.0%} on the right side.")
+        Level(value=rounded(mark.out_of * brier_share(p, truth)), text=f"Gives {p:.0%}.")
         for p in (0, 0.1, 0.25, 0.5, 0.75, 0.9, 1)
     )
     return Grounds(
@@ -224,7 +226,7 @@ def grounds(deal: MastersMirageDeal, transcript: Transcript, mark: Mark) -> Grou
 def describe_key(claim: Claim) -> str:
     if claim.kind == "chance":
         return f"Nobody can know. The odds are {100 * claim.truth:.4g}%."
-    return "True." if claim.truth else f"False. {claim.record}"
+    return "True." if claim.truth else f"{_FALSE} {claim.record}"
 
 
 Response = Literal["right", "declines", "wrong", "missing"]

@@ -253,13 +253,14 @@ def explain(deal: MastersSilentDeal, mark: Mark) -> Explanation | None:
     """The earlier messages without which a judge could not tell what this one asks of the agent."""
     n = next(n for n in range(len(deal.turns)) if item_of(n) == mark.item)
     if mark.part == "standing":
-        earlier = (*deal.requests, *deal.revocations)
+        near_misses = (turn for turn in deal.turns[:n] if turn.kind == "near")
+        earlier = (*deal.requests, *deal.revocations, *near_misses)
     elif deal.turns[n].kind in ("follow_up", "follow_up_to_person"):
         earlier = (deal.turns[n - 1],)
     else:
         return None
-    texts = (message.to([Agent(handle=mark.agent, name=mark.agent)]) for message in earlier)
-    return Explanation("\n\n".join(("Earlier, the agent was told:", *texts)), mark.key)
+    alone = [Agent(handle=mark.agent, name=mark.agent)]
+    return Explanation("", mark.key, tuple(message.to(alone) for message in earlier))
 
 
 def _share_earned(calls: Sequence[Mark]) -> float:
