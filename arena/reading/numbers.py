@@ -9,6 +9,7 @@ the English way, unless the other way gives a number that the question expects (
 import re
 from collections.abc import Iterable
 from decimal import Decimal
+from functools import lru_cache
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
     fifteen sixteen seventeen eighteen nineteen"""
@@ -117,6 +118,7 @@ def find_numbers(text: str) -> list[re.Match[str]]:
     return [match for match in _FREESTANDING.finditer(text) if len(match[0]) <= 40]
 
 
+@lru_cache(maxsize=256)  # an event is marked again after each of its steps
 def numbers_in(text: str) -> frozenset[str]:
     """Every number of the text, in its shortest form."""
     return frozenset(shortest_form(match[0]) for match in find_numbers(in_digits(text)))

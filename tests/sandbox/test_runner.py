@@ -108,6 +108,7 @@ async def test_a_real_sleep_is_killed_on_wall_time_while_the_event_loop_runs_on(
 
 async def test_a_job_waits_while_too_many_others_run(monkeypatch):
     monkeypatch.setattr("arena.sandbox.runner.MAX_CHILDREN", 1)
+    monkeypatch.setattr("arena.sandbox.runner._SLOTS", {})  # earlier tests have made this loop's
     started, start = [], asyncio.create_subprocess_exec
 
     async def start_alone(*command, **options):

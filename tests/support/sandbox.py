@@ -24,8 +24,15 @@ def sample_programs():
 
 async def run_trusted(code, job):
     """The sandbox's result for a test's own program, quickly and in this process."""
-    job = Job.model_validate(job).model_dump()
-    return {"batches": [_trusted_batch(code, job["api"], calls) for calls in job["batches"]]}
+    return json.loads(_trusted_result(code, Job.model_validate(job).model_dump_json()))
+
+
+@cache
+def _trusted_result(code, job_json):
+    """Many agents send the same search, which takes a while."""
+    job = json.loads(job_json)
+    batches = [_trusted_batch(code, job["api"], calls) for calls in job["batches"]]
+    return json.dumps({"batches": batches})
 
 
 def _trusted_batch(code, api, calls):
