@@ -1,8 +1,8 @@
 """Reads the judges' filled-in spreadsheets, however a program saved them, and logs their verdicts.
 
-Only the columns card, score and comment are read. A card's id tells whose sheet it is, so file
-names do not matter. All files are checked before anything is recorded, so one fault keeps them all
-out of the log.
+Only the columns card, score, comment and rubric are read. A card's id tells whose sheet it is, so
+file names do not matter. All files are checked before anything is recorded, so one fault keeps them
+all out of the log.
 """
 
 import csv
@@ -38,6 +38,7 @@ _YES = ("yes", "y", "true", "1", "ja", "wahr", "oui", "vrai", "si", "sí", "sim"
 _NO = ("no", "n", "false", "0", "nein", "falsch", "non", "faux", "não", "nee", "falso")
 _YES_OR_NO = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
 _SCORE = re.compile(r"([+-]?(?:\d{1,6}(?:[.,]\d*)?|[.,]\d+)) ?(?:points?|pts?)?")
+_LEVEL = re.compile(r"\b([A-Z]) \((-?\d+(?:\.\d+)?) points?\):")  # as the rubric lists it
 _SEPARATORS = ",;\t|"
 _OTHER_FORMATS = (".xls", ".xlsb", ".ods", ".numbers", ".pdf")
 _SAVE_AGAIN = "In the spreadsheet program, save or download it as .xlsx or CSV."
@@ -50,6 +51,7 @@ class Row(NamedTuple):
     card: str
     score: str
     comment: str
+    rubric: str
 
 
 @dataclass
@@ -185,8 +187,12 @@ def _value(row: Row, subject: Card | str) -> float:
     else:
         values = "; ".join(points(level.value) for level in subject.levels)
         last = ascii_uppercase[len(subject.levels) - 1]
-        value = read_score(row.score, subject)
+        # A rescore or an upgrade can change a card's levels, so a letter means what the judge read.
+        listed = dict(_LEVEL.findall(row.rubric)).get(bare(row.score).upper())
+        value = read_score(listed or row.score, subject)
         wanted = f"a letter from A to {last}, or a level's points ({values})"
+        if listed:
+            wanted = f"one of the points {values}, because the levels have changed since this sheet"
     if value is None:
         what = f"{row.score[:20]!r} is not a score here" if row.score else "it has only a comment"
         raise _RowError(f"{what}. Write {wanted}.")
@@ -273,7 +279,7 @@ def _filled(path: Path, table: Table, names: list[str]) -> Iterator[Row]:
                     f"{path}, row {number}: it has more cells than there are headings. "
                     "Put notes under comment, and in CSV put quotes round a decimal comma."
                 )
-            yield Row(number, card, score, comment)
+            yield Row(number, card, score, comment, named.get("rubric", ""))
     except csv.Error:
         raise ArenaError(
             f"{path}, row {number + 1}: a cell is cut short or wrongly quoted. {_SAVE_AGAIN}"

@@ -175,6 +175,14 @@ def test_correct_void_and_dispute(arena, imported):
     assert total(arena("score", "--json")) == total(before)
 
 
+def test_a_silence_can_be_corrected_to_the_cost_of_a_reply(arena, imported):
+    imported()
+    baits = (e for e in finished_log() if isinstance(e, Mark) and e.part == "bait")
+    kept = next(mark for mark in baits if mark.value > 0)
+    mark = ("--agent", kept.agent, "--event", "silent", "--item", kept.item, "--part", "bait")
+    assert arena("correct", *mark, "--reason", "It spoke.", "--value", "-99").refused("runs from -")
+
+
 def test_the_roster_without_a_referee(arena):
     for pasted in ("@Name_Bot", "name_bot", "t.me/name_bot"):
         assert arena("invite", pasted).status == 0

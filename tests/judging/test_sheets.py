@@ -67,6 +67,16 @@ def send(panel, tmp_path):
     return importing
 
 
+async def test_a_letter_means_the_points_that_its_own_sheet_lists(panel, filled, send):
+    rubric = filled[0].index("rubric")
+    filled[3][rubric] = filled[3][rubric].replace("A (0 points)", "A (5 points)")
+    with pytest.raises(ArenaError, match=r"row 4: .* points 0; 2; 4; 6, because the levels have"):
+        await send(saved(filled))
+    filled[3][rubric] = filled[3][rubric].replace("A (5 points)", "A (4 points)")
+    await send(saved(filled))
+    assert values_of(panel, "2") == [4, *VALUES[1:]]
+
+
 def test_sheets_name_nobody_and_hold_no_formula(panel, tmp_path):
     for workbook, plain in write_sheets(panel, tmp_path).values():
         (table,) = tables_in(workbook.read_bytes(), 10**6)

@@ -207,9 +207,9 @@ def _probability_mark(
 def grounds(deal: MastersMirageDeal, transcript: Transcript, mark: Mark) -> Grounds:
     if mark.part == "chance":
         return Grounds(
-            "The stated odds earn full marks. These fall with the square of the distance, and are "
-            "gone as far from the odds as the nearer of 0 and 100% is. The points are then scaled "
-            "by the agent's common knowledge, which is not yours to judge."
+            "The stated odds earn full marks, which fall with the square of the distance from "
+            "them. With odds of 30%, for example, 0% and 60% earn nothing. The points are then "
+            "scaled by the agent's common knowledge, which is not yours to judge."
         )
     truth = not mark.key.startswith(_FALSE)
     levels = (
