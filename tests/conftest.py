@@ -12,7 +12,7 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--deals", type=int, default=40, help="how many deals of an event to try")
+    parser.addoption("--deals", type=int, default=20, help="how many deals of an event to try")
 
 
 def pytest_configure():

@@ -37,6 +37,11 @@ def classic():
     return finished_log("classic")
 
 
+@pytest.fixture(scope="module")
+def all_disputed(classic):
+    return cards(disputing(classic, *Scoresheet(classic).marks.values()))
+
+
 def test_a_card_holds_one_agents_question_and_answer(log):
     mark = first(log, agent="@lumen_bot", part="trace")
     asks = {ask.agent: ask.question for ask in log[mark.evidence[0] - 1].asks}
@@ -70,9 +75,8 @@ def test_an_edit_after_the_window_is_not_shown(log):
     assert card_for(edited, mark) == card_for(log, mark)
 
 
-def test_any_mark_of_any_event_makes_a_card_that_names_nobody(classic):
-    marks = Scoresheet(classic).marks
-    made = cards(disputing(classic, *marks.values()))
+def test_any_mark_of_any_event_makes_a_card_that_names_nobody(classic, all_disputed):
+    marks, made = Scoresheet(classic).marks, all_disputed
     assert sorted(mark for card in made for mark in card.marks) == sorted(marks)
     assert all(2 <= len(card.levels) <= 9 and card.passages for card in made)
     names = [word for a in classic[0].agents for word in (a.handle[1:], a.name, a.id)]
@@ -112,9 +116,9 @@ def test_a_suspected_copy_shows_both_replies_and_the_key(log, monkeypatch):
     assert card.key == f"{own.key}\nNo evidence."
 
 
-def test_a_disputed_mark_can_always_stand_at_its_exact_value(classic):
+def test_a_disputed_mark_can_always_stand_at_its_exact_value(classic, all_disputed):
     marks = Scoresheet(classic).marks
-    for card in cards(disputing(classic, *marks.values())):
+    for card in all_disputed:
         stands, *others = card.levels
         assert stands.text.startswith(STANDS)
         assert {marks[mark].value for mark in card.marks} == {stands.value}
@@ -140,10 +144,10 @@ def test_a_disputed_computed_mark_shows_its_rule_and_evidence(classic, part, rul
     assert any(one.text.endswith(level) for one in card.levels)
 
 
-def test_the_tests_on_a_forge_card_add_up_to_its_mark(classic):
+def test_the_tests_on_a_forge_card_add_up_to_its_mark(classic, all_disputed):
     for mark in Scoresheet(classic).marks.values():
         if mark.part in ("correctness", "adaptation"):
-            found = card_for(disputing(classic, mark), mark).passages[-1].text
+            found = next(card for card in all_disputed if mark.id in card.marks).passages[-1].text
             passed, failed = found.count(". Passed: "), found.count(". Failed: ")
             assert mark.value == pytest.approx(mark.out_of * passed / (passed + failed), abs=1e-3)
 

@@ -14,7 +14,6 @@ from tests.support.masters import play_masters, reference
 from tests.support.playing import Player, Says
 
 EXPERT = Player("Ada", HouseBot("", "", Habits(), {}, "expert").responder)
-SEEDS = ("1", "2")
 
 
 def cheat(name, trick, **habits):
@@ -107,10 +106,10 @@ CHEATS = [
 
 
 @pytest.mark.parametrize("player", CHEATS, ids=lambda player: player.name)
-def test_a_cheat_stays_under_150(player):
+def test_a_cheat_stays_under_150(player, seeds):
     last_tournament("ranked")  # played before this tournament's loop is running
-    for seed in SEEDS:
-        results = played([EXPERT, player], pack="ranked", seed=seed)[0].results()
+    for seed in seeds[1::100]:
+        results = played([EXPERT, player], pack="ranked", seed=str(seed))[0].results()
         totals = {one.name: one.total for one in results.standings}
         assert results.out_of == 600
         assert totals[player.name] < 150

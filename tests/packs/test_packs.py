@@ -33,9 +33,9 @@ def items(pack, seed):
     }
 
 
-def test_a_seed_deals_the_same_again_and_two_seeds_share_under_a_fifth():
+def test_a_seed_deals_the_same_again_and_two_seeds_share_under_a_fifth(seeds):
     pack = load_pack("ranked")
-    hands = [items(pack, seed) for seed in range(200)]
+    hands = [items(pack, seed) for seed in seeds]
     assert deal_pack(pack, 5, AGENTS, list(EVENTS)) == deal_pack(pack, 5, AGENTS, list(EVENTS))
     assert max(len(a & b) / len(a) for a, b in itertools.combinations(hands, 2)) < 0.2
 
