@@ -28,3 +28,9 @@ def pytest_collection_finish():
 @pytest.fixture
 def seeds(pytestconfig):
     return range(pytestconfig.getoption("deals"))
+
+
+@pytest.fixture
+def stride(seeds):
+    """A test that tries every entry of a log does so in CI, and otherwise tries every fifth."""
+    return max(1, 100 // len(seeds))

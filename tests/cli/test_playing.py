@@ -33,8 +33,6 @@ async def test_from_set_up_to_results_and_the_token_is_nowhere_else(tmp_path):
             await run("init", ARENA_TELEGRAM_TOKEN=token, ARENA_TELEGRAM_API_URL=stage.local.url)
         ]
         assert f"ARENA_TELEGRAM_CHAT={stage.room}\n" in (tmp_path / ".env").read_text()
-        ran.append(await run("run"))
-        assert ran[-1].refused("roster is empty", "arena invite")
         ran.append(await run("invite", "t.me/Logic_Bot", "--kind", "OpenClaw", "--fresh"))
         assert all(words in ran[-1].out for words in ("startgroup", "allowFrom", stage.room))
         season = run("run", *QUICK, "--repeat", 2, "--pause", 0, "--json")
@@ -64,6 +62,7 @@ async def test_mistakes_in_the_set_up_get_one_message_with_the_fix(tmp_path):
         assert wrong.refused("rejected the bot token", "BotFather")
         assert "not-the-right-token" not in wrong.err + wrong.out
         assert (await run("run", ARENA_TELEGRAM_CHAT="-5")).refused("no chat -5", "arena init")
+        assert (await run("run")).refused("roster is empty", "arena invite")
         assert "did not find @nobody_bot" in (await run("invite", "nobody_bot")).out
         assert (await run("run", "--agents", "x_bot")).refused("@x_bot is not", "@nobody_bot")
         assert (await run("doctor", "--speed", 200)).refused("@nobody_bot did not pass")

@@ -1,6 +1,7 @@
 """Installs the example of docs/writing-an-event.md as a distribution of its own, and uses it.
 
-Events are discovered when `arena` is first imported, so every installation needs a new process.
+Events are discovered when `arena` is first imported, so every installation needs a new process. In
+the test's own process the example is not installed.
 """
 
 import json
@@ -14,7 +15,7 @@ import pytest
 
 from arena import plugin
 from arena.events.registry import short_title
-from tests.support.command_line import ROOT, Outcome, environment
+from tests.support.command_line import ROOT, Outcome, call, environment
 
 PAGE = (ROOT / "docs" / "writing-an-event.md").read_text("utf-8")
 FILES = dict(re.findall(r"^`([\w.]+)` [^|]*?\n\n```\w+\n(.*?)```", PAGE, re.DOTALL | re.MULTILINE))
@@ -75,16 +76,16 @@ def install_variants(folder, changes):
     return [f"backwards{n}.toml" for n in range(len(changes))]
 
 
-def python(folder, *arguments, site="site"):
-    env = environment(PYTHONPATH=os.pathsep.join((str(ROOT), str(folder / site))))
+def python(folder, *arguments):
+    env = environment(PYTHONPATH=os.pathsep.join((str(ROOT), str(folder / "site"))))
     command = [sys.executable, *arguments]
     done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
-def arena(folder, *commands, site="site"):
-    return [Outcome(*one) for one in python(folder, "-c", COMMANDS, *commands, site=site)]
+def arena(folder, *commands):
+    return [Outcome(*one) for one in python(folder, "-c", COMMANDS, *commands)]
 
 
 def test_the_page_has_a_short_example_and_lists_every_public_name():
@@ -117,8 +118,7 @@ def test_an_installed_event_appears_everywhere_and_is_missed_when_it_is_gone(tmp
     assert judge.status == 0
     cards = next((tmp_path / "sheets").glob("*1*.csv")).read_text("utf-8")
     assert cards.count("A (1 point): Spelt backwards.") == 3
-    (score,) = arena(tmp_path, "score", site="none")
-    assert score.refused("'backwards'", "Install the package")
+    assert call(tmp_path, "score").refused("'backwards'", "Install the package")
 
 
 def test_a_simulation_points_to_an_authors_slip(tmp_path):
@@ -163,8 +163,7 @@ def test_it_joins_a_shipped_pack_with_one_sitting_and_is_refused_by_one_with_two
     titles = re.findall(r"✓ (.*):", ranked.out)
     assert (len(titles), titles[0], titles[-1]) == (7, "The Syllogism Sprint", "Backwards")
     assert masters.refused("backwards", "two sittings")
-    (without_it,) = arena(tmp_path, "pack check my_ranked", site="none")
-    assert without_it.refused("install the package")
+    assert call(tmp_path, "pack", "check", "my_ranked").refused("install the package")
 
 
 def test_a_broken_event_is_refused_with_the_reason(tmp_path):

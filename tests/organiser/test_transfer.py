@@ -75,13 +75,13 @@ def altered(value):
     return value + 1 if isinstance(value, int | float) else [1]
 
 
-def test_any_one_entry_changed_added_dropped_or_moved_fails_against_the_digest(posted):
+def test_any_one_entry_changed_added_dropped_or_moved_fails_against_the_digest(posted, stride):
     text, digest = posted
     rows, chance = rows_of(text), random.Random(1)
     note = json.loads(codec.encode(Noted(topic="x", text="")))
     edits = [[*rows, note], [*rows, rows[-1]]]
     edits += [[*rows[:-1], {**rows[-1], name: altered(value)}] for name, value in rows[-1].items()]
-    for i, row in enumerate(rows):
+    for i, row in list(enumerate(rows))[::stride]:
         before, after = rows[:i], rows[i + 1 :]
         name = chance.choice([name for name in row if name != "n"])
         edits += [

@@ -88,9 +88,9 @@ def test_undisturbed_marks():
 
 @pytest.mark.parametrize("committed", [True, False])
 @pytest.mark.parametrize("downtime", [0.5, 100])
-def test_a_crash_at_any_entry_gives_the_same_marks(committed, downtime):
+def test_a_crash_at_any_entry_gives_the_same_marks(committed, downtime, stride):
     calm, _ = play()
-    for at in range(2, len(calm.journal.entries) + 1):
+    for at in range(2, len(calm.journal.entries) + 1, stride):
         table, group = play(at, committed, downtime)
         assert values(table) == values(calm), at
         assert len(of_kind(table, Cue)) == len(of_kind(calm, Cue)), at
