@@ -17,7 +17,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import Field, JsonValue
+from pydantic import Field, JsonValue, ValidationError
 
 from arena.errors import ArenaError
 from arena.events.faults import faults_of
@@ -223,7 +223,9 @@ def deal_pack(
             try:
                 dealt = event.deal(pack.sections[dealer.event], dealer)
             except ValueError as error:
-                raise ArenaError(f"{pack.sources[dealer.event]}: {error}") from None
+                if advice := _advice_to_author(error):
+                    raise ArenaError(f"{pack.sources[dealer.event]}: {advice}") from None
+                raise
             deal[dealer.event] = dealt.model_dump(mode="json")
             # A fault in the estimate, or a deal that cannot be read back, shows before play.
             event.length(event.deal_type.model_validate(deal[dealer.event]), Timing())
@@ -233,6 +235,13 @@ def deal_pack(
         spent=tuple(name for dealer in dealers for name in dealer.spent),
         warnings=tuple(warning for dealer in dealers for warning in dealer.warnings),
     )
+
+
+def _advice_to_author(error: ValueError) -> str:
+    """The event's own words, if it has any. Pydantic's would quote the deal, and so its keys."""
+    if isinstance(error, ValidationError):
+        return str(error.errors()[0].get("ctx", {}).get("error", ""))
+    return str(error)
 
 
 def commitment(pack_digest: str, seed: str, deal: Mapping[str, JsonValue]) -> str:

@@ -186,3 +186,22 @@ def test_two_events_of_one_name_are_both_refused_and_the_others_still_work(tmp_p
     ranked, words = arena(tmp_path, "pack check ranked", "pack check words.toml")
     assert ranked.refused("claw-games and claw-other", "mosaic")
     assert "is sound" in words.out
+
+
+def test_a_deal_that_its_model_refuses_is_not_quoted_and_only_a_validator_blames_the_pack(tmp_path):
+    """The error can be posted in the room, in answer to /start."""
+    deal = "class BackwardsDeal(Frozen):"
+    with_validator = f"""from pydantic import model_validator
+{deal}
+    @model_validator(mode="after")
+    def check(self):
+        raise ValueError("give longer words")
+"""
+    faults = [
+        (", window=section.window)", ")", r"fault in its code: .* backwards0.py, line \d+\."),
+        (deal, with_validator, r"backwards1.toml.*: give longer words$"),
+    ]
+    checks = arena(tmp_path, *(f"pack check {one}" for one in install_variants(tmp_path, faults)))
+    for (_, _, words), check in zip(faults, checks, strict=True):
+        assert re.search(words, check.err)
+        assert "'rounds': 3" not in check.err
