@@ -48,8 +48,13 @@ class _Choice(_Request):
 
     card: str
     level: int | None = Field(default=None, ge=0)
+    points: str | None = None  # what the page showed for that level, which a rescore can change
     comment: str | None = Field(default=None, max_length=MAX_COMMENT)
     confirmed: bool = False  # the judge knows that this verdict makes the result final
+
+    def fits(self, card: Card) -> bool:
+        levels = list(enumerate(_points_shown(card)))
+        return self.level is None or (self.level, self.points) in levels
 
 
 R = TypeVar("R", bound=_Request)
@@ -126,7 +131,7 @@ class _Pages:
             await panel.journal.catch_up()
             panel.check_open()
             card = panel.open_cards(judge).get(choice.card)
-            if card is None or (choice.level or 0) >= len(card.levels):
+            if card is None or not choice.fits(card):
                 raise RefusedError(
                     "This card is settled, changed or withdrawn. Load the page again."
                 )
@@ -199,6 +204,10 @@ async def _without_slash(request: web.Request) -> web.Response:
     return see_other(request, f"judge/{request.match_info['secret']}")
 
 
+def _points_shown(card: Card) -> list[str]:
+    return ["" if card.is_about_a_copy else points(level.value) for level in card.levels]
+
+
 # The two functions below name everything that a judge is sent about a tournament.
 
 
@@ -224,8 +233,8 @@ def _card(panel: Panel, judge: str, card_id: str, card: Card) -> dict[str, Any]:
         "passages": [passage._asdict() for passage in card.passages],
         "key": card.key,
         "levels": [
-            {"points": "" if card.is_about_a_copy else points(level.value), "text": level.text}
-            for level in card.levels
+            {"points": shown, "text": level.text}
+            for shown, level in zip(_points_shown(card), card.levels, strict=True)
         ],
         # A rescore may have changed the levels since the verdict, so the nearest one is shown.
         "level": own and min(range(len(values)), key=lambda n: abs(values[n] - own.value)),

@@ -245,9 +245,13 @@ function showLevel(card, level) {
 
 function choose(level) {
   const card = deck.cards[at];
-  const before = card.level;
+  const { level: before, hasNewComment } = card;
   card.level = level;
-  sendChange(card, { level }, () => showLevel(card, before));
+  sendChange(card, { level, points: card.levels[level].points }, () => {
+    showLevel(card, before);
+    card.hasNewComment ||= hasNewComment;
+    localStorage.setItem(card.id, card.comment);
+  });
   localStorage.removeItem(card.id);
   goToUnscored();
 }

@@ -47,6 +47,27 @@ async def test_a_judge_on_a_phone_loses_no_work(panel, links, browser):
     await shows(page, "#final", "The result is final")
 
 
+async def test_a_page_from_before_a_rescore_gives_no_points_that_it_did_not_show(
+    panel, links, browser
+):
+    await panel.record(panel.declaration("1", watched=False, owns_agent=False))
+    page = await browser.open(links["1"])
+    await page.fill("#comment", "Half right.")
+    await page.keyboard.press("Enter")
+    marks = panel.sheet.cards()
+    await panel.journal.append(*(m.model_copy(update={"levels": m.levels[1:]}) for m in marks))
+    await page.keyboard.press("2")
+    await page.locator("#saved", has_text="saved").wait_for()
+    assert values_of(panel, "1")[0] is None
+    await shows(page, "#trouble", "Load the page again")
+    await page.reload()
+    await shows(page, "#position", "Card 1 of 10")
+    await page.keyboard.press("2")
+    await shows(page, "#saved", "Saved")
+    verdict = panel.verdict("1", next(iter(panel.deck("1").cards.values())))
+    assert (verdict.value, verdict.comment) == (4, "Half right.")
+
+
 async def test_two_devices_never_undo_each_other(panel, links, browser):
     await score_all(panel, "1", 0)
     card = next(iter(panel.deck("1").cards.values()))

@@ -27,7 +27,7 @@ async def call():
 
 
 def choice(panel, judge, /, **changes):
-    return {"card": next(iter(panel.deck(judge).cards)), "level": 1, **changes}
+    return {"card": next(iter(panel.deck(judge).cards)), "level": 1, "points": "2", **changes}
 
 
 async def test_a_judge_is_sent_no_name_no_score_and_no_other_verdict(panel, links, call):
@@ -68,6 +68,8 @@ async def test_a_verdict_needs_a_declaration_an_own_card_a_level_and_open_judgin
     for body, status in (
         (choice(panel, "2"), 409),
         (choice(panel, "1", level=4), 409),
+        (choice(panel, "1", level=4, points=None), 409),
+        (choice(panel, "1", points=None), 409),
         (choice(panel, "1", level=-1), 400),
         (choice(panel, "1", judge="2"), 400),
         (choice(panel, "1", comment="x" * 1001), 400),
@@ -90,12 +92,13 @@ async def test_after_a_dispute_an_old_page_reaches_no_card(store, panel, links, 
     await dispute(await find(store, 1), panel.sheet.cards()[:1], "Ann", "Look again.")
     await panel.journal.catch_up()
     length = len(panel.journal.entries)
-    for card in old_ids:
-        assert (await call(f"{links['1']}/verdict", {"card": card, "level": 3}))[0] == 409
-    assert len(panel.journal.entries) == length
     (shown,) = json.loads((await call(f"{links['1']}/cards"))[1])["cards"]
     assert (shown["dispute"], shown["level"]) == ("Look again.", None)
-    assert (await call(f"{links['1']}/verdict", {"card": shown["id"], "level": 0}))[0] == 204
+    url, chosen = f"{links['1']}/verdict", {"level": 0, "points": shown["levels"][0]["points"]}
+    for card in old_ids:
+        assert (await call(url, {"card": card, **chosen}))[0] == 409
+    assert len(panel.journal.entries) == length
+    assert (await call(url, {"card": shown["id"], **chosen}))[0] == 204
 
 
 def again(log, **changes):
