@@ -133,7 +133,7 @@ class _Pages:
             card = panel.open_cards(judge).get(choice.card)
             if card is None or not choice.fits(card):
                 raise RefusedError(
-                    "This card is settled, changed or withdrawn. Load the page again."
+                    "The card you scored is settled, changed or withdrawn. Load the page again."
                 )
             old = panel.verdict(judge, card)
             if choice.level is not None:
